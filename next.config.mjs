@@ -1,0 +1,24 @@
+/** @type {import('next').NextConfig} */
+export default {
+  poweredByHeader: false,
+  devIndicators: false,
+  agentRules: false,
+  // Bundled, so that a packed build holds no symlinks into node_modules.
+  transpilePackages: ['pg', '@prisma/client'],
+  // `npm run typecheck` does this once, for the whole project.
+  typescript: { ignoreBuildErrors: true },
+  turbopack: { root: import.meta.dirname },
+  // Source maps double the size of a build and slow it, and a package ships none.
+  experimental: { turbopackSourceMaps: process.env.NODE_ENV === 'development' },
+  headers: async () => [
+    {
+      source: '/:path*',
+      headers: [
+        { key: 'X-Content-Type-Options', value: 'nosniff' },
+        // Invitation and reset links carry their token in the path.
+        { key: 'Referrer-Policy', value: 'same-origin' },
+        { key: 'X-DNS-Prefetch-Control', value: 'off' },
+      ],
+    },
+  ],
+};
