@@ -1,0 +1,45 @@
+import { z } from 'zod';
+import { nominalAlpha } from '../stats/alpha';
+import { agreementWithin, exactAgreement } from '../stats/share';
+import { statisticSchema as figure } from '../stats/statistic';
+import { ASPECTS, unitsOf } from './aspects';
+import { groupPairs, type Dimension } from './dimensions';
+import { methodFor } from './method';
+import type { Comparison, Glossary } from './records';
+
+export const breakdownRowSchema = z.object({
+  key: z.string(),
+  name: z.string(),
+  pairs: z.number(),
+  exact: figure,
+  within3: figure,
+  alpha: figure,
+  verdict: figure,
+  class: figure,
+});
+export type BreakdownRow = z.infer<typeof breakdownRowSchema>;
+
+export function breakDown(
+  all: readonly Comparison[],
+  by: Dimension,
+  glossary: Glossary,
+): BreakdownRow[] {
+  const method = methodFor(all.length);
+  return groupPairs(all, by, glossary).map(({ key, name, pairs }) => {
+    const steps = unitsOf(pairs, ASPECTS.step);
+    const options = { ...method, whenEmpty: ASPECTS.step.whenEmpty };
+    return {
+      key,
+      name,
+      pairs: pairs.length,
+      exact: exactAgreement(steps, options),
+      within3: agreementWithin(steps, 3, options),
+      alpha: nominalAlpha(steps, options),
+      verdict: exactAgreement(unitsOf(pairs, ASPECTS.verdict), method),
+      class: exactAgreement(unitsOf(pairs, ASPECTS.class, glossary.taxonomies), {
+        ...method,
+        whenEmpty: ASPECTS.class.whenEmpty,
+      }),
+    };
+  });
+}

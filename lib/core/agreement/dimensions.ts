@@ -1,0 +1,118 @@
+import { z } from 'zod';
+import { LENGTH_BANDS, LENGTH_LIMITS, lengthBand } from '../trace/length';
+import { classNames, comparableKeys } from './class-keys';
+import type { Comparison, Glossary } from './records';
+
+export const DIMENSION_NAMES = {
+  length: 'Run length',
+  pair: 'Pair of reviewers',
+  class: 'Failure class',
+  batch: 'Batch',
+  guideline: 'Guideline version',
+  day: 'Day',
+  week: 'Week',
+} as const;
+export type Dimension = keyof typeof DIMENSION_NAMES;
+export const dimensionSchema = z.enum(Object.keys(DIMENSION_NAMES) as Dimension[]);
+
+export interface Group {
+  key: string;
+  name: string;
+  pairs: Comparison[];
+}
+
+/** The key of the pairs that have no batch, or no class to compare. */
+const NONE = '-';
+const DAY = 86_400_000;
+const LENGTH_NAMES: Record<string, string> = {
+  short: `Up to ${LENGTH_LIMITS.short} steps`,
+  medium: `${LENGTH_LIMITS.short + 1} to ${LENGTH_LIMITS.medium} steps`,
+  long: `Over ${LENGTH_LIMITS.medium} steps`,
+};
+
+/** Days since the epoch, in UTC, when the pair's later review came in. */
+function dayOf({ a, b }: Comparison): number {
+  return Math.floor(Math.max(a.submittedAt, b.submittedAt) / DAY);
+}
+
+function keysOf(pair: Comparison, by: Dimension, { taxonomies }: Glossary): (string | number)[] {
+  const { run, a, b } = pair;
+  switch (by) {
+    case 'length':
+      return [lengthBand(run.stepCount)];
+    case 'pair':
+      return [JSON.stringify([a.reviewer, b.reviewer])];
+    case 'class':
+      // Under each class that either named: keeping only matches would select for agreement.
+      return [...new Set(comparableKeys(a, b, taxonomies) ?? [NONE])];
+    case 'batch':
+      return [run.batch === null ? NONE : `batch:${run.batch}`];
+    case 'guideline': {
+      const versions = [a.guidelineVersion, b.guidelineVersion].filter((v) => v !== null);
+      return [[...new Set(versions)].sort((x, y) => x - y).join(' and ') || NONE];
+    }
+    case 'day':
+      return [dayOf(pair)];
+    case 'week':
+      // Day 0 was a Thursday, and weeks start on Monday.
+      return [dayOf(pair) - ((dayOf(pair) + 3) % 7)];
+  }
+}
+
+function namer(by: Dimension, keys: string[], glossary: Glossary): (key: string) => string {
+  switch (by) {
+    case 'length':
+      return (key) => LENGTH_NAMES[key] ?? key;
+    case 'pair':
+      return (key) => (JSON.parse(key) as string[]).map(glossary.reviewerName).join(' and ');
+    case 'class': {
+      const classes = keys.filter((key) => key !== NONE);
+      const names = classNames(classes, glossary.taxonomies);
+      return (key) => names.get(key) ?? 'No classes to compare';
+    }
+    case 'batch':
+      return (key) => (key === NONE ? 'No batch' : key.slice('batch:'.length));
+    case 'guideline':
+      return (key) =>
+        key === NONE ? 'No version' : `${key.includes(' ') ? 'Versions' : 'Version'} ${key}`;
+    case 'day':
+    case 'week':
+      return (key) => key;
+  }
+}
+
+const collator = new Intl.Collator('en', { numeric: true });
+
+export function byName(x: Omit<Group, 'pairs'>, y: Omit<Group, 'pairs'>): number {
+  return collator.compare(x.name, y.name) || (x.key < y.key ? -1 : 1);
+}
+
+/** Splits pairs into named groups, in the order in which they are shown. */
+export function groupPairs(
+  pairs: readonly Comparison[],
+  by: Dimension,
+  glossary: Glossary,
+): Group[] {
+  const members = new Map<string | number, Comparison[]>();
+  for (const pair of pairs) {
+    for (const key of keysOf(pair, by, glossary)) {
+      const group = members.get(key);
+      if (group) group.push(pair);
+      else members.set(key, [pair]);
+    }
+  }
+  const groups = [...members].map(([key, grouped]) => ({
+    key: typeof key === 'number' ? new Date(key * DAY).toISOString().slice(0, 10) : key,
+    pairs: grouped,
+  }));
+  const name = namer(
+    by,
+    groups.map(({ key }) => key),
+    glossary,
+  );
+  const rank = ({ key }: Group) =>
+    by === 'length' ? LENGTH_BANDS.findIndex((band) => band === key) : Number(key === NONE);
+  return groups
+    .map((group) => ({ ...group, name: name(group.key) }))
+    .sort((x, y) => rank(x) - rank(y) || byName(x, y));
+}

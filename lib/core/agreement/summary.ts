@@ -1,0 +1,112 @@
+import { z } from 'zod';
+import type { Taxonomy } from '../labels/taxonomy';
+import { nominalAlpha, ordinalAlpha } from '../stats/alpha';
+import { alphaPosition } from '../stats/alpha-position';
+import type { Category } from '../stats/categories';
+import { cohenKappa } from '../stats/kappa';
+import { kappaByLength } from '../stats/kappa-by-length';
+import { meanOfPairs } from '../stats/mean-of-pairs';
+import { bootstrapMedian } from '../stats/median';
+import { setOverlap } from '../stats/set-overlap';
+import { agreementWithin, exactAgreement } from '../stats/share';
+import { statisticSchema as figure } from '../stats/statistic';
+import { countPairs } from '../stats/unit';
+import { ASPECTS, unitsOf, type Aspect } from './aspects';
+import { methodFor, methodSchema, type Method } from './method';
+import type { Comparison } from './records';
+
+const nominalSchema = z.object({ exact: figure, kappa: figure, alpha: figure });
+const ratingSchema = z.object({ exact: figure, within1: figure, alpha: figure });
+
+export const summarySchema = z.object({
+  /** Pairs of reviews, whatever their verdicts. */
+  pairs: z.number(),
+  runs: z.number(),
+  reviewers: z.number(),
+  /** Pairs in which both verdicts are decisive. The step figures use these. */
+  decisivePairs: z.number(),
+  leftOutPairs: z.number(),
+  /** Kappa assumes the same two reviewers throughout; where they rotate, alpha leads. */
+  headline: z.enum(['kappa', 'alpha']),
+  step: nominalSchema.extend({
+    within1: figure,
+    within3: figure,
+    within5: figure,
+    alphaPosition: figure,
+    kappaByLength: figure,
+    meanDistance: figure,
+    medianDistance: figure,
+  }),
+  verdict: nominalSchema,
+  class: nominalSchema,
+  compound: nominalSchema.extend({ overlap: figure }),
+  processQuality: ratingSchema,
+  outcomeQuality: ratingSchema,
+  criticalNodes: z.object({ overlap: figure, soundness: figure }),
+  method: methodSchema,
+});
+export type Summary = z.infer<typeof summarySchema>;
+
+function stepFigures(pairs: readonly Comparison[], method: Method): Summary['step'] {
+  const units = unitsOf(pairs, ASPECTS.step);
+  const options = { ...method, whenEmpty: ASPECTS.step.whenEmpty };
+  const distances = units.map((unit) => unit.pairs.map(([a, b]) => Math.abs(a - b)));
+  return {
+    exact: exactAgreement(units, options),
+    within1: agreementWithin(units, 1, options),
+    within3: agreementWithin(units, 3, options),
+    within5: agreementWithin(units, 5, options),
+    kappa: cohenKappa(units, options),
+    alpha: nominalAlpha(units, options),
+    alphaPosition: alphaPosition(units, options),
+    kappaByLength: kappaByLength(units, options),
+    meanDistance: meanOfPairs(units, (a, b) => Math.abs(a - b), options),
+    medianDistance: bootstrapMedian(distances, options),
+  };
+}
+
+/** Every agreement figure for one set of pairs. */
+export function summarise(pairs: readonly Comparison[], taxonomies: Taxonomy[]): Summary {
+  const method = methodFor(pairs.length);
+  const sample = <T>(aspect: Aspect<T>) =>
+    [unitsOf(pairs, aspect, taxonomies), { ...method, whenEmpty: aspect.whenEmpty }] as const;
+  const nominal = <T extends Category>(aspect: Aspect<T>) => {
+    const units = sample(aspect);
+    return {
+      exact: exactAgreement(...units),
+      kappa: cohenKappa(...units),
+      alpha: nominalAlpha(...units),
+    };
+  };
+  const rating = (aspect: Aspect<number>) => {
+    const [units, options] = sample(aspect);
+    return {
+      exact: exactAgreement(units, options),
+      within1: agreementWithin(units, 1, options),
+      alpha: ordinalAlpha(units, options),
+    };
+  };
+
+  const reviewers = new Set<string>();
+  for (const { a, b } of pairs) reviewers.add(a.reviewer).add(b.reviewer);
+  const decisivePairs = countPairs(unitsOf(pairs, ASPECTS.step));
+  return {
+    pairs: pairs.length,
+    runs: new Set(pairs.map((pair) => pair.run)).size,
+    reviewers: reviewers.size,
+    decisivePairs,
+    leftOutPairs: pairs.length - decisivePairs,
+    headline: reviewers.size > 2 ? 'alpha' : 'kappa',
+    step: stepFigures(pairs, method),
+    verdict: nominal(ASPECTS.verdict),
+    class: nominal(ASPECTS.class),
+    compound: { ...nominal(ASPECTS.compound), overlap: setOverlap(...sample(ASPECTS.overlap)) },
+    processQuality: rating(ASPECTS.process),
+    outcomeQuality: rating(ASPECTS.outcome),
+    criticalNodes: {
+      overlap: setOverlap(...sample(ASPECTS.nodes)),
+      soundness: exactAgreement(...sample(ASPECTS.soundness)),
+    },
+    method,
+  };
+}

@@ -1,0 +1,108 @@
+import { z } from 'zod';
+import { breakdownRowSchema } from '../agreement/breakdown';
+import { cohortSchema } from '../agreement/cohorts';
+import { confusionSchema } from '../agreement/confusion';
+import { dimensionSchema } from '../agreement/dimensions';
+import { reportSchema } from '../agreement/report';
+import { reviewerRowSchema } from '../agreement/reviewers';
+import { selectionSchema } from '../agreement/selection';
+import { stepPlotsSchema } from '../agreement/step-plots';
+import { summarySchema } from '../agreement/summary';
+import { contract, inProject, pageFields, pageOf, runStateSchema } from './contract';
+
+/** Counts of runs, which explain what the figures rest on and what they lack. */
+const coverageSchema = z.object({
+  agreed: z.number(),
+  ruled: z.number(),
+  awaitingAdjudication: z.number(),
+  awaitingReview: z.number(),
+  /** Settled by their only review. */
+  single: z.number(),
+  unqueued: z.number(),
+  /** Left out of every other count and figure, because the caller may still review them. */
+  hiddenRuns: z.number(),
+});
+export type Coverage = z.infer<typeof coverageSchema>;
+
+const agreementSchema = reportSchema.extend(coverageSchema.shape);
+export type Agreement = z.infer<typeof agreementSchema>;
+
+const scopeSchema = coverageSchema.extend({
+  cohort: cohortSchema,
+  /** The cohorts that hold pairs. */
+  cohorts: z.array(z.object({ id: cohortSchema, pairs: z.number() })),
+  /** Whether the caller may see who the reviewers are. */
+  named: z.boolean(),
+});
+export type Scope = z.infer<typeof scopeSchema>;
+
+/** Without a cohort, the first that holds pairs: pairs of people, where there are any. */
+const inCohort = inProject.extend({ cohort: cohortSchema.optional() });
+const scoped = z.object({ scope: scopeSchema });
+
+export const getAgreement = contract({
+  id: 'agreement.get',
+  route: 'GET /projects/{project}/agreement',
+  summary: 'Agreement between blind reviews, with each other cohort of pairs apart',
+  permission: 'readLabels',
+  input: inProject,
+  output: agreementSchema,
+});
+
+export const getAgreementOverview = contract({
+  id: 'agreement.overview',
+  route: 'GET /projects/{project}/agreement/overview',
+  summary: "One cohort's figures, A's step against B's, and agreement against tolerance",
+  permission: 'readLabels',
+  input: inCohort,
+  output: scoped.extend({ summary: summarySchema, plots: stepPlotsSchema }),
+});
+
+export const getAgreementBreakdown = contract({
+  id: 'agreement.breakdown',
+  route: 'GET /projects/{project}/agreement/breakdown',
+  summary: 'Agreement by length, class, batch, guideline version, time or, for a lead, pair',
+  permission: 'readLabels',
+  input: inCohort.extend({ by: dimensionSchema.default('length') }),
+  output: scoped.extend({ by: dimensionSchema, rows: z.array(breakdownRowSchema) }),
+});
+
+export const getClassConfusion = contract({
+  id: 'agreement.classes',
+  route: 'GET /projects/{project}/agreement/classes',
+  summary: "A's failure class against B's",
+  permission: 'readLabels',
+  input: inCohort,
+  output: scoped.extend({ confusion: confusionSchema }),
+});
+
+export const getReviewerAgreement = contract({
+  id: 'agreement.reviewers',
+  route: 'GET /projects/{project}/agreement/reviewers',
+  summary: "Who marks earlier or later, and each reviewer's agreement with final labels",
+  permission: 'manage',
+  input: inCohort,
+  output: scoped.extend({ rows: z.array(reviewerRowSchema) }),
+});
+
+const sideSchema = z.object({ reviewer: z.string().nullable(), answer: z.string() });
+
+export const listAgreementPairs = contract({
+  id: 'agreement.pairs',
+  route: 'GET /projects/{project}/agreement/pairs',
+  summary: 'The pairs of reviews behind a figure, disagreements first',
+  permission: 'readLabels',
+  input: inProject.extend({ ...selectionSchema.shape, ...pageFields }),
+  output: pageOf(
+    z.object({
+      run: z.string(),
+      sourceId: z.string(),
+      task: z.string(),
+      stepCount: z.number(),
+      state: runStateSchema,
+      a: sideSchema,
+      b: sideSchema,
+      agrees: z.boolean(),
+    }),
+  ).extend({ description: z.string(), total: z.number(), agreeing: z.number() }),
+});

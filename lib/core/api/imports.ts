@@ -1,0 +1,204 @@
+import { z } from 'zod';
+import { stepSchema } from '../trace/step';
+import {
+  contract,
+  done,
+  downloadSchema,
+  inProject,
+  pageFields,
+  pageOf,
+  unblindField,
+} from './contract';
+import { jobSchema } from './jobs';
+
+export const LABEL_USES = ['reviews', 'calibration', 'ignore'] as const;
+
+export const importOptionsSchema = z.object({
+  /** What becomes of labels that have a verdict. */
+  labels: z.enum(LABEL_USES).default('reviews'),
+  /** A format's id. Without it, each file's content decides. */
+  format: z.string().max(100).optional(),
+  /** The number of a run's first step in CSV and TSV labels. */
+  stepBase: z.literal([0, 1]).optional(),
+});
+export type ImportOptions = z.infer<typeof importOptionsSchema>;
+
+const problemsSchema = z.array(
+  z.object({
+    file: z.string(),
+    place: z.string().optional(),
+    message: z.string(),
+    aboutLabel: z.boolean().optional(),
+  }),
+);
+
+const countsSchema = z.object({
+  added: z.number(),
+  duplicates: z.number(),
+  labels: z.number(),
+  /** Runs whose empty fields were filled in. */
+  filled: z.number(),
+  /** Of the runs added. */
+  steps: z.number(),
+  outcomes: z.object({ failed: z.number(), succeeded: z.number(), unknown: z.number() }),
+  formats: z.array(z.object({ name: z.string(), files: z.number() })),
+  /** The lists of problems are cut short; these count them all. */
+  totals: z.object({ rejected: z.number(), warnings: z.number(), skipped: z.number() }),
+});
+
+export const importReportSchema = countsSchema.extend({
+  version: z.literal(1),
+  rejected: problemsSchema,
+  warnings: problemsSchema,
+  skipped: problemsSchema,
+});
+export type ImportReport = z.infer<typeof importReportSchema>;
+
+export const importPreviewSchema = importReportSchema.extend({
+  /** A table of labels is rejected until `stepBase` is given. */
+  needsStepBase: z.boolean(),
+  /** The step that each label of a table lands on. Empty until the viewer chooses to see labels. */
+  landings: z.array(
+    z.object({
+      place: z.string(),
+      run: z.string(),
+      annotator: z.string(),
+      step: z.number(),
+      actor: z.string(),
+      summary: z.string(),
+    }),
+  ),
+  /** The opening of the first run, with its images as data URLs by digest. */
+  sample: z
+    .object({
+      sourceId: z.string(),
+      task: z.string(),
+      stepCount: z.number(),
+      steps: z.array(stepSchema),
+      images: z.record(z.string(), z.string()),
+    })
+    .nullable(),
+});
+export type ImportPreview = z.infer<typeof importPreviewSchema>;
+
+const importSummarySchema = z.object({
+  id: z.string(),
+  createdAt: z.string(),
+  /** Null for the command line. */
+  by: z.string().nullable(),
+  /** Until then its files are only staged, and no run is stored. */
+  started: z.boolean(),
+  fileCount: z.number(),
+  firstFile: z.string().nullable(),
+  /** The innermost folder that holds all its files. */
+  folder: z.string().nullable(),
+  /** The latest preview or, once started, the import itself. */
+  job: jobSchema.nullable(),
+  report: countsSchema.nullable(),
+});
+export type ImportSummary = z.infer<typeof importSummarySchema>;
+
+const importSchema = importSummarySchema.extend({
+  options: importOptionsSchema,
+  preview: importPreviewSchema.nullable(),
+  report: importReportSchema.nullable(),
+  /** Something that tells what a label says has been left out. */
+  withheld: z.boolean(),
+});
+export type ImportView = z.infer<typeof importSchema>;
+
+const onImport = inProject.extend({ import: z.string().max(100) });
+const onFile = onImport.extend({ path: z.string().min(1).max(1000) });
+const fileSchema = z.object({ path: z.string(), size: z.number() });
+
+export const createImport = contract({
+  id: 'import.create',
+  route: 'POST /projects/{project}/imports',
+  summary: 'Open an import, to upload files into',
+  permission: 'manage',
+  input: inProject,
+  output: z.object({ id: z.string() }),
+});
+
+export const uploadImportFile = contract({
+  id: 'import.upload',
+  route: 'PUT /projects/{project}/imports/{import}/files',
+  summary: 'Stage one file, sent as the body, under its path within the upload',
+  permission: 'manage',
+  upload: true,
+  input: onFile,
+  output: fileSchema,
+});
+
+export const previewImport = contract({
+  id: 'import.preview',
+  route: 'POST /projects/{project}/imports/{import}/preview',
+  summary: 'Start a job that works out what the staged files would add',
+  permission: 'manage',
+  input: onImport.extend(importOptionsSchema.shape),
+  output: importSchema,
+});
+
+export const startImport = contract({
+  id: 'import.start',
+  route: 'POST /projects/{project}/imports/{import}/start',
+  summary: 'Start the job that stores the runs, or run it again',
+  permission: 'manage',
+  input: onImport.extend(importOptionsSchema.shape),
+  output: importSchema,
+});
+
+export const discardImport = contract({
+  id: 'import.discard',
+  route: 'DELETE /projects/{project}/imports/{import}',
+  summary: 'Discard an import that has not been started',
+  permission: 'manage',
+  input: onImport,
+  output: done,
+});
+
+export const listImports = contract({
+  id: 'import.list',
+  route: 'GET /projects/{project}/imports',
+  summary: 'Imports, newest first',
+  permission: 'manage',
+  input: inProject.extend(pageFields),
+  output: pageOf(importSummarySchema),
+});
+
+export const getImport = contract({
+  id: 'import.get',
+  route: 'GET /projects/{project}/imports/{import}',
+  summary: 'An import with its preview and its report',
+  permission: 'manage',
+  input: onImport,
+  output: importSchema,
+});
+
+export const unblindImport = contract({
+  id: 'import.unblind',
+  route: 'POST /projects/{project}/imports/{import}/unblind',
+  summary: "See what an import's labels say, which ends your eligibility for its runs",
+  permission: 'manage',
+  whenArchived: true,
+  input: onImport.extend(unblindField),
+  output: importSchema,
+});
+
+export const listImportFiles = contract({
+  id: 'import.listFiles',
+  route: 'GET /projects/{project}/imports/{import}/files',
+  summary: "An import's original files",
+  permission: 'manage',
+  input: onImport.extend({ ...pageFields, cursor: z.string().max(1000).optional() }),
+  output: pageOf(fileSchema),
+});
+
+export const downloadImportFile = contract({
+  id: 'import.download',
+  route: 'GET /projects/{project}/imports/{import}/original',
+  summary: 'An original file, which may hold labels',
+  permission: 'manage',
+  input: onFile.extend(unblindField),
+  output: downloadSchema,
+});

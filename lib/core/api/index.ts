@@ -1,0 +1,44 @@
+// Every contract. The browser takes only types from here, by way of ./routes.
+
+export * from './accounts';
+export * from './members';
+export * from './projects';
+
+// Importing
+export * from './imports';
+
+// Reading
+export * from './steps';
+
+// Reviewing and ruling
+export * from './labels';
+export * from './reviews';
+export * from './rulings';
+
+// Planning
+export * from './audit';
+export * from './batches';
+export * from './calibration';
+export * from './guidelines';
+export * from './run-table';
+
+// Watching
+export * from './agreement';
+export * from './dashboard';
+
+// Releasing
+export * from './releases';
+export * from './replays';
+export * from './sources';
+
+// Evaluating
+export * from './evaluations';
+
+// Diagnosing
+export * from './diagnosis';
+export * from './live';
+
+// Operating
+export * from './jobs';
+export * from './openapi';
+export * from './tokens';

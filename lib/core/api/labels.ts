@@ -1,0 +1,61 @@
+import { z } from 'zod';
+import { answerSchema, draftSchema } from '../labels/answer';
+import { labelSchema, originSchema } from '../labels/label';
+import { taxonomySchema } from '../labels/taxonomy';
+import { disputeReasonSchema } from '../protocol/dispute';
+import { contract, onRun, unblindField, runStateSchema } from './contract';
+
+export const shownReviewSchema = z.object({
+  /** A, B and so on, in an order drawn at random for each run. */
+  letter: z.string(),
+  /** Null wherever a ruling could still be made. */
+  by: z.string().nullable(),
+  origin: originSchema,
+  kind: z.enum(['standard', 'extra', 'calibration', 'late', 'trusted', 'findings']),
+  assisted: z.boolean(),
+  answer: draftSchema,
+});
+export type ShownReview = z.infer<typeof shownReviewSchema>;
+
+export const shownRulingSchema = z.object({
+  id: z.number(),
+  status: z.enum(['proposed', 'standing', 'superseded']),
+  answer: answerSchema,
+  rationale: z.string(),
+  disputeKind: z.string().nullable(),
+  consensus: z.boolean(),
+  isYours: z.boolean(),
+  createdAt: z.string(),
+});
+export type ShownRuling = z.infer<typeof shownRulingSchema>;
+
+export const runLabelsSchema = z.object({
+  state: runStateSchema,
+  reasons: z.array(disputeReasonSchema),
+  reviews: z.array(shownReviewSchema),
+  rulings: z.array(shownRulingSchema),
+  finalLabel: labelSchema.nullable(),
+  exclusionReason: z.string().nullable(),
+  precedentNote: z.string().nullable(),
+  taxonomies: z.array(taxonomySchema),
+});
+export type RunLabels = z.infer<typeof runLabelsSchema>;
+
+export const getRunLabels = contract({
+  id: 'labels.get',
+  route: 'GET /projects/{project}/runs/{run}/labels',
+  summary: "A run's labels once all its reviews are in; null before that, until you open them",
+  permission: 'readLabels',
+  input: onRun,
+  output: z.object({ labels: runLabelsSchema.nullable() }),
+});
+
+export const openRunLabels = contract({
+  id: 'labels.open',
+  route: 'POST /projects/{project}/runs/{run}/labels',
+  summary: "Open a run's labels. It is recorded, and you can no longer review the run",
+  permission: 'readLabels',
+  input: onRun.extend(unblindField),
+  output: runLabelsSchema,
+  whenArchived: true,
+});

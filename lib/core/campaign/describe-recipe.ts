@@ -1,0 +1,39 @@
+import type { Recipe } from '../api/batches';
+import { formatCount, formatPercent, plural } from '../format';
+import { FIELD_NAMES, RUN_FIELDS, valueName, type RunField } from './fields';
+
+const lower = (field: RunField): string => FIELD_NAMES[field].toLowerCase();
+
+function population({ filter, selected, includeSucceeded, population: count }: Recipe): string {
+  const limits = [
+    selected !== undefined && `among ${formatCount(selected)} picked by hand`,
+    ...RUN_FIELDS.map((field) => {
+      const value = filter[field];
+      return value !== undefined && `${lower(field)}: ${valueName(field, value)}`;
+    }),
+    filter.q && `search: ${filter.q}`,
+    includeSucceeded ? 'successful runs included' : 'successful runs left out',
+  ];
+  return `${plural(count, 'run')} (${limits.filter(Boolean).join('; ')})`;
+}
+
+/** How a batch was drawn, in sentences, for its page and for a release's datasheet. */
+export function describeRecipe(recipe: Recipe): string {
+  const { stratifyBy, allocation, reviewers, overlap, tolerance, controls } = recipe;
+  const shares = allocation === 'equal' ? 'in equal numbers' : 'in proportion';
+  return [
+    `${formatCount(recipe.drawn)} of ${population(recipe)}, drawn with seed ${recipe.seed}.`,
+    stratifyBy.length > 0 && `Stratified by ${stratifyBy.map(lower).join(', ')}, ${shares}.`,
+    reviewers > 1 && overlap < 1
+      ? `${formatPercent(overlap)} get ${reviewers} reviewers and the rest one.`
+      : `${plural(reviewers, 'reviewer')} a run.`,
+    tolerance !== null && `Tolerance: ${plural(tolerance, 'step')}.`,
+    controls > 0 && `${plural(controls, 'control')} added, with outcomes hidden.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+export function stratumName(fields: RunField[], values: (string | null)[]): string {
+  return fields.map((field, at) => valueName(field, values[at] ?? null)).join(' / ');
+}

@@ -1,0 +1,39 @@
+import { className } from '../labels/compare-classes';
+import type { Taxonomy } from '../labels/taxonomy';
+import { RUN_STATE_NAMES } from '../protocol/run-state';
+import { LENGTH_LIMITS } from '../trace/length';
+
+/** What runs can be filtered and stratified by. */
+export const FIELD_NAMES = {
+  benchmark: 'Benchmark',
+  model: 'Model',
+  taskCategory: 'Task category',
+  outcome: 'Outcome',
+  length: 'Length',
+  state: 'State',
+  class: 'Class',
+  batch: 'Batch',
+} as const;
+export type RunField = keyof typeof FIELD_NAMES;
+export const RUN_FIELDS = Object.keys(FIELD_NAMES) as RunField[];
+
+const { short, medium } = LENGTH_LIMITS;
+const VALUE_NAMES: Partial<Record<RunField, Record<string, string>>> = {
+  outcome: { failed: 'Failed', succeeded: 'Succeeded', unknown: 'Unknown', hidden: 'Hidden' },
+  length: {
+    short: `Up to ${short} steps`,
+    medium: `${short + 1} to ${medium} steps`,
+    long: `Over ${medium} steps`,
+  },
+  state: { ...RUN_STATE_NAMES, hidden: 'Hidden' },
+};
+
+/** A field's value in words. A final class is in the default taxonomy unless it has no mapping. */
+export function valueName(field: RunField, value: string | null, own: Taxonomy[] = []): string {
+  if (value === null) return 'None';
+  if (field !== 'class') return VALUE_NAMES[field]?.[value] ?? value;
+  const names = [undefined, ...own.map(({ id }) => id)].map((taxonomy) =>
+    className({ failureClass: value, taxonomy }, own),
+  );
+  return names.find((name) => name !== value) ?? value;
+}

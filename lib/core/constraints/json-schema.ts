@@ -1,0 +1,144 @@
+import { dereference, format, validate, type Schema } from '@cfworker/json-schema';
+import { RE2JS } from 're2js';
+import { z } from 'zod';
+import { errorMessage } from '../errors';
+import { compilePattern, MOST_MATCHED_LENGTH } from './pattern';
+
+/** References can make a small schema exponential, so each visit to a subschema is counted. */
+const MOST_VISITS = 20_000;
+const MOST_MATCHED_IN_ALL = 10 * MOST_MATCHED_LENGTH;
+/** `uniqueItems` compares every pair. */
+const MOST_UNIQUE_ITEMS = 200;
+
+const typeName = z.enum(['string', 'number', 'integer', 'boolean', 'null', 'array', 'object']);
+const numbers =
+  'minimum maximum exclusiveMinimum exclusiveMaximum multipleOf minLength maxLength minItems maxItems minProperties maxProperties';
+const PLAIN = new Map<string, z.ZodType>([
+  ['type', z.union([typeName, z.array(typeName)])],
+  ['enum', z.array(z.unknown())],
+  ['const', z.unknown()],
+  ['required', z.array(z.string())],
+  ['dependentRequired', z.record(z.string(), z.array(z.string()))],
+  ['$ref', z.string().startsWith('#')],
+  ...numbers.split(' ').map((keyword) => [keyword, z.number()] as const),
+]);
+const NESTED = new Set(
+  'items prefixItems additionalItems contains additionalProperties propertyNames allOf anyOf oneOf not if then else'.split(
+    ' ',
+  ),
+);
+const NAMED = new Set(['properties', '$defs', 'definitions', 'dependentSchemas']);
+
+type Data = { keys: Set<string>; longestList: number };
+
+function survey(data: unknown): Data {
+  const found: Data = { keys: new Set(), longestList: 0 };
+  const waiting = [data];
+  while (waiting.length) {
+    const next = waiting.pop();
+    if (typeof next !== 'object' || next === null) continue;
+    if (Array.isArray(next)) found.longestList = Math.max(found.longestList, next.length);
+    else Object.keys(next).forEach((key) => found.keys.add(key));
+    for (const inner of Object.values(next)) waiting.push(inner);
+  }
+  return found;
+}
+
+/**
+ * Runs `use` on a copy of the schema that holds only known keywords. The validator would hand
+ * patterns to the backtracking engine, so a `pattern` becomes a format that RE2 checks, and a
+ * pattern of `patternProperties` becomes the list of the data's keys that it matches.
+ */
+function withSafeCopy<T>(schema: unknown, data: Data, use: (copy: Schema | boolean) => T): T {
+  const formats: string[] = [];
+  let [visits, matched] = [0, 0];
+
+  function matcher(pattern: string): (text: string) => boolean {
+    const compiled = compilePattern(pattern);
+    return (text) => {
+      matched += text.length + 1;
+      if (matched > MOST_MATCHED_IN_ALL) throw new Error('there is too much text to match');
+      return compiled.test(text);
+    };
+  }
+
+  function keysMatching(pattern: string, index: number): string {
+    const keys = [...data.keys].filter(matcher(pattern)).map((key) => RE2JS.quote(key));
+    return keys.length ? `^(?<p${index}>${keys.join('|')})$` : `(?<p${index}>(?!))`;
+  }
+
+  function copy(source: unknown): Schema | boolean {
+    if (typeof source === 'boolean') return source;
+    if (typeof source !== 'object' || !source) throw new Error('a schema must be an object');
+    const safe: Schema = {};
+    const named = (map: unknown, rename: (key: string, index: number) => string) =>
+      Object.fromEntries(
+        Object.entries(map ?? {}).map(([key, inner], at) => [rename(key, at), copy(inner)]),
+      );
+    for (const [keyword, given] of Object.entries(source)) {
+      if (PLAIN.get(keyword)?.safeParse(given).success === false) {
+        throw new Error(`"${keyword}" has a value that it cannot take`);
+      }
+      if (PLAIN.has(keyword)) safe[keyword] = given;
+      if (NESTED.has(keyword)) safe[keyword] = Array.isArray(given) ? given.map(copy) : copy(given);
+      if (NAMED.has(keyword)) safe[keyword] = named(given, (key) => key);
+      if (keyword === 'patternProperties') safe[keyword] = named(given, keysMatching);
+      if (keyword === 'uniqueItems') safe[keyword] = given && data.longestList <= MOST_UNIQUE_ITEMS;
+      if (keyword === 'pattern') {
+        safe.format = `/${given}/`;
+        formats.push(safe.format);
+        format[safe.format] = matcher(String(given));
+      }
+    }
+    // OpenAPI's way of allowing null, which tool schemas borrow.
+    const nullable = 'nullable' in source && source.nullable === true;
+    const type = nullable && safe.type ? [safe.type, 'null'].flat() : safe.type;
+    return Object.defineProperty(safe, 'type', {
+      get() {
+        if (++visits > MOST_VISITS) throw new Error('it takes too long to check');
+        return type;
+      },
+    });
+  }
+
+  try {
+    return use(copy(schema));
+  } finally {
+    for (const name of formats) Reflect.deleteProperty(format, name);
+  }
+}
+
+export function schemaProblem(schema: unknown): string | undefined {
+  try {
+    withSafeCopy(schema, survey(null), (copy) => {
+      const known = dereference(copy);
+      for (const part of Object.values(known)) {
+        if (
+          typeof part === 'object' &&
+          part.$ref &&
+          known[part.__absolute_ref__ ?? ''] === undefined
+        ) {
+          throw new Error(`nothing is at ${part.$ref}`);
+        }
+      }
+    });
+    return undefined;
+  } catch (error) {
+    return `The schema cannot be used: ${errorMessage(error)}`;
+  }
+}
+
+/** Why the data breaks the schema; null when it fits; undefined when that cannot be decided. */
+export function schemaBreach(schema: unknown, data: unknown): string | null | undefined {
+  try {
+    return withSafeCopy(schema, survey(data), (copy) => {
+      const last = validate(data, copy, '2020-12', dereference(copy)).errors.at(-1);
+      if (!last) return null;
+      const place = decodeURI(last.instanceLocation).slice(2).replaceAll('/', '.');
+      const cause = last.keyword === 'false' ? 'It is not allowed.' : last.error;
+      return `${place && `${place}: `}${cause.replace('Instance', 'The value').replace('match format', 'match')}`;
+    });
+  } catch {
+    return undefined;
+  }
+}

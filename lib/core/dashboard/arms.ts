@@ -1,0 +1,56 @@
+import { z } from 'zod';
+import { methodFor } from '../agreement/method';
+import { proportion } from '../stats/bootstrap';
+import { bootstrapMedian } from '../stats/median';
+import { statisticSchema, type Statistic } from '../stats/statistic';
+
+/** How many reviews took this many seconds. */
+export interface Timed {
+  seconds: number | null;
+  count: number;
+}
+
+export interface ArmCell extends Timed {
+  assisted: boolean;
+  /** Whether the review's decisive step is the suggested one; null where none was suggested. */
+  matches: boolean | null;
+}
+
+const armSchema = z.object({
+  reviews: z.number(),
+  medianSeconds: statisticSchema,
+  /** In the blind arm, the suggestion is the one that another reviewer of the run was shown. */
+  suggestedStep: statisticSchema,
+});
+
+export const armsSchema = z.object({ assisted: armSchema, blind: armSchema });
+export type Arms = z.infer<typeof armsSchema>;
+
+export function medianSeconds(cells: readonly Timed[]): Statistic {
+  const times = cells.flatMap(({ seconds, count }) =>
+    seconds === null ? [] : Array<number[]>(count).fill([seconds]),
+  );
+  return bootstrapMedian(times, {
+    ...methodFor(times.length),
+    whenEmpty: 'no review has been timed',
+  });
+}
+
+/** Null when no review was assisted. */
+export function compareArms(cells: readonly ArmCell[]): Arms | null {
+  if (!cells.some((cell) => cell.assisted)) return null;
+  const arm = (assisted: boolean, whenEmpty: string) => {
+    const own = cells.filter((cell) => cell.assisted === assisted);
+    const count = (...matches: ArmCell['matches'][]) =>
+      own.reduce((sum, cell) => sum + (matches.includes(cell.matches) ? cell.count : 0), 0);
+    return {
+      reviews: count(true, false, null),
+      medianSeconds: medianSeconds(own),
+      suggestedStep: proportion(count(true), count(true, false), { whenEmpty }),
+    };
+  };
+  return {
+    assisted: arm(true, 'no suggestion named a step'),
+    blind: arm(false, 'no run has both a blind review and a suggested step'),
+  };
+}

@@ -1,0 +1,13 @@
+/** Something that an import rejected, warned of or skipped. */
+export interface Problem {
+  file: string;
+  /** Such as "line 12" or "item 3". */
+  place?: string;
+  message: string;
+  /** The message tells what a label says, so a blind reviewer must not see it. */
+  aboutLabel?: boolean;
+}
+
+export function problemText({ file, place, message }: Problem): string {
+  return `${file}${place ? `, ${place}` : ''}: ${message}`;
+}

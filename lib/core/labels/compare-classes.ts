@@ -1,0 +1,39 @@
+import type { Draft } from './answer';
+import type { FailureClass, Taxonomy } from './taxonomy';
+import { DEFAULT_TAXONOMY, TAXONOMY_PRESETS } from './taxonomy-presets';
+
+export type Classed = Pick<Draft, 'failureClass' | 'taxonomy'>;
+
+/** The class that an answer names. `own` holds a project's taxonomies, newest first. */
+export function findClass(answer: Classed, own: Taxonomy[] = []): FailureClass | undefined {
+  return [...own, ...TAXONOMY_PRESETS]
+    .filter((taxonomy) => taxonomy.id === (answer.taxonomy ?? DEFAULT_TAXONOMY.id))
+    .flatMap((taxonomy) => taxonomy.classes)
+    .find((candidate) => candidate.id === answer.failureClass);
+}
+
+/** A class's name for display, falling back to the text that the answer holds. */
+export function className(answer: Classed, own: Taxonomy[] = []): string | undefined {
+  return findClass(answer, own)?.name ?? answer.failureClass;
+}
+
+/** The answer's class in the default taxonomy, when it has one. */
+export function defaultClass(answer: Classed, own: Taxonomy[] = []): string | undefined {
+  if ((answer.taxonomy ?? DEFAULT_TAXONOMY.id) === DEFAULT_TAXONOMY.id) return answer.failureClass;
+  return findClass(answer, own)?.mapsTo;
+}
+
+/**
+ * Two answers' classes in common terms: their own when they share a taxonomy, otherwise the
+ * default classes that they map to. Null when either has no class to compare.
+ */
+export function comparableClasses(
+  a: Classed,
+  b: Classed,
+  own: Taxonomy[] = [],
+): [string, string] | null {
+  const shared = (a.taxonomy ?? DEFAULT_TAXONOMY.id) === (b.taxonomy ?? DEFAULT_TAXONOMY.id);
+  const first = shared ? a.failureClass : defaultClass(a, own);
+  const second = shared ? b.failureClass : defaultClass(b, own);
+  return first && second ? [first, second] : null;
+}

@@ -1,0 +1,10 @@
+import type { Origin } from '../labels/label';
+
+/** A reviewer's stable id: a member, a data set, or one annotator within a data set. */
+export function reviewerKey(
+  reviewer: { userId: string } | { origin: Origin; source: string; annotator?: string },
+): string {
+  if ('userId' in reviewer) return `user:${reviewer.userId}`;
+  const names = [reviewer.source, reviewer.annotator].filter((name) => name !== undefined);
+  return `${reviewer.origin}:${names.map((name) => name.replace(/[\\/]/g, '\\$&')).join('/')}`;
+}

@@ -1,0 +1,66 @@
+import type { Label } from '../labels/label';
+import { stableFraction } from '../random';
+import { disputeReasons, stepDistance, type DisputeRules } from './dispute';
+import type { DisputeReason } from './dispute-reasons';
+import { agreedLabel, ruledLabel, type Opinion } from './final-label';
+import type { RunState } from './run-state';
+
+/** Everything that a run's state depends on. */
+export interface RunFacts {
+  id: string;
+  reviewsWanted: number;
+  /** The reviews that count, in order of submission. */
+  reviews: Opinion[];
+  /** Further reviews asked for in a dispute that have not come in. */
+  extraPending: number;
+  /** Leases that hold one of the run's places. */
+  leases: number;
+  ruling: Opinion | null;
+  referral: DisputeReason | null;
+  excluded: boolean;
+  /** A precedent or calibration run, which is never handed out as blind work. */
+  withheld: boolean;
+}
+
+export interface Settlement {
+  state: RunState;
+  /** All its reviews are in, or a ruling has made more of them pointless. */
+  closed: boolean;
+  openSlots: number;
+  disputeReasons: DisputeReason[];
+  distance: number;
+  finalLabel: Label | null;
+}
+
+export type SettleRules = DisputeRules & { spotCheck: number };
+
+function reasonsFor(run: RunFacts, rules: SettleRules): DisputeReason[] {
+  const answers = run.reviews.map((review) => review.answer);
+  const reasons = disputeReasons(answers, rules);
+  if (run.referral) return [...reasons, run.referral];
+  const drawn = answers.length > 1 && stableFraction(`spot:${run.id}`) < rules.spotCheck;
+  return reasons.length === 0 && drawn ? ['spot_check'] : reasons;
+}
+
+/** The protocol's one state function. Every change to a run's labels or policy ends here. */
+export function settle(run: RunFacts, rules: SettleRules): Settlement {
+  const [first, ...others] = run.reviews;
+  const missing = Math.max(0, run.reviewsWanted - run.reviews.length);
+  const complete = run.reviewsWanted > 0 && missing === 0;
+  const closed = complete || run.ruling !== null || run.referral !== null;
+  const reasons = closed ? reasonsFor(run, rules) : [];
+  const at = (state: RunState, wanted = 0, finalLabel: Label | null = null): Settlement => ({
+    state,
+    closed,
+    openSlots: run.withheld ? 0 : Math.max(0, wanted - run.leases),
+    disputeReasons: reasons,
+    distance: closed ? stepDistance(run.reviews.map((review) => review.answer)) : 0,
+    finalLabel,
+  });
+
+  if (run.excluded) return at('excluded');
+  if (run.ruling) return at('ruled', 0, ruledLabel(run.ruling));
+  if (reasons.length) return at('disputed', run.extraPending);
+  if (!closed || !first) return at(run.reviewsWanted > 0 ? 'open' : 'unqueued', missing);
+  return at(others.length ? 'agreed' : 'single', 0, agreedLabel([first, ...others]));
+}

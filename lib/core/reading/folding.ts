@@ -1,0 +1,47 @@
+import { isPromptPart } from '../trace/prompt';
+import type { Part, Step } from '../trace/step';
+
+/** Characters on a line of the steps pane, roughly. */
+const LINE_WIDTH = 84;
+/** Hiding fewer lines than this saves less than it costs to unfold them. */
+const FEWEST_HIDDEN = 5;
+
+/** How many lines of a part show before it folds. What an agent says and does gets the most. */
+export function foldLimit(step: Pick<Step, 'role' | 'error'>, part: Part): number {
+  if (part.type === 'tool_result') return (part.isError ?? step.error) ? Infinity : 12;
+  if (isPromptPart(part)) return 4;
+  if (step.error) return Infinity;
+  if (step.role === 'system') return 6;
+  return step.role === 'tool' || part.type === 'thought' ? 14 : 22;
+}
+
+export function shouldFold(lines: number, limit: number): boolean {
+  return lines >= limit + FEWEST_HIDDEN;
+}
+
+function wrapped(line: string): number {
+  return Math.max(1, Math.ceil(line.length / LINE_WIDTH));
+}
+
+/** Lines as the reader wraps them. */
+export function countLines(text: string): number {
+  return text.split('\n').reduce((lines, line) => lines + wrapped(line), 0);
+}
+
+/** The opening of a text: enough to fill `lines` lines even in a wide pane. */
+export function opening(text: string, lines: number): string {
+  if (lines === Infinity) return text;
+  const kept = text.split('\n', 2 * lines).join('\n');
+  return kept.slice(0, 2 * lines * LINE_WIDTH).replace(/\p{Cs}$/u, '');
+}
+
+export const ENDING_LINES = 4;
+
+/** Where the last few lines of a text start. */
+export function endingStart(text: string): number {
+  const ending = text.slice(-ENDING_LINES * LINE_WIDTH).replace(/^\p{Cs}/u, '');
+  const lines = ending.split('\n');
+  // The first is most likely the end of a longer line.
+  const whole = lines.length > 1 ? lines.slice(1) : lines;
+  return text.length - whole.slice(-ENDING_LINES).join('\n').length;
+}

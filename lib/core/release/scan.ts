@@ -1,0 +1,73 @@
+import { z } from 'zod';
+import { plural } from '../format';
+
+/** The gravest first, each in the singular and the plural. */
+export const SCAN_KINDS = {
+  private_key: ['private key', 'private keys'],
+  token: ['API key or token', 'API keys or tokens'],
+  password: ['password or secret', 'passwords or secrets'],
+  name: ['member’s name', 'members’ names'],
+  email: ['e-mail address', 'e-mail addresses'],
+} satisfies Record<string, [string, string]>;
+export type ScanKind = keyof typeof SCAN_KINDS;
+export const scanKindSchema = z.enum(Object.keys(SCAN_KINDS) as [ScanKind, ...ScanKind[]]);
+
+/** One distinct value that the scan found. It never holds a secret whole. */
+export const scanHitSchema = z.object({
+  id: z.string(),
+  kind: scanKindSchema,
+  preview: z.string(),
+  occurrences: z.number(),
+  runs: z.number(),
+  /** The first few places. `step` is absent for the task, the metadata and the labels. */
+  places: z.array(
+    z.object({
+      run: z.string(),
+      sourceId: z.string(),
+      field: z.enum(['run', 'step', 'label', 'project']),
+      step: z.number().optional(),
+    }),
+  ),
+});
+export type ScanHit = z.infer<typeof scanHitSchema>;
+
+export const scanReportSchema = z.object({
+  /** Distinct values of each kind. */
+  totals: z.partialRecord(scanKindSchema, z.number()),
+  /** Up to `HITS_LISTED` of each kind. */
+  hits: z.array(scanHitSchema),
+});
+export type ScanReport = z.infer<typeof scanReportSchema>;
+
+export const HITS_LISTED = 200;
+
+export function scanReport(all: ScanHit[]): ScanReport {
+  const totals: ScanReport['totals'] = {};
+  const hits = all.filter(({ kind }) => (totals[kind] = (totals[kind] ?? 0) + 1) <= HITS_LISTED);
+  return { totals, hits };
+}
+
+/** "2 API keys or tokens, 1 e-mail address", or nothing. */
+export function describeScan(totals: ScanReport['totals']): string {
+  return scanKindSchema.options
+    .flatMap((kind) => (totals[kind] ? [plural(totals[kind], ...SCAN_KINDS[kind])] : []))
+    .join(', ');
+}
+
+/** What to redact: every hit of `kinds` that is not in `keep`, and the hits in `hits`. */
+export const redactionSchema = z.object({
+  kinds: z.array(scanKindSchema).default([]),
+  hits: z.array(z.string().max(64)).max(10_000).default([]),
+  keep: z.array(z.string().max(64)).max(10_000).default([]),
+  /** Exact texts that the scan cannot know about. */
+  texts: z.array(z.string().min(4).max(2000)).max(200).default([]),
+});
+export type Redaction = z.infer<typeof redactionSchema>;
+
+export const NO_REDACTION: Redaction = { kinds: [], hits: [], keep: [], texts: [] };
+
+export const SECRET_KINDS: ScanKind[] = ['private_key', 'token', 'password'];
+
+export function isRedacted({ id, kind }: ScanHit, { kinds, hits, keep }: Redaction): boolean {
+  return hits.includes(id) || (kinds.includes(kind) && !keep.includes(id));
+}

@@ -1,0 +1,85 @@
+import { z } from 'zod';
+import { splitSettingsSchema } from './splits';
+
+/** A release's name is also a folder's and an archive's. */
+export const releaseNameSchema = z
+  .string()
+  .trim()
+  .regex(
+    /^[\p{L}\p{N}][\p{L}\p{N}._+ -]{0,63}$/u,
+    'A release name has up to 64 letters, digits, spaces, dots, hyphens or underscores, and starts with a letter or digit',
+  );
+
+export const leftOutSchema = z.object({
+  awaitingReview: z.number(),
+  awaitingAdjudication: z.number(),
+  notQueued: z.number(),
+  excluded: z.number(),
+});
+
+const tally = z.record(z.string(), z.number());
+
+export const releaseCountsSchema = z.object({
+  /** Every run in the release, those whose trace is withheld among them. */
+  runs: z.number(),
+  withheld: z.number(),
+  redacted: z.number(),
+  labels: z.number(),
+  strict: z.number(),
+  assisted: z.number(),
+  reviews: z.number(),
+  rulings: z.number(),
+  images: z.number(),
+  splits: tally,
+  /** Runs in each training slice, those of the smaller slices included. */
+  slices: tally,
+  verdicts: tally,
+  /** Final labels by how they were settled. */
+  bases: tally,
+  origins: z.object({ labels: tally, reviews: tally }),
+});
+export type ReleaseCounts = z.infer<typeof releaseCountsSchema>;
+
+export const releaseSourceSchema = z.object({
+  name: z.string(),
+  credit: z.string().optional(),
+  licence: z.string().optional(),
+  mayReshare: z.boolean(),
+  mayTrain: z.boolean(),
+  runs: z.number(),
+  /** Reviews that were imported from it. */
+  reviews: z.number(),
+});
+export type ReleaseSource = z.infer<typeof releaseSourceSchema>;
+
+export const releaseFileSchema = z.object({
+  path: z.string(),
+  bytes: z.number(),
+  sha256: z.string().regex(/^[0-9a-f]{64}$/),
+});
+export type ReleaseFile = z.infer<typeof releaseFileSchema>;
+
+export const RELEASE_FORMAT = 'faultline-release';
+export const RELEASE_FORMAT_VERSION = 1;
+
+/** A manifest without its list of files. */
+export const releaseSummarySchema = z.object({
+  format: z.literal(RELEASE_FORMAT),
+  formatVersion: z.number(),
+  name: z.string(),
+  project: z.string(),
+  /** Covers the rest of the manifest, and through it every file. */
+  digest: z.string(),
+  /** Covers the data files alone, so it is the same for the same state under another name. */
+  dataDigest: z.string(),
+  splits: splitSettingsSchema,
+  guidelineVersion: z.number().optional(),
+  counts: releaseCountsSchema,
+  leftOut: leftOutSchema,
+  sources: z.array(releaseSourceSchema),
+  warnings: z.array(z.string()),
+});
+export type ReleaseSummary = z.infer<typeof releaseSummarySchema>;
+
+export const manifestSchema = releaseSummarySchema.extend({ files: z.array(releaseFileSchema) });
+export type Manifest = z.infer<typeof manifestSchema>;

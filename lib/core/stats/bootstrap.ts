@@ -1,0 +1,168 @@
+import { binomialQuantile } from './binomial';
+import { quantile } from './quantile';
+import { resampler } from './resample';
+import { undefinedStatistic, type Statistic } from './statistic';
+
+export const DEFAULT_SEED = 1;
+export const DEFAULT_RESAMPLES = 2000;
+const NOTHING = 'there is nothing to count';
+
+export type BootstrapOptions = {
+  seed?: number | string;
+  resamples?: number;
+  /** The reason to give when there are no items. */
+  whenEmpty?: string;
+};
+
+/** How many times each kind of item is in a sample. */
+export type Weights = Int32Array;
+
+export type Measure<T> = {
+  /** Items with one key are interchangeable for this measure. */
+  key(item: T): string | number;
+  /** Takes one item of each kind. The result computes the figure, or NaN or null for 0/0. */
+  prepare(kinds: T[]): (weights: Weights) => number | null;
+  /** The reason to give when the figure is 0/0. */
+  whenUndefined?: string;
+};
+
+/**
+ * A figure with its seeded 95% percentile interval. Items are gathered into kinds and the kinds
+ * sorted, so the result does not depend on the items' order. Resamples on which the figure is
+ * undefined are left out of the interval.
+ */
+export function bootstrap<T>(
+  items: readonly T[],
+  measure: Measure<T>,
+  options: BootstrapOptions = {},
+): Statistic {
+  const tally = new Map<string | number, { item: T; count: number }>();
+  for (const item of items) {
+    const key = measure.key(item);
+    const kind = tally.get(key);
+    if (kind) kind.count++;
+    else tally.set(key, { item, count: 1 });
+  }
+  const kinds = [...tally].sort((a, b) => (a[0] < b[0] ? -1 : 1)).map(([, kind]) => kind);
+  return bootstrapCounts(
+    kinds.map((kind) => kind.count),
+    measure.prepare(kinds.map((kind) => kind.item)),
+    options,
+    measure.whenUndefined,
+  );
+}
+
+function bootstrapCounts(
+  counts: number[],
+  estimate: (weights: Weights) => number | null,
+  { seed = DEFAULT_SEED, resamples = DEFAULT_RESAMPLES, whenEmpty }: BootstrapOptions,
+  whenUndefined = 'the denominator is zero',
+): Statistic {
+  const n = counts.reduce((sum, count) => sum + count, 0);
+  if (n === 0) return undefinedStatistic(whenEmpty ?? NOTHING);
+  const value = estimate(Int32Array.from(counts));
+  if (value === null || !Number.isFinite(value)) return undefinedStatistic(whenUndefined, n);
+
+  const draw = resampler(counts, seed);
+  const estimates = new Float64Array(resamples);
+  let kept = 0;
+  for (let i = 0; n > 1 && i < resamples; i++) {
+    const resampled = estimate(draw());
+    if (resampled !== null && Number.isFinite(resampled)) estimates[kept++] = resampled;
+  }
+  const sorted = estimates.subarray(0, kept).sort();
+  return { value, low: quantile(sorted, 0.025), high: quantile(sorted, 0.975), n };
+}
+
+/**
+ * `hits` out of `n`. Resampled hits are binomial, so the percentiles that endless resampling would
+ * reach are computed outright and need no seed. With no hit or no miss every resample is the same,
+ * which would claim certainty, so those cases get the exact bound (Clopper and Pearson, 1934).
+ */
+export function proportion(hits: number, n: number, options: BootstrapOptions = {}): Statistic {
+  if (n === 0) return undefinedStatistic(options.whenEmpty ?? NOTHING);
+  if (hits === 0) return { value: 0, low: 0, high: 1 - 0.025 ** (1 / n), n };
+  if (hits === n) return { value: 1, low: 0.025 ** (1 / n), high: 1, n };
+  const bound = (fraction: number) => binomialQuantile(n, hits / n, fraction) / n;
+  return { value: hits / n, low: bound(0.025), high: bound(0.975), n };
+}
+
+export type GroupedOptions = BootstrapOptions & {
+  /** A group for each item, such as its task. Whole groups are then resampled. */
+  groups?: readonly string[];
+  whenUndefined?: string;
+};
+
+/**
+ * Any figure that is a function of column sums, such as a ratio or an F1 score. Each item is a row
+ * of numbers; `n` counts the rows.
+ */
+export function bootstrapSums(
+  rows: readonly (readonly number[])[],
+  estimate: (sums: Float64Array) => number | null,
+  options: GroupedOptions = {},
+): Statistic {
+  const statistic = bootstrap(
+    options.groups ? sumByGroup(rows, options.groups) : rows,
+    {
+      key: (row) => row.join(),
+      whenUndefined: options.whenUndefined,
+      prepare(kinds) {
+        const columns = (kinds[0] ?? []).map((_, at) =>
+          Float64Array.from(kinds.map((row) => row[at] ?? 0)),
+        );
+        const sums = new Float64Array(columns.length);
+        return (weights) => {
+          columns.forEach((column, at) => (sums[at] = weightedSum(column, weights)));
+          return estimate(sums);
+        };
+      },
+    },
+    options,
+  );
+  return { ...statistic, n: rows.length };
+}
+
+/** The mean of one number an item; pass 1 and 0 for hits and misses. */
+export function bootstrapMean(values: readonly number[], options: GroupedOptions = {}): Statistic {
+  if (options.groups) {
+    const rows = values.map((value) => [value, 1]);
+    return bootstrapSums(rows, ([sum = 0, count = 0]) => sum / count, options);
+  }
+  return bootstrap(
+    values,
+    {
+      key: (value) => value,
+      prepare(kinds) {
+        const column = Float64Array.from(kinds);
+        return (weights) => weightedSum(column, weights) / values.length;
+      },
+    },
+    options,
+  );
+}
+
+export function weightedSum(values: Float64Array, weights: Weights): number {
+  let sum = 0;
+  for (let i = 0; i < values.length; i++) sum += (values[i] ?? 0) * (weights[i] ?? 0);
+  return sum;
+}
+
+function sumByGroup(rows: readonly (readonly number[])[], groups: readonly string[]): number[][] {
+  if (groups.length !== rows.length) throw new Error('Each item needs exactly one group');
+  const members = new Map<string | undefined, (readonly number[])[]>();
+  rows.forEach((row, at) => {
+    const group = members.get(groups[at]);
+    if (group) group.push(row);
+    else members.set(groups[at], [row]);
+  });
+  // Sorted first, because a floating-point sum depends on the order of its terms.
+  return [...members.values()].map((group) =>
+    (group[0] ?? []).map((_, at) =>
+      group
+        .map((row) => row[at] ?? 0)
+        .sort((a, b) => a - b)
+        .reduce((sum, value) => sum + value, 0),
+    ),
+  );
+}

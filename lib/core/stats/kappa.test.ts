@@ -1,0 +1,28 @@
+import { expect, test } from 'vitest';
+import { expectSoundMeasure, units } from '@/test/support/units';
+import { cohenKappa } from './kappa';
+
+const times = (count: number, row: string[]) => Array<string[]>(count).fill(row);
+
+test('70% agreement where chance gives 50% is a kappa of 0.4', () => {
+  const sample = units(
+    ...times(20, ['yes', 'yes']),
+    ...times(5, ['yes', 'no']),
+    ...times(10, ['no', 'yes']),
+    ...times(15, ['no', 'no']),
+  );
+  const { value, low, high, n } = cohenKappa(sample);
+  expect([value, n]).toEqual([0.4, 50]);
+  // The large-sample standard error is 0.127.
+  expect(high! - low!).toBeCloseTo(2 * 1.96 * 0.127, 1);
+});
+
+test('always disagreeing gives -1', () => {
+  expect(cohenKappa(units([1, 2], [2, 1])).value).toBe(-1);
+});
+
+test('one answer throughout is undefined, not 1', () => {
+  expect(cohenKappa(units([3, 3], [3, 3]))).toMatchObject({ value: null, n: 2 });
+});
+
+test('kappa is a number or a reason, in any order', () => expectSoundMeasure(cohenKappa));

@@ -1,0 +1,41 @@
+import type { BootstrapOptions, Weights } from './bootstrap';
+import { bootstrapCategories, type Category, type PairTable } from './categories';
+import type { Statistic } from './statistic';
+import type { Unit } from './unit';
+
+/** Cohen's kappa (1960), unweighted. The first of each pair is one rater, the second the other. */
+export function cohenKappa<T extends Category>(
+  units: readonly Unit<T>[],
+  options?: BootstrapOptions,
+): Statistic {
+  const prepare = (table: PairTable<T>) => {
+    const first = new Float64Array(table.categories.length);
+    const second = new Float64Array(table.categories.length);
+    return (weights: Weights) => kappa(table, weights, first.fill(0), second.fill(0));
+  };
+  return bootstrapCategories(units, prepare, options);
+}
+
+/** `first` and `second` receive each rater's total for each category. */
+function kappa(
+  { kind, a, b }: PairTable<Category>,
+  weights: Weights,
+  first: Float64Array,
+  second: Float64Array,
+): number | null {
+  let n = 0;
+  let same = 0;
+  for (let i = 0; i < kind.length; i++) {
+    const weight = weights[kind[i] ?? 0] ?? 0;
+    const x = a[i] ?? 0;
+    const y = b[i] ?? 0;
+    first[x] = (first[x] ?? 0) + weight;
+    second[y] = (second[y] ?? 0) + weight;
+    n += weight;
+    if (x === y) same += weight;
+  }
+  let chance = 0;
+  for (let c = 0; c < first.length; c++) chance += (first[c] ?? 0) * (second[c] ?? 0);
+  // In whole numbers, so that 0/0 is found exactly.
+  return chance === n * n ? null : (n * same - chance) / (n * n - chance);
+}

@@ -1,0 +1,45 @@
+import type { Part, Step } from './step';
+
+/** The text of a part. Search hits and quoted evidence are offsets into this. */
+export function partText(part: Part): string {
+  if (part.type === 'tool_call') return part.arguments;
+  if (part.type === 'image') return part.ref ?? '';
+  return part.text;
+}
+
+/** A whole step as plain text, with each call under its tool's name. */
+export function stepText(step: Pick<Step, 'parts'>): string {
+  return step.parts
+    .map((part) => (part.type === 'tool_call' ? `${part.name}(${part.arguments})` : partText(part)))
+    .join('\n');
+}
+
+/** The tools that a step calls or returns from, each named once. */
+export function stepTools(step: Pick<Step, 'parts'>): string[] {
+  const names = new Set<string>();
+  for (const part of step.parts) {
+    if ((part.type === 'tool_call' || part.type === 'tool_result') && part.name) {
+      names.add(part.name);
+    }
+  }
+  return [...names];
+}
+
+/**
+ * Postgres holds neither U+0000 nor a lone surrogate. Each becomes one visible character, so
+ * code-point offsets are unchanged.
+ */
+export function storableText(text: string): string {
+  return (text.includes('\0') ? text.replaceAll('\0', '\u2400') : text).toWellFormed();
+}
+
+/** `storableText` over every string and key of plain JSON data. Other objects pass through. */
+export function storableData<T>(value: T): T {
+  if (typeof value === 'string') return storableText(value) as T;
+  if (Array.isArray(value)) return value.map(storableData) as T;
+  if (value === null || typeof value !== 'object') return value;
+  if (Object.getPrototypeOf(value) !== Object.prototype) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, item]) => [storableText(key), storableData(item)]),
+  ) as T;
+}
