@@ -1,0 +1,73 @@
+import type { PartDraft, SourceFile, StepDraft } from '../format';
+import { contentParts, resultParts, roleOf } from '../shared/chat';
+import { at, textAt } from '../shared/fields';
+import { imagePart } from '../shared/image';
+import { mediaNote, thoughtParts } from '../shared/transcript';
+import { asBoolean, asText } from '../shared/values';
+import type { AtifStep } from './schema';
+
+async function blockParts(block: unknown, file: SourceFile): Promise<PartDraft[]> {
+  const path = textAt(block, 'source.path');
+  if (!path) return contentParts([block]);
+  const type = asText(at(block, 'type'));
+  if (type !== 'image') return contentParts(mediaNote(type, path));
+  return [/^(?:data|https?):/i.test(path) ? imagePart(path) : await file.image(path)];
+}
+
+async function messageParts(content: unknown, file: SourceFile): Promise<PartDraft[]> {
+  const blocks = [content].flat();
+  return (await Promise.all(blocks.map((block) => blockParts(block, file)))).flat();
+}
+
+/**
+ * Results that name no call answer the last unanswered ones, in order. Terminus sends several
+ * commands and reads the terminal once, after the last.
+ */
+async function observationParts(step: AtifStep, file: SourceFile): Promise<PartDraft[]> {
+  const results = (step.observation?.results ?? []).filter(
+    (result) => result.content != null || result.source_call_id,
+  );
+  const answered = new Set(results.map((result) => result.source_call_id));
+  const unnamed = results.filter((result) => !result.source_call_id).length;
+  const open = step.tool_calls.filter(
+    (call) => !call.tool_call_id || !answered.has(call.tool_call_id),
+  );
+  const waiting = open.slice(Math.max(0, open.length - unnamed));
+  const parts: PartDraft[] = [];
+  for (const result of results) {
+    const content = await messageParts(result.content, file);
+    const text = content.flatMap((part) => ('text' in part ? [part.text] : [])).join('\n');
+    const callId = result.source_call_id ?? waiting.shift()?.tool_call_id;
+    const flag = at(result.extra, 'is_error') ?? at(result.extra, 'tool_result_is_error');
+    const unparsed = text.startsWith('Previous response had parsing errors') || undefined;
+    parts.push(
+      ...resultParts(text, { callId, isError: asBoolean(flag) ?? unparsed }),
+      ...content.filter((part) => part.type === 'image'),
+    );
+  }
+  return parts;
+}
+
+/** An ATIF step holds a turn together with what came of it. */
+export async function atifStep(
+  step: AtifStep,
+  context: { file: SourceFile; agent: string; sourceRef: string },
+): Promise<StepDraft> {
+  const role = roleOf(step.source);
+  return {
+    sourceRef: context.sourceRef,
+    actor: role === 'agent' ? context.agent : step.source,
+    role,
+    parts: [
+      ...thoughtParts(step.reasoning_content),
+      ...(await messageParts(step.message, context.file)),
+      ...step.tool_calls.map((call): PartDraft => ({
+        type: 'tool_call',
+        name: call.function_name ?? 'unknown',
+        callId: call.tool_call_id,
+        arguments: asText(call.arguments),
+      })),
+      ...(await observationParts(step, context.file)),
+    ],
+  };
+}

@@ -1,0 +1,73 @@
+import type { StepDraft } from '../format';
+import { at, objectsIn, textAt, type Fields } from '../shared/fields';
+import { responseItemSteps } from '../shared/response-items';
+import { nameResults, systemStep, textOf } from '../shared/transcript';
+import { asNumber, asText, isObject, parseEmbedded } from '../shared/values';
+
+/** Codex speaks to the model in user messages too. */
+const FROM_HARNESS =
+  /^(?:<(?:environment_context|user_instructions|subagent_notification|turn_aborted|skill)>|# AGENTS\.md instructions)/;
+
+/** The payloads of the lines of one type, or of the events of one type. */
+export function payloads(lines: Fields[], type: string): Fields[] {
+  const matches = lines.filter((line) => line.type === type || at(line, 'payload.type') === type);
+  return objectsIn(matches.map((line) => line.payload));
+}
+
+/** Whether each call failed, from the events that end commands and patches. */
+function failures(lines: Fields[]): Map<unknown, boolean> {
+  const failed = new Map<unknown, boolean>();
+  for (const event of payloads(lines, 'event_msg')) {
+    const code = asNumber(event.exit_code);
+    if (code !== undefined) failed.set(event.call_id, code !== 0);
+    if (typeof event.success === 'boolean') failed.set(event.call_id, !event.success);
+  }
+  return failed;
+}
+
+function itemSteps(item: Fields, sourceRef: string, failed: Map<unknown, boolean>): StepDraft[] {
+  if (item.type === 'ghost_snapshot') return [];
+  // Shell and patch results wrap their text as `{output, metadata: {exit_code}}`.
+  const wrapped = parseEmbedded(item.output);
+  const code = asNumber(at(wrapped, 'metadata.exit_code'));
+  const output = code === 0 ? at(wrapped, 'output') : item.output;
+  const isError = code === undefined ? failed.get(item.call_id) : code !== 0;
+  return responseItemSteps({ ...item, output }, sourceRef, isError).map((step) =>
+    step.role === 'user' && FROM_HARNESS.test(textOf(step) ?? '')
+      ? { ...step, actor: 'system', role: 'system' }
+      : step,
+  );
+}
+
+/** One thread's steps, with each line's index from 0 after `prefix` as `sourceRef`. */
+export function rolloutSteps(lines: Fields[], prefix: string): StepDraft[] {
+  const failed = failures(lines);
+  const steps = lines.flatMap(({ type, payload }, index): StepDraft[] => {
+    const sourceRef = prefix + String(index);
+    if (!isObject(payload)) return [];
+    if (type === 'response_item') return itemSteps(payload, sourceRef, failed);
+    if (type === 'session_meta') {
+      return systemStep(sourceRef, textAt(payload, 'base_instructions.text', 'base_instructions'));
+    }
+    // `replacement_history` repeats earlier items.
+    if (type === 'compacted')
+      return systemStep(sourceRef, asText(payload.message) || 'Context compacted');
+    if (payload.type !== 'error') return [];
+    return systemStep(sourceRef, asText(payload.message)).map((step) => ({ ...step, error: true }));
+  });
+  return nameResults(steps);
+}
+
+/** The call that started each sub-agent, by the sub-agent's thread id. */
+export function spawnCalls(lines: Fields[]): Map<string, string> {
+  const spawns = payloads(lines, 'function_call').filter(({ name }) => name === 'spawn_agent');
+  const ids = new Set(spawns.map((call) => call.call_id));
+  const calls = new Map<string, string>();
+  for (const payload of objectsIn(lines.map((line) => line.payload))) {
+    if (!ids.has(payload.call_id)) continue;
+    const thread =
+      textAt(payload, 'new_thread_id') ?? textAt(parseEmbedded(payload.output), 'agent_id');
+    if (thread) calls.set(thread, asText(payload.call_id));
+  }
+  return calls;
+}

@@ -1,0 +1,222 @@
+import { readdir } from 'node:fs/promises';
+import path from 'node:path';
+import { errorMessage, isRefusal, Refusal } from '@/lib/core/errors';
+import type { PartDraft, SourceFile } from '../format';
+import { LIMITS, tooLarge } from '../limits';
+import type { Problem } from '../pipeline/problem';
+import { archiveKind, Unpacker } from './archives';
+import { readText } from './decode';
+import { byPath, fileWithin, isInside, listInputs } from './disk';
+import { readBytes, type Entry } from './entry';
+import { jsonRefusal, parseJson } from './parse-json';
+import { readSlots } from './records';
+
+/** What operating systems leave in folders and archives. */
+const LITTER = /(^|\/)(__MACOSX\/|\._[^/]*$|\.DS_Store$|Thumbs\.db$)/;
+const CACHED_FILES = 8;
+
+/** How many folders, from the top, two locations share. */
+export function nearness(a: string, b: string): number {
+  const [first, second] = [a.split(path.sep).slice(0, -1), b.split(path.sep)];
+  const differs = first.findIndex((segment, index) => segment !== second[index]);
+  return differs < 0 ? first.length : differs;
+}
+
+export class TreeFile implements SourceFile {
+  readonly path: string;
+  readonly name: string;
+  readonly stem: string;
+  /** The absolute form of the path, by which files are related. It need not exist on disk. */
+  readonly key: string;
+  /** Set once a format has read it on behalf of another file. */
+  used = false;
+  isInput = false;
+
+  constructor(
+    readonly entry: Entry,
+    private readonly tree: FileTree,
+  ) {
+    this.path = entry.path;
+    this.key = path.resolve(entry.path.replace(/\.gz$/i, ''));
+    this.name = path.basename(this.key);
+    this.stem = path.parse(this.name).name;
+  }
+
+  get folders(): string[] {
+    const isOnDisk = (this.entry.archive ?? this.entry).location !== undefined;
+    const segments = isOnDisk ? this.key.split(path.sep) : this.path.split('/');
+    return segments.slice(0, -1).filter(Boolean).reverse();
+  }
+
+  async peek(): Promise<unknown> {
+    const slots = readSlots(this.entry);
+    // A file that cannot be read is reported in its own turn.
+    const first = await slots.next().catch(() => undefined);
+    await slots.return(undefined);
+    return first?.value && 'value' in first.value ? first.value.value : undefined;
+  }
+
+  text(): Promise<string> {
+    return this.read(() => readText(this.entry));
+  }
+
+  json(): Promise<unknown> {
+    return this.tree.cached(this, async () => {
+      const text = await this.text();
+      const parsed = parseJson(text);
+      if ('value' in parsed) return parsed.value;
+      if (text.trim()) return this.records();
+      return this.read(() => Promise.reject(jsonRefusal(text, parsed.fault)));
+    });
+  }
+
+  records(): Promise<unknown[]> {
+    return this.read(async () => {
+      const records: unknown[] = [];
+      for await (const slot of readSlots(this.entry)) {
+        if ('value' in slot) records.push(slot.value);
+        else if (!slot.isCutTail) throw new Refusal('invalid', `${slot.place}: ${slot.fault}`);
+      }
+      return records;
+    });
+  }
+
+  beside(relativePath: string): Promise<TreeFile | undefined> {
+    return this.tree.at(this.resolve(relativePath));
+  }
+
+  list(relativeFolder = '.'): Promise<TreeFile[]> {
+    return this.tree.within(this.resolve(relativeFolder));
+  }
+
+  async find(name: string): Promise<TreeFile[]> {
+    const neighbour = await this.beside(name);
+    const found = new Set([...(neighbour ? [neighbour] : []), ...this.tree.named(name)]);
+    return [...found].sort((a, b) => nearness(this.key, b.key) - nearness(this.key, a.key));
+  }
+
+  async image(relativePath: string): Promise<PartDraft> {
+    const file = await this.beside(relativePath);
+    if (!file || file.entry.size > LIMITS.imageBytes) return { type: 'image', ref: relativePath };
+    const bytes = await file.read(() => readBytes(file.entry, LIMITS.imageBytes));
+    return { type: 'image', bytes, ref: relativePath };
+  }
+
+  private resolve(relativePath: string): string {
+    return path.resolve(path.dirname(this.key), relativePath.replaceAll('\\', '/'));
+  }
+
+  /** The failure is reported under the file that asked, so it has to name this one. */
+  private async read<T>(reader: () => Promise<T>): Promise<T> {
+    this.used = true;
+    try {
+      return await reader();
+    } catch (error) {
+      throw new Refusal('invalid', `${this.name} cannot be read. ${errorMessage(error)}`);
+    }
+  }
+}
+
+/** The files of one import, with its archives opened. */
+export class FileTree {
+  readonly files: TreeFile[] = [];
+  readonly rejected: Problem[] = [];
+  readonly skipped: Problem[] = [];
+  private neighbourhoods: string[] = [];
+  private readonly byKey = new Map<string, TreeFile>();
+  private readonly byName = new Map<string, TreeFile[]>();
+  private readonly byFolder = new Map<string, TreeFile[]>();
+  private readonly cache = new Map<TreeFile, Promise<unknown>>();
+  private readonly unpacker: Unpacker;
+
+  constructor(private readonly signal?: AbortSignal) {
+    this.unpacker = new Unpacker(signal);
+  }
+
+  async load(inputs: (string | Entry)[]): Promise<void> {
+    const listing = await listInputs(inputs);
+    this.neighbourhoods = [...new Set(listing.neighbourhoods)];
+    this.rejected.push(...listing.rejected);
+    this.skipped.push(...listing.skipped);
+    const distinct = new Map(listing.entries.map((entry) => [path.resolve(entry.path), entry]));
+    for (const entry of distinct.values()) await this.add(entry, 0);
+  }
+
+  close(): Promise<void> {
+    return this.unpacker.close();
+  }
+
+  named(name: string): TreeFile[] {
+    return this.byName.get(name.replace(/\.gz$/i, '')) ?? [];
+  }
+
+  async at(key: string): Promise<TreeFile | undefined> {
+    const known = this.byKey.get(key.replace(/\.gz$/i, ''));
+    const root = this.neighbourhoods.find((folder) => isInside(folder, key));
+    if (known || !root) return known;
+    const entry = await fileWithin(root, key);
+    return entry && this.index(new TreeFile(entry, this));
+  }
+
+  async within(folder: string): Promise<TreeFile[]> {
+    if (this.neighbourhoods.some((root) => isInside(root, folder))) {
+      const names = await readdir(folder).catch(() => []);
+      for (const name of names) await this.at(path.join(folder, name));
+    }
+    return byPath(this.byFolder.get(folder) ?? []);
+  }
+
+  cached(file: TreeFile, parse: () => Promise<unknown>): Promise<unknown> {
+    const value = this.cache.get(file) ?? parse();
+    this.cache.delete(file);
+    this.cache.set(file, value);
+    const [oldest] = this.cache.keys();
+    if (oldest && this.cache.size > CACHED_FILES) this.cache.delete(oldest);
+    return value;
+  }
+
+  private index(file: TreeFile): TreeFile {
+    const known = this.byKey.get(file.key);
+    if (known) return known;
+    this.byKey.set(file.key, file);
+    for (const [map, key] of [
+      [this.byName, file.name],
+      [this.byFolder, path.dirname(file.key)],
+    ] as const) {
+      if (!map.get(key)?.push(file)) map.set(key, [file]);
+    }
+    return file;
+  }
+
+  private async add(entry: Entry, depth: number): Promise<void> {
+    this.signal?.throwIfAborted();
+    if (LITTER.test(entry.path)) return;
+    let kind;
+    try {
+      if (entry.size > LIMITS.fileBytes) throw tooLarge('The file', LIMITS.fileBytes);
+      kind = await archiveKind(entry);
+      if (!kind) {
+        const file = new TreeFile(entry, this);
+        file.isInput = true;
+        this.files.push(file);
+        this.index(file);
+        return;
+      }
+      // A .tar.gz is one archive, so its gzip layer counts for little.
+      const inner = depth + (kind === 'gzip' ? 0.25 : 1);
+      if (inner >= LIMITS.archiveDepth + 1) {
+        throw new Refusal(
+          'too_large',
+          `Archives are nested more than ${LIMITS.archiveDepth} deep.`,
+        );
+      }
+      for (const member of byPath(await this.unpacker.unpack(entry, kind))) {
+        await this.add(member, inner);
+      }
+    } catch (error) {
+      this.signal?.throwIfAborted();
+      const lead = kind && !isRefusal(error) ? 'The archive is damaged or cut off: ' : '';
+      this.rejected.push({ file: entry.path, message: lead + errorMessage(error) });
+    }
+  }
+}

@@ -1,0 +1,115 @@
+import { z } from 'zod';
+import type { RecordFormat, RunDraft, RunFacts, SourceFile } from '../format';
+import { chatTools } from '../shared/chat';
+import { at, objectsIn, stated, textAt, type Fields } from '../shared/fields';
+import { closingText, runOrRejection, textOf } from '../shared/transcript';
+import {
+  asBoolean,
+  asNumber,
+  asText,
+  isObject,
+  looseId,
+  looseText,
+  outcomeOf,
+} from '../shared/values';
+import { readConversation } from './conversation';
+
+const GRADES = new Map([
+  ['C', 1],
+  ['P', 0.5],
+  ['I', 0],
+  ['N', 0],
+]);
+
+const sampleSchema = z.looseObject({
+  id: looseId,
+  epoch: looseText,
+  messages: z.array(z.record(z.string(), z.unknown())).nullish(),
+});
+
+/** The first scorer decides. A number outside 0 to 1 is on a scale that the log does not give. */
+function scoreFacts(sample: Fields): RunFacts {
+  const scores = Object.entries(isObject(sample.scores) ? sample.scores : { score: sample.score });
+  // An explanation can quote the target, so only the values are kept.
+  const values = scores.map(([name, score]) => [name, at(score, 'value')] as const);
+  const value = values[0]?.[1];
+  const flag = asBoolean(value);
+  const score = GRADES.get(asText(value)) ?? (flag === undefined ? asNumber(value) : Number(flag));
+  return {
+    score,
+    outcome:
+      score !== undefined && (score < 0 || score > 1) ? 'unknown' : outcomeOf(score ?? value),
+    metadata: stated({
+      scores: stated(Object.fromEntries(values)),
+      error: textAt(sample, 'error.message'),
+      limit: textAt(sample, 'limit.type'),
+    }),
+  };
+}
+
+function readSample(record: unknown, header: unknown): RunDraft {
+  const sample = sampleSchema.parse(record);
+  const { id, input } = sample;
+  const asked = typeof input === 'string' ? [{ role: 'user', content: input }] : objectsIn(input);
+  const { steps, tools } = readConversation(
+    sample,
+    sample.messages?.length ? sample.messages : asked,
+  );
+  // Worked examples can come before the question.
+  const lastAsked = asked.filter(({ role }) => role === 'user').length - 1;
+  const benchmark = textAt(header, 'eval.task');
+  return {
+    ...scoreFacts(sample),
+    sourceId: id,
+    task:
+      textOf(steps.filter(({ role }) => role === 'user')[lastAsked]) ??
+      textAt(asked.at(-1), 'content'),
+    taskId: benchmark && `${benchmark}/${id}`,
+    trial: sample.epoch,
+    benchmark,
+    model: textAt(header, 'eval.model') ?? textAt(sample, 'output.model'),
+    agent: textAt(header, 'eval.solver'),
+    versions: stated({ inspect_ai: textAt(header, 'eval.packages.inspect_ai') }),
+    tools: chatTools(tools),
+    finalAnswer: textAt(sample, 'output.completion') ?? closingText(steps),
+    reference: [sample.target].flat().map(asText).join('\n') || undefined,
+    source: { name: 'Inspect' },
+    steps,
+  };
+}
+
+const isLog = (record: Fields) => at(record, 'eval.task') !== undefined;
+const isSample = (record: Fields) =>
+  ['epoch', 'input', 'target', 'messages'].every((key) => key in record);
+
+/** A `.eval` archive's header, journal and summaries, which hold no steps. */
+function isBookkeeping(file: SourceFile): boolean {
+  const names = ['header.json', 'summaries.json', 'reductions.json'];
+  const inArchive = file.folders[0]?.endsWith('.eval') && names.includes(file.name);
+  return inArchive || file.folders.slice(0, 2).includes('_journal');
+}
+
+export const inspect: RecordFormat = {
+  id: 'inspect',
+  name: 'Inspect',
+  unit: 'record',
+  detect: (record, file) => isLog(record) || isSample(record) || isBookkeeping(file),
+  async *read(record, { file }) {
+    if (isSample(record)) {
+      // An evaluation that is still running, or was killed, has no header yet.
+      const header =
+        (await file.beside('../header.json')) ?? (await file.beside('../_journal/start.json'));
+      yield { type: 'run', run: readSample(record, await header?.json()) };
+      return;
+    }
+    if (!isLog(record)) return;
+    const { samples } = z.object({ samples: z.array(z.unknown()).nullish() }).parse(record);
+    for (const [index, sample] of (samples ?? []).entries()) {
+      yield runOrRejection(`sample ${index + 1}`, () => readSample(sample, record));
+    }
+    const isHeader = file.name === 'header.json' || !isBookkeeping(file);
+    if (isHeader && !samples?.length && !(await file.list('samples')).length) {
+      yield { type: 'warning', message: 'This Inspect log holds no samples, so it gives no runs.' };
+    }
+  },
+};

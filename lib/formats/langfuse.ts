@@ -1,0 +1,121 @@
+import { z } from 'zod';
+import type { FileFormat, RecordFormat, RunDraft } from './format';
+import { objectsIn, type Fields } from './shared/fields';
+import {
+  asText,
+  fieldsOf,
+  isObject,
+  looseId,
+  looseText,
+  optionalText,
+  parseEmbedded,
+} from './shared/values';
+import { readSpan, spanKind } from './spans/attributes';
+import { groupBy, traceItems, traceRun } from './spans/run';
+import { spanTime, type Span } from './spans/span';
+
+const observationSchema = z.looseObject({
+  id: looseId,
+  parentObservationId: looseText,
+  type: z.string(),
+  name: looseText,
+  statusMessage: looseText,
+});
+
+/** Exports can encode a value as JSON twice. */
+function decoded(value: unknown): unknown {
+  if (typeof value !== 'string' || !value.startsWith('"')) return value;
+  const list = parseEmbedded(`[${value}]`);
+  return Array.isArray(list) && list.length === 1 ? list[0] : value;
+}
+
+function embeddedFields(value: unknown): Fields {
+  return fieldsOf(parseEmbedded(decoded(value)));
+}
+
+function observationSpan(record: Fields): Span {
+  const observation = observationSchema.parse(record);
+  const metadata = embeddedFields(observation.metadata);
+  const head = {
+    id: observation.id,
+    parentId: observation.parentObservationId,
+    name: observation.name ?? observation.type.toLowerCase(),
+    start: spanTime(observation.startTime) ?? 0,
+    end: spanTime(observation.endTime),
+    error: observation.level === 'ERROR' ? (observation.statusMessage ?? '') : undefined,
+  };
+  // An observation that came through OpenTelemetry keeps its attributes, which often say more.
+  const attributes = {
+    'input.value': decoded(observation.input),
+    'output.value': decoded(observation.output),
+    'llm.model_name': observation.model,
+    'gen_ai.tool.definitions': metadata.tools,
+    ...embeddedFields(metadata.attributes),
+  };
+  return readSpan(head, attributes, spanKind(observation.type));
+}
+
+function langfuseRun(
+  trace: Fields,
+  observations: Fields[],
+  defaultId: string,
+): RunDraft | undefined {
+  const sourceId = optionalText(trace.id ?? observations[0]?.traceId) ?? defaultId;
+  const spans = observations.map(observationSpan);
+  const root = readSpan(
+    { id: `trace ${sourceId}`, name: asText(trace.name), start: 0 },
+    { 'input.value': decoded(trace.input), 'output.value': decoded(trace.output) },
+  );
+  // A score measures whatever its team chose, so it is kept and never read as the outcome.
+  const scores = objectsIn(trace.scores).map(({ name, value }) => ({ name, value }));
+  return traceRun(
+    [root, ...spans.map((span) => ({ ...span, parentId: span.parentId ?? root.id }))],
+    {
+      sourceId,
+      source: { name: 'Langfuse' },
+      metadata: {
+        name: optionalText(trace.name),
+        session: optionalText(trace.sessionId),
+        scores: scores.length ? scores : undefined,
+      },
+    },
+  );
+}
+
+function isObservation(record: Fields): boolean {
+  return 'startTime' in record && 'type' in record && 'traceId' in record;
+}
+
+/** A trace with its observations, from the download button or the API. */
+export const langfuseTrace: RecordFormat = {
+  id: 'langfuse',
+  name: 'Langfuse',
+  unit: 'record',
+  detect: (record) =>
+    objectsIn(record.observations ?? embeddedFields(record.trace).observations).some(
+      (item) => 'startTime' in item,
+    ),
+  read(record, { defaultId }) {
+    const trace = isObject(record.trace) ? record.trace : record;
+    const observations = objectsIn(record.observations ?? trace.observations);
+    return traceItems([langfuseRun(trace, observations, defaultId)]);
+  },
+};
+
+function listedObservations(records: unknown[]): Fields[] {
+  return objectsIn(records).flatMap((record) =>
+    Array.isArray(record.data) ? objectsIn(record.data) : [record],
+  );
+}
+
+/** An export of the observations table, or pages of it from the API. */
+export const langfuseObservations: FileFormat = {
+  id: 'langfuse',
+  name: 'Langfuse',
+  unit: 'file',
+  detect: (head) => listedObservations(head).some(isObservation),
+  read(records, { defaultId }) {
+    const traces = groupBy(listedObservations(records), (record) => asText(record.traceId));
+    return traceItems([...traces.values()].map((group) => langfuseRun({}, group, defaultId)));
+  },
+};

@@ -1,0 +1,83 @@
+import { Refusal } from '@/lib/core/errors';
+import type { FileFormat } from './format';
+import { objectsIn, type Fields } from './shared/fields';
+import { asText, fieldsOf, optionalText } from './shared/values';
+import { readSpan, spanKind } from './spans/attributes';
+import { groupBy, traceItems, traceRun } from './spans/run';
+import { spanTime, type Span } from './spans/span';
+
+/** LangSmith calls each span a run. They come flat, nested, or in the batches that its SDK sends. */
+function flatten(record: Fields): Fields[] {
+  const batch = objectsIn([record.runs, record.post, record.patch].flat());
+  if (batch.length) return batch.flatMap(flatten);
+  const id = record.id ?? record.run_id;
+  const children = objectsIn(record.child_runs).map((child) => ({ parent_run_id: id, ...child }));
+  return [{ ...record, id }, ...children.flatMap(flatten)];
+}
+
+/** A span is posted when it starts and patched when it ends. A patch's nulls erase nothing. */
+function merged(records: Fields[]): Fields {
+  const entries = records.flatMap((record) => Object.entries(record));
+  const extra = Object.assign({}, ...records.map((record) => fieldsOf(record.extra)));
+  return { ...Object.fromEntries(entries.filter(([, value]) => value != null)), extra };
+}
+
+function toSpan(record: Fields): Span {
+  const extra = fieldsOf(record.extra);
+  const metadata = fieldsOf(extra.metadata);
+  const settings = fieldsOf(extra.invocation_params);
+  const inputs = fieldsOf(record.inputs);
+  const head = {
+    id: asText(record.id),
+    parentId: optionalText(record.parent_run_id),
+    name: asText(record.name),
+    start: spanTime(record.start_time) ?? 0,
+    end: spanTime(record.end_time),
+    error: optionalText(record.error),
+  };
+  const attributes = {
+    'input.value': Object.keys(inputs).join() === 'input' ? inputs.input : record.inputs,
+    'output.value': record.outputs,
+    'llm.model_name': metadata.ls_model_name ?? settings.model ?? inputs.model,
+    'gen_ai.tool.definitions': settings.tools,
+    'gen_ai.tool.call.id':
+      extra.tool_call_id ?? fieldsOf(fieldsOf(record.outputs).output).tool_call_id,
+    'gen_ai.agent.name': metadata.lc_agent_name,
+  };
+  return readSpan(head, attributes, spanKind(record.run_type));
+}
+
+/** The stated trace, or else the id of the span's root. */
+function traceOf(record: Fields, byId: Map<string, Fields>): string {
+  const line = new Set([record]);
+  let root = record;
+  for (root of line) {
+    const parent = root.trace_id ? undefined : byId.get(asText(root.parent_run_id));
+    if (parent) line.add(parent);
+  }
+  return asText(root.trace_id ?? root.id);
+}
+
+export const langSmith: FileFormat = {
+  id: 'langsmith',
+  name: 'LangSmith',
+  unit: 'file',
+  detect: (head) =>
+    objectsIn(head)
+      .flatMap(flatten)
+      .some((record) => record.id && ('run_type' in record || 'dotted_order' in record)),
+  read(records) {
+    const all = objectsIn(records).flatMap(flatten);
+    const nameless = all.findIndex((record) => !record.id);
+    if (nameless >= 0) throw new Refusal('invalid', `Record ${nameless + 1} has no id.`);
+    const byId = new Map(
+      [...groupBy(all, (record) => asText(record.id))].map(([id, group]) => [id, merged(group)]),
+    );
+    const traces = groupBy([...byId.values()], (record) => traceOf(record, byId));
+    return traceItems(
+      [...traces].map(([sourceId, group]) =>
+        traceRun(group.map(toSpan), { sourceId, source: { name: 'LangSmith' } }),
+      ),
+    );
+  },
+};

@@ -1,0 +1,26 @@
+import { Refusal } from '@/lib/core/errors';
+import { formatBytes } from '@/lib/core/format';
+
+/** Each is far above real use. docs/import.md lists them. */
+export const LIMITS = {
+  fileBytes: 20e9,
+  /** One line, one item of a list, or one JSON document that is not a list. */
+  recordBytes: 400e6,
+  /** Everything that the archives of one import unpack to. */
+  unpackedBytes: 50e9,
+  /** Unpacked over packed size, once an archive has unpacked to `freeUnpackedBytes`. */
+  unpackRatio: 500,
+  freeUnpackedBytes: 100e6,
+  archiveDepth: 3,
+  files: 500_000,
+  jsonDepth: 500,
+  stepsInRun: 100_000,
+  stepBytes: 32e6,
+  imageBytes: 32e6,
+  /** Ids, actors and other names. */
+  nameLength: 500,
+} as const;
+
+export function tooLarge(what: string, limit: number): Refusal {
+  return new Refusal('too_large', `${what} is larger than the limit of ${formatBytes(limit)}.`);
+}

@@ -1,0 +1,67 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { FileFormat, RecordFormat, RunFacts } from './format';
+import { chatSteps, chatTools, isChatList, isChatMessage } from './shared/chat';
+import { asNumber, isObject, optionalText, outcomeOf, parseEmbedded } from './shared/values';
+
+const SOURCE = { name: 'OpenAI chat' };
+const MESSAGE_KEYS = ['messages', 'conversation', 'history', 'trajectory', 'traj'];
+
+function messagesOf(record: Record<string, unknown>): unknown[] | undefined {
+  return MESSAGE_KEYS.map((key) => parseEmbedded(record[key])).find(isChatList);
+}
+
+/** The fields that a team's own log usually keeps beside the messages. */
+export function recordFacts(
+  record: Record<string, unknown>,
+  defaultId: string,
+): RunFacts & { sourceId: string } {
+  const metadata = isObject(record.metadata) ? record.metadata : {};
+  const field = (...keys: string[]) =>
+    keys.map((key) => record[key] ?? metadata[key]).find((value) => value != null);
+  const text = (...keys: string[]) => optionalText(field(...keys));
+  return {
+    sourceId: text('id', 'run_id', 'trace_id', 'trajectory_id', 'instance_id') ?? defaultId,
+    task: text('task', 'question', 'instruction'),
+    taskId: text('task_id', 'taskId', 'instance_id'),
+    trial: text('trial'),
+    benchmark: text('benchmark'),
+    taskCategory: text('task_category', 'domain'),
+    model: text('model'),
+    agent: text('agent'),
+    tools: chatTools(record.tools ?? record.functions),
+    outcome: outcomeOf(field('outcome', 'success', 'resolved', 'is_correct', 'reward')),
+    score: asNumber(field('score', 'reward')),
+    reference: text('reference', 'ground_truth', 'expected_answer'),
+  };
+}
+
+/** A logged call holds the model's last turn in its response, not among its messages. */
+function replyOf(record: Record<string, unknown>): unknown[] {
+  const { choices } = isObject(record.response) ? record.response : record;
+  const first: unknown = Array.isArray(choices) ? choices[0] : undefined;
+  const isListed = isObject(first) && isDeepStrictEqual(first.message, messagesOf(record)?.at(-1));
+  return isObject(first) && isChatMessage(first.message) && !isListed ? [first.message] : [];
+}
+
+/** `{messages, ...}`, as in a request body, a fine-tuning file or a team's own log. */
+export const chatRecord: RecordFormat = {
+  id: 'openai-chat',
+  name: 'OpenAI chat',
+  unit: 'record',
+  detect: (record) => messagesOf(record) !== undefined,
+  *read(record, { defaultId }) {
+    const steps = chatSteps([...(messagesOf(record) ?? []), ...replyOf(record)]);
+    yield { type: 'run', run: { ...recordFacts(record, defaultId), source: SOURCE, steps } };
+  },
+};
+
+/** A bare list of messages. */
+export const chatList: FileFormat = {
+  id: 'openai-chat',
+  name: 'OpenAI chat',
+  unit: 'file',
+  detect: (head) => head.some(isChatMessage),
+  *read(messages, { defaultId }) {
+    yield { type: 'run', run: { sourceId: defaultId, source: SOURCE, steps: chatSteps(messages) } };
+  },
+};

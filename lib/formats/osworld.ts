@@ -1,0 +1,105 @@
+import { Refusal } from '@/lib/core/errors';
+import type { FileFormat, PartDraft, SourceFile, StepDraft } from './format';
+import { contentParts } from './shared/chat';
+import { objectsIn, type Fields } from './shared/fields';
+import { asNumber, asText, fieldsOf, isObject, optionalText, outcomeOf } from './shared/values';
+
+const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}/i;
+const OBSERVATION_TYPE = /^(screenshot|a11y_tree|screenshot_a11y_tree|som)$/;
+
+function actionPart(action: unknown): PartDraft {
+  const stated = isObject(action) ? optionalText(action.name ?? action.action_type) : undefined;
+  const signal = /^(DONE|FAIL|WAIT)$/.test(asText(action)) ? asText(action) : undefined;
+  const name = stated ?? signal ?? (isObject(action) ? 'computer' : 'pyautogui');
+  return { type: 'tool_call', name, arguments: signal ? '' : asText(action) };
+}
+
+async function lineStep(
+  line: Fields,
+  previous: Fields | undefined,
+  file: SourceFile,
+): Promise<StepDraft> {
+  const failure = line.Error ?? line.error;
+  // A reply with several actions is written again on each of their lines.
+  const response = asText(line.response ?? line.plan_result);
+  const isRepeat =
+    line.step_num === previous?.step_num &&
+    response === asText(previous?.response ?? previous?.plan_result);
+  const acts = asText(line.action) !== '' && line.action !== '__init__' && line.action !== 'reset';
+  const picture = optionalText(line.screenshot_file);
+  const parts: PartDraft[] = [
+    ...(response && !isRepeat ? [{ type: 'thought' as const, text: response }] : []),
+    ...(acts ? [actionPart(line.action)] : []),
+    ...contentParts(failure),
+    // Taken after the action, so it comes last.
+    ...(picture ? [await file.image(picture)] : []),
+  ];
+  const byAgent = acts || response !== '';
+  return {
+    actor: byAgent ? 'agent' : 'environment',
+    role: byAgent ? 'agent' : 'tool',
+    error: Boolean(failure),
+    parts,
+  };
+}
+
+async function exampleOf(id: string, file: SourceFile): Promise<Fields> {
+  for (const candidate of await file.find(`${id}.json`)) {
+    const example = fieldsOf(await candidate.json());
+    if (example.instruction) return example;
+  }
+  return {};
+}
+
+export const osWorld: FileFormat = {
+  id: 'osworld',
+  name: 'OSWorld',
+  unit: 'file',
+  detect: (head) =>
+    objectsIn(head).some(
+      (line) => 'step_num' in line && ('action' in line || 'screenshot_file' in line),
+    ),
+  async *read(records, { file, defaultId }) {
+    const lines = objectsIn(records);
+    if (lines.length < records.length)
+      throw new Refusal('invalid', 'Every line must be an object.');
+    const [folder = '', domain, model, observation = ''] = file.folders;
+    const id = UUID.test(folder) ? folder : undefined;
+    const example = id ? await exampleOf(id, file) : {};
+    const task = [example, ...lines]
+      .map(({ instruction }) => optionalText(instruction))
+      .find(Boolean);
+    if (!task) {
+      yield {
+        type: 'warning',
+        message:
+          'The run has no task text. Import it together with the folder evaluation_examples.',
+      };
+    }
+    // The reward on each line is always 0.
+    const result = (await (await file.beside('result.txt'))?.text())?.trim();
+    const outcome = outcomeOf(result);
+    if (result && outcome === 'unknown') {
+      yield { type: 'warning', message: 'result.txt holds no score, so the outcome is unknown.' };
+    }
+    const steps: StepDraft[] = [];
+    for (const [index, line] of lines.entries())
+      steps.push(await lineStep(line, lines[index - 1], file));
+    yield {
+      type: 'run',
+      run: {
+        sourceId: id ?? (file.stem === 'traj' && folder ? folder : defaultId),
+        task,
+        taskId: id,
+        benchmark: 'OSWorld',
+        taskCategory: id && domain,
+        model: id && OBSERVATION_TYPE.test(observation) ? model : undefined,
+        outcome,
+        score: asNumber(result),
+        reference: example.evaluator ? JSON.stringify(example.evaluator, null, 2) : undefined,
+        source: { name: 'OSWorld', credit: 'OSWorld (Xie et al., 2024), os-world.github.io' },
+        steps,
+      },
+    };
+  },
+};

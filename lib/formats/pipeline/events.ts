@@ -1,0 +1,40 @@
+import type { Taxonomy } from '@/lib/core/labels/taxonomy';
+import type { Entry } from '../files/entry';
+import type { LabelDraft, RunAddress, RunFacts } from '../format';
+import type { Finished } from './finish-run';
+import type { Problem } from './problem';
+
+export interface ReadOptions {
+  /** A format's id. Without it, each file's content decides. */
+  format?: string;
+  /** The number of a run's first step in CSV and TSV labels. */
+  stepBase?: 0 | 1;
+  /** A project's own taxonomies, in which a table's classes are looked up first. */
+  taxonomies?: Taxonomy[];
+  signal?: AbortSignal;
+  /** Called with the share of the input that has been read, from 0 to 1. */
+  onProgress?: (share: number) => void;
+}
+
+/** Where something was read. */
+export interface Origin {
+  file: string;
+  place?: string;
+  /** The file's absolute path, for judging which files are near each other. */
+  key: string;
+  /** The file that the user gave: this one, or the archive that holds it. */
+  original: Entry;
+}
+
+export type RunEvent = { type: 'run'; from: Origin } & Omit<Finished, 'notes'>;
+
+export type AddressedEvent = { from: Origin; to: RunAddress } & (
+  { type: 'label'; label: LabelDraft } | { type: 'outcome'; facts: RunFacts }
+);
+
+export type ReadEvent =
+  | RunEvent
+  | AddressedEvent
+  | { type: 'warning' | 'rejected' | 'skipped'; problem: Problem }
+  /** A file that was put to use, sent while it can still be opened. A companion has no format. */
+  | { type: 'file'; file: string; format?: string; original: Entry };

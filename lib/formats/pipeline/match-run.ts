@@ -1,0 +1,90 @@
+import path from 'node:path';
+import { plural } from '@/lib/core/format';
+import type { Run } from '@/lib/core/trace/run';
+import { nearness } from '../files/tree';
+import type { RunAddress } from '../format';
+import type { AddressedEvent } from './events';
+import { problemAt, type Problem } from './problem';
+
+/** What a separate file can know a run by. */
+export type RunName = Pick<
+  Run,
+  'id' | 'sourceId' | 'taskId' | 'trial' | 'benchmark' | 'taskCategory' | 'agent' | 'model'
+> & {
+  /** The file that it was read from, if that was in this import. */
+  key?: string;
+};
+
+export function runName(run: Omit<RunName, 'key'>, key?: string): RunName {
+  const { id, sourceId, taskId, trial, benchmark, taskCategory, agent, model } = run;
+  return { id, sourceId, taskId, trial, benchmark, taskCategory, agent, model, key };
+}
+
+function fits(run: RunName, where: RunAddress['where'] = {}): boolean {
+  return (Object.keys(where) as (keyof typeof where)[]).every(
+    (field) => !where[field] || !run[field] || where[field] === run[field],
+  );
+}
+
+/** Finds the run that a label or an outcome in a separate file is for. */
+export class RunIndex {
+  private readonly byName = new Map<string, RunName[]>();
+
+  add(run: RunName): void {
+    const { id, sourceId, taskId } = run;
+    // File names repeat across folders, so "Hand-Crafted/12" and "12.json" name a run too.
+    const file = path.parse(run.key ?? '');
+    const folder = path.basename(file.dir);
+    const byFile =
+      file.name === sourceId ? [file.base, `${folder}/${file.name}`, `${folder}/${file.base}`] : [];
+    for (const name of new Set([id, sourceId, taskId, taskId?.split('/').at(-1), ...byFile])) {
+      // macOS writes accents in file names as separate characters.
+      const key = name?.normalize();
+      if (key && !this.byName.get(key)?.push(run)) this.byName.set(key, [run]);
+    }
+  }
+
+  /** Every run that may be meant. Runs of this import, nearest the file, outrank the others. */
+  match({ to, from }: AddressedEvent): RunName[] {
+    const named = (this.byName.get(to.name.normalize()) ?? []).filter((run) => fits(run, to.where));
+    const rank = (run: RunName) => (run.key ? nearness(from.key, run.key) : -1);
+    const best = named.reduce((most, run) => Math.max(most, rank(run)), -1);
+    const nearest = named.filter((run) => rank(run) === best);
+    return [...new Map(nearest.map((run) => [run.id, run])).values()];
+  }
+}
+
+export type Matched = { event: AddressedEvent; id: string };
+
+function mismatch({ type, to }: AddressedEvent, runs: RunName[]): string {
+  if (!runs.length) return `The ${type} is for "${to.name}", but there is no such run.`;
+  const names = runs.slice(0, 4).map(({ id, taskId, trial }) => {
+    const facts = [taskId && `task ${taskId}`, trial && `trial ${trial}`].filter(Boolean);
+    return facts.length ? `${id} (${facts.join(', ')})` : id;
+  });
+  const more = runs.length > names.length ? ' and others' : '';
+  return `The ${type} for "${to.name}" could belong to ${runs.length} runs: ${names.join(', ')}${more}.`;
+}
+
+/** Result files often cover a whole benchmark, so an outcome with no run is only a warning. */
+export function joinToRuns(
+  events: AddressedEvent[],
+  index: RunIndex,
+  report: (type: 'warning' | 'rejected', problem: Problem) => void,
+): Matched[] {
+  const matched: Matched[] = [];
+  const spare = new Map<string, string[]>();
+  for (const event of events) {
+    const runs = index.match(event);
+    const { file } = event.from;
+    if (runs.length === 1 && runs[0]) matched.push({ event, id: runs[0].id });
+    else if (runs.length || event.type === 'label') {
+      report('rejected', problemAt(event.from, mismatch(event, runs)));
+    } else if (!spare.get(file)?.push(event.to.name)) spare.set(file, [event.to.name]);
+  }
+  for (const [file, names] of spare) {
+    const message = `No run was found for ${plural(names.length, 'outcome')}, such as "${names[0]}".`;
+    report('warning', { file, message });
+  }
+  return matched;
+}

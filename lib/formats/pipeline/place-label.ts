@@ -1,0 +1,65 @@
+import { Refusal } from '@/lib/core/errors';
+import { plural } from '@/lib/core/format';
+import { answerSchema } from '@/lib/core/labels/answer';
+import { labelSchema, type Label } from '@/lib/core/labels/label';
+import { mentionedSteps } from '@/lib/core/labels/mentioned-steps';
+import type { Step } from '@/lib/core/trace/step';
+import { storableData } from '@/lib/core/trace/text';
+import type { LabelDraft, StepAddress } from '../format';
+import { describeError } from './problem';
+
+/** As much of a step as a label can point at. */
+export type StepMark = Pick<Step, 'sourceRef' | 'role'>;
+
+function stepNumber(address: StepAddress, steps: StepMark[]): number | undefined {
+  if (typeof address === 'number') return address;
+  let turn = 0;
+  const index = steps.findIndex((step) =>
+    'sourceRef' in address
+      ? step.sourceRef === address.sourceRef
+      : step.role === 'agent' && ++turn === address.assistantTurn,
+  );
+  return index < 0 ? undefined : index + 1;
+}
+
+function addressText(address: StepAddress): string {
+  if (typeof address === 'number') return `step ${address}`;
+  return 'sourceRef' in address ? `"${address.sourceRef}"` : `agent turn ${address.assistantTurn}`;
+}
+
+/** A label with its steps as numbers. Refuses one that points outside the run. */
+export function placeLabel(
+  draft: LabelDraft,
+  run: { sourceId: string; steps: StepMark[] },
+  warn: (message: string) => void,
+): Label {
+  const subject = `The label from ${draft.annotator ?? draft.source} on run "${run.sourceId}"`;
+  const outside = (address: StepAddress) =>
+    `points at ${addressText(address)}, which is not among the run's ${plural(run.steps.length, 'step')}.`;
+  const inside = (address: StepAddress): number => {
+    const number = stepNumber(address, run.steps);
+    if (number !== undefined && run.steps[number - 1]) return number;
+    throw new Refusal('invalid', `${subject} ${outside(address)}`);
+  };
+  const steps = draft.steps.map(inside);
+  const findings = (draft.findings ?? []).flatMap(({ step, ...finding }) => {
+    const isUnknownRef =
+      typeof step === 'object' && 'sourceRef' in step && !stepNumber(step, run.steps);
+    if (!isUnknownRef) return [{ ...finding, step: inside(step) }];
+    warn(`${subject} has a finding that ${outside(step)} The finding is left out.`);
+    return [];
+  });
+  const label = labelSchema.safeParse({
+    ...draft,
+    origin: draft.origin ?? 'imported',
+    steps,
+    findings,
+  });
+  const answer = label.data?.verdict ? answerSchema.safeParse(label.data) : undefined;
+  if (!label.success || answer?.error) {
+    const cause = describeError(label.error ?? answer?.error);
+    throw new Refusal('invalid', `${subject} is not valid. ${cause}`);
+  }
+  mentionedSteps(label.data).forEach(inside);
+  return storableData(JSON.parse(JSON.stringify(label.data)) as Label);
+}

@@ -1,0 +1,27 @@
+import { z } from 'zod';
+import { errorMessage } from '@/lib/core/errors';
+import { problemText, type Problem } from '@/lib/core/imports/problem';
+import type { Label } from '@/lib/core/labels/label';
+
+export { problemText, type Problem };
+
+/** The cause of a failure in one sentence, with the field at fault where a schema names one. */
+export function describeError(error: unknown): string {
+  const issue = error instanceof z.ZodError ? error.issues[0] : undefined;
+  if (!issue) return errorMessage(error);
+  const cause = issue.message.replace(/^Invalid input: /, '').replace('undefined', 'nothing');
+  return `${z.core.toDotPath(issue.path) || 'The record'}: ${cause}.`;
+}
+
+export function problemAt(
+  { file, place }: Pick<Problem, 'file' | 'place'>,
+  message: string,
+  aboutLabel = false,
+): Problem {
+  return { file, ...(place && { place }), message, ...(aboutLabel && { aboutLabel }) };
+}
+
+export function secondLabelMessage(label: Label, sourceId: string): string {
+  const author = label.annotator ?? label.source;
+  return `Run "${sourceId}" already has a different label from ${author}, which stands.`;
+}

@@ -1,0 +1,222 @@
+import { Refusal } from '@/lib/core/errors';
+import { decodeUtf8, readText, utf8Chunks } from '../files/decode';
+import { firstBytes } from '../files/entry';
+import { listSlots, readSlots, WHOLE_FILE_BYTES, type Slot } from '../files/records';
+import type { TreeFile } from '../files/tree';
+import type { FileFormat, Format, Item, RecordFormat } from '../format';
+import { LIMITS, tooLarge } from '../limits';
+import { isObject } from '../shared/values';
+import { findHeader } from '../table/header';
+import { TABLE, tableItems } from '../table/rows';
+import type { Origin, ReadEvent, ReadOptions } from './events';
+import { finishDraft, finishFacts } from './finish-run';
+import { describeError, problemAt } from './problem';
+
+const JSON_NAME = /\.(jsonl?|ndjson|traj)$/i;
+const JSON_START = /^\s*(\[\s*)*\{\s*("|$)/;
+
+const WRAPPER_KEYS =
+  'runs data results items records trajectories traces conversations labels annotations'.split(' ');
+
+function valuesOf(slots: Slot[]): unknown[] {
+  return slots.flatMap((slot) => ('value' in slot ? [slot.value] : []));
+}
+
+/** The records that detection sees: all of a small file, and at least two of any other. */
+async function headOf(source: AsyncGenerator<Slot>): Promise<Slot[]> {
+  const head: Slot[] = [];
+  for (let bytes = 0; bytes <= WHOLE_FILE_BYTES || head.length < 2;) {
+    const next = await source.next();
+    if (next.done) break;
+    head.push(next.value);
+    bytes += next.value.bytes;
+  }
+  return head;
+}
+
+/** Reads one file with the first format that recognises it. */
+export class FileReader {
+  /** The format that was found, once there is one. */
+  format?: Pick<Format, 'id' | 'name'>;
+  bytesRead = 0;
+
+  constructor(
+    private readonly file: TreeFile,
+    private readonly formats: Format[],
+    private readonly options: ReadOptions,
+  ) {}
+
+  async *read(): AsyncGenerator<ReadEvent> {
+    const { entry, name } = this.file;
+    const warnings = new Set<string>();
+    try {
+      const start = decodeUtf8(await firstBytes(utf8Chunks(entry), 4096));
+      const warn = (message: string) => warnings.add(message);
+      const mayBeTable = (this.options.format ?? TABLE.id) === TABLE.id && !JSON_START.test(start);
+      const header = mayBeTable && findHeader(start);
+      if (header) {
+        this.format = TABLE;
+        const text = await readText(entry, warn);
+        yield* this.emit(TABLE, () => tableItems(text, header, this.file.stem, this.options));
+      } else if (JSON_START.test(start) || JSON_NAME.test(name)) {
+        yield* this.readSlots(readSlots(entry, warn));
+      }
+    } catch (error) {
+      if (this.format || JSON_NAME.test(name) || !/\.\w{1,8}$/.test(name) || /\.txt$/i.test(name)) {
+        yield this.problem('rejected', describeError(error));
+      }
+    }
+    if (this.format) for (const message of warnings) yield this.problem('warning', message);
+  }
+
+  /** The events for what a format gives. If it throws, the rest of that record is rejected. */
+  private async *emit(
+    format: Pick<Format, 'id' | 'name'>,
+    items: () => Iterable<Item> | AsyncIterable<Item>,
+    place?: string,
+  ): AsyncGenerator<ReadEvent> {
+    this.format ??= format;
+    try {
+      for await (const item of items()) yield* this.finish(item, format.id, item.place ?? place);
+    } catch (error) {
+      yield this.problem('rejected', describeError(error), place);
+    }
+  }
+
+  private problem(
+    type: 'warning' | 'rejected',
+    message: string,
+    place?: string,
+    aboutLabel?: boolean,
+  ): ReadEvent {
+    return { type, problem: problemAt({ file: this.file.path, place }, message, aboutLabel) };
+  }
+
+  private finish(item: Item, format: string, place?: string): ReadEvent[] {
+    const { path: file, key, entry } = this.file;
+    const from: Origin = { file, place, key, original: entry.archive ?? entry };
+    try {
+      if (item.type === 'label') return [{ ...item, from }];
+      if (item.type === 'outcome') return [{ ...item, facts: finishFacts(item.facts), from }];
+      if (item.type !== 'run')
+        return [this.problem(item.type, item.message, place, item.aboutLabel)];
+      const source = { format, ...item.run.source };
+      const { notes, ...finished } = finishDraft({ ...item.run, source });
+      return [
+        { type: 'run', from, ...finished },
+        ...notes.map((note) => this.problem(note.type, note.message, place, note.aboutLabel)),
+      ];
+    } catch (error) {
+      return [this.problem('rejected', describeError(error), place)];
+    }
+  }
+
+  private fault(slot: Extract<Slot, { fault: string }>): ReadEvent {
+    return slot.isCutTail
+      ? this.problem('warning', 'The last line is cut off, and is left out.', slot.place)
+      : this.problem('rejected', slot.fault, slot.place);
+  }
+
+  private detect(head: unknown[]): Format | undefined {
+    if (!head.length) return undefined;
+    return this.formats.find((format) =>
+      format.unit === 'file'
+        ? format.detect(head, this.file)
+        : head.some((record) => isObject(record) && format.detect(record, this.file)),
+    );
+  }
+
+  /** The format of these records, or of the lists among them. */
+  private detectWithin(values: unknown[]): Format | undefined {
+    const isKnownList = (value: unknown): value is unknown[] =>
+      Array.isArray(value) && this.detect(value) !== undefined;
+    return this.detect(values) ?? this.detect(values.find(isKnownList) ?? []);
+  }
+
+  /** The records of a file that holds them under one key, as in `{"runs": [...]}`. */
+  private unwrap(head: Slot[]): Slot[] {
+    const [only] = valuesOf(head);
+    if (head.length !== 1 || !isObject(only) || this.detect([only])) return head;
+    const list = WRAPPER_KEYS.map((key) => only[key]).find(
+      (value): value is unknown[] => Array.isArray(value) && this.detectWithin(value) !== undefined,
+    );
+    return list ? listSlots(list, this.file.entry.size) : head;
+  }
+
+  private async *readSlots(source: AsyncGenerator<Slot>): AsyncGenerator<ReadEvent> {
+    try {
+      const head = this.unwrap(await headOf(source));
+      const format = this.detectWithin(valuesOf(head));
+      if (!format) {
+        const broken = head.find((slot) => 'fault' in slot);
+        if (broken) throw new Refusal('invalid', `${broken.place}: ${broken.fault}`);
+        return;
+      }
+      const isAlone = head.length === 1;
+      const isWhole = format.unit === 'file' && format.detect(valuesOf(head), this.file);
+      async function* all(): AsyncGenerator<Slot> {
+        yield* head.splice(0);
+        yield* source;
+      }
+      yield* isWhole ? this.readWhole(format, all()) : this.readEach(all(), isAlone);
+    } finally {
+      await source.return(undefined);
+    }
+  }
+
+  private async *readWhole(
+    format: FileFormat,
+    slots: AsyncIterable<Slot> | Slot[],
+    defaultId = this.file.stem,
+    place?: string,
+  ): AsyncGenerator<ReadEvent> {
+    this.format ??= format;
+    if (!place && this.file.entry.size > LIMITS.recordBytes) {
+      throw tooLarge(`A file in the format ${format.name}`, LIMITS.recordBytes);
+    }
+    const records: unknown[] = [];
+    for await (const slot of slots) {
+      if ('value' in slot) records.push(slot.value);
+      else {
+        yield this.fault(slot);
+        // Without this record the steps after it would take the wrong numbers.
+        if (!slot.isCutTail) return;
+      }
+    }
+    yield* this.emit(format, () => format.read(records, { file: this.file, defaultId }), place);
+  }
+
+  private async *readEach(slots: AsyncIterable<Slot>, isAlone: boolean): AsyncGenerator<ReadEvent> {
+    const { file } = this;
+    for await (const slot of slots) {
+      this.bytesRead += slot.bytes;
+      const defaultId = isAlone || !slot.position ? file.stem : `${file.stem}:${slot.position}`;
+      yield* this.readOne(slot, defaultId);
+    }
+  }
+
+  private async *readOne(slot: Slot, defaultId: string): AsyncGenerator<ReadEvent> {
+    if ('fault' in slot) return yield this.fault(slot);
+    const { file } = this;
+    const { value, place } = slot;
+    if (Array.isArray(value)) {
+      const format = this.detect(value);
+      const inner = listSlots(value, slot.bytes);
+      if (format?.unit === 'file') return yield* this.readWhole(format, inner, defaultId, place);
+      for (const item of inner) {
+        yield* this.readOne(
+          { ...item, place: `${place}, ${item.place}` },
+          `${defaultId}:${item.position}`,
+        );
+      }
+      return;
+    }
+    const format =
+      isObject(value) &&
+      this.formats.find(
+        (one): one is RecordFormat => one.unit === 'record' && one.detect(value, file),
+      );
+    if (format) yield* this.emit(format, () => format.read(value, { file, defaultId }), place);
+    else yield this.problem('rejected', 'This record is in no format that Faultline reads.', place);
+  }
+}

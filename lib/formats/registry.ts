@@ -1,0 +1,70 @@
+import { agentErrorBenchLabels, agentErrorBenchRuns } from './agent-error-bench';
+import { agentRxLabels, agentRxRuns } from './agentrx';
+import { anthropicList, anthropicRecord } from './anthropic';
+import { atif } from './atif';
+import { claudeCode } from './claude-code';
+import { codex } from './codex';
+import { faultline } from './faultline';
+import type { Format } from './format';
+import { inspect } from './inspect';
+import { langfuseObservations, langfuseTrace } from './langfuse';
+import { langSmith } from './langsmith';
+import { chatList, chatRecord } from './openai-chat';
+import { responsesList, responsesRecord } from './openai-responses';
+import { companyResults, openHandsEvents, openHandsOutput, openHandsSdk } from './openhands';
+import { openTelemetry } from './opentelemetry';
+import { osWorld } from './osworld';
+import { miniSweAgent, miniSweAgentList } from './swe/mini-swe-agent';
+import { sweAgent } from './swe/swe-agent';
+import { sweBenchReport } from './swe/swe-bench-report';
+import { tauBench } from './tau-bench';
+import { tau2Bench } from './tau2-bench';
+import { trailLabels, trailTraces } from './trail';
+import { trajDebug } from './trajdebug';
+import { whoAndWhen } from './who-and-when';
+
+/** The first format that recognises the content reads it, so the most general come last. */
+export const FORMATS: Format[] = [
+  faultline,
+  whoAndWhen,
+  agentRxLabels,
+  tauBench,
+
+  // Labelled benchmarks
+  trailTraces,
+  trailLabels,
+  openHandsOutput,
+  openHandsEvents,
+  openHandsSdk,
+  companyResults,
+  osWorld,
+  trajDebug,
+  agentErrorBenchRuns,
+  agentErrorBenchLabels,
+
+  // Spans
+  langfuseTrace,
+  langfuseObservations,
+  langSmith,
+  openTelemetry,
+
+  // Harnesses and coding agents
+  atif,
+  sweAgent,
+  miniSweAgent,
+  miniSweAgentList,
+  inspect,
+  tau2Bench,
+  claudeCode,
+  codex,
+  responsesRecord,
+  responsesList,
+  anthropicRecord,
+  anthropicList,
+  sweBenchReport,
+
+  // Plain messages
+  agentRxRuns,
+  chatRecord,
+  chatList,
+];

@@ -1,0 +1,74 @@
+import type { ComparedSide, Comparison, RunChange } from '@/lib/core/release/comparison';
+import type { Manifest } from '@/lib/core/release/summary';
+import { sha256 } from './folder';
+import { labelLineSchema, splitLineSchema } from './lines';
+import { readReleaseLines, type OpenRelease } from './read';
+
+interface Outline {
+  sourceId: string;
+  side: ComparedSide;
+  trace?: string;
+  details?: string;
+}
+
+async function outlines(release: OpenRelease): Promise<Map<string, Outline>> {
+  const runs = new Map<string, Outline>();
+  for await (const line of readReleaseLines(release, 'splits.jsonl', splitLineSchema)) {
+    const side = { split: line.split, verdict: null, steps: [] };
+    runs.set(line.run, { sourceId: line.sourceId, side, trace: line.traceDigest });
+  }
+  for await (const line of readReleaseLines(release, 'labels.jsonl', labelLineSchema)) {
+    const { run, verdict, steps, failureClass, ...details } = line;
+    const outline = runs.get(run);
+    if (!outline) continue;
+    outline.side = { split: outline.side.split, verdict, steps, failureClass };
+    outline.details = sha256(JSON.stringify(details));
+  }
+  return runs;
+}
+
+function differences(a: Outline | undefined, b: Outline | undefined): RunChange['changes'] {
+  if (!a || !b) return [a ? 'removed' : 'added'];
+  const checks: [RunChange['changes'][number], boolean][] = [
+    ['verdict', a.side.verdict !== b.side.verdict],
+    ['steps', a.side.steps.join() !== b.side.steps.join()],
+    ['class', a.side.failureClass !== b.side.failureClass],
+    ['details', a.details !== b.details],
+    ['split', a.side.split !== b.side.split],
+    ['trace', a.trace !== b.trace],
+  ];
+  return checks.filter(([, differs]) => differs).map(([change]) => change);
+}
+
+function differingFiles(...manifests: [Manifest, Manifest]): string[] {
+  const [a, b] = manifests.map(({ files }) => new Map(files.map((f) => [f.path, f.sha256])));
+  const paths = new Set(manifests.flatMap(({ files }) => files.map((file) => file.path)));
+  return [...paths].filter((path) => a?.get(path) !== b?.get(path)).sort();
+}
+
+/** What changed from one release to another. Reads no traces. */
+export async function compareReleases(from: OpenRelease, to: OpenRelease): Promise<Comparison> {
+  const [before, after] = [await outlines(from), await outlines(to)];
+  const everyRun = new Map([...before, ...after]);
+  const runs: RunChange[] = [];
+  for (const [run, { sourceId }] of everyRun) {
+    const [a, b] = [before.get(run), after.get(run)];
+    const changes = differences(a, b);
+    if (changes.length === 0) continue;
+    runs.push({ run, sourceId, changes, before: a?.side ?? null, after: b?.side ?? null });
+  }
+  const changed = runs.filter((change) => change.before && change.after);
+  const removed = runs.filter((change) => !change.after);
+  const added = runs.filter((change) => !change.before);
+  return {
+    from: from.manifest.name,
+    to: to.manifest.name,
+    sameData: from.manifest.dataDigest === to.manifest.dataDigest,
+    added: added.length,
+    removed: removed.length,
+    changed: changed.length,
+    unchanged: everyRun.size - runs.length,
+    runs: [...changed, ...removed, ...added],
+    files: differingFiles(from.manifest, to.manifest),
+  };
+}

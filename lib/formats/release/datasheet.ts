@@ -1,0 +1,194 @@
+import { recipeSchema } from '@/lib/core/api/batches';
+import { describeRecipe, stratumName } from '@/lib/core/campaign/describe-recipe';
+import { formatPercent, plural } from '@/lib/core/format';
+import { describeLeftOut, leftOutRows } from '@/lib/core/release/left-out';
+import { SLICES, SPLITS } from '@/lib/core/release/splits';
+import { agreementSection } from './datasheet-agreement';
+import type { ReleaseFacts } from './input';
+import { blocks, plain, table } from './markdown';
+import type { Tally } from './tally';
+
+function rate(count: number | undefined, of: number): string {
+  if (of === 0) return 'undefined (no final labels)';
+  return `${formatPercent((count ?? 0) / of, 1)} (${count ?? 0} of ${of})`;
+}
+
+function contents({ counts, classes }: Tally): string {
+  const ruled = (counts.bases.ruled ?? 0) + (counts.bases.consensus ?? 0);
+  return blocks(
+    '## Contents',
+    table(
+      ['What', 'Amount'],
+      [
+        ['Runs', counts.runs],
+        ['Runs with a final label', counts.labels],
+        ['Successful runs with no label', counts.runs - counts.labels],
+        ['Runs whose trace is withheld', counts.withheld],
+        ['Runs with redacted text', counts.redacted],
+        ['Strict subset', counts.strict],
+        ['Reviews', counts.reviews],
+        ['Rulings', counts.rulings],
+        ['Compound rate', rate(counts.verdicts.compound, counts.labels)],
+        ['Adjudication rate', rate(ruled, counts.labels)],
+      ],
+    ),
+    'The decisive step is the earliest step at which, had it been different, the run would most plausibly have succeeded. Steps count from 1. A compound run has two or more steps that are each enough to fail it. The strict subset holds the decisive labels, less those that rest solely on reviews made with a model’s suggestion in view.',
+    counts.labels > 0 && table(['Verdict', 'Runs'], Object.entries(counts.verdicts).sort()),
+    classes.size > 0 &&
+      table(
+        ['Failure class', 'Runs'],
+        [...classes].sort((a, b) => b[1] - a[1]),
+      ),
+  );
+}
+
+function sources(tally: Tally): string {
+  const yesNo = (allowed: boolean): string => (allowed ? 'yes' : 'no');
+  return blocks(
+    '## Sources and licences',
+    table(
+      [
+        'Source',
+        'Credit',
+        'Licence',
+        'Runs',
+        'Imported reviews',
+        'May be reshared',
+        'May be trained on',
+      ],
+      tally
+        .sources()
+        .map((source) => [
+          source.name,
+          source.credit ?? 'not stated',
+          source.licence ?? 'not stated',
+          source.runs,
+          source.reviews,
+          yesNo(source.mayReshare),
+          yesNo(source.mayTrain),
+        ]),
+    ),
+    'A source that may not be reshared has its labels here without its traces, quotations or corrections. One that may not be trained on is absent from the training data.',
+  );
+}
+
+function recipeText(stored: unknown): string {
+  const recipe = recipeSchema.safeParse(stored).data;
+  if (!recipe) return JSON.stringify(stored);
+  const strata = recipe.strata.map(
+    ({ values, drawn, population }) =>
+      `${stratumName(recipe.stratifyBy, values)}: ${drawn} of ${population}`,
+  );
+  return describeRecipe(recipe) + (strata.length ? ` Strata: ${strata.join('; ')}.` : '');
+}
+
+function sampling({ batches, leftOut, exclusions }: ReleaseFacts): string {
+  return blocks(
+    '## Sampling',
+    batches.length > 0
+      ? table(
+          ['Batch', 'Runs drawn', 'Recipe'],
+          batches.map(({ name, runs, recipe }) => [name, runs, recipeText(recipe)]),
+        )
+      : 'No batch was drawn: runs were reviewed as they were imported.',
+    '## Exclusions',
+    describeLeftOut(leftOut),
+    leftOutRows(leftOut).length > 0 &&
+      table(
+        ['Reason', 'Runs'],
+        leftOutRows(leftOut).map(({ reason, runs }) => [reason, runs]),
+      ),
+    exclusions.length > 0 &&
+      table(
+        ['Reason given for excluding', 'Runs'],
+        exclusions.map(({ reason, runs }) => [reason, runs]),
+      ),
+  );
+}
+
+const ORIGINS = {
+  person: 'People in this project',
+  imported: 'Imported data sets',
+  model: 'Models',
+  synthetic: 'Synthetic',
+};
+
+const BASES = {
+  agreed: 'Reviewers agreed',
+  single: 'One review, as policy asked',
+  ruled: 'Ruling by an adjudicator',
+  consensus: 'Consensus ruling by the two reviewers, with no third person',
+  imported: 'Already final in the release that it was imported from',
+};
+
+function labelling({ guideline, policy }: ReleaseFacts, tally: Tally): string {
+  const { origins, bases, assisted } = tally.counts;
+  const versions = Object.entries(tally.reviewsByGuideline).map(
+    ([version, reviews]) => `${plural(reviews, 'review')} under version ${version}`,
+  );
+  return blocks(
+    '## How the labels were made',
+    guideline &&
+      `The guideline is at version ${guideline.version}, in \`guideline.md\`.${versions.length ? ` There are ${versions.join(', ')}.` : ''}`,
+    table(['Policy', 'Setting'], Object.entries(policy)),
+    table(
+      ['Origin', 'Final labels', 'Reviews'],
+      Object.entries(ORIGINS).map(([key, name]) => [
+        name,
+        origins.labels[key] ?? 0,
+        origins.reviews[key] ?? 0,
+      ]),
+    ),
+    table(
+      ['Settled by', 'Final labels'],
+      Object.entries(BASES).map(([key, name]) => [name, bases[key] ?? 0]),
+    ),
+    `Made with a model’s suggestion in view, and marked \`assisted\`: ${plural(tally.assistedReviews, 'review')}, and ${plural(assisted, 'final label')} resting solely on such reviews. People appear under pseudonyms that are the same in every release of this project.`,
+  );
+}
+
+function splits({ splits: { seed, validation, test } }: ReleaseFacts, { counts }: Tally): string {
+  return blocks(
+    '## Splits',
+    `Each task is drawn into one split with seed ${seed}, aiming at ${100 - validation - test}% train, ${validation}% validation and ${test}% test. A task keeps its split as the corpus grows. The training runs whose \`slice\` is at most 25 are the 25% slice, and so on.`,
+    table(
+      ['Part', 'Runs'],
+      [
+        ...SPLITS.map((split) => [split, counts.splits[split] ?? 0]),
+        ...SLICES.map((share) => [`${share}% training slice`, counts.slices[share] ?? 0]),
+      ],
+    ),
+  );
+}
+
+const FILES = [
+  ['runs.jsonl', 'One run a line, with its split and final label'],
+  ['labels.jsonl', 'Final labels'],
+  ['reviews.jsonl', 'The reviews behind them'],
+  ['rulings.jsonl', 'Rulings, with their rationales'],
+  ['splits.jsonl', 'Every run’s task, split and slice, withheld runs included'],
+  ['schema/', 'A JSON Schema for each of those'],
+  ['images/', 'Images, named by their SHA-256'],
+  ['data/', 'One Parquet file a split'],
+  ['exports/', 'CSV, the layouts of Who&When and TRAIL, and runs to replay'],
+  ['training/', 'Supervised examples and preference pairs, where labels have corrections'],
+  ['manifest.json', 'Checksums: run "faultline verify" on this folder'],
+];
+
+export function datasheet(facts: ReleaseFacts, tally: Tally, warnings: string[]): string {
+  return blocks(
+    `# ${plain(facts.project)} ${plain(facts.name)}`,
+    'AI-agent runs, each failed one labelled with the step that broke it. Made with Faultline.',
+    ...(facts.notes ?? '').split(/\n\s*\n/).map(plain),
+    ...warnings.map((warning) => `> **Warning.** ${plain(warning)}`),
+    contents(tally),
+    sources(tally),
+    sampling(facts),
+    labelling(facts, tally),
+    agreementSection(facts.agreement),
+    splits(facts, tally),
+    '## Files',
+    table(['Path', 'Holds'], FILES),
+    '```python\nfrom datasets import load_dataset\ncorpus = load_dataset("path/to/this/folder")\n```\n',
+  );
+}

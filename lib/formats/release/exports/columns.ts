@@ -1,0 +1,71 @@
+import type { CsvCell } from '@/lib/core/csv';
+import { labelSchema } from '@/lib/core/labels/label';
+import { isStrict, mayReshare, mayTrain, type ReleaseEntry } from '../input';
+
+export interface Column {
+  name: string;
+  type: 'STRING' | 'INT32' | 'DOUBLE' | 'BOOLEAN';
+  description: string;
+  value(entry: ReleaseEntry, stepRefs: string[]): CsvCell;
+}
+
+const typed =
+  (type: Column['type']) =>
+  (name: string, description: string, value: Column['value']): Column => ({
+    name,
+    type,
+    description,
+    value,
+  });
+const [text, integer, flag] = [typed('STRING'), typed('INT32'), typed('BOOLEAN')];
+
+/** One row a run, for tables: the spreadsheet has these, and Parquet adds the trace. */
+export const LABEL_COLUMNS: Column[] = [
+  text('id', 'The id of the run.', ({ run }) => run.id),
+  text('source', 'The data set or harness.', ({ run }) => run.source.name),
+  text('source_id', "The source's name for the run.", ({ run }) => run.sourceId),
+  text('task_id', 'Runs of one task share a split.', ({ placement }) => placement.taskId),
+  text('split', 'train, validation or test.', ({ placement }) => placement.split),
+  integer('slice', 'The smallest training slice with the run.', ({ placement }) => placement.slice),
+  flag('strict', 'In the strict localization subset.', ({ final }) => isStrict(final)),
+  text('benchmark', 'The benchmark of the task.', ({ run }) => run.benchmark),
+  text('model', 'The model that ran.', ({ run }) => run.model),
+  text('outcome', 'failed, succeeded or unknown.', ({ run }) => run.outcome),
+  integer('step_count', 'The number of steps.', (_, stepRefs) => stepRefs.length),
+  text('verdict', 'The final verdict, if any.', ({ final }) => final?.verdict),
+  integer('decisive_step', 'The decisive step, counted from 1.', ({ final }) =>
+    final?.verdict === 'decisive' ? final.steps[0] : null,
+  ),
+  text(
+    'marked_steps',
+    'Every marked step, as JSON.',
+    ({ final }) => final && JSON.stringify(final.steps),
+  ),
+  text('failure_class', 'A class id in `taxonomy`.', ({ final }) => final?.failureClass),
+  text('taxonomy', 'The taxonomy of the class.', ({ final }) => final?.taxonomy),
+  text('actor', 'The responsible actor.', ({ final }) => final?.actor),
+  text('should_have', 'What should have happened.', ({ final }) => final?.shouldHave),
+  text('origin', 'person, imported or synthetic.', ({ final }) => final?.origin),
+  text('basis', 'How the label was settled.', ({ final }) => final?.basis),
+  flag('assisted', 'Rests solely on assisted reviews.', ({ final }) => final?.assisted ?? false),
+  text('licence', "The source's licence.", ({ run }) => run.source.licence),
+  flag('may_train', 'The source may be trained on.', ({ run }) => mayTrain(run.source)),
+  flag('withheld', 'The trace may not be reshared.', ({ run }) => !mayReshare(run.source)),
+];
+
+export const PARQUET_COLUMNS: Column[] = [
+  ...LABEL_COLUMNS,
+  typed('DOUBLE')('score', "The grader's score.", ({ run }) => run.score),
+  text('task', 'The task, unless withheld.', ({ run }) =>
+    mayReshare(run.source) ? run.task : null,
+  ),
+  text('reference', 'The gold answer or patch.', ({ run }) => run.reference),
+  text('steps', 'The steps as JSON, unless withheld.', ({ run }) =>
+    mayReshare(run.source) ? JSON.stringify(run.steps) : null,
+  ),
+  text(
+    'label',
+    'The whole final label as JSON.',
+    ({ final }) => final && JSON.stringify(labelSchema.parse(final)),
+  ),
+];

@@ -1,0 +1,74 @@
+import { createHash } from 'node:crypto';
+import { createReadStream } from 'node:fs';
+import { appendFile, mkdir, readdir } from 'node:fs/promises';
+import path from 'node:path';
+import type { ReleaseFile } from '@/lib/core/release/summary';
+
+const FLUSH_AT = 512 * 1024;
+
+/** Appends to files under one folder, in few writes. A file exists once something is added to it. */
+export class FolderWriter {
+  private readonly pending = new Map<string, string>();
+
+  constructor(readonly root: string) {}
+
+  /** The full path of a file, with its folder made. */
+  async prepare(file: string): Promise<string> {
+    const target = path.join(this.root, file);
+    await mkdir(path.dirname(target), { recursive: true });
+    return target;
+  }
+
+  async text(file: string, text: string): Promise<void> {
+    const pending = (this.pending.get(file) ?? '') + text;
+    this.pending.set(file, pending);
+    if (pending.length >= FLUSH_AT) await this.flush();
+  }
+
+  line(file: string, value: unknown): Promise<void> {
+    return this.text(file, jsonLine(value));
+  }
+
+  json(file: string, value: unknown): Promise<void> {
+    return this.text(file, jsonDocument(value));
+  }
+
+  async flush(): Promise<void> {
+    for (const [file, text] of this.pending) await appendFile(await this.prepare(file), text);
+    this.pending.clear();
+  }
+}
+
+/** Some readers, Python's `splitlines` among them, also break lines at these three characters. */
+export function jsonLine(value: unknown): string {
+  const escape = (mark: string): string => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return `${JSON.stringify(value).replace(/[\u0085\u2028\u2029]/g, escape)}\n`;
+}
+
+export function jsonDocument(value: unknown): string {
+  return `${JSON.stringify(value, null, 2)}\n`;
+}
+
+export function sha256(text: string): string {
+  return createHash('sha256').update(text).digest('hex');
+}
+
+/** Every file under `root` as a sorted relative path with forward slashes. */
+export async function listFiles(root: string, under = ''): Promise<string[]> {
+  const found: string[][] = [];
+  for (const entry of await readdir(path.join(root, under), { withFileTypes: true })) {
+    const file = under + entry.name;
+    found.push(entry.isDirectory() ? await listFiles(root, `${file}/`) : [file]);
+  }
+  return found.flat().sort();
+}
+
+export async function describeFile(root: string, file: string): Promise<ReleaseFile> {
+  const hash = createHash('sha256');
+  let bytes = 0;
+  for await (const chunk of createReadStream(path.join(root, file)) as AsyncIterable<Buffer>) {
+    hash.update(chunk);
+    bytes += chunk.length;
+  }
+  return { path: file, bytes, sha256: hash.digest('hex') };
+}

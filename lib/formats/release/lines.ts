@@ -1,0 +1,71 @@
+import { z } from 'zod';
+import { labelSchema } from '@/lib/core/labels/label';
+import { placementSchema } from '@/lib/core/release/splits';
+import { runSchema } from '@/lib/core/trace/run';
+
+const run = z.string().describe('The id of the run.');
+const strict = z
+  .boolean()
+  .describe('The final label is decisive and does not rest solely on assisted reviews.');
+const assisted = z.boolean().describe("Made with a model's suggestion in view.");
+
+export const runLineSchema = runSchema.extend({
+  ...placementSchema.shape,
+  strict,
+  redacted: z.boolean().optional().describe('Some text is masked, so the id predates these steps.'),
+});
+export type RunLine = z.infer<typeof runLineSchema>;
+
+/** Every run has a line here, even when its trace is withheld. */
+export const splitLineSchema = z.object({
+  run,
+  sourceId: z.string(),
+  source: z.string(),
+  ...placementSchema.shape,
+  strict,
+  stepCount: z.number().int(),
+  withheld: z.boolean().describe('The source may not be reshared, so runs.jsonl lacks this run.'),
+  traceDigest: z.string().optional().describe('Covers the run as released, without its label.'),
+});
+export type SplitLine = z.infer<typeof splitLineSchema>;
+
+export const basisSchema = z.enum(['agreed', 'single', 'ruled', 'consensus', 'imported']);
+export type Basis = z.infer<typeof basisSchema>;
+
+export const labelLineSchema = z.object({
+  run,
+  ...labelSchema.shape,
+  assisted,
+  basis: basisSchema.describe('How the label was settled.'),
+  strict,
+});
+export type LabelLine = z.infer<typeof labelLineSchema>;
+
+export const reviewLineSchema = z.object({
+  run,
+  ...labelSchema.shape,
+  assisted,
+  purpose: z.string().optional().describe('Why it was asked for, if not as an ordinary review.'),
+  guidelineVersion: z.number().int().optional(),
+});
+export type ReviewLine = z.infer<typeof reviewLineSchema>;
+
+export const rulingLineSchema = z.object({
+  run,
+  ...labelSchema.shape,
+  assisted,
+  rationale: z.string(),
+  consensus: z.boolean().describe('Proposed by one reviewer and confirmed by the other.'),
+  superseded: z.boolean().describe('The run was reopened after this ruling.'),
+  disputeKind: z.string().optional(),
+});
+export type RulingLine = z.infer<typeof rulingLineSchema>;
+
+/** The JSON Lines files that every release has, by name without the extension. */
+export const LINE_SCHEMAS = {
+  runs: runLineSchema,
+  labels: labelLineSchema,
+  reviews: reviewLineSchema,
+  rulings: rulingLineSchema,
+  splits: splitLineSchema,
+};

@@ -1,0 +1,66 @@
+import { readFile } from 'node:fs/promises';
+import path from 'node:path';
+import { z } from 'zod';
+import { errorMessage, Refusal } from '@/lib/core/errors';
+import {
+  manifestSchema,
+  RELEASE_FORMAT,
+  RELEASE_FORMAT_VERSION,
+  type Manifest,
+  type ReleaseFile,
+} from '@/lib/core/release/summary';
+import { sha256 } from './folder';
+
+export const MANIFEST_FILE = 'manifest.json';
+
+/** The SHA-256 of the manifest as compact JSON, in its own key order, without `digest`. */
+export function manifestDigest(manifest: object): string {
+  return sha256(JSON.stringify({ ...manifest, digest: undefined }));
+}
+
+export function dataDigest(files: ReleaseFile[]): string {
+  return sha256(files.map((file) => `${file.sha256}  ${file.path}\n`).join(''));
+}
+
+const headerSchema = z.object({ format: z.literal(RELEASE_FORMAT), formatVersion: z.number() });
+
+function staysInside(file: string): boolean {
+  return file.split('/').every((part) => /^[^\\:\0]+$/.test(part) && !/^\.\.?$/.test(part));
+}
+
+export function parseManifest(text: string): Manifest {
+  const refuse = (why: string): Refusal => new Refusal('invalid', `${MANIFEST_FILE} ${why}`);
+  let json: unknown;
+  try {
+    json = JSON.parse(text);
+  } catch (error) {
+    throw refuse(`is not JSON: ${errorMessage(error)}`);
+  }
+  const header = headerSchema.safeParse(json);
+  if (!header.success) throw refuse('is not the manifest of a Faultline release.');
+  if (header.data.formatVersion > RELEASE_FORMAT_VERSION) {
+    throw refuse(`has format version ${header.data.formatVersion}. Upgrade Faultline to read it.`);
+  }
+  const parsed = manifestSchema.safeParse(json);
+  if (!parsed.success) throw refuse(`is damaged: ${z.prettifyError(parsed.error)}`);
+  const outside = parsed.data.files.find((file) => !staysInside(file.path));
+  if (outside) throw refuse(`lists a path outside the release: ${outside.path}`);
+  return parsed.data;
+}
+
+export async function readManifestBytes(folder: string): Promise<Buffer> {
+  try {
+    return await readFile(path.join(folder, MANIFEST_FILE));
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code !== 'ENOENT' && code !== 'ENOTDIR') throw error;
+    throw new Refusal(
+      'not_found',
+      `${folder} is not a release folder: it has no ${MANIFEST_FILE}.`,
+    );
+  }
+}
+
+export async function readManifest(folder: string): Promise<Manifest> {
+  return parseManifest((await readManifestBytes(folder)).toString());
+}

@@ -1,0 +1,91 @@
+import type { Evidence } from '@/lib/core/labels/finding';
+import type { Step } from '@/lib/core/trace/step';
+import { partText } from '@/lib/core/trace/text';
+import type { Detection } from './detect';
+import type { ReleaseEntry, ReleaseFacts } from './input';
+import { anyOf, mapText } from './map-text';
+import { mapLabels } from './withhold';
+
+type Mask = (text: string) => string;
+
+/** One block for each code point, so that offsets into the text still hold. */
+const blocks: Mask = (text) => '█'.repeat([...text].length);
+
+/** Masks each value wherever it stands, also where nothing around it shows it to be a secret. */
+function masker(values: string[]): Mask {
+  const spellings = [...new Set(values.flatMap((v) => [v, JSON.stringify(v).slice(1, -1)]))];
+  const pattern = (texts: string[], flags: string): RegExp | null =>
+    texts.length ? new RegExp(anyOf(texts), flags) : null;
+  const addresses = pattern(
+    spellings.filter((text) => text.includes('@')),
+    'gi',
+  );
+  const others = pattern(
+    spellings.filter((text) => !text.includes('@')),
+    'g',
+  );
+  return (text) => {
+    const spans = [text.includes('@') ? addresses : null, others].flatMap((expression) =>
+      expression ? [...text.matchAll(expression)] : [],
+    );
+    let masked = '';
+    let done = 0;
+    for (const { 0: match, index } of spans.sort((a, b) => a.index - b.index)) {
+      const [start, end] = [Math.max(index, done), Math.max(index + match.length, done)];
+      masked += text.slice(done, start) + blocks(text.slice(start, end));
+      done = end;
+    }
+    return done ? masked + text.slice(done) : text;
+  };
+}
+
+/** A quotation may hold only half of a secret, so it is cut afresh from the masked step. */
+function requote(evidence: Evidence, before?: Step, after?: Step): Evidence {
+  for (const [index, part] of before?.parts.entries() ?? []) {
+    const masked = after?.parts[index];
+    if (!masked || partText(masked) === partText(part)) continue;
+    const at = partText(part).indexOf(evidence.quote);
+    if (at < 0) continue;
+    const start = [...partText(part).slice(0, at)].length;
+    const quote = [...partText(masked)].slice(start, start + [...evidence.quote].length).join('');
+    return { ...evidence, quote };
+  }
+  return evidence;
+}
+
+export interface Redactor {
+  entry(entry: ReleaseEntry): ReleaseEntry;
+  facts(facts: ReleaseFacts): ReleaseFacts;
+}
+
+/** A member's name is masked in what the team wrote; everything else is masked everywhere. */
+export function createRedactor(chosen: Detection[]): Redactor {
+  const inTraces = masker(chosen.filter(({ kind }) => kind !== 'name').map(({ value }) => value));
+  const inLabels = masker(chosen.map(({ value }) => value));
+  return {
+    facts: ({ notes, guideline, batches, exclusions, taxonomies, ...rest }) => ({
+      ...rest,
+      ...mapText({ notes, guideline, batches, exclusions, taxonomies }, inLabels),
+    }),
+    entry(entry) {
+      if (chosen.length === 0) return entry;
+      let redacted = false;
+      const run = mapText(entry.run, (text) => {
+        const masked = inTraces(text);
+        redacted ||= masked !== text;
+        return masked;
+      });
+      const placement = mapText(entry.placement, inTraces);
+      return mapLabels({ ...entry, run, placement, redacted }, (label) => {
+        const findings = label.findings.map((finding) => ({
+          ...finding,
+          evidence: finding.evidence?.map((evidence) => {
+            const index = (evidence.step ?? finding.step) - 1;
+            return requote(evidence, entry.run.steps[index], run.steps[index]);
+          }),
+        }));
+        return { ...mapText({ ...label, findings }, inLabels), source: label.source };
+      });
+    },
+  };
+}

@@ -1,0 +1,88 @@
+import { parse } from 'csv-parse/sync';
+import { z } from 'zod';
+import { errorMessage, Refusal } from '@/lib/core/errors';
+
+export interface Rerun {
+  place: string;
+  replay: string;
+  /** Tells reruns of one replay apart. By default, its position among them in the file. */
+  attempt: string;
+  succeeded: boolean;
+}
+
+export interface RejectedRerun {
+  place: string;
+  message: string;
+}
+
+const scalar = z.union([z.string(), z.number(), z.boolean()]).transform((v) => String(v).trim());
+
+const rowSchema = z.object({
+  replay: z.string('"replay" must be the id from the exported file').trim(),
+  attempt: scalar.pipe(z.string().max(200)).nullish(),
+  outcome: z
+    .unknown()
+    .transform((value) => String(value).trim())
+    .pipe(
+      z.stringbool({
+        truthy: ['succeeded', 'success', 'passed', 'pass', 'true', '1'],
+        falsy: ['failed', 'failure', 'fail', 'false', '0'],
+        error: '"outcome" must be succeeded or failed',
+      }),
+    ),
+});
+
+type Row = { place: string; read(): unknown };
+
+function csvRows(text: string): Row[] {
+  try {
+    const records = parse(text, {
+      columns: (header: string[]) => header.map((name) => name.toLowerCase()),
+      delimiter: [',', ';', '\t'],
+      record_delimiter: ['\r\n', '\n', '\r'],
+      skip_records_with_empty_values: true,
+      relax_column_count: true,
+      trim: true,
+      info: true,
+    }) as unknown as { record: object; info: { lines: number } }[];
+    return records.map(({ record, info }) => ({ place: `line ${info.lines}`, read: () => record }));
+  } catch (error) {
+    throw new Refusal('invalid', `The file is neither JSON Lines nor CSV: ${errorMessage(error)}`);
+  }
+}
+
+function rowsOf(text: string): Row[] {
+  if (!/^\s*[[{]/.test(text)) return csvRows(text);
+  try {
+    const items: unknown[] = [JSON.parse(text)].flat();
+    return items.map((item, index) => ({ place: `item ${index + 1}`, read: () => item }));
+  } catch {
+    return text
+      .split('\n')
+      .flatMap((line, index) =>
+        line.trim() ? [{ place: `line ${index + 1}`, read: (): unknown => JSON.parse(line) }] : [],
+      );
+  }
+}
+
+/** The outcomes of reruns. A row that cannot be read is named, and the others are kept. */
+export function readReplayOutcomes(text: string): { reruns: Rerun[]; rejected: RejectedRerun[] } {
+  const rows = rowsOf(text.replace(/^\uFEFF/, ''));
+  if (rows.length === 0) throw new Refusal('invalid', 'The file holds no outcomes.');
+  const reruns: Rerun[] = [];
+  const rejected: RejectedRerun[] = [];
+  const seen = new Map<string, number>();
+  for (const { place, read } of rows) {
+    try {
+      const { replay, attempt, outcome } = rowSchema.parse(read());
+      const position = (seen.get(replay) ?? 0) + 1;
+      seen.set(replay, position);
+      reruns.push({ place, replay, attempt: attempt || String(position), succeeded: outcome });
+    } catch (error) {
+      const causes =
+        error instanceof z.ZodError ? error.issues : [{ message: errorMessage(error) }];
+      rejected.push({ place, message: causes.map(({ message }) => message).join('; ') });
+    }
+  }
+  return { reruns, rejected };
+}

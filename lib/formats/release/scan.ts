@@ -1,0 +1,97 @@
+import { isRedacted, SCAN_KINDS, type Redaction, type ScanHit } from '@/lib/core/release/scan';
+import { detect, type Detection } from './detect';
+import { sha256 } from './folder';
+import { mayReshare, type ReleaseEntry, type ReleaseFacts, type ReleaseInput } from './input';
+import { anyOf, mapText } from './map-text';
+import { withholdTrace } from './withhold';
+
+type Place = ScanHit['places'][number];
+
+const PLACES_SHOWN = 3;
+const PROSE = new Set(['shouldHave', 'reason', 'description', 'rationale', 'notes', 'text']);
+const SECRET_KEY = /(passw(or)?d|secret|key|token)$/i;
+
+function preview({ kind, value }: Detection): string {
+  if (kind === 'email' || kind === 'name') return value;
+  if (kind === 'private_key') return `${/^-+[A-Z ]+-+/.exec(value)?.[0]}…`;
+  return `${value.slice(0, Math.min(8, value.length / 3))}… (${value.length} characters)`;
+}
+
+/** Collects the distinct secrets, addresses and members' names in what a release would hold. */
+export class Scanner {
+  private readonly found = new Map<string, { hit: ScanHit; lastRun: string }>();
+  private readonly names: RegExp | null;
+
+  constructor(people: ReleaseInput['people'] = []) {
+    const names = people.map(({ name }) => name.trim()).filter((name) => name.length > 2);
+    this.names = names.length
+      ? new RegExp(`(?<![\\p{L}\\p{N}])(?:${anyOf(names)})(?![\\p{L}\\p{N}])`, 'gu')
+      : null;
+  }
+
+  addFacts({ notes, guideline, batches, exclusions, taxonomies }: ReleaseFacts): void {
+    const written = { notes, guideline, batches, exclusions, taxonomies };
+    this.read(written, { run: '', sourceId: '', field: 'project' });
+  }
+
+  add(entry: ReleaseEntry): void {
+    const shared = mayReshare(entry.run.source) ? entry : withholdTrace(entry);
+    const { steps, source, ...head } = shared.run;
+    const place = { run: head.id, sourceId: head.sourceId };
+    this.read(head, { ...place, field: 'run' });
+    for (const step of steps) this.read(step, { ...place, field: 'step', step: step.number });
+    this.read([shared.final, shared.reviews, shared.rulings], { ...place, field: 'label' });
+  }
+
+  /** The gravest kinds first, then the most frequent. */
+  hits(): ScanHit[] {
+    const rank = (hit: ScanHit): number => Object.keys(SCAN_KINDS).indexOf(hit.kind);
+    return [...this.found.values()]
+      .map(({ hit }) => hit)
+      .sort((a, b) => rank(a) - rank(b) || b.occurrences - a.occurrences);
+  }
+
+  /** The whole values behind the hits that a redaction chooses. */
+  chosen(redaction: Redaction): Detection[] {
+    return [...this.found]
+      .filter(([, { hit }]) => isRedacted(hit, redaction))
+      .map(([value, { hit }]) => ({ kind: hit.kind, value }));
+  }
+
+  private read(data: unknown, place: Place): void {
+    const byPeople = place.field === 'label' || place.field === 'project';
+    mapText(data, (text, key) => {
+      const withKey = SECRET_KEY.test(key) ? `${key}="${text}"` : text;
+      for (const detection of detect(withKey)) this.record(detection, place);
+      if (this.names && byPeople && PROSE.has(key)) {
+        for (const [value] of text.matchAll(this.names))
+          this.record({ kind: 'name', value }, place);
+      }
+      return text;
+    });
+  }
+
+  private record({ kind, value: slice }: Detection, place: Place): void {
+    let known = this.found.get(slice);
+    if (!known) {
+      // A match is a view into its text, and keeping it would keep the whole step in memory.
+      const value = structuredClone(slice);
+      const id = sha256(value).slice(0, 16);
+      const hit = { id, kind, preview: preview({ kind, value }), occurrences: 0, runs: 0 };
+      known = { hit: { ...hit, places: [] }, lastRun: '\0' };
+      this.found.set(value, known);
+    }
+    known.hit.occurrences++;
+    if (known.lastRun === place.run) return;
+    known.lastRun = place.run;
+    if (place.run) known.hit.runs++;
+    if (known.hit.places.length < PLACES_SHOWN) known.hit.places.push(place);
+  }
+}
+
+export async function scanRelease(input: ReleaseInput): Promise<Scanner> {
+  const scanner = new Scanner(input.people);
+  scanner.addFacts(input.facts);
+  for await (const entry of input.entries()) scanner.add(entry);
+  return scanner;
+}

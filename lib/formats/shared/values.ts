@@ -1,0 +1,63 @@
+import { z } from 'zod';
+import type { Outcome } from '@/lib/core/trace/run';
+
+export function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** An object as it is, and anything else as an empty one. */
+export function fieldsOf(value: unknown): Record<string, unknown> {
+  return isObject(value) ? value : {};
+}
+
+/** A string as it is, nothing as "", and anything else as JSON. */
+export function asText(value: unknown): string {
+  if (value == null) return '';
+  return typeof value === 'string' ? value : JSON.stringify(value);
+}
+
+/** `asText`, but undefined where there is nothing. */
+export function optionalText(value: unknown): string | undefined {
+  return asText(value) || undefined;
+}
+
+/** A finite number, also when it was saved as a string. */
+export function asNumber(value: unknown): number | undefined {
+  const number = typeof value === 'string' && value.trim() ? Number(value) : value;
+  return typeof number === 'number' && Number.isFinite(number) ? number : undefined;
+}
+
+/** A boolean, also when it was saved as a word or as 0 or 1. */
+export function asBoolean(value: unknown): boolean | undefined {
+  const word = asText(value).trim().toLowerCase();
+  if (['true', 'yes', '1', '1.0'].includes(word)) return true;
+  return ['false', 'no', '0', '0.0'].includes(word) ? false : undefined;
+}
+
+/** The value that a string of JSON holds. Anything else is returned unchanged. */
+export function parseEmbedded(value: unknown): unknown {
+  if (typeof value !== 'string' || !/^\s*[[{]/.test(value)) return value;
+  try {
+    return JSON.parse(value);
+  } catch {
+    return value;
+  }
+}
+
+/** From a flag, a word such as "passed", or a reward for which 1 is success. */
+export function outcomeOf(value: unknown): Outcome {
+  const reward = asNumber(value);
+  if (reward !== undefined) return reward >= 1 - 1e-6 ? 'succeeded' : 'failed';
+  const word = asText(value).trim().toLowerCase();
+  if (/^(true|yes|succe(ss|ssful|eded)|pass(ed)?|resolved|solved|correct)$/.test(word)) {
+    return 'succeeded';
+  }
+  return /^(false|no|fail(ed|ure)?|unresolved|incorrect)$/.test(word) ? 'failed' : 'unknown';
+}
+
+export const looseNumber = z.preprocess((value) => asNumber(value) ?? value, z.number());
+export const looseInteger = z.preprocess((value) => asNumber(value) ?? value, z.number().int());
+/** An id that may have been saved as a number. */
+export const looseId = z.union([z.string(), z.number()]).transform(String);
+/** Any value or none, as optional text. */
+export const looseText = z.unknown().optional().transform(optionalText);

@@ -1,0 +1,203 @@
+import type { Tool } from '@/lib/core/trace/run';
+import { chatTools } from '../shared/chat';
+import { asText, isObject, optionalText, parseEmbedded } from '../shared/values';
+import { messagesOf, systemMessages } from './messages';
+import type { Message, Span, SpanHead, SpanKind } from './span';
+
+export type Attributes = Record<string, unknown>;
+
+const KINDS: [SpanKind, RegExp][] = [
+  [
+    'model',
+    /^(llm|generation|chat|(text_)?completion|generate_content|ai\..*\.do(generate|stream))$/,
+  ],
+  ['tool', /^(tool|execute_tool|retriever|retrieval|reranker|guardrail|ai\.toolcall)$/],
+  ['agent', /^(agent|invoke_agent)$/],
+];
+
+/** The attributes that hold each fact, in OpenInference, GenAI, ADK, Traceloop, Logfire and Vercel. */
+const KEYS = {
+  kind: [
+    'openinference.span.kind',
+    'gen_ai.operation.name',
+    'traceloop.span.kind',
+    'llm.request.type',
+    'ai.operationId',
+    'langfuse.observation.type',
+  ],
+  agent: ['gen_ai.agent.name', 'agent.name', 'agent_name'],
+  model: ['llm.model_name', 'gen_ai.response.model', 'gen_ai.request.model', 'ai.model.id'],
+  tool: ['tool.name', 'gen_ai.tool.name', 'ai.toolCall.name', 'traceloop.entity.name'],
+  callId: ['gen_ai.tool.call.id', 'tool_call.id', 'ai.toolCall.id'],
+  input: [
+    'gen_ai.tool.call.arguments',
+    'gcp.vertex.agent.tool_call_args',
+    'tool_arguments',
+    'ai.toolCall.args',
+    'input.value',
+    'traceloop.entity.input',
+    'langfuse.observation.input',
+  ],
+  output: [
+    'gen_ai.tool.call.result',
+    'gcp.vertex.agent.tool_response',
+    'tool_response',
+    'ai.toolCall.result',
+    'output.value',
+    'traceloop.entity.output',
+    'langfuse.observation.output',
+    'final_result',
+  ],
+  prompt: [
+    'gen_ai.input.messages',
+    'gcp.vertex.agent.llm_request',
+    'ai.prompt.messages',
+    'gen_ai.prompt',
+    'llm.prompts',
+  ],
+  reply: ['gen_ai.output.messages', 'gcp.vertex.agent.llm_response', 'gen_ai.completion'],
+  tools: ['gen_ai.tool.definitions', 'ai.prompt.tools'],
+};
+
+function first(attributes: Attributes, fact: keyof typeof KEYS): unknown {
+  return KEYS[fact].map((key) => attributes[key]).find((value) => value != null && value !== '');
+}
+
+export function spanKind(word: unknown): SpanKind {
+  return KINDS.find(([, words]) => words.test(asText(word).trim().toLowerCase()))?.[0] ?? 'other';
+}
+
+/** OpenInference puts one of these between an index and its fields, where it says nothing. */
+const WRAPPERS = new Set(['message', 'message_content', 'tool_call', 'tool', 'document']);
+
+function nest(entries: [string[], unknown][]): unknown {
+  const groups = new Map<string, [string[], unknown][]>();
+  for (const [[head, ...rest], value] of entries) {
+    if (head === undefined) return value;
+    const group = groups.get(head) ?? [];
+    groups.set(head, group);
+    group.push([rest, value]);
+  }
+  const fields = [...groups].map(([key, group]) => [key, nest(group)] as const);
+  if (!fields.every(([key]) => /^\d+$/.test(key))) return Object.fromEntries(fields);
+  return fields.sort(([a], [b]) => Number(a) - Number(b)).map(([, value]) => value);
+}
+
+/** The list that attributes such as `prefix.0.message.role` spell out. */
+function flattenedList(attributes: Attributes, prefix: string): unknown[] {
+  const entries = Object.entries(attributes)
+    .filter(([key]) => key.startsWith(`${prefix}.`))
+    .map(([key, value]): [string[], unknown] => [
+      key
+        .slice(prefix.length + 1)
+        .split('.', 12)
+        .filter((segment) => !WRAPPERS.has(segment)),
+      value,
+    ])
+    .filter(([path]) => /^\d+$/.test(path[0] ?? ''));
+  return [nest(entries)].flat();
+}
+
+function size(messages: Message[]): number {
+  return messages
+    .flatMap((message) => message.parts)
+    .reduce(
+      (sum, part) =>
+        sum +
+        1 +
+        asText('text' in part ? part.text : 'arguments' in part ? part.arguments : '').length,
+      0,
+    );
+}
+
+/** A span can hold its messages twice, and either copy can be cut short: take the fuller. */
+function fullest(readings: Message[][]): Message[] {
+  const best = readings.reduce((a, b) => (size(b) > size(a) ? b : a));
+  const isSystem = (message: Message): boolean => message.role === 'system';
+  if (best.some(isSystem)) return best;
+  return [...(readings.find((reading) => reading.some(isSystem))?.filter(isSystem) ?? []), ...best];
+}
+
+function promptOf(attributes: Attributes, input: unknown): Message[] {
+  const prompt = fullest([
+    messagesOf(flattenedList(attributes, 'llm.input_messages'), 'user'),
+    messagesOf(flattenedList(attributes, 'gen_ai.prompt'), 'user'),
+    messagesOf(first(attributes, 'prompt'), 'user'),
+    messagesOf(input, 'user'),
+  ]);
+  if (prompt.some((message) => message.role === 'system')) return prompt;
+  return [...systemMessages(attributes['gen_ai.system_instructions']), ...prompt];
+}
+
+function replyOf(attributes: Attributes, output: unknown): Message[] {
+  const completions = flattenedList(attributes, 'gen_ai.completion').filter(isObject);
+  const vercel = {
+    content: attributes['ai.response.text'],
+    tool_calls: attributes['ai.response.toolCalls'],
+  };
+  const reply = fullest([
+    messagesOf(flattenedList(attributes, 'llm.output_messages'), 'agent'),
+    messagesOf(
+      completions.map((completion) => ({ role: 'assistant', ...completion })),
+      'agent',
+    ),
+    messagesOf(first(attributes, 'reply'), 'agent'),
+    messagesOf({ role: 'assistant', ...vercel }, 'agent'),
+    messagesOf(output, 'agent'),
+  ]);
+  if (size(reply) || /^(|\{\}|\[\])$/.test(asText(output))) return reply;
+  // A structured answer is JSON that holds no messages.
+  return [{ role: 'agent', parts: [{ type: 'text', text: asText(output) }] }];
+}
+
+function toolsOf(attributes: Attributes, input: unknown): Tool[] | undefined {
+  const request = parseEmbedded(first(attributes, 'prompt') ?? input);
+  const body = isObject(request) ? (isObject(request.config) ? request.config : request) : {};
+  const schemas = [
+    ...flattenedList(attributes, 'llm.tools').map((tool) => isObject(tool) && tool.json_schema),
+    ...flattenedList(attributes, 'llm.request.functions'),
+    ...[parseEmbedded(first(attributes, 'tools')), body.tools].flat(),
+    ...(Array.isArray(request)
+      ? request
+          .filter(isObject)
+          .filter(({ role }) => role === 'tool')
+          .map(({ content }) => content)
+          .filter((content) => isObject(content) && content.function)
+      : []),
+  ];
+  return chatTools(
+    schemas
+      .map(parseEmbedded)
+      .filter(isObject)
+      .flatMap((tool) => tool.function_declarations ?? { parameters: tool.inputSchema, ...tool }),
+  );
+}
+
+/** Reads a span's attributes, in whichever convention. `known` is a kind that the format states. */
+export function readSpan(head: SpanHead, attributes: Attributes, known: SpanKind = 'other'): Span {
+  const stated = [known, ...KEYS.kind.map((key) => spanKind(attributes[key]))];
+  const hasMessages = first(attributes, 'prompt') ?? attributes['gen_ai.prompt.0.content'];
+  const implied = attributes['gen_ai.tool.name']
+    ? 'tool'
+    : hasMessages && !first(attributes, 'kind')
+      ? 'model'
+      : 'other';
+  const kind = stated.find((candidate) => candidate !== 'other') ?? implied;
+  const documents = flattenedList(attributes, 'retrieval.documents');
+  const input = first(attributes, 'input');
+  const output = documents.length ? documents : first(attributes, 'output');
+  const isModel = kind === 'model';
+  return {
+    ...head,
+    kind,
+    agent: optionalText(first(attributes, 'agent')),
+    model: isModel ? optionalText(first(attributes, 'model')) : undefined,
+    tools: isModel ? toolsOf(attributes, input) : undefined,
+    toolName: optionalText(first(attributes, 'tool')),
+    callId: optionalText(first(attributes, 'callId')),
+    input: input ?? first(attributes, 'prompt'),
+    output: output ?? first(attributes, 'reply'),
+    prompt: isModel ? promptOf(attributes, input) : [],
+    reply: isModel ? replyOf(attributes, output) : [],
+  };
+}

@@ -1,0 +1,96 @@
+import { Refusal } from '@/lib/core/errors';
+import { objectsIn, type Fields } from '../shared/fields';
+import { asNumber, asText, isObject, optionalText } from '../shared/values';
+import type { Attributes } from './attributes';
+import { spanTime, type SpanHead } from './span';
+
+/** A span out of its envelope, as plain JSON that can be stored until its trace is whole. */
+export interface OtlpSpan extends SpanHead {
+  traceId: string;
+  attributes: Attributes;
+  resource: Attributes;
+  events: { name: string; attributes: Attributes }[];
+}
+
+function anyValue(value: unknown): unknown {
+  if (!isObject(value)) return value;
+  const [type = '', inner] = Object.entries(value).find(([, item]) => item != null) ?? [];
+  const values = isObject(inner) ? inner.values : undefined;
+  if (/^array/i.test(type)) return objectsIn(values).map(anyValue);
+  if (/^kvlist/i.test(type)) return attributesOf(values);
+  if (inner instanceof Uint8Array) return Buffer.from(inner).toString('base64');
+  return /^int/i.test(type) ? asNumber(typeof inner === 'bigint' ? Number(inner) : inner) : inner;
+}
+
+/** From OTLP's list of keys and typed values, or from a plain object. */
+function attributesOf(value: unknown): Attributes {
+  if (isObject(value)) return value;
+  return Object.fromEntries(
+    objectsIn(value).map((item) => [asText(item.key), anyValue(item.value)]),
+  );
+}
+
+/** In lower-case hex. Protobuf's own JSON mapping writes ids in base64. */
+function hexId(value: unknown): string | undefined {
+  if (value instanceof Uint8Array) return Buffer.from(value).toString('hex') || undefined;
+  const id = asText(value);
+  if (/^([\w+/]{11}=|[\w+/]{22}==)$/.test(id)) return Buffer.from(id, 'base64').toString('hex');
+  return (/^(0x)?[0-9a-f]+$/i.test(id) ? id.toLowerCase().replace(/^0x/, '') : id) || undefined;
+}
+
+function readOne(span: Fields, resource: unknown): OtlpSpan {
+  const context = isObject(span.context) ? span.context : span;
+  const id = hexId(context.spanId ?? context.span_id);
+  const traceId = hexId(context.traceId ?? context.trace_id);
+  const name = asText(span.name);
+  if (!id || !traceId) {
+    throw new Refusal(
+      'invalid',
+      `The span "${name.slice(0, 80)}" has no ${id ? 'trace' : 'span'} id.`,
+    );
+  }
+  const events = objectsIn(span.events ?? span.span_events).map((event) => ({
+    name: asText(event.name ?? event.event_name),
+    attributes: attributesOf(event.attributes),
+  }));
+  const status = isObject(span.status) ? span.status : {};
+  const failed = /^2$|error$/i.test(asText(status.code ?? status.status_code ?? span.status_code));
+  const thrown = events.find((event) => event.name === 'exception')?.attributes[
+    'exception.message'
+  ];
+  const message = optionalText(status.message ?? status.description ?? span.status_message);
+  return {
+    traceId,
+    id,
+    parentId: hexId(span.parentSpanId ?? span.parent_span_id ?? span.parent_id),
+    name,
+    start: spanTime(span.startTimeUnixNano ?? span.start_time_unix_nano ?? span.start_time) ?? 0,
+    end: spanTime(span.endTimeUnixNano ?? span.end_time_unix_nano ?? span.end_time),
+    error: failed ? (message ?? asText(thrown)) : undefined,
+    attributes: attributesOf(span.attributes),
+    resource: attributesOf(isObject(resource) ? resource.attributes : undefined),
+    events,
+  };
+}
+
+export function resourceSpans(record: Fields): unknown {
+  return record.resourceSpans ?? record.resource_spans ?? record.batches;
+}
+
+/** One reader a span, so that a span that cannot be read need cost only itself. */
+export function spanReaders(record: Fields): (() => OtlpSpan)[] {
+  if (Array.isArray(record.spans))
+    return objectsIn(record.spans).map((span) => () => readOne(span, span.resource));
+  if (!resourceSpans(record))
+    return 'name' in record ? [() => readOne(record, record.resource)] : [];
+  return objectsIn(resourceSpans(record)).flatMap((batch) =>
+    objectsIn(batch.scopeSpans ?? batch.scope_spans ?? batch.instrumentationLibrarySpans)
+      .flatMap((scope) => objectsIn(scope.spans))
+      .map((span) => () => readOne(span, batch.resource)),
+  );
+}
+
+/** The spans of an export request, a Tempo trace, a list of spans or a single span. */
+export function otlpSpans(record: Fields): OtlpSpan[] {
+  return spanReaders(record).map((read) => read());
+}

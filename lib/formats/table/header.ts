@@ -1,0 +1,117 @@
+import { parse } from 'csv-parse/sync';
+
+/** The headings that each column goes by, best first, in lower case with only their letters. */
+const HEADINGS = {
+  run: [
+    'run',
+    'runid',
+    'sourceid',
+    'trajectoryid',
+    'trajectory',
+    'traceid',
+    'trace',
+    'instanceid',
+    'taskid',
+    'questionid',
+    'file',
+    'filename',
+    'id',
+  ],
+  trial: ['trial'],
+  annotator: [
+    'annotator',
+    'annotatorid',
+    'annotatorname',
+    'reviewer',
+    'labeller',
+    'labeler',
+    'rater',
+  ],
+  step: [
+    'step',
+    'steps',
+    'decisivestep',
+    'mistakestep',
+    'failurestep',
+    'errorstep',
+    'stepnumber',
+    'stepno',
+    'stepindex',
+  ],
+  verdict: ['verdict'],
+  class: ['class', 'failureclass', 'category', 'failurecategory', 'failuretype', 'errortype'],
+  reason: [
+    'reason',
+    'mistakereason',
+    'rationale',
+    'explanation',
+    'notes',
+    'note',
+    'comment',
+    'comments',
+  ],
+  shouldHave: ['shouldhave', 'whatshouldhavehappened'],
+  actor: ['actor', 'mistakeagent', 'failedagent'],
+  confidence: ['confidence'],
+  outcome: ['outcome', 'success', 'succeeded', 'resolved', 'passed', 'reward'],
+  score: ['score', 'reward'],
+};
+export type Column = keyof typeof HEADINGS;
+
+const DELIMITERS = [',', ';', '\t', '|'];
+/** A title and notes can come before the header. */
+const SEARCHED_LINES = 20;
+
+export interface Header {
+  delimiter: string;
+  /** The header's line, from 1. */
+  line: number;
+  cells: string[];
+  columns: Partial<Record<Column, number>>;
+  /** Stated in the heading, as in "Step (from 0)". */
+  stepBase?: 0 | 1;
+}
+
+export function letters(text: string): string {
+  return text.toLowerCase().replace(/[^\p{L}]/gu, '');
+}
+
+function headerOf(text: string, delimiter: string, line: number): Header | undefined {
+  let cells: string[];
+  try {
+    cells = parse(text, { delimiter, relax_quotes: true, trim: true })[0] ?? [];
+  } catch {
+    return undefined;
+  }
+  const names = cells.map((cell) => letters(cell.replace(/\(.*\)/, '')));
+  const columns: Header['columns'] = {};
+  for (const column of Object.keys(HEADINGS) as Column[]) {
+    const heading = HEADINGS[column].find((name) => names.includes(name));
+    if (heading) columns[column] = names.indexOf(heading);
+  }
+  // In a table of results, "steps" is how many there were.
+  if (
+    names[columns.step ?? -1] === 'steps' &&
+    (columns.annotator ?? columns.verdict) === undefined
+  ) {
+    delete columns.step;
+  }
+  const { run, step, verdict, outcome } = columns;
+  if (run === undefined || (step ?? verdict ?? outcome) === undefined) return undefined;
+  const base = /from ([01])\b|\b([01]).(?:based|indexed)/i.exec(cells[step ?? -1] ?? '');
+  const stepBase = base ? ((base[1] ?? base[2]) === '0' ? 0 : 1) : undefined;
+  return { delimiter, line, cells, columns, stepBase };
+}
+
+/** The header of a table of labels or outcomes, if the text opens with one. */
+export function findHeader(start: string): Header | undefined {
+  for (const [index, text] of start.split(/\r\n|\r|\n/, SEARCHED_LINES).entries()) {
+    // A table in a README is not data.
+    if (text.startsWith('|')) continue;
+    for (const delimiter of DELIMITERS.filter((one) => text.includes(one))) {
+      const header = headerOf(text, delimiter, index + 1);
+      if (header) return header;
+    }
+  }
+  return undefined;
+}

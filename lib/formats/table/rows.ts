@@ -1,0 +1,156 @@
+import { parse } from 'csv-parse/sync';
+import { errorMessage, Refusal } from '@/lib/core/errors';
+import { verdictSchema, type Verdict } from '@/lib/core/labels/answer';
+import { levelSchema } from '@/lib/core/labels/finding';
+import type { Taxonomy } from '@/lib/core/labels/taxonomy';
+import { TAXONOMY_PRESETS } from '@/lib/core/labels/taxonomy-presets';
+import type { Item, LabelDraft, RunFacts } from '../format';
+import { labelClass } from '../shared/categories';
+import { asNumber, outcomeOf } from '../shared/values';
+import { letters, type Column, type Header } from './header';
+
+export const TABLE = { id: 'table', name: 'CSV or TSV' };
+export const STEP_BASE_NEEDED =
+  'Say whether its steps count from 0 or from 1: choose on the import page, pass --step-base, or head the column "step (from 1)".';
+
+/** One name for every table, so that a renamed file does not become another reviewer. */
+export const TABLE_SOURCE = 'Spreadsheet';
+const BLANK = /^(?:[-–—]|#?n\/?a|null|none|nan)?$/i;
+
+type Row = Partial<Record<Column, string>>;
+type Options = { stepBase?: 0 | 1; taxonomies?: Taxonomy[] };
+
+function stepsOf(cell: string, base: 0 | 1): number[] {
+  const text = cell
+    .normalize('NFKC')
+    .replace(/^\d(\.\d+)?e\+\d+$/i, (number) => String(Number(number)))
+    .replace(/^(\d+)[.,]0{1,2}$/, '$1')
+    .replace(/steps?|#|[[\]]/gi, '')
+    .trim();
+  // "1,234" could be one step or two.
+  if (!/^\d+(?:(?:[\s,;&+|]|and)+\d+)*$/i.test(text) || /^\d{1,3},\d{3}$/.test(text)) {
+    throw new Refusal(
+      'invalid',
+      `The step "${cell}" is not a whole number, or a list such as "3; 7".`,
+    );
+  }
+  return [...new Set(text.split(/\D+/).map((digits) => Number(digits) + 1 - base))];
+}
+
+function verdictOf(cell: string | undefined, steps: number[]): Verdict {
+  if (!cell) return steps.length > 1 ? 'compound' : 'decisive';
+  const verdict = verdictSchema.options.find((one) => letters(one) === letters(cell));
+  if (verdict) return verdict;
+  throw new Refusal(
+    'invalid',
+    `The verdict "${cell}" is none of ${verdictSchema.options.join(', ')}.`,
+  );
+}
+
+function labelOf(
+  row: Row,
+  annotator: string,
+  { stepBase = 1, taxonomies = [] }: Options,
+): LabelDraft {
+  const steps = row.step ? stepsOf(row.step, stepBase) : [];
+  return {
+    source: TABLE_SOURCE,
+    annotator,
+    verdict: verdictOf(row.verdict, steps),
+    steps,
+    // A team's own classes match no taxonomy, but can still be compared with each other.
+    ...(row.class && { failureClass: row.class.toLowerCase(), taxonomy: 'spreadsheet' }),
+    ...labelClass(row.class, [...taxonomies, ...TAXONOMY_PRESETS]),
+    actor: row.actor,
+    reason: row.reason,
+    shouldHave: row.shouldHave,
+    confidence: levelSchema.safeParse(row.confidence?.toLowerCase()).data,
+  };
+}
+
+function factsOf(row: Row): RunFacts {
+  const decimal = (cell?: string) => cell?.replace(',', '.');
+  const outcome = outcomeOf(decimal(row.outcome));
+  if (outcome === 'unknown' && row.outcome?.toLowerCase() !== 'unknown') {
+    throw new Refusal(
+      'invalid',
+      `The outcome "${row.outcome}" is not failed, succeeded or unknown.`,
+    );
+  }
+  return { outcome, score: asNumber(decimal(row.score)) };
+}
+
+function rowOf(cells: string[], header: Header): Row {
+  if (cells.slice(header.cells.length).some(Boolean)) {
+    const message = `The row has more cells than the header. Put quotes around text that holds "${header.delimiter}".`;
+    throw new Refusal('invalid', message);
+  }
+  const filled = Object.entries(header.columns)
+    // Spreadsheets keep an id as text by a leading apostrophe or by ="...".
+    .map(([column, index]) => [
+      column,
+      (cells[index] ?? '').replace(/^'(?=[\d=+@-])|^="(.*)"$/, '$1'),
+    ])
+    .filter(([, cell]) => !BLANK.test(cell ?? ''));
+  return Object.fromEntries(filled) as Row;
+}
+
+function records(text: string, header: Header): string[][] {
+  const body = text
+    .split(/\r\n|\r|\n/)
+    .slice(header.line)
+    .join('\n');
+  try {
+    const options = { relax_quotes: true, relax_column_count: true, ltrim: true };
+    return parse(body, { ...options, delimiter: header.delimiter, record_delimiter: '\n' });
+  } catch (error) {
+    if (!/Quote Not Closed/.test(errorMessage(error))) throw error;
+    throw new Refusal('invalid', 'A quoted cell is never closed. The file may be cut off.');
+  }
+}
+
+/** The labels and outcomes of a table. With no annotator column, the file is one annotator's. */
+export function* tableItems(
+  text: string,
+  header: Header,
+  stem: string,
+  options: Options,
+): Generator<Item> {
+  const stepBase = header.stepBase ?? options.stepBase;
+  if (header.columns.step !== undefined && stepBase === undefined) {
+    throw new Refusal('invalid', STEP_BASE_NEEDED);
+  }
+  const owner = stem.replace(/(?: \(\d+\)|[ _-]+copy(?: \d+)?)+$/i, '');
+  const spellings = new Map<string, string>();
+  const rows = records(text, header);
+  if (!rows.length) yield { type: 'warning', message: 'The table has a header and no rows.' };
+  for (const [index, raw] of rows.entries()) {
+    const cells = raw.map((cell) => cell.trim().normalize());
+    const place = `row ${header.line + index + 1}`;
+    if (!cells.some(Boolean) || cells.join() === header.cells.join()) continue;
+    try {
+      const row = rowOf(cells, header);
+      const isLabel = Boolean(row.step ?? row.verdict);
+      if (!isLabel && !row.outcome) {
+        yield {
+          type: 'warning',
+          place,
+          message: 'The row has no step, verdict or outcome, and is left out.',
+        };
+        continue;
+      }
+      if (!row.run) throw new Refusal('invalid', 'The row names no run.');
+      const to = { name: row.run, where: { trial: row.trial } };
+      if (row.outcome) yield { type: 'outcome', place, to, facts: factsOf(row) };
+      if (!isLabel) continue;
+      const name = header.columns.annotator === undefined ? owner : row.annotator;
+      if (!name) throw new Refusal('invalid', 'The row names no annotator.');
+      const annotator = spellings.get(name.toLowerCase()) ?? name;
+      spellings.set(name.toLowerCase(), annotator);
+      yield { type: 'label', place, to, label: labelOf(row, annotator, { ...options, stepBase }) };
+    } catch (error) {
+      const message = errorMessage(error);
+      yield { type: 'rejected', place, message, aboutLabel: /^The (step|verdict) /.test(message) };
+    }
+  }
+}
