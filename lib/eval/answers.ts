@@ -1,0 +1,99 @@
+import pLimit from 'p-limit';
+import type { Case } from './corpus';
+import { assertTasksApart, toExamples, type Fold } from './folds';
+import { ABSTAIN, blindRun, runStart } from './method';
+import type { Attribution, BlindRun, Locator, Method, MethodContext } from './method';
+import { isUnusableReply } from './model/reply';
+
+export const THRESHOLDS = [0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9];
+
+/** The first answer in flight to reach a threshold: given after step `at`, naming `step`. */
+export type Commitment = { at: number; step: number };
+
+/** What a method said about one run, as the measures need it. */
+export type Prediction = Omit<Attribution, 'scores'> & {
+  /** The most suspect steps, best first, for a method that ranks them. */
+  ranking?: number[];
+  /** Why there is no answer, as opposed to a choice to abstain. */
+  failure?: { kind: 'unusable' | 'missing'; message?: string };
+  /** One entry for each of `THRESHOLDS` that was reached, when the run was replayed. */
+  commitments?: Commitment[];
+};
+
+/** By run id. */
+export type Predictions = Map<string, Prediction>;
+
+export const MISSING: Prediction = { ...ABSTAIN, failure: { kind: 'missing' } };
+
+const RANKED = 5;
+
+function toPrediction({ scores, ...answer }: Attribution): Prediction {
+  if (!scores || answer.step === null) return answer;
+  const others = Array.from(scores, (score, at) => ({ score, step: at + 1 }))
+    .filter(({ step }) => step !== answer.step)
+    .sort((a, b) => b.score - a.score);
+  return { ...answer, ranking: [answer.step, ...others.slice(0, RANKED - 1).map((o) => o.step)] };
+}
+
+/** Feeds a run to a causal method step by step. It sees no later step and is told no length. */
+export async function replay(locator: Locator, run: BlindRun): Promise<Commitment[] | undefined> {
+  const watcher = locator.watch?.(runStart(run));
+  if (!watcher) return undefined;
+  const commitments: Commitment[] = [];
+  for (const step of run.steps) {
+    const answer = await watcher(step);
+    if (answer.step === null) continue;
+    while (answer.confidence >= (THRESHOLDS[commitments.length] ?? Infinity)) {
+      commitments.push({ at: step.number, step: answer.step });
+    }
+    if (commitments.length === THRESHOLDS.length) break;
+  }
+  return commitments;
+}
+
+async function predict(locator: Locator, run: BlindRun, inFlight: boolean): Promise<Prediction> {
+  let prediction: Prediction = ABSTAIN;
+  try {
+    prediction = toPrediction(await locator.locate(run));
+    return inFlight ? { ...prediction, commitments: await replay(locator, run) } : prediction;
+  } catch (error) {
+    if (!isUnusableReply(error)) throw error;
+    return { ...ABSTAIN, failure: { kind: 'unusable', message: error.message } };
+  }
+}
+
+export type AnswerOptions = Omit<MethodContext, 'training'> & {
+  withReference?: boolean;
+  leadTime?: boolean;
+  /** Awaited after each run. It may throw to stop the work. */
+  onRun?(): void | Promise<void>;
+};
+
+/** A method's answer on every test run, from a copy that learnt only from that fold's others. */
+export async function answerFolds(
+  method: Method,
+  folds: Fold[],
+  { withReference, leadTime, onRun, ...context }: AnswerOptions,
+): Promise<Predictions> {
+  const predictions: Predictions = new Map();
+  const limit = pLimit(context.model?.concurrency ?? 1);
+  const passes = method.learns ? folds : [{ train: [], test: folds.flatMap((fold) => fold.test) }];
+  for (const fold of passes) {
+    assertTasksApart(fold);
+    const training = toExamples(fold.train, withReference);
+    const locator = await method.prepare({ ...context, training });
+    const errors: unknown[] = [];
+    const answer = async ({ run, truth }: Case) => {
+      if (errors.length) return;
+      const inFlight = Boolean(leadTime) && ['decisive', 'successful'].includes(truth.kind);
+      predictions.set(run.id, await predict(locator, blindRun(run, withReference), inFlight));
+      await onRun?.();
+    };
+    // Runs already under way finish first, so that what was paid for reaches the cache.
+    await Promise.all(
+      fold.test.map((item) => limit(() => answer(item).catch((error) => errors.push(error)))),
+    );
+    if (errors.length) throw errors[0];
+  }
+  return predictions;
+}

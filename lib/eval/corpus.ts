@@ -1,0 +1,171 @@
+import { createHash } from 'node:crypto';
+import { Refusal } from '@/lib/core/errors';
+import { defaultClass, findClass } from '@/lib/core/labels/compare-classes';
+import type { Finding } from '@/lib/core/labels/finding';
+import type { Label } from '@/lib/core/labels/label';
+import type { Taxonomy } from '@/lib/core/labels/taxonomy';
+import { seededRandom, shuffled } from '@/lib/core/random';
+import type { Split } from '@/lib/core/release/splits';
+import type { Run } from '@/lib/core/trace/run';
+
+/** A run, with what a release adds to it. */
+export type CorpusRun = Run & { split?: Split; released?: { reviews: Label[] } };
+
+export type Truth =
+  | { kind: 'decisive'; step: number; label: Label; derived?: true }
+  | { kind: 'compound'; label: Label }
+  | { kind: 'successful' }
+  | { kind: 'none'; reason: string };
+
+/** A run with what it is scored against. */
+export type Case = {
+  run: Run;
+  /** Its task. Folds and resamples keep a group together. */
+  group: string;
+  split?: Split;
+  truth: Truth;
+  /** Every error marked in the run, when someone looked for them. */
+  findings?: (Finding & { taxonomy?: string })[];
+  /** Each annotator's own decisive step. */
+  reviews: { annotator: string; step: number }[];
+};
+
+export type TruthOptions = {
+  /** Use only the labels credited to this source. */
+  labelSource?: string;
+  /** Give a run that has findings and no verdict a decisive step by rule. */
+  derive?: boolean;
+  /** A project's own taxonomies, for mapping its classes to the default ones. */
+  taxonomies?: Taxonomy[];
+};
+
+export const DERIVED_RULE = 'the earliest finding of the highest impact marked in the run';
+
+export function taskGroup(run: Pick<Run, 'id' | 'task' | 'taskId'>): string {
+  if (run.taskId) return `id:${run.taskId}`;
+  const text = run.task.trim().replace(/\s+/g, ' ');
+  return text ? `text:${createHash('sha256').update(text).digest('hex')}` : `run:${run.id}`;
+}
+
+function derivedTruth(labels: Label[]): Truth | undefined {
+  for (const impact of ['high', 'medium', 'low', undefined]) {
+    const [first] = labels
+      .flatMap((label) => label.findings.map((finding) => ({ label, finding })))
+      .filter(({ finding }) => finding.impact === impact)
+      .sort((a, b) => a.finding.step - b.finding.step);
+    if (!first) continue;
+    const { step, category } = first.finding;
+    const label: Label = { ...first.label, steps: [step], failureClass: category };
+    return { kind: 'decisive', step, label, derived: true };
+  }
+  return undefined;
+}
+
+/** The labels that speak for a run: its final label, else its rulings, else its reviews. */
+function decidingLabels(run: CorpusRun, labels: Label[], options: TruthOptions): Label[] {
+  const answered = labels.filter((label) => label.verdict !== null);
+  const finals = answered.filter((label) => label.kind === 'final');
+  // A release has settled what it could, so one of its reviews alone decides nothing.
+  if (finals.length || (run.released && !options.labelSource)) return finals;
+  const rulings = answered.filter((label) => label.kind === 'ruling');
+  return rulings.length ? rulings : answered;
+}
+
+function truthOf(run: CorpusRun, labels: Label[], options: TruthOptions): Truth {
+  const deciding = decidingLabels(run, labels, options);
+  const answers = new Set(deciding.map((l) => `${l.verdict} ${l.steps.toSorted().join()}`));
+  if (answers.size > 1) return { kind: 'none', reason: 'labels disagree' };
+  const label = deciding.find((candidate) => !candidate.assisted);
+  if (deciding.length && !label) return { kind: 'none', reason: 'assisted label' };
+  const [step] = label?.steps ?? [];
+  if (label?.verdict === 'decisive' && step) return { kind: 'decisive', step, label };
+  if (label?.verdict === 'compound') return { kind: 'compound', label };
+  if (run.outcome === 'succeeded') return { kind: 'successful' };
+  if (label) return { kind: 'none', reason: `verdict ${label.verdict}` };
+  const unjudged = labels.filter((candidate) => candidate.verdict === null);
+  const derived = options.derive ? derivedTruth(unjudged) : undefined;
+  return derived ?? { kind: 'none', reason: unjudged.length ? 'findings only' : 'no final label' };
+}
+
+/** Methods answer in the shared taxonomies, so a project's own class is scored through its mapping. */
+function withSharedClass(label: Label, own: Taxonomy[] = []): Label {
+  const mapped = !findClass(label) && defaultClass(label, own);
+  return mapped ? { ...label, failureClass: mapped, taxonomy: undefined } : label;
+}
+
+function toCase(corpusRun: CorpusRun, options: TruthOptions): Case {
+  const { split, released, ...run } = corpusRun;
+  const labels = [...run.labels, ...(released?.reviews ?? [])].filter(
+    (label) =>
+      label.origin !== 'model' && (!options.labelSource || label.source === options.labelSource),
+  );
+  const truth = run.steps.length
+    ? truthOf(corpusRun, labels, options)
+    : ({ kind: 'none', reason: 'no steps' } as const);
+  const unassisted = labels.filter((label) => !label.assisted);
+  const finals = unassisted.filter((label) => label.kind === 'final');
+  const marked = (finals.length ? finals : unassisted).filter(
+    (label) => label.findings.length > 0 || label.verdict === null,
+  );
+  return {
+    run,
+    split,
+    group: taskGroup(run),
+    truth:
+      'label' in truth
+        ? { ...truth, label: withSharedClass(truth.label, options.taxonomies) }
+        : truth,
+    findings:
+      marked.length && run.steps.length
+        ? marked.flatMap(({ findings, taxonomy }) => findings.map((f) => ({ ...f, taxonomy })))
+        : undefined,
+    reviews: unassisted.flatMap(({ kind = 'review', verdict, steps: [step], annotator, source }) =>
+      kind === 'review' && verdict === 'decisive' && step
+        ? [{ annotator: released ? (annotator ?? source) : credit(source, annotator), step }]
+        : [],
+    ),
+  };
+}
+
+function credit(source: string, annotator?: string): string {
+  return annotator ? `${source}: ${annotator}` : source;
+}
+
+/** In the order of their ids, so that no result depends on the order of the files. */
+export function toCases(runs: CorpusRun[], options: TruthOptions = {}): Case[] {
+  const sources = new Set(
+    runs.flatMap((run) => [...run.labels, ...(run.released?.reviews ?? [])].map((l) => l.source)),
+  );
+  if (options.labelSource && !sources.has(options.labelSource)) {
+    const known = [...sources].join(', ') || 'none';
+    throw new Refusal('invalid', `No label is from "${options.labelSource}". Sources: ${known}.`);
+  }
+  return runs.map((run) => toCase(run, options)).sort((a, b) => (a.run.id < b.run.id ? -1 : 1));
+}
+
+/** Whether any measure looks at a method's answer on this run. */
+export function isScored({ truth, findings, reviews }: Case): boolean {
+  return truth.kind !== 'none' || findings !== undefined || reviews.length > 0;
+}
+
+/**
+ * A control: each failed run takes the decisive step of another, so only position is left to
+ * learn. Shorter runs draw first, each from the steps that still fit it.
+ */
+export function shuffleLabels(cases: Case[], seed: number): Case[] {
+  const random = seededRandom(`labels ${seed}`);
+  const steps = cases.flatMap(({ truth }) => (truth.kind === 'decisive' ? [truth.step] : []));
+  const pool = shuffled(steps, random);
+  const drawn = new Map<Case, Truth>();
+  for (const item of cases.toSorted((a, b) => a.run.steps.length - b.run.steps.length)) {
+    if (item.truth.kind !== 'decisive') continue;
+    const fitting = pool.flatMap((step, at) => (step <= item.run.steps.length ? [at] : []));
+    const [step = 1] = pool.splice(fitting[Math.floor(random() * fitting.length)] ?? 0, 1);
+    const label = { ...item.truth.label, steps: [step], actor: undefined };
+    drawn.set(item, { ...item.truth, step, label });
+  }
+  return cases.map((item) => {
+    const truth = drawn.get(item) ?? item.truth;
+    return { ...item, truth, findings: undefined, reviews: [] };
+  });
+}

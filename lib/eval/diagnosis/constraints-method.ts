@@ -1,0 +1,48 @@
+import { readConstraints } from '@/lib/core/constraints/parse';
+import { violationFinding, type Violation } from '@/lib/core/constraints/violation';
+import { AGENTRX_TAXONOMY } from '@/lib/core/labels/taxonomy-presets';
+import { ABSTAIN, type Attribution, type Method } from '../method';
+import { createChecker, validationLog } from './checker';
+
+/** A fixed scale, not a fitted probability. */
+const CONFIDENCE = { low: 0.2, medium: 0.5, high: 0.8 };
+
+function graver(held: Violation | undefined, next: Violation): Violation {
+  return held && CONFIDENCE[held.impact] >= CONFIDENCE[next.impact] ? held : next;
+}
+
+function blame(violation?: Violation): Attribution {
+  if (!violation) return ABSTAIN;
+  return {
+    step: violation.step,
+    confidence: CONFIDENCE[violation.impact],
+    failureClass: violation.class,
+    taxonomy: AGENTRX_TAXONOMY.id,
+    feedback: `Step ${violation.step} breaks the rule "${violation.description}"`,
+  };
+}
+
+/** The earliest violation of the highest impact in a log, with the whole log as findings. */
+export function attributeLog(log: Violation[]): Attribution {
+  const gravest = log.reduce<Violation | undefined>(graver, undefined);
+  return { ...blame(gravest), taxonomy: AGENTRX_TAXONOMY.id, findings: log.map(violationFinding) };
+}
+
+export const constraints: Method = {
+  name: 'constraints',
+  description: 'Names the earliest violation of the highest impact in the validation log.',
+  prepare(context) {
+    const set = readConstraints(context.constraints);
+    return {
+      locate: (run) => attributeLog(validationLog(run, set)),
+      watch(start) {
+        const check = createChecker(start, set);
+        let gravest: Violation | undefined;
+        return (step) => {
+          for (const { violation } of check(step).breaches) gravest = graver(gravest, violation);
+          return blame(gravest);
+        };
+      },
+    };
+  },
+};

@@ -1,0 +1,88 @@
+import type { Step, StepRole } from '@/lib/core/trace/step';
+import { placesOf, type Place } from './quote';
+
+export type Call = Place & {
+  kind: 'call';
+  tool: string;
+  /** The parsed arguments; undefined when they are not JSON. */
+  data: unknown;
+};
+
+export type Result = Place & {
+  kind: 'result';
+  tool: string;
+  data: unknown;
+  failed: boolean;
+  call?: Call;
+};
+
+export type Message = Place & { kind: 'message'; role: StepRole; thought: boolean };
+
+export type RunEvent = Call | Result | Message;
+
+/** A step with its calls parsed, and its results joined to the calls that they answer. */
+export type ReadStep = {
+  step: Step;
+  events: RunEvent[];
+  calls: Call[];
+  results: Result[];
+  messages: Message[];
+};
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+const MOST_WAITING = 256;
+
+/** Reads the steps of one run, in order. */
+export function stepReader(): (step: Step) => ReadStep {
+  let waiting: { call: Call; id?: string }[] = [];
+
+  function answered(id?: string, tool?: string): Call | undefined {
+    let at = id === undefined ? -1 : waiting.findLastIndex((entry) => entry.id === id);
+    if (at < 0) {
+      // With no id to go by, the latest step's calls are answered in the order they were made.
+      const fitting = waiting.filter(
+        (entry) => (!id || !entry.id) && (!tool || entry.call.tool === tool),
+      );
+      const first = fitting.find((entry) => entry.call.step === fitting.at(-1)?.call.step);
+      at = first ? waiting.indexOf(first) : -1;
+    }
+    return at < 0 ? undefined : waiting.splice(at, 1)[0]?.call;
+  }
+
+  return (step) => {
+    const flagged = step.parts.some((part) => part.type === 'tool_result' && part.isError);
+    const events = placesOf(step).flatMap((place): RunEvent[] => {
+      const part = step.parts[place.part];
+      if (!part || part.type === 'image') return [];
+      if (part.type === 'tool_call') {
+        const data = place.text.trim() ? parseJson(place.text) : {};
+        const call: Call = { ...place, kind: 'call', tool: part.name, data };
+        waiting = [...waiting.slice(1 - MOST_WAITING), { call, id: part.callId }];
+        return [call];
+      }
+      if (part.type === 'tool_result' || step.role === 'tool') {
+        const result = part.type === 'tool_result' ? part : undefined;
+        const call = answered(result?.callId, result?.name);
+        const tool = call?.tool ?? result?.name ?? step.actor;
+        const failed = result?.isError ?? (step.error && !flagged);
+        return [{ ...place, kind: 'result', tool, data: parseJson(place.text), failed, call }];
+      }
+      const thought = part.type === 'thought';
+      return place.text.trim() ? [{ ...place, kind: 'message', role: step.role, thought }] : [];
+    });
+    return {
+      step,
+      events,
+      calls: events.filter((event) => event.kind === 'call'),
+      results: events.filter((event) => event.kind === 'result'),
+      messages: events.filter((event) => event.kind === 'message'),
+    };
+  };
+}

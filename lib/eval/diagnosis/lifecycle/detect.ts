@@ -1,0 +1,124 @@
+import { BUILT_IN } from '@/lib/core/constraints/built-in';
+import { violationFinding } from '@/lib/core/constraints/violation';
+import type { Finding } from '@/lib/core/labels/finding';
+import type { Call, ReadStep, Result } from '../events';
+import { identifiersOf, onlyReads, toolWords } from '../identifiers';
+import { quoteFrom, quoteSentence, type Place } from '../quote';
+import { quoteFailure } from '../rules/errors';
+import { named, type Breach } from '../rules/rule';
+
+/** An error, before anything is known of what became of it. */
+export type Detected = {
+  finding: Finding;
+  /** What it is about. Errors about one object are followed together. */
+  object: string;
+  /** What to tell the agent: a clause that follows "At step N, ". */
+  advice: string;
+  /** A later success with one of these `successKeys` repairs it. */
+  repairedBy?: string[];
+  /** If this call goes through, the error has taken effect. */
+  takesEffectWith?: Call;
+  /** The error is itself what the user was told. */
+  isOutcome?: boolean;
+};
+
+const ENVIRONMENT =
+  /\b(?:timed? ?out|rate.?limit\w*|too many requests|service unavailable|internal server error|bad gateway|connection (?:refused|reset|error))\b/i;
+const BLOCKED =
+  /\b(?:verify (?:that )?you are (?:a )?human|access denied|403 forbidden|complete the captcha|ResponsibleAIPolicyViolation|content management policy)\b/i;
+const MADE_UP =
+  /\b(?:let['’]s assume|let us assume|(?:I|we)(?: will|['’]ll) (?:assume|simulate)|hypothetical(?:ly)?|(?:simulated|synthetic|placeholder|dummy|mock) (?:data|values?|results?|dataset)|educated guess)\b/i;
+const BAD_REFERENCE = /not found|no such|unknown|does not exist|invalid/i;
+
+export function objectOf(tool: string, call?: Call): string {
+  return ((call && identifiersOf(call)[0]) ?? tool).toLowerCase();
+}
+
+/** What a successful result shows to be working again, from the narrowest to the widest. */
+export function successKeys(tool: string, call?: Call): [string, string, string] {
+  const family = onlyReads(tool) ? toolWords(tool)[0] : tool;
+  return [`object ${tool} ${objectOf(tool, call)}`, `tool ${family}`, 'any call'];
+}
+
+function clause(sentence: string): string {
+  const text = sentence.replace(/\.$/, '');
+  return /^[A-Z][a-z ]/.test(text) ? text.charAt(0).toLowerCase() + text.slice(1) : text;
+}
+
+export function fromBreach({ violation, call, after }: Breach): Detected {
+  const finding = violationFinding(violation);
+  const { constraint, detail, description, impact } = violation;
+  const isBuiltIn = Object.hasOwn(BUILT_IN, constraint);
+  const culprit = call ? `the call to ${named(call.tool)} broke a rule` : 'a rule was broken';
+  const advice = `${isBuiltIn ? clause(detail) : culprit}: ${clause(description)}`;
+  if (after) {
+    const isOutcome = constraint === 'success-after-error';
+    return { finding, advice, object: objectOf(after.tool, after.call), isOutcome };
+  }
+  if (!call) return { finding, advice, object: constraint };
+  const [onObject, onTool, onAny] = successKeys(call.tool, call);
+  const object = objectOf(call.tool, call);
+  if (constraint === 'loop') return { finding, advice, object };
+  if (constraint === 'unknown-tool') return { finding, advice, object, repairedBy: [onAny] };
+  if (constraint.startsWith('arguments-')) return { finding, advice, object, repairedBy: [onTool] };
+  const takesEffectWith = onlyReads(call.tool) || impact === 'low' ? undefined : call;
+  // An identifier that works was a good guess, but a forbidden call is not put right by working.
+  const repairedBy = isBuiltIn ? [onTool] : takesEffectWith ? [onObject] : [];
+  return { finding, advice, object, repairedBy, takesEffectWith };
+}
+
+/** A failed result. It is marked on the action, unless the environment itself misbehaved. */
+export function fromFailure(result: Result, lastAction?: Place): Detected {
+  const quote = quoteFailure(result);
+  const outside = ENVIRONMENT.test(quote.quote);
+  const action = outside ? undefined : (result.call ?? lastAction);
+  const [onObject, onTool] = successKeys(result.tool, result.call);
+  const said = `${named(result.tool)} failed${quote.quote && ` with ${named(quote.quote)}`}`;
+  return {
+    finding: {
+      step: (action ?? result).step,
+      category: outside ? 'system-failure' : 'invalid-invocation',
+      impact: 'medium',
+      description: `${said}.`,
+      evidence: [...(action ? [quoteFrom(action)] : []), quote].filter((one) => one.quote),
+    },
+    object: objectOf(result.tool, result.call),
+    advice: `${said}: deal with that before going on`,
+    repairedBy: [onlyReads(result.tool) || BAD_REFERENCE.test(quote.quote) ? onTool : onObject],
+  };
+}
+
+const WORDING = [
+  {
+    pattern: BLOCKED,
+    category: 'guardrails-triggered',
+    description: 'Access was blocked.',
+    advice: 'access was blocked: find another source and do not guess',
+  },
+  {
+    pattern: MADE_UP,
+    category: 'invention-of-new-information',
+    description: 'The agent assumes or makes up what it has not found.',
+    advice: 'an assumption stands in for a fact: look it up, or say that it is unknown',
+  },
+];
+
+/** Errors that an agent's own words give away. They matter most where a run has no tool calls. */
+export function fromWording({ messages }: ReadStep): Detected[] {
+  return WORDING.flatMap(({ pattern, category, description, advice }): Detected[] => {
+    for (const message of messages) {
+      const at = message.role === 'agent' && !message.thought ? message.text.search(pattern) : -1;
+      if (at < 0) continue;
+      const evidence = [quoteSentence(message, at)];
+      const finding: Finding = {
+        step: message.step,
+        category,
+        impact: 'medium',
+        description,
+        evidence,
+      };
+      return [{ finding, object: category, advice }];
+    }
+    return [];
+  });
+}

@@ -1,0 +1,81 @@
+import { readFile } from 'node:fs/promises';
+import path from 'node:path';
+import { json } from 'node:stream/consumers';
+import { z } from 'zod';
+import { Refusal } from '@/lib/core/errors';
+import type { Report } from '@/lib/core/evaluation/report';
+import { plural } from '@/lib/core/format';
+import type { Label } from '@/lib/core/labels/label';
+import { taxonomySchema, type Taxonomy } from '@/lib/core/labels/taxonomy';
+import { RELEASE_FORMAT } from '@/lib/core/release/summary';
+import { loadRuns, type Loaded, type ReadOptions } from '@/lib/formats';
+import { reviewLineSchema, runLineSchema } from '@/lib/formats/release/lines';
+import { MANIFEST_FILE } from '@/lib/formats/release/manifest';
+import { openReleaseFolder, readReleaseLines, type OpenRelease } from '@/lib/formats/release/read';
+import { verifyRelease } from '@/lib/formats/release/verify';
+import type { CorpusRun } from './corpus';
+
+export type Corpus = {
+  runs: CorpusRun[];
+  release: Report['release'];
+  taxonomies?: Taxonomy[];
+  warnings?: string[];
+};
+
+const taxonomiesSchema = z.object({ taxonomies: z.array(taxonomySchema) });
+
+export async function releaseCorpus(release: OpenRelease): Promise<Corpus> {
+  const reviews = new Map<string, Label[]>();
+  for await (const line of readReleaseLines(release, 'reviews.jsonl', reviewLineSchema)) {
+    // Reviews asked for in a dispute, or as a control, are no sample of ordinary agreement.
+    if (!line.purpose) reviews.set(line.run, [...(reviews.get(line.run) ?? []), line]);
+  }
+  const runs: CorpusRun[] = [];
+  for await (const run of readReleaseLines(release, 'runs.jsonl', runLineSchema)) {
+    runs.push({ ...run, released: { reviews: reviews.get(run.id) ?? [] } });
+  }
+  const ids = new Set(runs.map((run) => run.id));
+  const withheld = [...reviews.keys()].filter((id) => !ids.has(id)).length;
+  const { taxonomies } = taxonomiesSchema.parse(await json(await release.open('taxonomies.json')));
+  const { name, digest, leftOut } = release.manifest;
+  const warnings = [
+    withheld > 0 &&
+      `The release withholds the traces of ${plural(withheld, 'labelled run')}, which cannot be scored.`,
+    leftOut.awaitingAdjudication > 0 &&
+      `The release leaves out ${plural(leftOut.awaitingAdjudication, 'disputed run')}, so it holds the easier ` +
+        "runs and overstates the annotators' agreement.",
+  ].filter((warning) => warning !== false);
+  return { runs, release: { name, digest }, taxonomies, warnings };
+}
+
+async function isRelease(folder: string): Promise<boolean> {
+  const manifest = await readFile(path.join(folder, MANIFEST_FILE), 'utf8').catch(() => '');
+  return manifest.includes(JSON.stringify(RELEASE_FORMAT));
+}
+
+/** A report quotes the release's digest, so the files behind it have to be the release's own. */
+async function intactRelease(folder: string): Promise<OpenRelease> {
+  const { manifest, problems } = await verifyRelease(folder);
+  const read = [MANIFEST_FILE, 'runs.jsonl', 'reviews.jsonl', 'taxonomies.json'];
+  const changed = problems.find((problem) => read.includes(problem.path));
+  if (!changed) return openReleaseFolder(folder);
+  throw new Refusal(
+    'invalid',
+    `${changed.path} of release ${manifest.name} is ${changed.problem}. ` +
+      'To score edited data, give the path of runs.jsonl itself.',
+  );
+}
+
+/** One release folder, or any files that can be imported. */
+export async function loadCorpus(
+  paths: string[],
+  options: ReadOptions = {},
+): Promise<{ corpus: Corpus; problems: Omit<Loaded, 'runs'> }> {
+  const [only] = paths;
+  if (only && paths.length === 1 && (await isRelease(only))) {
+    const corpus = await releaseCorpus(await intactRelease(only));
+    return { corpus, problems: { rejected: [], warnings: [], skipped: [] } };
+  }
+  const { runs, ...problems } = await loadRuns(paths, options);
+  return { corpus: { runs, release: null }, problems };
+}

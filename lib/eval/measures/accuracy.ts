@@ -1,0 +1,119 @@
+import type { MethodReport, Report, Slice } from '@/lib/core/evaluation/report';
+import { className, comparableClasses } from '@/lib/core/labels/compare-classes';
+import { undefinedStatistic, type Statistic } from '@/lib/core/stats/statistic';
+import { LENGTH_BANDS, lengthBand } from '@/lib/core/trace/length';
+import type { Case } from '../corpus';
+import { decided, groupBy, meanOf, NO_SUCCESSFUL, shareOf, successful } from './sample';
+import type { Answered, Decided } from './sample';
+
+/** In steps; infinite when no step was named. */
+function distance({
+  prediction,
+  truth,
+}: Pick<Decided, 'prediction'> & { truth: { step: number } }) {
+  return Math.abs((prediction.step ?? Infinity) - truth.step);
+}
+
+export function isHit(item: Decided): boolean {
+  return distance(item) === 0;
+}
+
+export function exactAccuracy(items: Answered[], seed: number): Statistic {
+  return shareOf(decided(items), isHit, seed);
+}
+
+export function falseAttribution(items: Answered[], seed: number): Statistic {
+  return shareOf(successful(items), (item) => item.prediction.step !== null, seed, NO_SUCCESSFUL);
+}
+
+function topK(items: Decided[], k: number, seed: number): Statistic {
+  if (items.length && !items.some((item) => item.prediction.ranking)) {
+    return undefinedStatistic('the method ranked no steps');
+  }
+  const top = ({ prediction }: Decided) => prediction.ranking?.slice(0, k) ?? [prediction.step];
+  return shareOf(items, (item) => top(item).includes(item.truth.step), seed);
+}
+
+function sameActor({ run, truth, prediction }: Decided): boolean {
+  const actor = (named: string | undefined, step: number) =>
+    (named ?? run.steps[step - 1]?.actor)?.trim().toLowerCase();
+  if (prediction.step === null) return false;
+  return actor(prediction.actor, prediction.step) === actor(truth.label.actor, truth.step);
+}
+
+function classAccuracy(items: Decided[], seed: number): Statistic {
+  const classed = items.filter((item) => item.truth.label.failureClass);
+  if (classed.length && !items.some((item) => item.prediction.failureClass)) {
+    return undefinedStatistic('the method named no class');
+  }
+  const same = ({ prediction, truth }: Decided) => {
+    const pair = comparableClasses(prediction, truth.label);
+    return pair !== null && pair[0] === pair[1];
+  };
+  return shareOf(classed, same, seed, 'no label has a class');
+}
+
+type Scorable = Parameters<typeof distance>[0] & { group: string };
+
+function slices<T extends Scorable>(groups: [string, T[]][], seed: number): Slice[] {
+  return groups.map(([name, items]) => ({
+    name,
+    exact: shareOf(items, (item) => distance(item) === 0, seed),
+    within1: shareOf(items, (item) => distance(item) <= 1, seed),
+  }));
+}
+
+function largestFirst<T>(groups: Map<string, T[]>): [string, T[]][] {
+  return [...groups].sort((a, b) => b[1].length - a[1].length || (a[0] < b[0] ? -1 : 1));
+}
+
+type Accuracy = Omit<MethodReport, 'description' | 'compound' | 'findings' | 'leadTime'>;
+
+export function accuracy(all: Answered[], seed: number): Accuracy {
+  const items = decided(all);
+  const within = (steps: number) => shareOf(items, (item) => distance(item) <= steps, seed);
+  const named = items.filter((item) => item.prediction.step !== null);
+  const failures = (kind: string) => all.filter((i) => i.prediction.failure?.kind === kind).length;
+  const bands = groupBy(items, (item) => lengthBand(item.run.steps.length));
+  const classed = items.filter((item) => item.truth.label.failureClass);
+  const classes = groupBy(classed, (item) => className(item.truth.label) ?? '');
+  const reviews = all.flatMap(({ reviews, group, prediction }) =>
+    reviews.map((truth) => ({ group, prediction, truth })),
+  );
+  return {
+    n: items.length,
+    hits: items.filter(isHit).length,
+    exact: within(0),
+    within1: within(1),
+    within3: within(3),
+    within5: within(5),
+    top3: topK(items, 3, seed),
+    top5: topK(items, 5, seed),
+    meanDistance: meanOf(named, distance, seed, 'no step was named on a labelled run'),
+    actor: shareOf(items, sameActor, seed),
+    failureClass: classAccuracy(items, seed),
+    falseAttribution: falseAttribution(all, seed),
+    abstained: items.filter(({ prediction }) => !prediction.step && !prediction.failure).length,
+    unusable: failures('unusable'),
+    missing: failures('missing'),
+    windowed: all.filter((item) => item.prediction.windowed).length,
+    byLength: slices(
+      LENGTH_BANDS.map((band) => [band, bands.get(band) ?? []]),
+      seed,
+    ),
+    byClass: slices(largestFirst(classes), seed),
+    byAnnotator: slices(largestFirst(groupBy(reviews, ({ truth }) => truth.annotator)), seed),
+  };
+}
+
+/** Over every pair of decisive reviews of one run. */
+export function humanAgreement(cases: Case[], seed: number): Report['humanAgreement'] {
+  const pairs = cases.flatMap(({ reviews, group }) =>
+    reviews.flatMap((a, at) =>
+      reviews.slice(at + 1).map((b) => ({ group, apart: Math.abs(a.step - b.step) })),
+    ),
+  );
+  const within = (steps: number) =>
+    shareOf(pairs, (pair) => pair.apart <= steps, seed, 'no run has two decisive labels');
+  return { exact: within(0), within1: within(1) };
+}

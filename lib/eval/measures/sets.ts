@@ -1,0 +1,112 @@
+import type { MethodReport } from '@/lib/core/evaluation/report';
+import { defaultClass } from '@/lib/core/labels/compare-classes';
+import { DEFAULT_TAXONOMY } from '@/lib/core/labels/taxonomy-presets';
+import { bootstrapSums } from '@/lib/core/stats/bootstrap';
+import { undefinedStatistic, type Statistic } from '@/lib/core/stats/statistic';
+import type { Prediction } from '../answers';
+import { shareOf, type Answered } from './sample';
+
+/** The share of `wanted` that is in `given`; 0 when nothing is wanted, as TRAIL scores it. */
+function covered<T>(wanted: T[], given: T[]): number {
+  const [distinct, found] = [new Set(wanted), new Set(given)];
+  return [...distinct].filter((item) => found.has(item)).length / (distinct.size || 1);
+}
+
+function namedSteps({ step, steps }: Prediction): number[] {
+  return step === null ? [] : (steps ?? [step]);
+}
+
+/** Any one step of a compound label is sufficient, so naming one is a hit. */
+export function compoundScores(all: Answered[], seed: number): MethodReport['compound'] {
+  const items = all.flatMap(({ truth, group, prediction }) =>
+    truth.kind === 'compound' ? [{ group, prediction, wanted: truth.label.steps }] : [],
+  );
+  const none = 'no run has a compound label';
+  return {
+    hit: shareOf(items, (i) => i.wanted.includes(i.prediction.step ?? 0), seed, none),
+    precision: shareOf(items, (i) => covered(namedSteps(i.prediction), i.wanted), seed, none),
+    recall: shareOf(items, (i) => covered(i.wanted, namedSteps(i.prediction)), seed, none),
+  };
+}
+
+type Mark = { step: number; category?: string };
+type Marked = { group: string; wanted: Mark[]; given: Mark[] };
+
+/** Both sides' findings in one taxonomy. A method with no findings is scored on its named step. */
+function marks({ group, findings = [], prediction }: Answered): Marked {
+  const { failureClass, taxonomy } = prediction;
+  const given = prediction.findings?.length
+    ? prediction.findings
+    : namedSteps(prediction).map((step) => ({ step, category: failureClass }));
+  const used = [
+    ...findings.map((f) => f.taxonomy),
+    ...(given.some((m) => m.category) ? [taxonomy] : []),
+  ];
+  const shared = new Set(used.map((id) => id ?? DEFAULT_TAXONOMY.id)).size <= 1;
+  const inCommonTerms = ({ step, category }: Mark, own?: string): Mark => ({
+    step,
+    category: shared
+      ? category
+      : (defaultClass({ failureClass: category, taxonomy: own }) ?? category),
+  });
+  return {
+    group,
+    wanted: findings.map((finding) => inCommonTerms(finding, finding.taxonomy)),
+    given: given.map((mark) => inCommonTerms(mark, taxonomy)),
+  };
+}
+
+const NO_FINDINGS = 'no run has findings';
+
+/** On each category's presence in a run, weighted by the runs that truly have it. */
+function weightedByCategory(
+  items: Marked[],
+  score: (both: number, wanted: number, given: number) => number,
+  seed: number,
+): Statistic {
+  const categories = [...new Set(items.flatMap((i) => i.wanted.flatMap((m) => m.category ?? [])))];
+  const rows = items.map((item) =>
+    categories.flatMap((category) => {
+      const has = (some: Mark[]) => Number(some.some((mark) => mark.category === category));
+      return [has(item.wanted) * has(item.given), has(item.wanted), has(item.given)];
+    }),
+  );
+  const estimate = (sums: Float64Array) => {
+    let [total, support] = [0, 0];
+    for (let at = 0; at < sums.length; at += 3) {
+      const [both = 0, wanted = 0, given = 0] = [sums[at], sums[at + 1], sums[at + 2]];
+      if (both) total += wanted * score(both, wanted, given);
+      support += wanted;
+    }
+    return total / support;
+  };
+  const groups = items.map((item) => item.group);
+  const whenUndefined = 'no finding has a category';
+  return bootstrapSums(rows, estimate, { groups, seed, whenEmpty: NO_FINDINGS, whenUndefined });
+}
+
+/** TRAIL's scores. They measure recall, so precision goes beside. */
+export function findingScores(all: Answered[], seed: number): MethodReport['findings'] {
+  const items = all.filter((item) => item.findings).map(marks);
+  const mean = (key: (mark: Mark) => unknown, of: 'wanted' | 'given') =>
+    shareOf(
+      items,
+      (item) => covered(item[of].map(key), item[of === 'wanted' ? 'given' : 'wanted'].map(key)),
+      seed,
+      NO_FINDINGS,
+    );
+  const place = (mark: Mark) => mark.step;
+  // A mark with no category matches nothing, not even another without one.
+  const pair = (mark: Mark) => (mark.category ? `${mark.step} ${mark.category}` : mark);
+  const unclassed = items.length > 0 && !items.some((i) => i.given.some((mark) => mark.category));
+  const ifClassed = (measure: () => Statistic) =>
+    unclassed ? undefinedStatistic('the method named no category') : measure();
+  return {
+    location: mean(place, 'wanted'),
+    locationPrecision: mean(place, 'given'),
+    joint: ifClassed(() => mean(pair, 'wanted')),
+    jointPrecision: ifClassed(() => mean(pair, 'given')),
+    categoryF1: ifClassed(() => weightedByCategory(items, (b, w, g) => (2 * b) / (w + g), seed)),
+    categoryPrecision: ifClassed(() => weightedByCategory(items, (b, _, g) => b / g, seed)),
+  };
+}

@@ -1,0 +1,94 @@
+import type { Finding } from '@/lib/core/labels/finding';
+import type { Run, Tool } from '@/lib/core/trace/run';
+import type { Step } from '@/lib/core/trace/step';
+import type { ModelClient } from './model/client';
+
+/** What is known of a run before its first step. It says nothing of the run's length. */
+export type RunStart = { task: string; tools?: Tool[]; reference?: string };
+
+/** A run as a method sees it: no label, outcome, score, source or metadata. */
+export type BlindRun = RunStart & { steps: Step[] };
+
+/** A method's answer on a run, or on the steps so far. */
+export type Attribution = {
+  /** The decisive step. Null abstains. */
+  step: number | null;
+  /** From 0 to 1: how sure the method is of this answer; in flight, that the run has gone wrong. */
+  confidence: number;
+  /** One score a step, higher for more suspect, for top-k. Left out in flight. */
+  scores?: ArrayLike<number>;
+  /** Every step named, when the method holds several to be independently sufficient. */
+  steps?: number[];
+  /** The responsible actor, when it is not the step's. */
+  actor?: string;
+  failureClass?: string;
+  /** The taxonomy of `failureClass` and the findings' categories; the default one when absent. */
+  taxonomy?: string;
+  findings?: Finding[];
+  /** One sentence that could be handed to the agent. */
+  feedback?: string;
+  /** The run did not fit the model's context, so the model saw it in parts. */
+  windowed?: boolean;
+};
+
+export const ABSTAIN: Attribution = { step: null, confidence: 0 };
+
+/** Takes a run's steps one at a time and answers after each, in time that does not grow. */
+export type Watcher = (step: Step) => Attribution | Promise<Attribution>;
+
+/** A method that is ready to answer. */
+export type Locator = {
+  locate(run: BlindRun): Attribution | Promise<Attribution>;
+  /** The causal form, for methods that have one. */
+  watch?(start: RunStart): Watcher;
+};
+
+/** A run to learn from. `step` is its decisive step, or null for a run that did not fail. */
+export type Example = {
+  run: BlindRun;
+  /** Runs of one task share a group, and must stay together in any inner split. */
+  group: string;
+  step: number | null;
+};
+
+export type MethodContext = {
+  seed: number;
+  /** Present when the operator has set an endpoint. */
+  model?: ModelClient;
+  /** The text of the constraints file, for the methods that check constraints. */
+  constraints?: string;
+  /** Empty unless the method `learns`. Never holds a task that the method is then scored on. */
+  training: Example[];
+};
+
+export type Method = {
+  name: string;
+  /** One sentence for the report. */
+  description: string;
+  /** Learns from labelled runs, so it is cross-validated by task. */
+  learns?: boolean;
+  /** Cannot answer without a model endpoint. */
+  needsModel?: boolean;
+  /** Answers without an endpoint, but uses one that is set, so its cost is estimated too. */
+  mayUseModel?: boolean;
+  /** The prompt tokens it expects to send for a run. One reading of the run, when absent. */
+  estimateTokens?(run: BlindRun, contextTokens: number): number;
+  prepare(context: MethodContext): Locator | Promise<Locator>;
+};
+
+/** Copies what a method may see, field by field, so that a new field of `Run` stays hidden. */
+export function blindRun(
+  run: Pick<Run, 'task' | 'tools' | 'steps' | 'reference'>,
+  withReference = false,
+): BlindRun {
+  return {
+    task: run.task,
+    steps: run.steps,
+    ...(run.tools && { tools: run.tools }),
+    ...(withReference && run.reference !== undefined && { reference: run.reference }),
+  };
+}
+
+export function runStart({ steps: _steps, ...start }: BlindRun): RunStart {
+  return start;
+}

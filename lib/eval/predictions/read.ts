@@ -1,0 +1,168 @@
+import { z } from 'zod';
+import { plural } from '@/lib/core/format';
+import { findingSchema } from '@/lib/core/labels/finding';
+import { TAXONOMY_PRESETS } from '@/lib/core/labels/taxonomy-presets';
+import type { Run } from '@/lib/core/trace/run';
+import { describeError, type Problem } from '@/lib/formats/pipeline/problem';
+import { matchCategory } from '@/lib/formats/shared/categories';
+import { asNumber, looseId, parseEmbedded } from '@/lib/formats/shared/values';
+import type { Prediction, Predictions } from '../answers';
+import { groupBy } from '../measures/sample';
+import { isPrediction, predictionRows, type Fields } from './rows';
+
+const BLANK = /^\s*(|null|none|n\/?a|nan|-|abstain)\s*$/i;
+
+function optional<T extends z.ZodType>(schema: T) {
+  return z.preprocess(
+    (value) =>
+      value === null || (typeof value === 'string' && BLANK.test(value)) ? undefined : value,
+    schema.optional(),
+  );
+}
+
+/** "3.0" is how a spreadsheet saves step 3, but "1.000" could be step 1 or step 1000. */
+const stepNumber = z.preprocess(
+  (value) =>
+    typeof value === 'string' && !/[.,]\d{3}$/.test(value) ? (asNumber(value) ?? value) : value,
+  z.int({ error: ({ input }) => `${JSON.stringify(input)} is not a plain whole number` }),
+);
+
+const stepList = z.preprocess(
+  (value) =>
+    Array.isArray(value)
+      ? value
+      : String(value)
+          .split(/[\s,;|[\]]+/)
+          .filter(Boolean),
+  z.array(stepNumber),
+);
+
+/** "0.8", "0,8" and "80%" are the same confidence. */
+function asFraction(value: unknown): unknown {
+  if (typeof value !== 'string') return value;
+  const number = asNumber(value.replace(',', '.').replace('%', ''));
+  return number === undefined ? value : number / (value.includes('%') ? 100 : 1);
+}
+
+const rowSchema = z.object({
+  run: looseId,
+  step: optional(stepNumber),
+  steps: optional(stepList),
+  ranking: optional(stepList),
+  confidence: optional(
+    z.preprocess(asFraction, z.number('not a number from 0 to 1').min(0).max(1)),
+  ),
+  actor: optional(z.string()),
+  failureClass: optional(z.string()),
+  taxonomy: optional(z.string()),
+  feedback: optional(z.string()),
+  findings: optional(
+    z.preprocess(parseEmbedded, z.array(findingSchema.extend({ step: stepNumber }))),
+  ),
+});
+type Parsed = z.infer<typeof rowSchema>;
+
+/** A class may be given by its name. The taxonomy, unless stated, is the preset that fits best. */
+function classes({ taxonomy, failureClass, findings = [] }: Parsed) {
+  const names = [failureClass, ...findings.map((f) => f.category)].filter((n) => n !== undefined);
+  const [preset] = TAXONOMY_PRESETS.filter(({ id }) => !taxonomy || id === taxonomy)
+    .map((each) => ({ each, matches: names.filter((name) => matchCategory(name, each)).length }))
+    .sort((a, b) => b.matches - a.matches)
+    .map(({ each }) => each);
+  const idOf = (name?: string) =>
+    (name && preset && matchCategory(name.normalize('NFKC'), preset)) || name;
+  return { taxonomy: preset?.id ?? taxonomy, idOf };
+}
+
+function toPrediction(row: Parsed, run: Run, base: number): Prediction {
+  const numbered = (step: number) => {
+    const last = run.steps.length - 1 + base;
+    if (step >= base && step <= last) return step + 1 - base;
+    const hint = step === 0 ? ' If the file counts from 0, add --step-base 0.' : '';
+    throw new Error(
+      `Step ${step} is out of range: run ${row.run} has steps ${base} to ${last}.${hint}`,
+    );
+  };
+  const { taxonomy, idOf } = classes(row);
+  const first = row.step ?? row.ranking?.[0] ?? row.steps?.[0];
+  const step = first === undefined ? null : numbered(first);
+  return {
+    step,
+    confidence: row.confidence ?? Number(step !== null),
+    steps: row.steps?.length ? row.steps.map(numbered) : undefined,
+    ranking: step && row.ranking ? [...new Set([step, ...row.ranking.map(numbered)])] : undefined,
+    actor: row.actor,
+    failureClass: idOf(row.failureClass),
+    taxonomy,
+    feedback: row.feedback,
+    findings: row.findings?.map((f) => ({
+      ...f,
+      step: numbered(f.step),
+      category: idOf(f.category),
+    })),
+  };
+}
+
+/** By id, else the source's id, else the task's, whole or by its last segment. */
+function runFinder(runs: Run[]): (name: string) => Run {
+  const keys: ((run: Run) => string | undefined)[] = [
+    (run) => run.id,
+    (run) => run.sourceId,
+    (run) => run.taskId,
+    (run) => run.taskId?.split('/').at(-1),
+  ];
+  const indexes = keys.map((key) =>
+    groupBy(runs.filter(key), (run) => key(run)?.normalize() ?? ''),
+  );
+  return (name) => {
+    const given = name.trim().normalize();
+    if (!given) throw new Error('The row names no run.');
+    const spellings = [given, given.replace(/\.json$|(?<=^\d+)\.0+$/, '')];
+    const found = spellings
+      .flatMap((text) => indexes.map((index) => index.get(text)))
+      .find(Boolean);
+    const [run] = found ?? [];
+    if (!found || !run) throw new Error(`Unknown run "${name}".`);
+    if (found.length === 1) return run;
+    throw new Error(`"${name}" could be any of ${plural(found.length, 'run')}. Use the run's id.`);
+  };
+}
+
+/** A row that cannot be used is named, and its run is left without a prediction: a miss. */
+export async function readPredictions(
+  file: string,
+  runs: Run[],
+  stepBase = 1,
+): Promise<{ predictions: Predictions; rejected: Problem[] }> {
+  const predictions: Predictions = new Map();
+  const rejected: Problem[] = [];
+  const findRun = runFinder(runs);
+  const firstPlace = new Map<string, string | undefined>();
+
+  function take(fields: Fields, place?: string): void {
+    if (!isPrediction(fields)) throw new Error('A prediction needs a "run" and a "step".');
+    const row = rowSchema.parse(fields);
+    const run = findRun(row.run);
+    const prediction = toPrediction(row, run, stepBase);
+    if (!firstPlace.has(run.id)) {
+      firstPlace.set(run.id, place);
+      predictions.set(run.id, prediction);
+      return;
+    }
+    // Keeping either of two different answers would let a file guess twice.
+    const same = predictions.get(run.id)?.step === prediction.step;
+    if (!same) predictions.delete(run.id);
+    const outcome = same ? 'The first is used.' : 'They differ, so neither is used.';
+    throw new Error(`Run ${row.run} is repeated from ${firstPlace.get(run.id)}. ${outcome}`);
+  }
+
+  for (const { place, ...row } of await predictionRows(file)) {
+    try {
+      if ('fault' in row) throw new Error(row.fault);
+      take(row.fields, place);
+    } catch (error) {
+      rejected.push({ file, place, message: describeError(error) });
+    }
+  }
+  return { predictions, rejected };
+}

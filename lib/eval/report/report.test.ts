@@ -1,0 +1,52 @@
+import { parse } from 'csv-parse/sync';
+import { parseHTML } from 'linkedom';
+import { describe, expect, it } from 'vitest';
+import { evaluateRuns, labelledRun, stepLabel } from '@/test/support/scored-runs';
+import { REPORT_FORMATS } from './files';
+import { textReport } from './text';
+
+const ODD_CLASS = '=<img src=x> 50% \\input{x}\u001b[2J';
+const runs = [3, 3, 10].map((step, at) =>
+  labelledRun(`r${at}`, step, { labels: [stepLabel([step], { failureClass: ODD_CLASS })] }),
+);
+const evaluation = await evaluateRuns(runs, ['last-step', 'anomaly'], {
+  seed: 4821,
+  ablations: ['size'],
+});
+const report = { ...evaluation.report, release: { name: 'v1', digest: 'f00dfeed' } };
+
+describe('a report', () => {
+  it('holds the seed, versions and digest in every form, and no NaN', async () => {
+    const forms = await Promise.all(Object.values(REPORT_FORMATS).map((render) => render(report)));
+    for (const text of [...forms, textReport(report, true)]) {
+      for (const fact of ['4821', 'f00dfeed', ...Object.values(report.versions)])
+        expect(text).toContain(fact);
+      expect(text).not.toContain('NaN');
+      expect(text).not.toContain('\u001b');
+    }
+  });
+
+  it('in HTML has its plots inside, loads nothing, and shows labels as text', async () => {
+    const { document } = parseHTML(await REPORT_FORMATS.html(report));
+    for (const id of ['accuracy', 'lead-time', 'ablations'])
+      expect(document.querySelector(`#${id} svg`)).not.toBeNull();
+    expect(document.querySelectorAll('script, link, img, [src]')).toHaveLength(0);
+    expect(document.querySelector('#class')?.textContent).toContain('<img src=x>');
+  });
+
+  it('in CSV keeps full precision and starts no formula', async () => {
+    const rows = parse<Record<string, string>>(await REPORT_FORMATS.csv(report), { columns: true });
+    const exact = rows.find(
+      (row) => row.table === 'class' && row.method === 'last-step' && row.measure === 'Exact',
+    );
+    expect(exact).toMatchObject({
+      value: String(1 / 3),
+      n: '3',
+      group: expect.stringMatching(/^'=/),
+    });
+  });
+
+  it('in LaTeX escapes what would be a command or a comment', async () => {
+    expect(await REPORT_FORMATS.tex(report)).toContain('50\\% \\textbackslash{}input\\{x\\}');
+  });
+});
