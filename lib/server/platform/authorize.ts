@@ -1,0 +1,43 @@
+import type { Contract } from '@/lib/core/api/contract';
+import { Refusal } from '@/lib/core/errors';
+import { can, PERMISSIONS, type Permission, type Role } from '@/lib/core/protocol/permissions';
+import type { Actor } from './actor';
+import { toProject, type ProjectContext } from './context';
+import type { Db, Row } from './db';
+
+type Standing = Pick<ProjectContext, 'project' | 'roles'>;
+
+/** What can be decided from the caller alone, before their input is read. */
+export function admit(actor: Actor, { permission }: Contract): void {
+  if (permission === 'public') return;
+  if (actor.kind === 'anonymous') throw new Refusal('unauthenticated', 'Sign in to continue.');
+  if (actor.kind === 'user' && actor.token?.projectId != null && permission !== 'ingest') {
+    throw new Refusal('forbidden', 'A project token can only send live runs.');
+  }
+}
+
+/** Roles are read on every call, so a removal takes effect at once. */
+export async function authorize(
+  db: Db,
+  actor: Actor,
+  slug: string,
+  permission: Permission,
+): Promise<Standing> {
+  // To an outsider, a project that exists looks like one that does not.
+  const missing = new Refusal('not_found', `There is no project "${slug}" that you can open.`);
+  const user = actor.kind === 'user' ? actor : undefined;
+  const [row] = await db.$queryRaw<(Row.Project & { roles: Role[] | null })[]>`
+    SELECT p.*, m.roles::text[] AS roles FROM "Project" p
+    LEFT JOIN "Member" m ON m."projectId" = p.id AND m."userId" = ${user?.id ?? ''}
+    WHERE p.slug = ${slug}`;
+  if (!row) throw missing;
+  const { roles, ...columns } = row;
+  const project = toProject(columns);
+  if (actor.kind === 'operator') return { project, roles: ['lead', 'adjudicator'] };
+
+  if (!roles?.length || (user?.token?.projectId ?? row.id) !== row.id) throw missing;
+  if (!can(roles, permission, project.policy)) {
+    throw new Refusal('forbidden', `This needs the ${PERMISSIONS[permission].join(' or ')} role.`);
+  }
+  return { project, roles };
+}

@@ -1,0 +1,112 @@
+import { createHash, randomUUID } from 'node:crypto';
+import { open, rename, rm, type FileHandle } from 'node:fs/promises';
+import path from 'node:path';
+import { Transform } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import type pg from 'pg';
+import { to as copyTo } from 'pg-copy-streams';
+import yazl from 'yazl';
+import { Refusal } from '@/lib/core/errors';
+import { readBlob } from '../blobs';
+import { blobStore } from '../blobs/choose-store';
+import { flushFolder } from '../blobs/disk-store';
+import { appliedMigrations, MIGRATION_LOCK } from '../migrations/migrate';
+import { withConnection } from '../postgres/connect';
+import { copyTarget, hasHistory, listTables, PORTABLE_SESSION } from './catalogue';
+import * as layout from './manifest';
+
+/** Writes one entry, and resolves to the SHA-256 of its bytes. */
+type AddEntry = (name: string, bytes: AsyncIterable<Buffer> | Buffer[]) => Promise<string>;
+
+async function writeZip<T>(handle: FileHandle, fill: (add: AddEntry) => Promise<T>): Promise<T> {
+  const zip = new yazl.ZipFile();
+  const writing = (async () => {
+    for await (const chunk of zip.outputStream) await handle.writeFile(chunk);
+  })();
+  const add: AddEntry = async (name, bytes) => {
+    const hash = createHash('sha256');
+    const entry = new Transform({
+      transform(chunk: Buffer, _encoding, pass) {
+        hash.update(chunk);
+        pass(null, chunk);
+      },
+    });
+    zip.addReadStreamLazy(name, { compressionLevel: 1 }, (provide) => provide(null, entry));
+    await pipeline(bytes, entry);
+    return hash.digest('hex');
+  };
+  const filling = fill(add).then((result) => (zip.end(), result));
+  const [result] = await Promise.all([filling, writing]);
+  await handle.sync();
+  return result;
+}
+
+async function addTables(client: pg.Client, add: AddEntry) {
+  await client.query(PORTABLE_SESSION);
+  await client.query('SELECT pg_advisory_lock_shared($1)', [MIGRATION_LOCK]);
+  if (!(await hasHistory(client))) {
+    throw new Refusal(
+      'not_found',
+      'There is no Faultline data here to back up. Set FAULTLINE_DATA or DATABASE_URL as the server has them.',
+    );
+  }
+  // One snapshot for every table, which holds nobody up.
+  await client.query('BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY');
+  const migrations = await appliedMigrations(client);
+  const tables: layout.Manifest['tables'] = [];
+  for (const table of await listTables(client)) {
+    const copy = client.query(copyTo(`COPY ${copyTarget(table)} TO STDOUT`));
+    const digest = await add(layout.tableEntry(table.name), copy);
+    tables.push({ ...table, rows: copy.rowCount, digest });
+  }
+  const { rows: sequences } = await client.query<{ name: string; value: string }>(
+    `SELECT sequencename AS name, last_value::text AS value FROM pg_sequences
+     WHERE schemaname = current_schema() AND last_value IS NOT NULL`,
+  );
+  return { migrations, tables, sequences };
+}
+
+/** Listed after the snapshot: a blob is stored before any row names it, so none can be missed. */
+async function addBlobs(add: AddEntry) {
+  const blobs: string[] = [];
+  const damaged: string[] = [];
+  for await (const { digest } of blobStore().list()) {
+    const intact = (await add(layout.blobEntry(digest), readBlob(digest))) === digest;
+    (intact ? blobs : damaged).push(digest);
+  }
+  return { blobs, damaged };
+}
+
+/**
+ * Writes aside and renames, so `file` is a whole backup or is untouched. A blob that has rotted
+ * on disk is reported in `damaged` rather than costing the backup of everything else.
+ */
+export async function writeBackup(
+  url: string,
+  file: string,
+): Promise<layout.BackupSummary & { damaged: string[] }> {
+  const draft = `${file}.${randomUUID().slice(0, 8)}.partial`;
+  const handle = await open(draft, 'wx', 0o600);
+  try {
+    const summary = await writeZip(handle, async (add) => {
+      const createdAt = new Date().toISOString();
+      const data = await withConnection(url, (client) => addTables(client, add));
+      const { blobs, damaged } = await addBlobs(add);
+      const manifest: layout.Manifest = {
+        format: layout.BACKUP_FORMAT,
+        version: layout.BACKUP_VERSION,
+        createdAt,
+        ...data,
+        blobs,
+      };
+      await add(layout.MANIFEST_ENTRY, [Buffer.from(JSON.stringify(manifest, null, 2))]);
+      return { ...layout.summarise(manifest), damaged };
+    });
+    await rename(draft, file);
+    await flushFolder(path.dirname(file));
+    return summary;
+  } finally {
+    await handle.close();
+    await rm(draft, { force: true });
+  }
+}

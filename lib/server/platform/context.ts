@@ -1,0 +1,46 @@
+import { Refusal } from '@/lib/core/errors';
+import type { Role } from '@/lib/core/protocol/permissions';
+import { readPolicy, type Policy } from '@/lib/core/protocol/policy';
+import type { Actor, UserActor } from './actor';
+import type { AuditFacts } from './audit';
+import type { Db, Row } from './db';
+
+export type Project = Omit<Row.Project, 'policy'> & { policy: Policy };
+
+export interface Context {
+  /** In a write, the transaction. */
+  db: Db;
+  actor: Actor;
+  /** Null for the operator. */
+  userId: string | null;
+  /** Records the operation with these details. A write that never calls it is recorded bare. */
+  audit(facts?: Partial<AuditFacts>): Promise<void>;
+  /** The request's body, in an upload. */
+  body?: AsyncIterable<Uint8Array>;
+}
+
+export interface ProjectContext extends Context {
+  project: Project;
+  roles: Role[];
+}
+
+export function toProject(row: Row.Project): Project {
+  return { ...row, policy: readPolicy(row.policy) };
+}
+
+/** For jobs, which start from an id. */
+export async function loadProject(db: Db, id: number): Promise<Project> {
+  return toProject(await db.project.findUniqueOrThrow({ where: { id } }));
+}
+
+export function requireUser({ actor }: Pick<Context, 'actor'>): UserActor {
+  if (actor.kind !== 'user') throw new Refusal('forbidden', 'Only a signed-in person can do this.');
+  return actor;
+}
+
+/** For what would let a leaked token outlive its revocation. */
+export function requireSession(ctx: Pick<Context, 'actor'>): UserActor {
+  const user = requireUser(ctx);
+  if (user.token) throw new Refusal('forbidden', 'Sign in to do this. A token cannot.');
+  return user;
+}

@@ -1,0 +1,69 @@
+import { z } from 'zod';
+import type { Contract } from '@/lib/core/api/contract';
+import { errorMessage, Refusal } from '@/lib/core/errors';
+import { formatBytes } from '@/lib/core/format';
+
+export const MAX_JSON_BYTES = 16_000_000;
+
+function asJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}
+
+/** A URL holds only text. Each field takes the first reading of it that its schema accepts. */
+export function inputFromUrl(schema: z.ZodObject, query: URLSearchParams): Record<string, unknown> {
+  const input: Record<string, unknown> = {};
+  for (const [name, field] of Object.entries(schema.shape)) {
+    const texts = query.getAll(name);
+    if (texts.length === 0) continue;
+    const values = texts.map(asJson);
+    const readings = texts.length > 1 ? [texts, values] : [texts[0], values[0], texts, values];
+    const accepted = readings.findIndex((reading) => z.safeParse(field, reading).success);
+    input[name] = accepted < 0 ? values[0] : readings[accepted];
+  }
+  return input;
+}
+
+export async function* bodyChunks(request: Request): AsyncGenerator<Uint8Array> {
+  const reader = request.body?.getReader();
+  for (let next = await reader?.read(); next && !next.done; next = await reader?.read()) {
+    yield next.value;
+  }
+}
+
+async function readJson(request: Request): Promise<object> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of bodyChunks(request)) {
+    size += chunk.length;
+    if (size > MAX_JSON_BYTES) {
+      throw new Refusal('too_large', `A JSON body can be up to ${formatBytes(MAX_JSON_BYTES)}.`);
+    }
+    chunks.push(chunk);
+  }
+  if (size === 0) return {};
+  let body: unknown;
+  try {
+    body = JSON.parse(new TextDecoder().decode(Buffer.concat(chunks)));
+  } catch (error) {
+    throw new Refusal('invalid', `The body is not JSON: ${errorMessage(error)}`);
+  }
+  if (body && typeof body === 'object' && !Array.isArray(body)) return body;
+  throw new Refusal('invalid', 'The body must be a JSON object.');
+}
+
+/** The query, then the JSON body, then the path; a later one wins. */
+export async function readInput(
+  contract: Contract,
+  request: Request,
+  params: Map<string, string>,
+): Promise<Record<string, unknown>> {
+  return {
+    ...inputFromUrl(contract.input, new URL(request.url).searchParams),
+    ...(contract.upload ? {} : await readJson(request)),
+    ...inputFromUrl(contract.input, new URLSearchParams([...params])),
+  };
+}

@@ -1,0 +1,35 @@
+import { downloadSchema, type Download } from '@/lib/core/api/contract';
+import type { Actor } from '../actor';
+import { tokenActor } from '../auth/token-actor';
+import { admit } from '../authorize';
+import type { Operation } from '../operation';
+import { matchRoute } from './match-route';
+import { bodyChunks, readInput } from './read-input';
+import { downloadResponse, errorResponse, jsonResponse } from './responses';
+import { refuseCrossSite } from './same-origin';
+
+/** Answers one request under /api/v1. `cookieActor` is asked only when there is no token. */
+export async function serveApi(
+  operations: Operation[],
+  request: Request,
+  cookieActor: () => Promise<Actor>,
+): Promise<Response> {
+  try {
+    const { pathname } = new URL(request.url);
+    const { operation, params } = matchRoute(operations, request.method, pathname);
+    const { contract } = operation;
+
+    const authorization = request.headers.get('authorization');
+    if (!authorization) refuseCrossSite(request);
+    const actor = authorization ? await tokenActor(authorization) : await cookieActor();
+    admit(actor, contract);
+
+    const input = await readInput(contract, request, params);
+    const output = await operation(actor, input, contract.upload ? bodyChunks(request) : undefined);
+    return contract.output === downloadSchema
+      ? downloadResponse(output as Download)
+      : jsonResponse(output);
+  } catch (error) {
+    return errorResponse(error);
+  }
+}

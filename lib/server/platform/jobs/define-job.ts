@@ -1,0 +1,37 @@
+import type { z } from 'zod';
+
+export interface RunningJob {
+  id: string;
+  projectId: number | null;
+  userId: string | null;
+  /** From 1. A later attempt follows one that was cut short, so `run` must be safe to repeat. */
+  attempt: number;
+  /** Cheap to call often: the latest values are saved a few times a second. */
+  progress(done: number, total?: number | null, message?: string): void;
+  /** Aborted on cancel or shutdown. Call `signal.throwIfAborted()` between units of work. */
+  signal: AbortSignal;
+}
+
+export interface JobKind {
+  kind: string;
+  run(job: RunningJob, input: unknown): Promise<unknown>;
+}
+
+/** What `run` returns is stored as the job's result; a refusal that it throws, as its error. */
+export function defineJob<Input>(definition: {
+  kind: string;
+  input: z.ZodType<Input>;
+  run(job: RunningJob, input: Input): Promise<unknown>;
+}): JobKind {
+  return {
+    kind: definition.kind,
+    run: (job, input) => definition.run(job, definition.input.parse(input)),
+  };
+}
+
+/** Run by one of the workers each time `cron` (five fields, UTC) comes round. */
+export interface PeriodicTask {
+  name: string;
+  cron: string;
+  run(): Promise<unknown>;
+}

@@ -1,0 +1,101 @@
+import { afterEach, describe, expect, it } from 'vitest';
+import { z } from 'zod';
+import { Refusal } from '@/lib/core/errors';
+import { db, transaction } from '../db';
+import { stopped } from '../serve/stop-signal';
+import { attemptJob, MAX_ATTEMPTS } from './attempt-job';
+import { defineJob, type RunningJob } from './define-job';
+import { enqueueJob } from './enqueue-job';
+import { unattendedJobs } from './job-lock';
+import { runWorker } from './run-worker';
+
+const kinds = (run: (job: RunningJob) => Promise<unknown>) => [
+  defineJob({ kind: 'test', input: z.object({}), run }),
+];
+const waitsForSignal = kinds(async (job) => {
+  job.progress(1, 4, 'Waiting');
+  await stopped(job.signal);
+  job.signal.throwIfAborted();
+});
+const enqueue = async () => (await enqueueJob(db(), { kind: 'test', input: {} })).id;
+const read = (id: string) => db().job.findUniqueOrThrow({ where: { id } });
+const until = (id: string, state: object) =>
+  expect.poll(() => read(id), { timeout: 30_000 }).toMatchObject(state);
+
+afterEach(() => db().job.deleteMany());
+
+describe('a job', () => {
+  it('does not exist if the transaction that enqueued it fails', async () => {
+    const failing = transaction(async (tx) => {
+      await enqueueJob(tx, { kind: 'test', input: {} });
+      throw new Error('undone');
+    });
+    await expect(failing).rejects.toThrow('undone');
+    expect(await unattendedJobs()).toEqual([]);
+  });
+
+  it('runs once however many processes attempt it, and keeps its result', async () => {
+    const id = await enqueue();
+    let runs = 0;
+    const counting = kinds(async () => ({ runs: ++runs }));
+    await Promise.all([1, 2, 3, 4].map(() => attemptJob(id, counting)));
+    expect(runs).toBe(1);
+    expect(await read(id)).toMatchObject({ status: 'succeeded', result: { runs: 1 } });
+  });
+
+  it('shows the cause of its failure', async () => {
+    const id = await enqueue();
+    await attemptJob(
+      id,
+      kinds(() => Promise.reject(new Refusal('invalid', 'No runs in \0.json'))),
+    );
+    expect(await read(id)).toMatchObject({ status: 'failed', error: 'No runs in \uFFFD.json' });
+  });
+
+  it('shows progress while it runs, and stops when it is cancelled', async () => {
+    const id = await enqueue();
+    const attempt = attemptJob(id, waitsForSignal);
+    await until(id, { status: 'running', done: 1, total: 4, message: 'Waiting' });
+    expect(await unattendedJobs()).toEqual([]);
+    await db().job.update({ where: { id }, data: { cancelRequested: true } });
+    await attempt;
+    expect(await read(id)).toMatchObject({ status: 'cancelled' });
+  });
+
+  it('goes back in the queue at shutdown without using up an attempt', async () => {
+    const id = await enqueue();
+    const shutdown = new AbortController();
+    const attempt = attemptJob(id, waitsForSignal, shutdown.signal);
+    await until(id, { status: 'running' });
+    shutdown.abort();
+    await attempt;
+    expect(await read(id)).toMatchObject({ status: 'queued', attempts: 0 });
+  });
+
+  it('is left to its caller when it is to run there', async () => {
+    await enqueueJob(db(), { kind: 'test', input: {}, runHere: true });
+    expect(await unattendedJobs()).toEqual([]);
+  });
+});
+
+describe('the worker', () => {
+  it('runs new jobs, resumes orphans, and fails one that keeps killing its worker', async () => {
+    const orphan = (attempts: number) =>
+      db().job.create({ data: { kind: 'test', input: {}, status: 'running', attempts } });
+    const [once, always] = [await orphan(1), await orphan(MAX_ATTEMPTS)];
+    const shutdown = new AbortController();
+    const working = runWorker(
+      kinds(async ({ attempt }) => ({ attempt })),
+      [],
+      shutdown.signal,
+    );
+    try {
+      await until(once.id, { status: 'succeeded', result: { attempt: 2 } });
+      await until(always.id, { status: 'failed', error: expect.stringContaining('cut short') });
+      await until(await enqueue(), { status: 'succeeded', result: { attempt: 1 } });
+    } finally {
+      shutdown.abort();
+      await working;
+    }
+  });
+});

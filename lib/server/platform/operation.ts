@@ -1,0 +1,89 @@
+import type { z } from 'zod';
+import type { Contract } from '@/lib/core/api/contract';
+import { errorMessage, Refusal } from '@/lib/core/errors';
+import type { Permission } from '@/lib/core/protocol/permissions';
+import { storableData } from '@/lib/core/trace/text';
+import type { Actor } from './actor';
+import { writeAudit } from './audit';
+import { admit, authorize } from './authorize';
+import type { Context, ProjectContext } from './context';
+import { db, transaction, type Db } from './db';
+
+type Handler<C extends Contract> = (
+  ctx: C['permission'] extends Permission ? ProjectContext : Context,
+  input: z.output<C['input']>,
+) => Promise<z.input<C['output']>>;
+
+export interface Operation<C extends Contract = Contract> {
+  (
+    actor: Actor,
+    input: z.input<C['input']>,
+    body?: Context['body'],
+  ): Promise<z.output<C['output']>>;
+  contract: C;
+}
+
+const DEADLOCK_TRIES = 3;
+
+function parseInput(schema: z.ZodObject, raw: unknown): Record<string, unknown> {
+  const parsed = schema.safeParse(storableData(raw));
+  if (parsed.success) return parsed.data;
+  const issues = parsed.error.issues.map(({ path, message }) => ({
+    path: path.join('.'),
+    message,
+  }));
+  const text = issues
+    .slice(0, 5)
+    .map(({ path, message }) => (path ? `${path}: ${message}` : message));
+  throw new Refusal('invalid', text.join('; '), { issues: issues.slice(0, 50) });
+}
+
+async function atomically<T>(work: (tx: Db) => Promise<T>): Promise<T> {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await transaction(work);
+    } catch (error) {
+      if (attempt === DEADLOCK_TRIES || !/deadlock/i.test(errorMessage(error))) throw error;
+    }
+  }
+}
+
+/**
+ * Binds a handler to its contract. The input is parsed and the permission checked first. A write
+ * runs in one transaction with its audit entry. The output is parsed too, so a field that the
+ * contract does not name cannot leave the server.
+ */
+export function operation<C extends Contract>(contract: C, handler: Handler<C>): Operation<C> {
+  const { permission } = contract;
+  const writes = !contract.route.startsWith('GET ');
+
+  const call = async (actor: Actor, raw: unknown, body?: Context['body']): Promise<unknown> => {
+    admit(actor, contract);
+    const input = parseInput(contract.input, raw);
+    const userId = actor.kind === 'user' ? actor.id : null;
+
+    const run = async (tx: Db): Promise<unknown> => {
+      const standing =
+        permission === 'public' || permission === 'signedIn'
+          ? undefined
+          : await authorize(tx, actor, String(input.project), permission);
+      if (writes && standing?.project.archivedAt && !contract.whenArchived) {
+        throw new Refusal('conflict', 'This project is archived. A lead can restore it.');
+      }
+      let audited = false;
+      const audit: Context['audit'] = (facts) => {
+        audited = true;
+        const projectId = standing?.project.id;
+        return writeAudit(tx, { action: contract.id, projectId, userId, ...facts });
+      };
+      const ctx = { db: tx, actor, userId, audit, body, ...standing };
+      const output = await handler(ctx as ProjectContext, input as z.output<C['input']>);
+      if (writes && !audited) await audit();
+      return contract.output.parse(output);
+    };
+
+    // An upload can take minutes, so it opens its own transaction once the bytes are in.
+    return writes && !contract.upload ? atomically(run) : run(db());
+  };
+  return Object.assign(call, { contract }) as Operation<C>;
+}

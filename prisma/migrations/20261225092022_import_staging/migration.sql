@@ -1,0 +1,5 @@
+-- AlterTable
+ALTER TABLE "Import" ADD COLUMN     "preview" JSONB,
+ADD COLUMN     "runIds" INTEGER[] DEFAULT ARRAY[]::INTEGER[],
+ADD COLUMN     "seenBy" TEXT[] DEFAULT ARRAY[]::TEXT[],
+ADD COLUMN     "startedAt" TIMESTAMPTZ(3);
