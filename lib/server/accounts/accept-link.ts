@@ -1,0 +1,54 @@
+import * as contracts from '@/lib/core/api/accounts';
+import { Refusal } from '@/lib/core/errors';
+import { hashPassword } from '../platform/auth/password';
+import type { Db, Row } from '../platform/db';
+import { operation } from '../platform/operation';
+import { FOUNDER_ROLES, lockProjectNames } from '../projects/insert-project';
+import { joinProject } from './join-project';
+import { findLink, spendLink } from './links';
+
+interface NewAccount {
+  name: string;
+  email: string;
+  password: string;
+}
+
+async function createAccount(db: Db, account: NewAccount, isOperator: boolean): Promise<Row.User> {
+  const { name, email } = account;
+  const passwordHash = await hashPassword(account.password);
+  const [user] = await db.user.createManyAndReturn({
+    data: { name, email, passwordHash, isOperator },
+    skipDuplicates: true,
+  });
+  if (user) return user;
+  throw new Refusal('conflict', 'This address has an account. Sign in, then open the link again.');
+}
+
+/** The first account also leads whatever the command line imported before it existed. */
+async function createFirstLead(db: Db, account: NewAccount): Promise<Row.User> {
+  await lockProjectNames(db);
+  if ((await db.user.count()) > 0) throw new Refusal('conflict', 'Faultline is already set up.');
+  const user = await createAccount(db, account, true);
+  const projects = await db.project.findMany({ select: { id: true } });
+  await db.member.createMany({
+    data: projects.map(({ id }) => ({ projectId: id, userId: user.id, roles: FOUNDER_ROLES })),
+  });
+  await db.accessLink.deleteMany({ where: { kind: 'setup', usedAt: null } });
+  return user;
+}
+
+export const acceptLink = operation(contracts.acceptLink, async (ctx, { token, account }) => {
+  const { db, actor } = ctx;
+  const link = await findLink(db, token, ['setup', 'invite']);
+  await spendLink(db, link.id);
+
+  let user: { id: string; email: string };
+  if (account) {
+    user = await (link.project ? createAccount(db, account, false) : createFirstLead(db, account));
+  } else if (actor.kind === 'user' && !actor.token && link.project) user = actor;
+  else throw new Refusal('invalid', 'Give a name, an e-mail address and a password, or sign in.');
+
+  await joinProject(db, link, user);
+  await ctx.audit({ projectId: link.projectId, userId: user.id, detail: { roles: link.roles } });
+  return { project: link.project?.slug ?? null };
+});

@@ -1,0 +1,53 @@
+import { writeAudit } from '../platform/audit';
+import type { OidcProfile } from '../platform/auth/oidc';
+import { transaction, type Db, type Row } from '../platform/db';
+import { joinProject } from './join-project';
+import { spendLink } from './links';
+import { replacePassword, revokeAllTokens } from './replace-password';
+
+/**
+ * Nobody checked the address of an account that was made with a password, so whoever made it may
+ * not be its owner. Once the owner proves it, the earlier ways in end. The first account is the
+ * operator's own and keeps its password.
+ */
+async function adopt(db: Db, user: Row.User, oidcSubject: string): Promise<Row.User> {
+  if (!user.isOperator) {
+    await replacePassword(db, user.id, null);
+    await revokeAllTokens(db, user.id);
+  }
+  return db.user.update({ where: { id: user.id }, data: { oidcSubject } });
+}
+
+/** The account for someone whom the provider vouches for. Null unless they have been invited. */
+export function admitOidcUser(profile: OidcProfile): Promise<Row.User | null> {
+  const oidcSubject = `${profile.iss} ${profile.sub}`;
+  const email = profile.email_verified === true ? profile.email?.trim().toLowerCase() : undefined;
+
+  return transaction(async (db) => {
+    let user = await db.user.findUnique({ where: { oidcSubject } });
+    if (!email) return user;
+    const invitations = await db.accessLink.findMany({
+      where: { kind: 'invite', email, usedAt: null, expiresAt: { gt: new Date() } },
+    });
+    if (!user) {
+      const holder = await db.user.findUnique({ where: { email } });
+      if (holder ? holder.oidcSubject : invitations.length === 0) return null;
+      const name = profile.name?.trim().slice(0, 100).toWellFormed() || email;
+      user = await (holder
+        ? adopt(db, holder, oidcSubject)
+        : db.user.create({ data: { email, name, oidcSubject } }));
+    }
+    for (const link of invitations) {
+      await spendLink(db, link.id);
+      await joinProject(db, link, { id: user.id, email });
+      const { projectId, roles } = link;
+      await writeAudit(db, {
+        action: 'link.accept',
+        projectId,
+        userId: user.id,
+        detail: { roles },
+      });
+    }
+    return user;
+  });
+}

@@ -1,0 +1,116 @@
+import type { Glossary, Mark, ReviewRecord, RunRecord } from '@/lib/core/agreement/records';
+import { reviewerKey } from '@/lib/core/protocol/reviewer-key';
+import { projectTaxonomies } from '../guidelines/current-guideline';
+import { closedSql, type Viewer } from '../labels/visibility';
+import { Prisma } from '../platform/db';
+
+type Optional = {
+  [Part in 'processQuality' | 'outcomeQuality' | 'criticalNodes']: Mark[Part] | null;
+};
+
+/** Reviews that share their other fields, with one entry each in the four lists. */
+type ReviewGroup = Pick<
+  ReviewRecord,
+  'reviewer' | 'origin' | 'kind' | 'assisted' | 'guidelineVersion' | 'verdict'
+> & {
+  failureClass: string | null;
+  taxonomy: string | null;
+  runs: number[];
+  seconds: number[];
+  steps: number[][];
+  optional: (Optional | null)[];
+};
+
+type RunRow = [
+  key: number,
+  stepCount: number,
+  batch: string | null,
+  purpose: RunRecord['purpose'],
+  ruled: boolean,
+  verdict: Mark['verdict'] | null,
+  step: number | null,
+  compoundSteps: number[] | null,
+];
+
+/** Rows as one JSON text, which is read several times faster than as many rows through the client. */
+async function asJson<Row>({ db }: Viewer, query: Prisma.Sql): Promise<Row[]> {
+  const [result] = await db.$queryRaw<{ rows: string | null }[]>(query);
+  return JSON.parse(result?.rows ?? '[]') as Row[];
+}
+
+function reviewGroups(viewer: Viewer): Promise<ReviewGroup[]> {
+  return asJson(
+    viewer,
+    // Materialised, so that whole answers are not carried through the grouping.
+    Prisma.sql`WITH slim AS MATERIALIZED (
+      SELECT v."reviewerKey" AS reviewer, v.origin, v.kind, v.assisted, v."guidelineVersion",
+        v.verdict, v."failureClass", v.taxonomy, v."runId", v.steps,
+        floor(date_part('epoch', v."submittedAt"))::bigint AS seconds,
+        CASE WHEN v.answer ?| '{processQuality,outcomeQuality,criticalNodes}'
+          THEN json_build_object('processQuality', v.answer->'processQuality',
+            'outcomeQuality', v.answer->'outcomeQuality', 'criticalNodes', v.answer->'criticalNodes')
+          END AS optional
+      FROM "Review" v JOIN "Run" r ON r.id = v."runId"
+      WHERE ${closedSql(viewer)} AND v.verdict IS NOT NULL
+        AND v.kind IN ('standard', 'extra', 'calibration', 'trusted'))
+    SELECT json_agg(grouped)::text AS rows FROM (
+      SELECT reviewer, origin, kind, assisted, "guidelineVersion", verdict, "failureClass", taxonomy,
+        array_agg("runId") AS runs, array_agg(seconds) AS seconds, json_agg(steps) AS steps,
+        array_agg(optional) AS optional
+      FROM slim GROUP BY 1, 2, 3, 4, 5, 6, 7, 8) grouped`,
+  );
+}
+
+function runRows(viewer: Viewer): Promise<RunRow[]> {
+  return asJson(
+    viewer,
+    Prisma.sql`SELECT json_agg(json_build_array(
+        r.id, r."stepCount", b.name, r.purpose::text, r.state = 'ruled', r."finalVerdict", r."finalStep",
+        CASE WHEN r."finalVerdict" = 'compound' THEN r."finalLabel"->'steps' END))::text AS rows
+      FROM "Run" r LEFT JOIN "Batch" b ON b.id = r."batchId" WHERE ${closedSql(viewer)}`,
+  );
+}
+
+/** The runs whose reviews are all in and that the viewer may see, with those reviews. */
+export async function loadRecords(viewer: Viewer): Promise<RunRecord[]> {
+  const [runs, groups] = await Promise.all([runRows(viewer), reviewGroups(viewer)]);
+  const records = new Map<number, RunRecord>();
+  for (const [key, stepCount, batch, purpose, ruled, verdict, step, compoundSteps] of runs) {
+    const final = verdict && { verdict, steps: compoundSteps ?? (step ? [step] : []), ruled };
+    records.set(key, { key, stepCount, batch, purpose, final, reviews: [] });
+  }
+  for (const group of groups) {
+    const { reviewer, origin, kind, assisted, guidelineVersion, verdict, optional } = group;
+    group.runs.forEach((run, at) =>
+      records.get(run)?.reviews.push({
+        reviewer,
+        origin,
+        kind,
+        assisted,
+        guidelineVersion,
+        verdict,
+        failureClass: group.failureClass ?? undefined,
+        taxonomy: group.taxonomy ?? undefined,
+        submittedAt: (group.seconds[at] ?? 0) * 1000,
+        steps: group.steps[at] ?? [],
+        processQuality: optional[at]?.processQuality ?? undefined,
+        outcomeQuality: optional[at]?.outcomeQuality ?? undefined,
+        criticalNodes: optional[at]?.criticalNodes ?? undefined,
+      }),
+    );
+  }
+  return [...records.values()];
+}
+
+export async function loadGlossary({ db, project }: Viewer): Promise<Glossary> {
+  const users = await db.user.findMany({
+    where: { reviews: { some: { projectId: project.id } } },
+    select: { id: true, name: true },
+  });
+  const names = new Map(users.map(({ id, name }) => [reviewerKey({ userId: id }), name]));
+  return {
+    taxonomies: await projectTaxonomies(db, project.id),
+    // Any other key is an origin, a colon and the data set's escaped name.
+    reviewerName: (key) => names.get(key) ?? key.replace(/^\w+:/, '').replace(/\\(.)/g, '$1'),
+  };
+}

@@ -1,0 +1,3 @@
+export { drawBatch } from './draw-batch';
+export { listBatches } from './list-batches';
+export { previewBatch } from './preview-batch';

@@ -1,0 +1,43 @@
+import { setImmediate as breathe } from 'node:timers/promises';
+import { z } from 'zod';
+import { evaluationOptionsSchema, predictionsFileSchema } from '@/lib/core/api/evaluations';
+import { evaluate } from '@/lib/eval/evaluate';
+import { releaseCorpus } from '@/lib/eval/load-corpus';
+import { projectConstraints } from '../diagnosis/project-constraints';
+import { db, json } from '../platform/db';
+import { defineJob } from '../platform/jobs/define-job';
+import { openRelease } from '../releases/stored-release';
+import { evaluateOptions } from './settings';
+import { storePredictions } from './store-predictions';
+import { uploadedPredictions } from './uploaded-predictions';
+
+export const evaluationJob = defineJob({
+  kind: 'evaluation',
+  input: z.object({ evaluation: z.string(), predictions: predictionsFileSchema.optional() }),
+  async run(job, { evaluation: id, predictions }) {
+    const row = await db().evaluation.findUniqueOrThrow({
+      where: { id },
+      include: { release: true },
+    });
+    if (row.report) return;
+    job.progress(0, null, `Reading release ${row.release.name}`);
+    const corpus = await releaseCorpus(openRelease(row.release));
+    const uploaded = predictions && (await uploadedPredictions(predictions, corpus.runs));
+    const { report, answers } = await evaluate(corpus, {
+      predictions: uploaded?.predictions,
+      ...evaluateOptions(evaluationOptionsSchema.parse(row.options)),
+      constraints: (await projectConstraints(db(), row.projectId)).text,
+      async onProgress({ stage, done, total }) {
+        job.progress(done, total, `Scoring: ${stage}`);
+        // Local methods never wait, which would leave no turn for saving progress or cancelling.
+        await breathe();
+        job.signal.throwIfAborted();
+      },
+    });
+    report.warnings.push(...(uploaded?.warnings ?? []));
+    job.progress(0, null, 'Storing predictions');
+    await storePredictions(row, answers, job.signal);
+    // The report comes last: it is what marks the evaluation as finished.
+    await db().evaluation.update({ where: { id }, data: { report: json(report) } });
+  },
+});

@@ -1,0 +1,136 @@
+import type { ImportPreview } from '@/lib/core/api/imports';
+import type { Run } from '@/lib/core/trace/run';
+import type { Step } from '@/lib/core/trace/step';
+import { summariseStep } from '@/lib/core/trace/summary';
+import type { AddressedEvent } from '@/lib/formats/pipeline/events';
+import { missingFacts } from '@/lib/formats/pipeline/fill-facts';
+import { problemAt } from '@/lib/formats/pipeline/problem';
+import { RunSet } from '@/lib/formats/pipeline/run-set';
+import { STEP_BASE_NEEDED, TABLE_SOURCE } from '@/lib/formats/table/rows';
+import { db } from '../platform/db';
+import { emptyLabelState, loadLabelStates, planLabel, type LabelState } from './plan-labels';
+import { readInput, type ImportInput } from './read-input';
+import { sampleRun } from './sample-run';
+import {
+  runsNamed,
+  runsWithSteps,
+  stepMarks,
+  type OutlineMark,
+  type StoredRun,
+} from './stored-run';
+import { Tally } from './tally';
+
+const LISTED_LANDINGS = 500;
+
+/** A step with its one-line summary for a body, so that a large input fits in memory. */
+function outlineStep({ summary, sourceRef, actor, role }: OutlineMark, index: number): Step {
+  return {
+    number: index + 1,
+    sourceRef,
+    actor,
+    role,
+    error: false,
+    parts: [{ type: 'text', text: summary }],
+  };
+}
+
+class Previewer {
+  private readonly tally = new Tally();
+  private readonly set = new RunSet(this.tally.problem);
+  private readonly stored = new Map<string, StoredRun>();
+  private readonly landings: ImportPreview['landings'] = [];
+
+  constructor(
+    private readonly projectId: number | undefined,
+    private readonly input: ImportInput,
+  ) {}
+
+  async run(): Promise<{ preview: ImportPreview; runIds: number[] }> {
+    const { projectId, set, tally } = this;
+    const addressed: AddressedEvent[] = [];
+    let sample: ImportPreview['sample'] = null;
+    for await (const event of readInput(projectId, this.input)) {
+      if ('problem' in event) tally.problem(event.type, event.problem);
+      else if ('to' in event) addressed.push(event);
+      else if (event.type === 'file') tally.file(event.format);
+      else {
+        sample ??= sampleRun(event);
+        if (projectId) await this.adopt(await runsWithSteps(db(), projectId, [event.digest]));
+        const steps = event.run.steps.map((step, index) =>
+          outlineStep({ ...step, summary: summariseStep(step) }, index),
+        );
+        tally.run(set.add({ ...event, run: { ...event.run, steps } }), steps.length);
+      }
+    }
+    const names = addressed.map((event) => event.to.name);
+    if (projectId) await this.adopt(await runsNamed(db(), projectId, names));
+    set.join(addressed);
+    await this.countLabels();
+    for (const run of set.runs.values()) {
+      const before = this.stored.get(run.id);
+      if (!before) tally.report.outcomes[run.outcome]++;
+      else if (Object.keys(missingFacts(before, run)).length) tally.report.filled++;
+    }
+    const needsStepBase = tally.report.rejected.some(({ message }) => message === STEP_BASE_NEEDED);
+    return {
+      preview: { ...tally.report, needsStepBase, landings: this.landings, sample },
+      runIds: [...set.touched].flatMap((id) => this.stored.get(id)?.key ?? []),
+    };
+  }
+
+  private async adopt(given: StoredRun[]): Promise<void> {
+    const runs = given.filter((run) => !this.stored.has(run.id));
+    const marks = await stepMarks(
+      db(),
+      runs.map((run) => run.key),
+    );
+    for (const stored of runs) {
+      this.stored.set(stored.id, stored);
+      const steps = (marks.get(stored.key) ?? []).map(outlineStep);
+      const run: Run = {
+        task: '',
+        outcome: 'unknown',
+        ...stored,
+        source: { name: '' },
+        steps,
+        labels: [],
+      };
+      this.set.adopt(run, stored.digest);
+    }
+  }
+
+  private async countLabels(): Promise<void> {
+    const { newLabels } = this.set;
+    const keys = newLabels.flatMap(({ run }) => this.stored.get(run.id)?.key ?? []);
+    const known = await loadLabelStates(db(), keys);
+    const states = new Map<string, LabelState>();
+    for (const { run, label, from } of newLabels) {
+      const state =
+        states.get(run.id) ?? known.get(this.stored.get(run.id)?.key ?? 0) ?? emptyLabelState();
+      states.set(run.id, state);
+      const plan = planLabel(label, run.sourceId, state, this.input.options.labels);
+      if (plan.note) this.tally.problem(plan.note.type, problemAt(from, plan.note.message, true));
+      if (plan.store) this.tally.report.labels++;
+      for (const number of label.source === TABLE_SOURCE ? label.steps : []) {
+        const step = run.steps[number - 1];
+        if (!step || this.landings.length === LISTED_LANDINGS) continue;
+        this.landings.push({
+          place: from.place ?? from.file,
+          run: run.sourceId,
+          annotator: label.annotator ?? label.source,
+          step: number,
+          actor: step.actor,
+          summary: summariseStep(step),
+        });
+      }
+    }
+  }
+}
+
+/** What an import would do, with nothing stored. `runIds` are the stored runs that it bears on. */
+export function buildPreview(
+  projectId: number | undefined,
+  input: ImportInput,
+): Promise<{ preview: ImportPreview; runIds: number[] }> {
+  return new Previewer(projectId, input).run();
+}

@@ -1,0 +1,163 @@
+import type { ImportOptions } from '@/lib/core/api/imports';
+import { draftSchema } from '@/lib/core/labels/answer';
+import type { Label } from '@/lib/core/labels/label';
+import { reviewsFor } from '@/lib/core/protocol/queue';
+import type { Problem } from '@/lib/formats';
+import type { RunFacts } from '@/lib/formats/format';
+import { missingFacts, outcomeConflict } from '@/lib/formats/pipeline/fill-facts';
+import { problemAt } from '@/lib/formats/pipeline/problem';
+import { reviewColumns } from '../labels/review-columns';
+import { settleRuns } from '../labels/settle-runs';
+import type { Project } from '../platform/context';
+import { json, type Db, type Prisma } from '../platform/db';
+import { emptyLabelState, loadLabelStates, planLabel, storedOrigin } from './plan-labels';
+import type { StoredRun } from './stored-run';
+
+/** The first half of the key of the lock on a project's set of runs. */
+const RUNS_LOCK = 0x696d70;
+
+export interface StoreOptions {
+  labels?: ImportOptions['labels'];
+  importId?: string;
+  userId?: string | null;
+  report?: (type: 'warning' | 'rejected', problem: Problem) => void;
+}
+
+/** Facts and labels for a run that is stored. */
+export interface Addition {
+  run: StoredRun;
+  facts: RunFacts;
+  labels: Label[];
+  from: Pick<Problem, 'file' | 'place'>;
+}
+
+export interface Merged {
+  labels: number;
+  /** The keys of the runs that had an empty field filled. */
+  filled: number[];
+}
+
+/** One batch at a time decides which runs are new, however many imports are going on. */
+export async function lockRunSet(tx: Db, project: Project): Promise<void> {
+  await tx.$executeRaw`SELECT pg_advisory_xact_lock(${RUNS_LOCK}::int, ${project.id}::int)`;
+}
+
+function factColumns({
+  versions,
+  tools,
+  metadata,
+  ...plain
+}: RunFacts): Prisma.RunUpdateManyMutationInput {
+  return {
+    ...plain,
+    versions: versions && json(versions),
+    tools: tools && json(tools),
+    metadata: metadata && json(metadata),
+  };
+}
+
+async function fillFacts(
+  tx: Db,
+  project: Project,
+  additions: Addition[],
+  { importId, userId, report }: StoreOptions,
+): Promise<number[]> {
+  const audit: Prisma.AuditEntryCreateManyInput[] = [];
+  const succeeded: number[] = [];
+  for (const { run, facts, from } of additions) {
+    const conflict = outcomeConflict(run, facts);
+    if (conflict) report?.('warning', problemAt(from, conflict));
+    const added = missingFacts(run, facts);
+    const fields = Object.keys(added);
+    if (!fields.length) continue;
+    Object.assign(run, added);
+    await tx.run.updateMany({ where: { id: run.key }, data: factColumns(added) });
+    if (added.outcome === 'succeeded') succeeded.push(run.key);
+    const detail = { import: importId, fields };
+    audit.push({ action: 'run.fill', projectId: project.id, runId: run.key, userId, detail });
+  }
+  if (!audit.length) return [];
+  await tx.auditEntry.createMany({ data: audit });
+  // It was queued only because its outcome was unknown.
+  await tx.$executeRaw`
+    UPDATE "Run" r SET "reviewsWanted" = 0
+    WHERE id = ANY(${succeeded}::int[]) AND "batchId" IS NULL AND purpose = 'corpus'
+      AND "closedAt" IS NULL AND NOT EXISTS (SELECT 1 FROM "Assignment" WHERE "runId" = r.id)`;
+  return audit.flatMap((entry) => entry.runId ?? []);
+}
+
+/** Returns the key of each new label's run. */
+async function addLabels(
+  tx: Db,
+  project: Project,
+  additions: Addition[],
+  { labels: use = 'reviews', report }: StoreOptions,
+): Promise<number[]> {
+  const labelled = additions.filter(({ labels }) => labels.length);
+  const states = await loadLabelStates(
+    tx,
+    labelled.map(({ run }) => run.key),
+  );
+  const reviews: Prisma.ReviewCreateManyInput[] = [];
+  const rulings: Prisma.RulingCreateManyInput[] = [];
+  for (const { run, labels, from } of labelled) {
+    const finalFirst = labels.toSorted(
+      (a, b) => Number(b.kind === 'final') - Number(a.kind === 'final'),
+    );
+    for (const label of finalFirst) {
+      const plan = planLabel(label, run.sourceId, states.get(run.key) ?? emptyLabelState(), use);
+      if (plan.note) report?.(plan.note.type, problemAt(from, plan.note.message, true));
+      const { source, annotator, assisted, scores } = label;
+      const row = {
+        projectId: project.id,
+        runId: run.key,
+        origin: storedOrigin(label),
+        source,
+        assisted,
+      };
+      const answer = draftSchema.parse(label);
+      if (plan.store === 'ruling') {
+        rulings.push({ ...row, answer: json(answer), rationale: `The final label in ${source}.` });
+      } else if ('key' in plan) {
+        const own = {
+          reviewerKey: plan.key,
+          kind: plan.store,
+          annotator,
+          scores: scores && json(scores),
+        };
+        reviews.push({ ...row, ...own, ...reviewColumns(answer) });
+      }
+    }
+  }
+  if (rulings.length) await tx.ruling.createMany({ data: rulings });
+  if (reviews.length) {
+    await tx.review.createMany({ data: reviews });
+    // A run outside the queue is complete all the same once the import brings all its reviews.
+    const runs = labelled.map(({ run }) => ({
+      id: run.key,
+      wanted: reviewsFor(run.id, project.policy),
+    }));
+    await tx.$executeRaw`
+      UPDATE "Run" r SET "reviewsWanted" = s.wanted
+      FROM jsonb_to_recordset(${JSON.stringify(runs)}::jsonb) AS s(id int, wanted int)
+      WHERE r.id = s.id AND r."reviewsWanted" = 0 AND r.outcome <> 'succeeded' AND r.purpose = 'corpus'
+        AND s.wanted <= (SELECT count(*) FROM "Review" WHERE "runId" = r.id AND kind = 'standard')`;
+  }
+  return [...reviews, ...rulings].map((row) => row.runId);
+}
+
+/** Fills stored runs' empty fields and adds the labels that they lack. Needs `lockRunSet`. */
+export async function mergeIntoRuns(
+  tx: Db,
+  project: Project,
+  additions: Addition[],
+  options: StoreOptions,
+): Promise<Merged> {
+  if (!additions.length) return { labels: 0, filled: [] };
+  const keys = additions.map(({ run }) => run.key);
+  await tx.$executeRaw`SELECT 1 FROM "Run" WHERE id = ANY(${keys}::int[]) ORDER BY id FOR NO KEY UPDATE`;
+  const filled = await fillFacts(tx, project, additions, options);
+  const labelled = await addLabels(tx, project, additions, options);
+  await settleRuns(tx, project, [...filled, ...labelled]);
+  return { labels: labelled.length, filled };
+}

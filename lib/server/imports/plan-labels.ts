@@ -1,0 +1,96 @@
+import type { ImportOptions } from '@/lib/core/api/imports';
+import { draftSchema } from '@/lib/core/labels/answer';
+import type { Label } from '@/lib/core/labels/label';
+import { reviewerKey } from '@/lib/core/protocol/reviewer-key';
+import { isSameData } from '@/lib/formats/pipeline/identity';
+import { secondLabelMessage } from '@/lib/formats/pipeline/problem';
+import type { Db } from '../platform/db';
+
+/** What a run already has, as far as a new label is concerned. */
+export interface LabelState {
+  /** The answers that came from outside the project, by reviewer. */
+  reviews: Map<string, unknown>;
+  /** Its final label, and every ruling that it has had. */
+  settled: unknown[];
+  /** A member has worked on it, or it has a final label. An imported one must not override that. */
+  isTaken: boolean;
+}
+
+export type LabelPlan = { note?: { type: 'warning' | 'rejected'; message: string } } & (
+  { store: 'standard' | 'trusted' | 'findings'; key: string } | { store?: 'ruling' }
+);
+
+export function emptyLabelState(): LabelState {
+  return { reviews: new Map(), settled: [], isTaken: false };
+}
+
+export async function loadLabelStates(db: Db, keys: number[]): Promise<Map<number, LabelState>> {
+  if (!keys.length) return new Map();
+  const rows = await db.$queryRaw<
+    { id: number; reviews: Record<string, unknown> | null; settled: unknown[]; isTaken: boolean }[]
+  >`
+    SELECT r.id,
+      (SELECT jsonb_object_agg("reviewerKey", answer) FROM "Review"
+        WHERE "runId" = r.id AND "userId" IS NULL) AS reviews,
+      (SELECT coalesce(jsonb_agg(answer), '[]') FROM "Ruling" WHERE "runId" = r.id)
+        || jsonb_build_array(r."finalLabel") AS settled,
+      r."finalLabel" IS NOT NULL
+        OR EXISTS (SELECT 1 FROM "Ruling" WHERE "runId" = r.id)
+        OR EXISTS (SELECT 1 FROM "Review" WHERE "runId" = r.id AND "userId" IS NOT NULL)
+        OR EXISTS (SELECT 1 FROM "Assignment" WHERE "runId" = r.id AND state = 'active') AS "isTaken"
+    FROM "Run" r WHERE r.id = ANY(${keys}::int[])`;
+  return new Map(
+    rows.map(({ id, reviews, ...state }) => [
+      id,
+      { ...state, reviews: new Map(Object.entries(reviews ?? {})) },
+    ]),
+  );
+}
+
+/** Another project's people are a data set here. Synthetic labels stay marked as such. */
+export function storedOrigin(label: Label): 'imported' | 'synthetic' {
+  return label.origin === 'synthetic' ? 'synthetic' : 'imported';
+}
+
+/** A release replaces names and removes secrets, so its copy of a final label can differ in text. */
+function isSameMark(label: Label, stored: unknown): boolean {
+  const other = draftSchema.safeParse(stored).data;
+  const mark = (answer?: typeof other) => [answer?.verdict, answer?.steps, answer?.failureClass];
+  return isSameData(mark(label), mark(other));
+}
+
+/** Decides what becomes of an imported label, and notes it in `state`. */
+export function planLabel(
+  label: Label,
+  sourceId: string,
+  state: LabelState,
+  use: ImportOptions['labels'],
+): LabelPlan {
+  if (use === 'ignore') return {};
+  if (label.origin === 'model') {
+    const message = `A model's label on run "${sourceId}" is left out: it never counts as a review.`;
+    return { note: { type: 'warning', message } };
+  }
+  const answer = draftSchema.parse(label);
+  const settles = label.verdict !== null && (label.kind ?? 'review') !== 'review';
+  if (settles && state.settled.some((stored) => isSameMark(label, stored))) return {};
+  if (settles && use === 'reviews' && !state.isTaken) {
+    state.settled.push(answer);
+    state.isTaken = true;
+    return { store: 'ruling' };
+  }
+  const annotator = settles ? label.kind : label.annotator;
+  const key = reviewerKey({ origin: storedOrigin(label), source: label.source, annotator });
+  if (state.reviews.has(key)) {
+    const isSame = isSameData(state.reviews.get(key), answer);
+    return isSame
+      ? {}
+      : { note: { type: 'rejected', message: secondLabelMessage(label, sourceId) } };
+  }
+  state.reviews.set(key, answer);
+  if (label.verdict === null) return { store: 'findings', key };
+  if (use === 'calibration') return { store: 'trusted', key };
+  if (!settles) return { store: 'standard', key };
+  const message = `Run "${sourceId}" has been worked on here, so its imported final label is only kept for calibration.`;
+  return { store: 'trusted', key, note: { type: 'warning', message } };
+}

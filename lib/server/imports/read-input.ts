@@ -1,0 +1,35 @@
+import type { ImportOptions } from '@/lib/core/api/imports';
+import { readRuns, type Entry, type ReadEvent } from '@/lib/formats';
+import { projectTaxonomies } from '../guidelines/current-guideline';
+import { db } from '../platform/db';
+
+export interface ImportInput {
+  /** Paths on this machine, or staged uploads. */
+  files: (string | Entry)[];
+  options: ImportOptions;
+  signal?: AbortSignal;
+  /** Called with the share of the input that has been read, and the runs found so far. */
+  onProgress?: (share: number, runs: number) => void;
+}
+
+/** The input's events. Labels that are to be ignored never appear, nor do problems with them. */
+export async function* readInput(
+  projectId: number | undefined,
+  { files, options, signal, onProgress }: ImportInput,
+): AsyncGenerator<ReadEvent> {
+  const ignores = options.labels === 'ignore';
+  let runs = 0;
+  for await (const event of readRuns(files, {
+    format: options.format,
+    stepBase: options.stepBase ?? (ignores ? 1 : undefined),
+    taxonomies: projectId === undefined ? [] : await projectTaxonomies(db(), projectId),
+    signal,
+    onProgress: (share) => onProgress?.(share, runs),
+  })) {
+    if (event.type === 'run') runs++;
+    if (!ignores) yield event;
+    else if (event.type === 'run') yield { ...event, run: { ...event.run, labels: [] } };
+    else if (event.type !== 'label' && !('problem' in event && event.problem.aboutLabel))
+      yield event;
+  }
+}

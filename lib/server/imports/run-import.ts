@@ -1,0 +1,168 @@
+import type { ImportReport } from '@/lib/core/api/imports';
+import { partText, storableText } from '@/lib/core/trace/text';
+import type { Entry } from '@/lib/formats';
+import type { AddressedEvent, RunEvent } from '@/lib/formats/pipeline/events';
+import { joinToRuns, RunIndex, runName } from '@/lib/formats/pipeline/match-run';
+import { writeAudit } from '../platform/audit';
+import { putBlob } from '../platform/blobs';
+import type { Project } from '../platform/context';
+import { db, json, transaction, type Db, type Row } from '../platform/db';
+import { withTightHeap } from '../platform/tight-heap';
+import type { Merged, StoreOptions } from './merge-into-runs';
+import { readInput, type ImportInput } from './read-input';
+import { storeMatched } from './store-matched';
+import { storeRuns } from './store-runs';
+import { runsNamed } from './stored-run';
+import { Tally } from './tally';
+
+/** A batch is one transaction: large enough to be cheap, small enough to hold no lock for long. */
+const BATCH = { bytes: 6e6, runs: 500 };
+const STEP_OVERHEAD_BYTES = 200;
+
+function weight({ run, images }: RunEvent): number {
+  let bytes = images.reduce((sum, image) => sum + image.bytes.length, run.reference?.length ?? 0);
+  for (const { parts } of run.steps) {
+    bytes += parts.reduce((sum, part) => sum + partText(part).length, STEP_OVERHEAD_BYTES);
+  }
+  return bytes;
+}
+
+class Importer {
+  private readonly tally = new Tally();
+  private readonly index = new RunIndex();
+  private readonly touched = new Set<number>();
+  private readonly added = new Set<number>();
+  private readonly filled = new Set<number>();
+  private readonly originals = new Map<Entry, Promise<void>>();
+  private readonly options: StoreOptions;
+
+  constructor(
+    private readonly project: Project,
+    private readonly row: Row.Import,
+    private readonly input: ImportInput,
+  ) {
+    const { id: importId, userId } = row;
+    this.options = { importId, userId, labels: input.options.labels, report: this.tally.problem };
+  }
+
+  async run(): Promise<ImportReport> {
+    await this.join(await withTightHeap(() => this.read()));
+    return this.finish();
+  }
+
+  /** Stores the runs, reading each batch while the one before is written. */
+  private async read(): Promise<AddressedEvent[]> {
+    const addressed: AddressedEvent[] = [];
+    let [batch, bytes]: [RunEvent[], number] = [[], 0];
+    let writing = Promise.resolve();
+    try {
+      for await (const event of readInput(this.project.id, this.input)) {
+        if ('problem' in event) this.tally.problem(event.type, event.problem);
+        else if ('to' in event) addressed.push(event);
+        else if (event.type === 'file') {
+          this.tally.file(event.format);
+          await this.keepOriginal(event.original);
+        } else {
+          bytes += weight(event);
+          if (batch.push(event) < BATCH.runs && bytes < BATCH.bytes) continue;
+          // A file this large is copied while it is read. Its `file` event waits for the copy.
+          this.keepOriginal(event.from.original).catch(() => undefined);
+          await writing;
+          writing = this.store(batch);
+          // Its failure is thrown by the next await, not as an unhandled rejection before that.
+          writing.catch(() => undefined);
+          [batch, bytes] = [[], 0];
+        }
+      }
+    } finally {
+      await Promise.allSettled(this.originals.values());
+      await writing;
+    }
+    if (batch.length) await this.store(batch);
+    return addressed;
+  }
+
+  private async store(batch: RunEvent[]): Promise<void> {
+    const { runs } = await this.commit((tx) => storeRuns(tx, this.project, batch, this.options));
+    batch.forEach(({ run, from }, position) => {
+      const { key = 0, id = run.id, added = false } = runs[position] ?? {};
+      this.tally.run(added, run.steps.length);
+      this.index.add(runName({ ...run, id }, from.key));
+      if (added) this.added.add(key);
+    });
+  }
+
+  private async join(addressed: AddressedEvent[]): Promise<void> {
+    const names = addressed.map((event) => event.to.name);
+    for (const run of await runsNamed(db(), this.project.id, names)) this.index.add(runName(run));
+    const matched = joinToRuns(addressed, this.index, this.tally.problem);
+    for (let start = 0; start < matched.length; start += BATCH.runs) {
+      this.input.signal?.throwIfAborted();
+      const some = matched.slice(start, start + BATCH.runs);
+      await this.commit((tx) => storeMatched(tx, this.project, some, this.options));
+    }
+  }
+
+  private async commit<T extends Merged & { runs: { key: number }[] }>(
+    work: (tx: Db) => Promise<T>,
+  ): Promise<T> {
+    const result = await transaction(async (tx) => {
+      const done = await work(tx);
+      // Whoever saw these labels in the preview must never be handed the runs to review.
+      await tx.$executeRaw`
+        INSERT INTO "Exposure" ("runId", "userId")
+        SELECT run, person.id FROM unnest(${done.runs.map(({ key }) => key)}::int[]) run, "User" person
+        WHERE person.id IN (SELECT unnest("seenBy") FROM "Import" WHERE id = ${this.row.id})
+        ON CONFLICT DO NOTHING`;
+      return done;
+    });
+    for (const { key } of result.runs) this.touched.add(key);
+    for (const key of result.filled) this.filled.add(key);
+    this.tally.report.labels += result.labels;
+    return result;
+  }
+
+  /** An upload is a blob already. A file on disk becomes one here. */
+  private keepOriginal(entry: Entry): Promise<void> {
+    const keep = async () => {
+      if (!entry.location) return;
+      const blob = await putBlob(await entry.open());
+      const data = { importId: this.row.id, path: storableText(entry.path), ...blob };
+      await db().importFile.createMany({ data, skipDuplicates: true });
+    };
+    const kept = this.originals.get(entry) ?? keep();
+    this.originals.set(entry, kept);
+    return kept;
+  }
+
+  private async finish(): Promise<ImportReport> {
+    const { report } = this.tally;
+    const { id, userId, projectId } = this.row;
+    report.filled = [...this.filled].filter((key) => !this.added.has(key)).length;
+    await transaction(async (tx) => {
+      const outcomes = await tx.$queryRaw<{ outcome: Row.Run['outcome']; runs: number }[]>`
+        SELECT outcome::text, count(*)::int AS runs FROM "Run"
+        WHERE id = ANY(${[...this.added]}::int[]) GROUP BY outcome`;
+      for (const { outcome, runs } of outcomes) report.outcomes[outcome] = runs;
+      const runIds = [...new Set([...this.row.runIds, ...this.touched])];
+      await tx.import.update({
+        where: { id },
+        data: { report: json(report), runIds },
+        select: { id: true },
+      });
+      const { added, duplicates, labels, totals } = report;
+      const detail = { import: id, added, duplicates, labels, rejected: totals.rejected };
+      await writeAudit(tx, { action: 'import.finish', projectId, userId, detail });
+    });
+    return report;
+  }
+}
+
+/** Stores what the input holds, in batches of whole runs. It is safe to stop, and to run again. */
+export function runImport(
+  project: Project,
+  row: Row.Import,
+  input: ImportInput,
+): Promise<ImportReport> {
+  return new Importer(project, row, input).run();
+}

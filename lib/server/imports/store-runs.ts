@@ -1,0 +1,151 @@
+import { queueFields } from '@/lib/core/protocol/queue';
+import type { Run, Source } from '@/lib/core/trace/run';
+import type { Image, Problem } from '@/lib/formats';
+import { missingFacts } from '@/lib/formats/pipeline/fill-facts';
+import { identify, stepsDigest } from '@/lib/formats/pipeline/identity';
+import { putBlob } from '../platform/blobs';
+import type { Project } from '../platform/context';
+import type { Db } from '../platform/db';
+import { copySteps } from './copy-steps';
+import {
+  lockRunSet,
+  mergeIntoRuns,
+  type Addition,
+  type Merged,
+  type StoreOptions,
+} from './merge-into-runs';
+import { runsWithSteps, type StoredRun } from './stored-run';
+
+export interface Arrival {
+  run: Run;
+  /** The digest of its steps, if that is at hand. */
+  digest?: string;
+  images?: Image[];
+  from?: Pick<Problem, 'file' | 'place'>;
+}
+
+export interface Stored extends Merged {
+  /** For each run given, in order: its row's id, its public id and whether it was new. */
+  runs: { key: number; id: string; added: boolean }[];
+}
+
+/** A source keeps the terms that it first came with, or that a lead has set since. */
+async function sourceKeys(
+  tx: Db,
+  projectId: number,
+  given: Source[],
+): Promise<Map<string, number>> {
+  const keys = new Map<string, number>();
+  for (const source of new Map(given.map((one) => [JSON.stringify(one), one])).values()) {
+    const { name, credit, licence, mayReshare, mayTrain } = source;
+    const { id } = await tx.source.upsert({
+      where: { projectId_name: { projectId, name } },
+      create: { projectId, name, credit, licence, mayReshare, mayTrain },
+      update: {},
+    });
+    keys.set(name, id);
+  }
+  return keys;
+}
+
+async function storeImages(tx: Db, projectId: number, given: Image[]): Promise<void> {
+  if (!given.length) return;
+  const images = [...new Map(given.map((image) => [image.digest, image])).values()];
+  for (const { bytes } of images) await putBlob(bytes);
+  await tx.image.createMany({
+    data: images.map(({ digest, mediaType, bytes }) => ({
+      projectId,
+      digest,
+      mediaType,
+      size: bytes.length,
+    })),
+    skipDuplicates: true,
+  });
+}
+
+async function insertRuns(
+  tx: Db,
+  project: Project,
+  fresh: Map<StoredRun, Run>,
+  sources: Map<string, number>,
+  importId?: string,
+): Promise<void> {
+  if (!fresh.size) return;
+  const rows = [...fresh].map(([{ id, digest }, { steps, labels, source, ...run }]) => ({
+    ...run,
+    ...queueFields({ id, outcome: run.outcome }, project.policy),
+    digest: id,
+    stepsDigest: digest,
+    sourceKey: sources.get(source.name),
+    format: source.format,
+    stepCount: steps.length,
+    id: undefined,
+  }));
+  const inserted = await tx.$queryRaw<{ id: number; digest: string }[]>`
+    INSERT INTO "Run" ("projectId", "importId", digest, "stepsDigest", "sourceKey", "sourceId",
+      format, task, "taskId", trial, benchmark, "taskCategory", model, agent, versions, tools,
+      metadata, outcome, score, "finalAnswer", reference, "stepCount", state, "reviewsWanted",
+      "openSlots", "queueOrder")
+    SELECT ${project.id}::int, ${importId ?? null}::text, digest, "stepsDigest", "sourceKey", "sourceId",
+      format, task, "taskId", trial, benchmark, "taskCategory", model, agent, versions, tools,
+      metadata, outcome, score, "finalAnswer", reference, "stepCount", state, "reviewsWanted",
+      "openSlots", "queueOrder"
+    FROM json_populate_recordset(NULL::"Run", ${JSON.stringify(rows)}::json)
+    RETURNING id, digest`;
+  const keys = new Map(inserted.map((row) => [row.digest, row.id]));
+  for (const stored of fresh.keys()) stored.key = keys.get(stored.id) ?? 0;
+  await copySteps(
+    tx,
+    [...fresh].map(([{ key }, { steps }]) => ({ runId: key, steps })),
+  );
+}
+
+/**
+ * Stores finished runs (see `finishRun`) with their images and labels, in the caller's transaction.
+ * A run that the project already has only gains what it lacks.
+ */
+export async function storeRuns(
+  tx: Db,
+  project: Project,
+  given: (Run | Arrival)[],
+  options: StoreOptions = {},
+): Promise<Stored> {
+  const arrivals = given
+    .map((item): Arrival => ('run' in item ? item : { run: item }))
+    .map((item) => ({ ...item, digest: item.digest ?? stepsDigest(item.run.steps) }));
+  await storeImages(
+    tx,
+    project.id,
+    arrivals.flatMap(({ images }) => images ?? []),
+  );
+  await lockRunSet(tx, project);
+  const byDigest = new Map(arrivals.map(({ digest }): [string, StoredRun[]] => [digest, []]));
+  for (const known of await runsWithSteps(tx, project.id, [...byDigest.keys()])) {
+    byDigest.get(known.digest)?.push(known);
+  }
+  const fresh = new Map<StoredRun, Run>();
+  const additions: Addition[] = [];
+  const placed = arrivals.map(({ run, digest, from = { file: run.sourceId } }) => {
+    const twins = byDigest.get(digest) ?? [];
+    const found = identify(run, digest, twins);
+    const added = 'id' in found;
+    const stored = added
+      ? { ...missingFacts({}, run), key: 0, id: found.id, sourceId: run.sourceId, digest }
+      : found.same;
+    if (added) {
+      twins.push(stored);
+      fresh.set(stored, run);
+    }
+    if (!added || run.labels.length)
+      additions.push({ run: stored, facts: run, labels: run.labels, from });
+    return { stored, added };
+  });
+  const sources = await sourceKeys(
+    tx,
+    project.id,
+    arrivals.map(({ run }) => run.source),
+  );
+  await insertRuns(tx, project, fresh, sources, options.importId);
+  const merged = await mergeIntoRuns(tx, project, additions, options);
+  return { ...merged, runs: placed.map(({ stored: { key, id }, added }) => ({ key, id, added })) };
+}

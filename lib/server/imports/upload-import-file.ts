@@ -1,0 +1,49 @@
+import path from 'node:path';
+import * as contracts from '@/lib/core/api/imports';
+import { Refusal } from '@/lib/core/errors';
+import { LIMITS, tooLarge } from '@/lib/formats/limits';
+import { putBlob } from '../platform/blobs';
+import { Prisma, transaction } from '../platform/db';
+import { operation } from '../platform/operation';
+import { findImport, lockImport, requireStaged, stopJob } from './find-import';
+
+async function* limited(body: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+  let size = 0;
+  for await (const chunk of body) {
+    size += chunk.length;
+    if (size > LIMITS.fileBytes) throw tooLarge('The file', LIMITS.fileBytes);
+    yield chunk;
+  }
+}
+
+export const uploadImportFile = operation(contracts.uploadImportFile, async (ctx, input) => {
+  const { id: importId } = requireStaged(await findImport(ctx, input.import));
+  // The path only relates the upload's files to each other. Nothing is ever written under it.
+  const name = path.posix.normalize(`/${input.path.replaceAll('\\', '/')}`).slice(1);
+  if (!name || name.endsWith('/')) throw new Refusal('invalid', 'path: give the name of a file.');
+  if (!ctx.body) throw new Refusal('invalid', 'Send the file as the body of the request.');
+  const blob = await putBlob(limited(ctx.body));
+  await transaction(async (db) => {
+    const row = requireStaged(await lockImport({ ...ctx, db }, importId));
+    // Their consent covered the files that were here then.
+    if (row.seenBy.length) {
+      throw new Refusal(
+        'conflict',
+        "Someone has seen this import's labels. Open a new one for more files.",
+      );
+    }
+    await stopJob({ ...ctx, db }, row);
+    const key = { importId, path: name };
+    await db.importFile.upsert({
+      where: { importId_path: key },
+      create: { ...key, ...blob },
+      update: blob,
+    });
+    await db.import.updateMany({
+      where: { id: importId },
+      data: { preview: Prisma.DbNull, jobId: null },
+    });
+  });
+  await ctx.audit({ detail: { import: importId, ...blob } });
+  return { path: name, size: blob.size };
+});

@@ -1,0 +1,2 @@
+export { cancelJob } from './cancel-job';
+export { getJob } from './get-job';

@@ -1,0 +1,2 @@
+export { getRunLabels } from './get-run-labels';
+export { openRunLabels } from './open-run-labels';

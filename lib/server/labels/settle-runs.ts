@@ -1,0 +1,59 @@
+import { defaultClass } from '@/lib/core/labels/compare-classes';
+import type { Taxonomy } from '@/lib/core/labels/taxonomy';
+import { queueOrder } from '@/lib/core/protocol/queue';
+import { settle } from '@/lib/core/protocol/settle';
+import { projectTaxonomies } from '../guidelines/current-guideline';
+import type { Project } from '../platform/context';
+import type { Db } from '../platform/db';
+import { loadRunFacts, type StoredRunFacts } from './load-run-facts';
+
+const CHUNK = 500;
+
+function columns(run: StoredRunFacts, project: Project, taxonomies: Taxonomy[]): object {
+  const tolerance = run.tolerance ?? project.policy.tolerance;
+  const settlement = settle(run, { ...project.policy, tolerance, taxonomies });
+  const label = settlement.finalLabel;
+  return {
+    ...settlement,
+    id: run.key,
+    reviewsIn: run.reviews.length,
+    queueOrder: queueOrder(run.id, run.reviews.length + run.leases > 0),
+    finalVerdict: label?.verdict,
+    finalStep: label?.steps.length ? Math.min(...label.steps) : null,
+    finalClass: label && (defaultClass(label, taxonomies) ?? label.failureClass),
+  };
+}
+
+/**
+ * Brings runs' derived columns into line with their reviews, rulings, leases and the policy. Call
+ * it in the transaction that changed any of those. Closing a run locks its reviews.
+ */
+export async function settleRuns(db: Db, project: Project, runIds: number[]): Promise<void> {
+  if (runIds.length === 0) return;
+  const taxonomies = await projectTaxonomies(db, project.id);
+  // In order of id, so that two callers cannot each wait for the other.
+  const ordered = [...new Set(runIds)].sort((a, b) => a - b);
+  for (let start = 0; start < ordered.length; start += CHUNK) {
+    const ids = ordered.slice(start, start + CHUNK);
+    await db.$executeRaw`SELECT 1 FROM "Run" WHERE id = ANY(${ids}::int[]) ORDER BY id FOR NO KEY UPDATE`;
+    const facts = await loadRunFacts(db, project, ids);
+    const rows = JSON.stringify(facts.map((run) => columns(run, project, taxonomies)));
+    await db.$executeRaw`
+      WITH settled AS (
+        UPDATE "Run" r SET
+          state = s.state, "reviewsIn" = s."reviewsIn", "openSlots" = s."openSlots",
+          "queueOrder" = s."queueOrder", "disputeReasons" = s."disputeReasons",
+          distance = s.distance, "finalLabel" = s."finalLabel", "finalVerdict" = s."finalVerdict",
+          "finalStep" = s."finalStep", "finalClass" = s."finalClass",
+          "closedAt" = CASE WHEN s.closed THEN coalesce(r."closedAt", now()) END,
+          "labelsShown" = r."labelsShown" OR s.closed
+        FROM jsonb_to_recordset(${rows}::jsonb) AS s(
+          id int, state "RunState", closed boolean, "reviewsIn" int, "openSlots" int,
+          "queueOrder" int, "disputeReasons" text[], distance int, "finalLabel" jsonb,
+          "finalVerdict" text, "finalStep" int, "finalClass" text)
+        WHERE r.id = s.id AND r.id = ANY(${ids}::int[])
+        RETURNING r.id, s.closed)
+      UPDATE "Review" SET "lockedAt" = now()
+      WHERE "runId" = ANY(ARRAY(SELECT id FROM settled WHERE closed)) AND "lockedAt" IS NULL`;
+  }
+}

@@ -1,0 +1,55 @@
+import { Refusal } from '@/lib/core/errors';
+import { plural } from '@/lib/core/format';
+import type { ProjectContext } from '../platform/context';
+import { settleRuns } from './settle-runs';
+import { blindSql, runsWhere } from './visibility';
+
+interface Opening {
+  runIds: number[];
+  /** What is being opened, as the subject of a sentence: "This release". */
+  what: string;
+  /** The caller has seen the warning. */
+  confirmed: boolean;
+}
+
+/**
+ * Call before handing over runs' labels, or a file that holds them. It warns a blind caller first,
+ * records who saw what, and ends their eligibility for those runs. Needs a transaction.
+ */
+export async function unblind(ctx: ProjectContext, opening: Opening): Promise<void> {
+  const { db, userId } = ctx;
+  const { runIds, what } = opening;
+  if (userId !== null) {
+    const blind = [...(await runsWhere(db, runIds, blindSql(ctx)))];
+    if (blind.length && !opening.confirmed) {
+      throw new Refusal(
+        'would_unblind',
+        `${what} may show labels on ${plural(blind.length, 'run')} that you could still review. ` +
+          'If you go on, that is recorded, and you can no longer review or revise them.',
+        { runs: blind.length },
+      );
+    }
+    await db.$executeRaw`
+      SELECT 1 FROM "Run" WHERE id = ANY(${blind}::int[]) ORDER BY id FOR NO KEY UPDATE`;
+    await db.$executeRaw`
+      INSERT INTO "Exposure" ("runId", "userId")
+      SELECT id, ${userId} FROM "Run" WHERE id = ANY(${runIds}::int[]) ON CONFLICT DO NOTHING`;
+    await db.$executeRaw`
+      UPDATE "Review" SET "lockedAt" = now()
+      WHERE "userId" = ${userId} AND "runId" = ANY(${blind}::int[]) AND "lockedAt" IS NULL`;
+    const ended = await db.$queryRaw<{ runId: number }[]>`
+      UPDATE "Assignment" SET state = 'skipped'
+      WHERE "userId" = ${userId} AND "runId" = ANY(${blind}::int[]) AND state = 'active'
+      RETURNING "runId"`;
+    await settleRuns(
+      db,
+      ctx.project,
+      ended.map((lease) => lease.runId),
+    );
+  }
+  await ctx.audit({
+    action: 'labels.open',
+    runId: runIds.length === 1 ? runIds[0] : undefined,
+    detail: { what, runs: runIds.length },
+  });
+}

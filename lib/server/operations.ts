@@ -1,0 +1,45 @@
+// Every operation. Each export of a noun's index becomes a route under /api/v1.
+
+export * from './accounts';
+export * from './demo';
+export * from './members';
+export * from './projects';
+
+// Importing
+export * from './imports';
+
+// Reading
+export * from './steps';
+
+// Reviewing and ruling
+export * from './labels';
+export * from './reviews';
+export * from './rulings';
+
+// Planning
+export * from './audit';
+export * from './batches';
+export * from './calibration';
+export * from './guidelines';
+export * from './run-table';
+
+// Watching
+export * from './agreement';
+export * from './dashboard';
+
+// Releasing
+export * from './releases';
+export * from './replays';
+export * from './sources';
+
+// Evaluating
+export * from './evaluations';
+
+// Diagnosing
+export * from './diagnosis';
+export * from './live';
+
+// Operating
+export * from './jobs';
+export * from './openapi';
+export * from './tokens';

@@ -1,0 +1,54 @@
+import { formatPercent, plural } from '@/lib/core/format';
+import type { Policy } from '@/lib/core/protocol/policy';
+import type { ReleaseFacts } from '@/lib/formats/release/input';
+import { computeAgreement } from '../agreement/compute-agreement';
+import { currentGuideline, projectTaxonomies } from '../guidelines/current-guideline';
+import type { Project } from '../platform/context';
+import type { Db } from '../platform/db';
+import { countContents } from './contents';
+import { toSource } from './read-runs';
+
+export type ReleaseChoices = Pick<ReleaseFacts, 'name' | 'notes' | 'splits'>;
+
+function describePolicy(policy: Policy): Record<string, string> {
+  const yesNo = (on: boolean): string => (on ? 'yes' : 'no');
+  return {
+    'Reviewers of a run, unless its batch says otherwise': String(policy.reviewers),
+    'Share of runs with more than one': formatPercent(policy.overlap),
+    'Tolerance between agreeing steps': plural(policy.tolerance, 'step'),
+    'Reviewers saw the reference answer': yesNo(policy.showReference),
+    'Reviewers saw the outcome': yesNo(policy.showOutcome),
+    'Consensus rulings allowed': yesNo(policy.consensus),
+    'Share of agreed runs spot-checked': formatPercent(policy.spotCheck),
+  };
+}
+
+export async function releaseFacts(
+  db: Db,
+  project: Project,
+  choices: ReleaseChoices,
+): Promise<ReleaseFacts> {
+  const where = { projectId: project.id };
+  const { version, text } = await currentGuideline(db, project.id);
+  const taxonomies = await projectTaxonomies(db, project.id);
+  const batches = await db.batch.findMany({
+    where,
+    orderBy: { id: 'asc' },
+    include: { _count: { select: { runs: true } } },
+  });
+  return {
+    ...choices,
+    project: project.name,
+    leftOut: (await countContents(db, project.id)).leftOut,
+    exclusions: await db.$queryRaw<ReleaseFacts['exclusions']>`
+      SELECT "exclusionReason" AS reason, count(*)::int AS runs FROM "Run"
+      WHERE "projectId" = ${project.id} AND "exclusionReason" IS NOT NULL
+      GROUP BY 1 ORDER BY 2 DESC, "exclusionReason" COLLATE "C"`,
+    sources: (await db.source.findMany({ where })).map((row) => toSource(row)),
+    batches: batches.map(({ name, recipe, _count }) => ({ name, recipe, runs: _count.runs })),
+    policy: describePolicy(project.policy),
+    guideline: { version, text },
+    taxonomies: [...new Map(taxonomies.map((each) => [JSON.stringify(each), each])).values()],
+    agreement: await computeAgreement({ db, project, userId: null, roles: ['lead'] }),
+  };
+}

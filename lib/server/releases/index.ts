@@ -1,0 +1,9 @@
+export { compareReleases } from './compare-releases';
+export { cutRelease } from './cut-release';
+export { downloadRelease } from './download-release';
+export { getReleaseScan } from './get-release-scan';
+export { getRelease } from './get-release';
+export { listReleases } from './list-releases';
+export { previewRelease } from './preview-release';
+export { startReleaseScan } from './start-release-scan';
+export { unblindRelease } from './unblind-release';

@@ -1,0 +1,65 @@
+import { draftSchema, type Draft } from '@/lib/core/labels/answer';
+import { labelSchema } from '@/lib/core/labels/label';
+import { reviewerKey } from '@/lib/core/protocol/reviewer-key';
+import type { ReleaseEntry } from '@/lib/formats/release/input';
+import type { Basis } from '@/lib/formats/release/lines';
+import type { Project } from '../platform/context';
+import type { Row } from '../platform/db';
+import { isDataSet, pseudonym } from './pseudonym';
+
+type Labels = Pick<ReleaseEntry, 'final' | 'reviews' | 'rulings'>;
+
+function basisOf(run: Row.Run, rulings: Row.Ruling[]): Basis {
+  const ruling = rulings.find(({ status }) => status === 'standing');
+  if (!ruling) return run.state === 'single' ? 'single' : 'agreed';
+  if (ruling.confirmedBy) return 'consensus';
+  return ruling.userId === null && ruling.source !== null ? 'imported' : 'ruled';
+}
+
+/** A run's labels with every person under a pseudonym. Nothing, unless it has a final label. */
+export function releasedLabels(
+  project: Project,
+  run: Row.Run,
+  reviews: Row.Review[],
+  rulings: Row.Ruling[],
+): Labels {
+  if (run.finalLabel === null) return { final: null, reviews: [], rulings: [] };
+  const alias = (key: string): string => pseudonym(project.secret, key);
+  const credited = <T extends Draft>(answer: T): T => ({
+    ...answer,
+    findings: answer.findings.map((f) => ({ ...f, credit: f.credit && alias(f.credit) })),
+  });
+  const labelOf = (row: Row.Review | Row.Ruling, key: string | null) => ({
+    ...credited(draftSchema.parse(row.answer)),
+    origin: row.origin,
+    source: row.source ?? project.name,
+    annotator: key === null || isDataSet(key) ? undefined : alias(key),
+    assisted: row.assisted,
+  });
+  const final = credited(labelSchema.parse(run.finalLabel));
+
+  return {
+    final: {
+      ...final,
+      annotator: final.annotator && alias(final.annotator),
+      basis: basisOf(run, rulings),
+    },
+    reviews: reviews
+      .toSorted((a, b) => (alias(a.reviewerKey) < alias(b.reviewerKey) ? -1 : 1))
+      .map((review) => ({
+        ...labelOf(review, review.reviewerKey),
+        scores: labelSchema.shape.scores.parse(review.scores ?? undefined),
+        purpose: review.kind === 'standard' ? undefined : review.kind,
+        guidelineVersion: review.guidelineVersion ?? undefined,
+      })),
+    rulings: rulings
+      .filter(({ status }) => status !== 'proposed')
+      .map((ruling) => ({
+        ...labelOf(ruling, ruling.userId && reviewerKey({ userId: ruling.userId })),
+        rationale: ruling.rationale,
+        consensus: ruling.confirmedBy !== null,
+        superseded: ruling.status === 'superseded',
+        disputeKind: ruling.disputeKind ?? undefined,
+      })),
+  };
+}

@@ -1,0 +1,93 @@
+import type { ReleaseEntry, ReleaseInput } from '@/lib/formats/release/input';
+import { hasBlob, readBlob } from '../platform/blobs';
+import { loadProject } from '../platform/context';
+import { db, type Db } from '../platform/db';
+import type { RunningJob } from '../platform/jobs/define-job';
+import { createPacer } from '../platform/jobs/give-way';
+import { withTightHeap } from '../platform/tight-heap';
+import { releasedSql } from './contents';
+import { releaseFacts, type ReleaseChoices } from './facts';
+import { placeProjectRuns } from './placements';
+import { readRuns, runSizes } from './read-runs';
+import { releasedLabels } from './released-labels';
+
+const LONGEST_SNAPSHOT_MS = 24 * 3_600_000;
+
+interface Reading {
+  projectId: number;
+  choices: ReleaseChoices;
+  job: RunningJob;
+  /** What each pass over the runs is for, as the job's progress names it. */
+  passes: string[];
+}
+
+export interface Snapshot extends ReleaseInput {
+  /** The keys of the runs that have a final label. */
+  labelledRuns: number[];
+}
+
+async function read(tx: Db, { projectId, choices, job, passes }: Reading): Promise<Snapshot> {
+  job.progress(0, null, 'Measuring agreement');
+  const project = await loadProject(tx, projectId);
+  const runs = await runSizes(tx, releasedSql(projectId));
+  const placements = await placeProjectRuns(tx, projectId, choices.splits);
+  let done = 0;
+
+  async function* entries(): AsyncGenerator<ReleaseEntry> {
+    const pass = passes[done / runs.length];
+    const giveWay = createPacer();
+    for await (const page of readRuns(tx, runs)) {
+      await giveWay();
+      const query = {
+        where: { runId: { in: page.map(({ row }) => row.id) } },
+        orderBy: { id: 'asc' },
+      } as const;
+      const [reviews, rulings] = [await tx.review.findMany(query), await tx.ruling.findMany(query)];
+      for (const { row, run } of page) {
+        job.signal.throwIfAborted();
+        const placement = placements.get(run.id);
+        if (!placement) throw new Error(`Run ${run.id} has no split.`);
+        const own = ({ runId }: { runId: number }): boolean => runId === row.id;
+        yield {
+          run,
+          placement,
+          ...releasedLabels(project, row, reviews.filter(own), rulings.filter(own)),
+        };
+        job.progress(++done, runs.length * passes.length, pass);
+      }
+    }
+  }
+
+  const labelled = await tx.$queryRaw<{ id: number }[]>`
+    SELECT id FROM "Run" WHERE "projectId" = ${projectId} AND "finalVerdict" IS NOT NULL`;
+  return {
+    facts: await releaseFacts(tx, project, choices),
+    entries,
+    labelledRuns: labelled.map(({ id }) => id),
+    async image(digest) {
+      const held = await tx.image.count({ where: { projectId, digest } });
+      return held && (await hasBlob(digest)) ? readBlob(digest) : null;
+    },
+    // Someone who has left the project still has reviews in it.
+    people: await tx.user.findMany({
+      where: {
+        OR: ['members', 'reviews', 'rulings'].map((key) => ({ [key]: { some: { projectId } } })),
+      },
+      select: { name: true, email: true },
+    }),
+  };
+}
+
+/** Lends the project as it stands at one moment, however much is submitted meanwhile. */
+export function withSnapshot<T>(
+  reading: Reading,
+  use: (snapshot: Snapshot) => Promise<T>,
+): Promise<T> {
+  return withTightHeap(() =>
+    db().$transaction(async (tx) => use(await read(tx, reading)), {
+      isolationLevel: 'RepeatableRead',
+      maxWait: 20_000,
+      timeout: LONGEST_SNAPSHOT_MS,
+    }),
+  );
+}

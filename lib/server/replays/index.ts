@@ -1,0 +1,3 @@
+export { exportReplays } from './export-replays';
+export { importReplayOutcomes } from './import-replay-outcomes';
+export { listReplays } from './list-replays';

@@ -1,0 +1,58 @@
+import type { Assignment } from '@/lib/core/api/reviews';
+import { draftSchema } from '@/lib/core/labels/answer';
+import { labelSchema } from '@/lib/core/labels/label';
+import type { ProjectContext } from '../platform/context';
+import type { Row } from '../platform/db';
+import { loadRunView } from '../steps/load-run-view';
+import { formRules } from './form-rules';
+import { rulingsForReviewer } from './own-rulings';
+
+type Progress = Pick<Assignment, 'mode' | 'ruling'> & { draft: unknown };
+
+async function progress(
+  ctx: ProjectContext,
+  held: Row.Assignment,
+  run: Row.Run,
+): Promise<Progress> {
+  if (held.state !== 'submitted') {
+    const mode = run.purpose === 'training' ? 'training' : 'review';
+    return { mode, ruling: null, draft: held.draft };
+  }
+  const review = await ctx.db.review.findFirstOrThrow({
+    where: { runId: run.id, userId: held.userId },
+  });
+  if (!review.lockedAt) return { mode: 'revise', ruling: null, draft: held.draft };
+  const ruling = (await rulingsForReviewer(ctx, [run.id])).get(run.id) ?? null;
+  return { mode: 'locked', ruling, draft: review.answer };
+}
+
+/** Everything that the review page needs for one run, and nothing of anyone else's work. */
+export async function assignmentView(
+  ctx: ProjectContext,
+  held: Row.Assignment,
+  run: Row.Run,
+  around?: number,
+): Promise<Assignment> {
+  const form = await formRules(ctx);
+  const { draft, ...standing } = await progress(ctx, held, run);
+  const behind =
+    form.guidelineVersion > 1 &&
+    (await ctx.db.member.count({
+      where: {
+        projectId: held.projectId,
+        userId: held.userId,
+        guidelineSeen: { lt: form.guidelineVersion },
+      },
+    })) > 0;
+  return {
+    ...standing,
+    id: held.id,
+    view: await loadRunView(ctx, run, { around }),
+    form,
+    draft: draftSchema.nullable().parse(draft),
+    draftVersion: held.draftVersion,
+    activeMs: held.activeMs,
+    guidelineChanged: behind,
+    suggestion: labelSchema.nullable().parse(held.suggestion),
+  };
+}

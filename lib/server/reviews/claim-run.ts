@@ -1,0 +1,62 @@
+import * as contracts from '@/lib/core/api/reviews';
+import { Refusal } from '@/lib/core/errors';
+import { requireUser, type ProjectContext } from '../platform/context';
+import type { Row } from '../platform/db';
+import { operation } from '../platform/operation';
+import { lockRun } from '../runs/find-run';
+import { assignmentView } from './assignment-view';
+import { whyEmpty } from './empty-queue';
+import { expireLeases, findAssignment, leaseEnd, takeLease } from './leases';
+import { pickRun } from './pick-run';
+import { failedTraining, nextCalibrationRun } from './training';
+
+type Claim = Row.Assignment & { run: Row.Run };
+
+async function resume(ctx: ProjectContext, digest: string): Promise<Claim> {
+  const run = await lockRun(ctx, digest);
+  const before = await findAssignment(ctx, run.id);
+  const setAside = before.state === 'skipped' || before.state === 'expired';
+  const lease = setAside ? await takeLease(ctx, run) : before;
+  if (!lease)
+    throw new Refusal('conflict', 'This run is no longer open to you. Your draft is kept.');
+  return { ...lease, run };
+}
+
+async function stillHeld(ctx: ProjectContext, after?: string): Promise<Claim | undefined> {
+  const held = await ctx.db.assignment.updateManyAndReturn({
+    where: { projectId: ctx.project.id, userId: requireUser(ctx).id, state: 'active' },
+    data: { leaseUntil: leaseEnd(ctx) },
+    include: { run: true },
+  });
+  return held.sort((a, b) => a.id - b.id).find((lease) => lease.run.digest !== after);
+}
+
+/** Training comes first, then the queue, with now and then a hidden check. */
+async function nextRun(ctx: ProjectContext): Promise<Row.Run | null> {
+  const training = await nextCalibrationRun(ctx, 'training');
+  if (training) return lockRun(ctx, training);
+  if (await failedTraining(ctx)) return null;
+  const check =
+    Math.random() < ctx.project.policy.checkShare && (await nextCalibrationRun(ctx, 'check'));
+  return check ? lockRun(ctx, check) : pickRun(ctx);
+}
+
+async function fresh(ctx: ProjectContext): Promise<Claim | null> {
+  await expireLeases(ctx);
+  const run = await nextRun(ctx);
+  const lease = run && (await takeLease(ctx, run));
+  return run && lease && { ...lease, run };
+}
+
+export const claimRun = operation(contracts.claimRun, async (ctx, input) => {
+  // One person's claims take turns, so a double click leases one run.
+  await ctx.db.$executeRaw`
+    SELECT 1 FROM "Member" WHERE "projectId" = ${ctx.project.id} AND "userId" = ${ctx.userId}
+    FOR NO KEY UPDATE`;
+  const claim = input.run
+    ? await resume(ctx, input.run)
+    : ((await stillHeld(ctx, input.after)) ?? (await fresh(ctx)));
+  if (!claim) return { assignment: null, empty: await whyEmpty(ctx) };
+  await ctx.audit({ runId: claim.runId });
+  return { assignment: await assignmentView(ctx, claim, claim.run), empty: null };
+});

@@ -1,0 +1,62 @@
+import { Refusal } from '@/lib/core/errors';
+import type { Answer } from '@/lib/core/labels/answer';
+import { answerProblems, type AnswerContext } from '@/lib/core/protocol/check-answer';
+import { stepSchema } from '@/lib/core/trace/step';
+import { partText } from '@/lib/core/trace/text';
+import type { Db, Row } from '../platform/db';
+
+/** A quote with offsets must be the text at those offsets, and a correction must have its part. */
+async function checkAgainstSteps(db: Db, run: Row.Run, answer: Answer): Promise<void> {
+  const quotes = answer.findings.flatMap((finding) =>
+    (finding.evidence ?? [])
+      .filter((evidence) => evidence.start !== undefined)
+      .map((evidence) => ({ ...evidence, step: evidence.step ?? finding.step })),
+  );
+  const { correction } = answer;
+  const numbers = [...quotes, ...(correction ? [correction] : [])].map(({ step }) => step);
+  if (numbers.length === 0) return;
+
+  const rows = await db.step.findMany({ where: { runId: run.id, number: { in: numbers } } });
+  const parts = new Map(
+    rows.map((row) => [row.number, stepSchema.shape.parts.parse(JSON.parse(row.parts))]),
+  );
+  for (const { step, part = 0, start, end, quote } of quotes) {
+    const source = parts.get(step)?.[part];
+    if (!source || [...partText(source)].slice(start, end).join('') !== quote) {
+      throw new Refusal('invalid', `A quote is not the text at its offsets in step ${step}.`);
+    }
+  }
+  if (correction && !parts.get(correction.step)?.[correction.part]) {
+    throw new Refusal(
+      'invalid',
+      `Step ${correction.step} has no part ${correction.part} to correct.`,
+    );
+  }
+}
+
+/** Checks an answer against its run and fills in the taxonomy and the responsible actor. */
+export async function completeAnswer(
+  db: Db,
+  run: Row.Run,
+  answer: Answer,
+  context: Omit<AnswerContext, 'stepCount'>,
+): Promise<Answer> {
+  const problems = answerProblems(answer, { ...context, stepCount: run.stepCount });
+  if (problems.length) throw new Refusal('invalid', problems.join(' '));
+  await checkAgainstSteps(db, run, answer);
+
+  answer.steps.sort((a, b) => a - b);
+  const [number] = answer.steps;
+  const step =
+    number === undefined || answer.actor
+      ? null
+      : await db.step.findUnique({
+          where: { runId_number: { runId: run.id, number } },
+          select: { actor: true },
+        });
+  return {
+    ...answer,
+    actor: answer.actor || step?.actor,
+    taxonomy: answer.taxonomy ?? context.taxonomy.id,
+  };
+}

@@ -1,0 +1,61 @@
+import { Refusal } from '@/lib/core/errors';
+import { queueOrder } from '@/lib/core/protocol/queue';
+import { drawSuggestion } from '../diagnosis/draw-suggestion';
+import { settleRuns } from '../labels/settle-runs';
+import { runsWhere } from '../labels/visibility';
+import { requireUser, type ProjectContext } from '../platform/context';
+import type { Row } from '../platform/db';
+import { unseenSql } from './eligibility';
+
+export function leaseEnd({ project }: ProjectContext): Date {
+  return new Date(Date.now() + project.policy.leaseMinutes * 60_000);
+}
+
+export async function findAssignment(ctx: ProjectContext, runId: number): Promise<Row.Assignment> {
+  const assignment = await ctx.db.assignment.findUnique({
+    where: { runId_userId: { runId, userId: requireUser(ctx).id } },
+  });
+  if (!assignment) throw new Refusal('not_found', 'This run has not been assigned to you.');
+  return assignment;
+}
+
+/** Puts back the runs whose leases have run out. Their drafts stay. */
+export async function expireLeases({ db, project }: ProjectContext): Promise<void> {
+  const expired = await db.$queryRaw<{ runId: number }[]>`
+    WITH due AS (
+      SELECT a.id FROM "Assignment" a JOIN "Run" r ON r.id = a."runId"
+      WHERE a."projectId" = ${project.id} AND a.state = 'active' AND a."leaseUntil" < now()
+      FOR NO KEY UPDATE OF r, a SKIP LOCKED)
+    UPDATE "Assignment" SET state = 'expired' WHERE id = ANY(ARRAY(SELECT id FROM due))
+    RETURNING "runId"`;
+  await settleRuns(
+    db,
+    project,
+    expired.map((lease) => lease.runId),
+  );
+}
+
+/** Leases a run that the caller has locked. Null when it has no place for them. */
+export async function takeLease(ctx: ProjectContext, run: Row.Run): Promise<Row.Assignment | null> {
+  const { db } = ctx;
+  const calibration = run.purpose === 'training' || run.purpose === 'check';
+  if (!calibration && run.openSlots === 0) return null;
+  if (!(await runsWhere(db, [run.id], unseenSql(ctx))).size) return null;
+
+  if (!calibration) {
+    await db.run.updateMany({
+      where: { id: run.id },
+      data: { openSlots: { decrement: 1 }, queueOrder: queueOrder(run.digest, true) },
+    });
+  }
+  const key = { runId: run.id, userId: requireUser(ctx).id };
+  const kind = calibration ? 'calibration' : run.state === 'disputed' ? 'extra' : 'standard';
+  const lease = { kind, state: 'active', leaseUntil: leaseEnd(ctx) } as const;
+  const suggestion = kind === 'standard' ? await drawSuggestion(ctx, run) : undefined;
+  return db.assignment.upsert({
+    where: { runId_userId: key },
+    create: { ...key, ...lease, projectId: ctx.project.id, suggestion },
+    // The arm is drawn once: a run that is taken up again keeps the one it had.
+    update: lease,
+  });
+}

@@ -1,0 +1,49 @@
+import { requireUser, type ProjectContext } from '../platform/context';
+import type { Row } from '../platform/db';
+import { offerableSql } from './eligibility';
+
+/** How far down the queue a claim looks for the partner that the caller has had least. */
+const WINDOW = 24;
+/** How many of the caller's latest assignments that count goes back over. */
+const MEMORY = 40;
+
+/** The head of the queue: started runs first, and among them the least familiar partner first. */
+async function candidates(ctx: ProjectContext): Promise<number[]> {
+  const userId = requireUser(ctx).id;
+  const rows = await ctx.db.$queryRaw<{ id: number }[]>`
+    WITH head AS MATERIALIZED (
+      SELECT r.id, r."queueOrder" FROM "Run" r WHERE r."openSlots" > 0 AND ${offerableSql(ctx)}
+      ORDER BY r."queueOrder" LIMIT ${WINDOW}),
+    partners AS MATERIALIZED (
+      SELECT other."userId", count(*) AS times FROM "Assignment" other
+      WHERE other."runId" = ANY(ARRAY(
+          SELECT "runId" FROM "Assignment"
+          WHERE "projectId" = ${ctx.project.id} AND "userId" = ${userId}
+          ORDER BY id DESC LIMIT ${MEMORY}))
+        AND other.state IN ('active', 'submitted')
+      GROUP BY 1)
+    SELECT id FROM head
+    ORDER BY "queueOrder" >= 0,
+      (SELECT coalesce(sum(times), 0) FROM "Assignment" a JOIN partners USING ("userId")
+        WHERE a."runId" = head.id AND a.state IN ('active', 'submitted')),
+      "queueOrder"`;
+  return rows.map((row) => row.id);
+}
+
+/** Locks and returns the caller's next run from the queue. */
+export async function pickRun(ctx: ProjectContext): Promise<Row.Run | null> {
+  const { db } = ctx;
+  for (let ids = await candidates(ctx); ids.length > 0; ids = await candidates(ctx)) {
+    let [run] = await db.$queryRaw<{ id: number }[]>`
+      SELECT id FROM "Run" WHERE id = ANY(${ids}::int[]) AND "openSlots" > 0
+      ORDER BY array_position(${ids}::int[], id) LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED`;
+    // Others hold every candidate for the moment. Waiting beats calling the queue empty.
+    if (!run) {
+      [run] = await db.$queryRaw<{ id: number }[]>`
+        SELECT id FROM "Run" WHERE id = ANY(${ids}::int[]) AND "openSlots" > 0
+        ORDER BY id LIMIT 1 FOR NO KEY UPDATE`;
+    }
+    if (run) return db.run.findUniqueOrThrow({ where: { id: run.id } });
+  }
+  return null;
+}

@@ -1,0 +1,106 @@
+import * as contracts from '@/lib/core/api/reviews';
+import { Refusal } from '@/lib/core/errors';
+import { answerSchema, type Answer } from '@/lib/core/labels/answer';
+import { matchesTrusted } from '@/lib/core/protocol/calibration';
+import { reviewerKey } from '@/lib/core/protocol/reviewer-key';
+import { sameData } from '@/lib/core/same-data';
+import { reviewColumns } from '../labels/review-columns';
+import { settleRuns } from '../labels/settle-runs';
+import { runsWhere } from '../labels/visibility';
+import type { ProjectContext } from '../platform/context';
+import { json, type Row } from '../platform/db';
+import { operation } from '../platform/operation';
+import { lockRun } from '../runs/find-run';
+import { completeAnswer } from './complete-answer';
+import { unseenSql } from './eligibility';
+import { formRules } from './form-rules';
+import { findAssignment, takeLease } from './leases';
+
+interface Submission {
+  run: Row.Run;
+  held: Row.Assignment;
+  answer: Answer;
+  guidelineVersion: number;
+  activeMs: number;
+}
+
+/** Half an hour's work is never turned away: a review with no place left is kept as `late`. */
+async function kindOf(ctx: ProjectContext, { run, held }: Submission): Promise<Row.Review['kind']> {
+  if (held.state !== 'active') return (await takeLease(ctx, run))?.kind ?? 'late';
+  if (held.kind === 'standard' && run.closedAt) return 'late';
+  return (await runsWhere(ctx.db, [run.id], unseenSql(ctx))).size ? held.kind : 'late';
+}
+
+async function insert(ctx: ProjectContext, submission: Submission): Promise<Row.Review> {
+  const { run, held, answer, guidelineVersion, activeMs } = submission;
+  const kind = await kindOf(ctx, submission);
+  return ctx.db.review.create({
+    data: {
+      ...reviewColumns(answer),
+      projectId: run.projectId,
+      runId: run.id,
+      reviewerKey: reviewerKey(held),
+      userId: held.userId,
+      origin: 'person',
+      kind,
+      guidelineVersion,
+      activeMs,
+      assisted: held.suggestion !== null,
+      lockedAt: kind === 'standard' ? null : new Date(),
+    },
+  });
+}
+
+function revise(
+  ctx: ProjectContext,
+  review: Row.Review,
+  submission: Submission,
+): Promise<Row.Review> {
+  if (review.lockedAt) {
+    throw new Refusal('conflict', 'Your review of this run is final and can no longer be revised.');
+  }
+  const { answer, guidelineVersion, activeMs } = submission;
+  return ctx.db.review.update({
+    where: { id: review.id },
+    data: { ...reviewColumns(answer), guidelineVersion, activeMs, version: review.version + 1 },
+  });
+}
+
+async function store(ctx: ProjectContext, submission: Submission): Promise<Row.Review> {
+  const { db } = ctx;
+  const { run, held, answer, guidelineVersion, activeMs } = submission;
+  const standing = await db.review.findUnique({
+    where: { runId_reviewerKey: { runId: run.id, reviewerKey: reviewerKey(held) } },
+  });
+  if (standing && sameData(standing.answer, answer)) return standing;
+
+  const review = await (standing ? revise(ctx, standing, submission) : insert(ctx, submission));
+  await db.reviewVersion.createMany({
+    data: { reviewId: review.id, version: review.version, answer: json(answer), guidelineVersion },
+  });
+  await db.assignment.updateMany({
+    where: { id: held.id },
+    data: { state: 'submitted', draft: json(answer), draftVersion: { increment: 1 }, activeMs },
+  });
+  await settleRuns(db, ctx.project, [run.id]);
+  return review;
+}
+
+export const submitReview = operation(contracts.submitReview, async (ctx, input) => {
+  const { guidelineVersion, taxonomy } = await formRules(ctx, input.guidelineVersion);
+  const run = await lockRun(ctx, input.run);
+  const held = await findAssignment(ctx, run.id);
+  const answer = await completeAnswer(ctx.db, run, input.answer, { taxonomy, as: 'review' });
+  const activeMs = Math.max(held.activeMs, input.activeMs);
+  const { version, kind } = await store(ctx, { run, held, answer, guidelineVersion, activeMs });
+  await ctx.audit({ runId: run.id, detail: { version } });
+
+  const trusted =
+    kind === 'calibration' && run.purpose === 'training' && answerSchema.parse(run.trustedLabel);
+  const { tolerance } = ctx.project.policy;
+  return {
+    version,
+    counted: kind !== 'late',
+    feedback: trusted ? { trusted, correct: matchesTrusted(answer, trusted, tolerance) } : null,
+  };
+});

@@ -1,0 +1,63 @@
+import { Refusal } from '@/lib/core/errors';
+import { can } from '@/lib/core/protocol/permissions';
+import { blindSql, runsWhere } from '../labels/visibility';
+import { requireUser, type ProjectContext } from '../platform/context';
+import { Prisma, type Row } from '../platform/db';
+
+const LEASE_MS = 20 * 60_000;
+
+/** The columns of a run that nobody is ruling on. */
+export const NO_RULING_LEASE = { rulingLeaseUserId: null, rulingLeaseUntil: null };
+
+export function reviewedSql(ctx: ProjectContext): Prisma.Sql {
+  return Prisma.sql`EXISTS (
+    SELECT 1 FROM "Review" own WHERE own."runId" = r.id AND own."userId" = ${requireUser(ctx).id})`;
+}
+
+/** On "Run" r: a dispute that the caller may rule on, alone or by consensus. */
+export function mayRuleSql(ctx: ProjectContext): Prisma.Sql {
+  const alone = can(ctx.roles, 'adjudicate');
+  const together = ctx.project.policy.consensus;
+  return Prisma.sql`(r."projectId" = ${ctx.project.id} AND r.state = 'disputed'
+    AND CASE WHEN ${reviewedSql(ctx)} THEN ${together}::boolean ELSE ${alone}::boolean END
+    AND NOT ${blindSql(ctx)})`;
+}
+
+/** On "Run" r: where a dispute stands for the caller. */
+export function disputeStatusSql(ctx: ProjectContext): Prisma.Sql {
+  const userId = requireUser(ctx).id;
+  return Prisma.sql`CASE
+    WHEN r."rulingLeaseUntil" > now() AND r."rulingLeaseUserId" <> ${userId} THEN 'leased'
+    WHEN r."extraWanted" > 0 AND r."extraWanted" > (
+      SELECT count(*) FROM "Review" v WHERE v."runId" = r.id AND v.kind = 'extra')
+      THEN 'awaiting_review'
+    ELSE coalesce((
+      SELECT CASE WHEN g."userId" = ${userId} THEN 'awaiting_confirmation' ELSE 'to_confirm' END
+      FROM "Ruling" g WHERE g."runId" = r.id AND g.status = 'proposed'), 'ready') END`;
+}
+
+/** Takes or renews the caller's lease on a locked run. Says whether they are one of its reviewers. */
+export async function leaseDispute(
+  ctx: ProjectContext,
+  run: Row.Run,
+): Promise<{ byConsensus: boolean }> {
+  const { db, userId } = ctx;
+  const byConsensus = (await runsWhere(db, [run.id], reviewedSql(ctx))).size > 0;
+  if (!(await runsWhere(db, [run.id], mayRuleSql(ctx))).size) {
+    // One message for every cause, since a blind caller may not learn the run's state.
+    throw new Refusal(
+      'conflict',
+      byConsensus && !ctx.project.policy.consensus
+        ? 'You reviewed this run, so someone else rules on it.'
+        : 'This run is not awaiting a ruling from you. Someone may have just ruled on it.',
+    );
+  }
+  if (run.rulingLeaseUserId !== userId && (run.rulingLeaseUntil?.getTime() ?? 0) > Date.now()) {
+    throw new Refusal('conflict', 'Someone else is ruling on this run.');
+  }
+  await db.run.updateMany({
+    where: { id: run.id },
+    data: { rulingLeaseUserId: userId, rulingLeaseUntil: new Date(Date.now() + LEASE_MS) },
+  });
+  return { byConsensus };
+}

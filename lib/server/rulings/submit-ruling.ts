@@ -1,0 +1,73 @@
+import * as contracts from '@/lib/core/api/rulings';
+import { Refusal } from '@/lib/core/errors';
+import type { Answer } from '@/lib/core/labels/answer';
+import { sameData } from '@/lib/core/same-data';
+import { letteredReviews, type LetteredReview } from '../labels/load-run-labels';
+import { settleRuns } from '../labels/settle-runs';
+import { requireUser } from '../platform/context';
+import { json } from '../platform/db';
+import { operation } from '../platform/operation';
+import { completeAnswer } from '../reviews/complete-answer';
+import { formRules } from '../reviews/form-rules';
+import { lockRun } from '../runs/find-run';
+import { leaseDispute, NO_RULING_LEASE } from './may-rule';
+
+/** The adjudicator credits a finding to A or B; the record keeps who that was. */
+function creditReviewers(answer: Answer, reviews: LetteredReview[]): Answer {
+  const keys = new Map(reviews.map((review) => [review.letter, review.reviewerKey]));
+  const findings = answer.findings.map((finding) => ({
+    ...finding,
+    credit: keys.get(finding.credit ?? ''),
+  }));
+  return { ...answer, findings };
+}
+
+function checkCompound(answer: Answer, upheld: boolean | undefined): void {
+  if (upheld === undefined) {
+    throw new Refusal(
+      'invalid',
+      'A reviewer flagged this run as compound. Uphold or reject the flag.',
+    );
+  }
+  if (upheld !== (answer.verdict === 'compound')) {
+    const needs = upheld ? 'Upholding it needs a' : 'Rejecting it needs other than a';
+    throw new Refusal(
+      'invalid',
+      `The compound flag and the verdict differ. ${needs} compound verdict.`,
+    );
+  }
+}
+
+export const submitRuling = operation(contracts.submitRuling, async (ctx, input) => {
+  const { db, project } = ctx;
+  const userId = requireUser(ctx).id;
+  const { guidelineVersion, taxonomy } = await formRules(ctx);
+  const run = await lockRun(ctx, input.run);
+  const reviews = await letteredReviews(db, project.secret, run);
+  const given = await completeAnswer(db, run, input.answer, { taxonomy, as: 'ruling' });
+  const answer = creditReviewers(given, reviews);
+  const { rationale, disputeKind } = input;
+  await ctx.audit({ runId: run.id });
+
+  const live = { runId: run.id, status: { not: 'superseded' as const } };
+  const sent = await db.ruling.findFirst({ where: { ...live, userId, rationale } });
+  if (sent && sent.status !== 'superseded' && sameData(sent.answer, answer)) {
+    return { status: sent.status };
+  }
+
+  const { byConsensus } = await leaseDispute(ctx, run);
+  const flagged = run.disputeReasons.includes('compound');
+  if (flagged) checkCompound(answer, input.compoundUpheld);
+  const status = byConsensus ? ('proposed' as const) : ('standing' as const);
+  await db.ruling.updateMany({ where: live, data: { status: 'superseded' } });
+  await db.ruling.createMany({
+    data: {
+      ...{ projectId: project.id, runId: run.id, userId, status },
+      ...{ answer: json(answer), rationale, disputeKind, guidelineVersion },
+      compoundUpheld: flagged ? input.compoundUpheld : null,
+    },
+  });
+  await db.run.updateMany({ where: { id: run.id }, data: NO_RULING_LEASE });
+  await settleRuns(db, project, [run.id]);
+  return { status };
+});

@@ -1,0 +1,2 @@
+export { listSources } from './list-sources';
+export { updateSource } from './update-source';
