@@ -1,0 +1,172 @@
+import { mkdir } from 'node:fs/promises';
+import path from 'node:path';
+import { Option, type Command } from 'commander';
+import { Refusal } from '@/lib/core/errors';
+import { ABLATION_KINDS, type AblationKind } from '@/lib/core/evaluation/report';
+import { formatCount } from '@/lib/core/format';
+import { SPLITS, type Split } from '@/lib/core/release/splits';
+import type { Predictions } from '@/lib/eval/answers';
+import { estimatePromptTokens, usesModel } from '@/lib/eval/estimate';
+import { evaluate, type EvaluateOptions } from '@/lib/eval/evaluate';
+import { loadCorpus, type Corpus } from '@/lib/eval/load-corpus';
+import type { Method } from '@/lib/eval/method';
+import { shareContext } from '@/lib/eval/model/client';
+import { planEvaluation } from '@/lib/eval/plan';
+import { readPredictions } from '@/lib/eval/predictions/read';
+import { findMethod, HEURISTICS, METHODS } from '@/lib/eval/registry';
+import { writeReportFiles } from '@/lib/eval/report/files';
+import { textReport } from '@/lib/eval/report/text';
+import { trainedMethods } from '@/lib/eval/trained/methods';
+import { readModelFile, type ModelFile } from '@/lib/eval/trained/model-file';
+import { readConstraintsFile, readToolsFile } from './diagnosis-files';
+import { listOf, modelFromFlags, say, wholeNumber, withLearningOptions } from './eval-options';
+import type { LearningFlags } from './eval-options';
+import { readOptions, reportProblems } from './input';
+
+interface Flags extends LearningFlags {
+  method?: string[];
+  model?: string;
+  predictions?: string[];
+  constraints?: string;
+  tools?: string;
+  folds?: number;
+  split?: Split | 'all';
+  skipTrainedTasks?: boolean;
+  shuffleLabels?: boolean;
+  leadTime?: boolean;
+  ablate?: AblationKind[];
+  estimate?: boolean;
+  full?: boolean;
+  out?: string;
+}
+
+function chosenMethods(flags: Flags, saved?: ModelFile): Method[] {
+  const byDefault = saved ? ['trained'] : flags.predictions ? [] : HEURISTICS.map((m) => m.name);
+  const trained = trainedMethods(saved?.model ?? flags.encoding);
+  return (flags.method ?? byDefault).map(
+    (name) => trained.find((method) => method.name === name) ?? findMethod(name),
+  );
+}
+
+async function filedPredictions(
+  corpus: Corpus,
+  flags: Flags,
+): Promise<Record<string, Predictions>> {
+  const filed = new Map<string, Predictions>();
+  for (const given of flags.predictions ?? []) {
+    const [, named, file = given] = /^([\w.-]+)=(.+)$/.exec(given) ?? [];
+    const stem = flags.predictions?.length === 1 ? 'predictions' : path.parse(file).name;
+    const name = named ?? stem;
+    if (filed.has(name)) {
+      throw new Refusal('invalid', `Two predictions files are called ${name}. Use NAME=FILE.`);
+    }
+    const { predictions, rejected } = await readPredictions(
+      file,
+      corpus.runs,
+      readOptions(flags).stepBase,
+    );
+    reportProblems({ rejected, warnings: [], skipped: [] });
+    filed.set(name, predictions);
+  }
+  return Object.fromEntries(filed);
+}
+
+function checkSaved(saved: ModelFile, { model, withReference }: EvaluateOptions): void {
+  if (saved.embeddingName && saved.embeddingName !== model?.embeddingName) {
+    throw new Refusal('invalid', `The model needs embeddings from ${saved.embeddingName}.`);
+  }
+  if (saved.withReference && !withReference) {
+    say(
+      'warning: The model learnt with the reference answer. Add --with-reference to give it one.',
+    );
+  }
+}
+
+function progressLines(): EvaluateOptions['onProgress'] {
+  let last = Date.now();
+  return ({ stage, done, total }) => {
+    if (Date.now() - last < 15_000) return;
+    last = Date.now();
+    say(`${stage}: ${formatCount(done)} of ${formatCount(total)} answers`);
+  };
+}
+
+async function run(paths: string[], flags: Flags): Promise<void> {
+  const saved = flags.model ? await readModelFile(flags.model) : undefined;
+  const { corpus, problems } = await loadCorpus(paths, readOptions(flags));
+  reportProblems(problems);
+  corpus.runs.forEach(await readToolsFile(flags.tools));
+  const options: EvaluateOptions = {
+    ...flags,
+    saved,
+    methods: chosenMethods(flags, saved),
+    model: modelFromFlags(flags),
+    predictions: await filedPredictions(corpus, flags),
+    constraints: (await readConstraintsFile(flags.constraints)).text,
+    shuffle: flags.shuffleLabels,
+    ablations: flags.ablate,
+    onProgress: progressLines(),
+  };
+  if (saved) checkSaved(saved, options);
+
+  if (flags.estimate || (options.model && options.methods.some(usesModel))) {
+    const room = options.model?.contextTokens ?? shareContext(flags.context).promptTokens;
+    const plan = planEvaluation(corpus, options);
+    const promptTokens = estimatePromptTokens(plan, options.methods, room, flags.withReference);
+    const lines = Object.entries(promptTokens).map(
+      ([name, tokens]) => `${name}: up to about ${formatCount(tokens)} prompt tokens`,
+    );
+    if (flags.estimate) {
+      const text = lines.join('\n') || 'None of these methods needs a model.';
+      process.stdout.write(`${flags.json ? JSON.stringify({ promptTokens }) : text}\n`);
+      return;
+    }
+    lines.forEach(say);
+  }
+
+  // A folder that cannot be made should fail before the work, not after it.
+  if (flags.out) await mkdir(flags.out, { recursive: true });
+  const evaluation = await evaluate(corpus, options);
+  const { report } = evaluation;
+  for (const warning of report.warnings) say(`warning: ${warning}`);
+  if (flags.out) {
+    await writeReportFiles(flags.out, evaluation);
+    say(
+      `Wrote ${path.join(flags.out, 'report.html')}, with JSON, CSV, LaTeX and predictions beside it.`,
+    );
+  }
+  process.stdout.write(flags.json ? `${JSON.stringify(report)}\n` : textReport(report, flags.full));
+}
+
+export function register(program: Command): void {
+  const names = METHODS.map((method) => method.name);
+  const another = (file: string, earlier: string[] = []) => [...earlier, file];
+  withLearningOptions(program.command('eval'))
+    .description('Score attribution methods on a release or on labelled runs, with no database')
+    .option(
+      '--method <names>',
+      `any of ${names.join(', ')} (default: the heuristics)`,
+      listOf(names),
+    )
+    .addOption(new Option('--model <file>', 'a model written by `train`').conflicts('encoding'))
+    .option(
+      '--predictions <[name=]file>',
+      "another method's answers, in JSON Lines or CSV",
+      another,
+    )
+    .option('--constraints <file>', 'for the methods that check constraints')
+    .option('--tools <file>', 'tool schemas, for runs that lack them')
+    .option('--folds <n>', 'for cross-validation by task (default: 5)', wholeNumber(2))
+    .addOption(
+      new Option('--split <name>', 'score one split of a release').choices([...SPLITS, 'all']),
+    )
+    .option('--skip-trained-tasks', 'leave out the tasks that --model learnt from')
+    .option('--shuffle-labels', 'a control: give each run the decisive step of another')
+    .option('--lead-time', 'also replay runs to methods that need a model')
+    .option('--no-lead-time', 'replay no run')
+    .option('--ablate <kinds>', `any of ${ABLATION_KINDS.join(', ')}`, listOf(ABLATION_KINDS))
+    .option('--estimate', 'print the tokens that would be sent, and send nothing')
+    .option('--full', 'print every table')
+    .option('--out <dir>', 'write the report as HTML, JSON, CSV and LaTeX')
+    .action(run);
+}

@@ -1,0 +1,95 @@
+import { Option, type Command } from 'commander';
+import {
+  LABEL_USES,
+  type ImportOptions,
+  type ImportPreview,
+  type ImportReport,
+} from '@/lib/core/api/imports';
+import { formatCount, formatPercent, plural } from '@/lib/core/format';
+import { summariseStep } from '@/lib/core/trace/summary';
+import { importPaths, previewPaths } from '@/lib/server/imports/import-paths';
+import { withDatabase } from '@/lib/server/platform/with-database';
+import { printable, readOptions, reportProblems, withInput, type InputFlags } from './input';
+
+const PROGRESS_MS = 2000;
+
+interface Flags extends InputFlags {
+  project: string;
+  labels: ImportOptions['labels'];
+  json?: boolean;
+  dryRun?: boolean;
+}
+
+function progressPrinter(): (share: number, runs: number) => void {
+  let last = Date.now();
+  return (share, runs) => {
+    if (Date.now() - last < PROGRESS_MS) return;
+    last = Date.now();
+    process.stderr.write(`${formatPercent(share)} read, ${plural(runs, 'run')}\n`);
+  };
+}
+
+function reportLines(report: ImportReport, verb: string): string[] {
+  const { added, steps, labels, duplicates, filled, outcomes, formats, totals } = report;
+  const rows = {
+    Formats: formats.map(({ name, files }) => `${name} (${plural(files, 'file')})`).join(', '),
+    Outcomes: Object.entries(outcomes)
+      .map(([name, runs]) => `${formatCount(runs)} ${name}`)
+      .join(', '),
+    Duplicates: `${formatCount(duplicates)}${filled ? `; empty fields filled in ${plural(filled, 'run')}` : ''}`,
+    Problems: `${formatCount(totals.rejected)} rejected, ${plural(totals.warnings, 'warning')}, ${plural(totals.skipped, 'file')} skipped`,
+  };
+  return [
+    `${verb} ${plural(added, 'run')} (${plural(steps, 'step')}) and ${plural(labels, 'label')}.`,
+    ...Object.entries(rows).map(([name, text]) => `  ${name.padEnd(12)}${text || 'none'}`),
+  ];
+}
+
+function previewLines({ landings, sample, ...report }: ImportPreview): string[] {
+  const landed = landings.map(
+    ({ place, run, annotator, step, actor, summary }) =>
+      `  ${place}: ${annotator} on run ${run}, step ${step}, ${actor}: ${summary}`,
+  );
+  const opening = (sample?.steps ?? []).map(
+    (step) => `  ${String(step.number).padStart(2)}  ${step.actor}: ${summariseStep(step)}`,
+  );
+  return [
+    ...reportLines(report, 'Would add'),
+    ...(landed.length ? ['', "Where the table's labels land:", ...landed] : []),
+    ...(sample
+      ? ['', `Run ${sample.sourceId} has ${plural(sample.stepCount, 'step')}, and opens:`]
+      : []),
+    ...opening,
+    '',
+    'Nothing was stored.',
+  ];
+}
+
+async function run(files: string[], flags: Flags): Promise<void> {
+  const { format, stepBase } = readOptions(flags);
+  const input = {
+    files,
+    options: { format, stepBase, labels: flags.labels },
+    onProgress: progressPrinter(),
+  };
+  const result = await withDatabase<ImportReport | ImportPreview>(() =>
+    (flags.dryRun ? previewPaths : importPaths)(flags.project, input),
+  );
+  reportProblems(result);
+  const lines = 'sample' in result ? previewLines(result) : reportLines(result, 'Added');
+  process.stdout.write(
+    `${flags.json ? JSON.stringify(result) : lines.map(printable).join('\n')}\n`,
+  );
+}
+
+export function register(program: Command): void {
+  withInput(program.command('import'))
+    .description('Import runs and labels into a project, which is created if need be')
+    .requiredOption('--project <name>', "the project's name or slug")
+    .addOption(
+      new Option('--labels <use>', 'what becomes of labels').choices(LABEL_USES).default('reviews'),
+    )
+    .option('--dry-run', 'show what would be imported, and store nothing')
+    .option('--json', 'print the report as JSON')
+    .action(run);
+}

@@ -1,0 +1,47 @@
+import { Option, type Command } from 'commander';
+import { plural } from '@/lib/core/format';
+import { FORMAT_IDS, problemText, type Problem, type ReadOptions } from '@/lib/formats';
+
+const LISTED_SKIPS = 10;
+
+export interface InputFlags {
+  format?: string;
+  stepBase?: '0' | '1';
+}
+
+/** The arguments of a command that reads traces. */
+export function withInput(command: Command): Command {
+  return command
+    .argument('<path...>', 'files, folders or archives')
+    .addOption(new Option('--format <format>', 'read only this format').choices(FORMAT_IDS))
+    .addOption(
+      new Option('--step-base <n>', 'the first step in CSV and TSV labels').choices(['0', '1']),
+    );
+}
+
+export function readOptions({ format, stepBase }: InputFlags): ReadOptions {
+  return { format, stepBase: stepBase && (stepBase === '0' ? 0 : 1) };
+}
+
+/** File names and labels come from other people, and must not be able to drive the terminal. */
+export function printable(text: string): string {
+  return text.replace(/\p{Cc}/gu, ' ');
+}
+
+/** Prints problems to standard error, and sets the exit status to 1 if anything was rejected. */
+export function reportProblems(
+  problems: Record<'rejected' | 'warnings' | 'skipped', Problem[]>,
+): void {
+  const { rejected, warnings, skipped } = problems;
+  const print = (kind: string, list: Problem[]) =>
+    list.forEach((problem) =>
+      process.stderr.write(`${kind}: ${printable(problemText(problem))}\n`),
+    );
+  print('skipped', skipped.slice(0, LISTED_SKIPS));
+  if (skipped.length > LISTED_SKIPS) {
+    process.stderr.write(`skipped: ${plural(skipped.length - LISTED_SKIPS, 'more file')}\n`);
+  }
+  print('warning', warnings);
+  print('rejected', rejected);
+  if (rejected.length) process.exitCode = 1;
+}

@@ -1,0 +1,126 @@
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import type { JobView } from '@/lib/core/api/jobs';
+import { Refusal } from '@/lib/core/errors';
+import { plural } from '@/lib/core/format';
+import { describeLeftOut } from '@/lib/core/release/left-out';
+import { describeScan, scanKindSchema, SECRET_KINDS, type ScanKind } from '@/lib/core/release/scan';
+import { releaseNameSchema } from '@/lib/core/release/summary';
+import { OPERATOR } from '@/lib/server/platform/actor';
+import { runJobNow } from '@/lib/server/platform/jobs/run-job-now';
+import { withDatabase } from '@/lib/server/platform/with-database';
+import { resolveProject } from '@/lib/server/projects/resolve-project';
+import { cutRelease, getRelease, listReleases, previewRelease } from '@/lib/server/releases';
+import {
+  requireEmptyFolder,
+  writeReleaseToFolder,
+} from '@/lib/server/releases/write-release-to-folder';
+
+const REDACT = {
+  secrets: SECRET_KINDS,
+  emails: ['email'],
+  all: scanKindSchema.options,
+} satisfies Record<string, ScanKind[]>;
+
+interface Options {
+  project: string;
+  name: string;
+  out: string;
+  notes?: string;
+  seed?: number;
+  validation?: number;
+  test?: number;
+  redact?: keyof typeof REDACT;
+  json?: boolean;
+}
+
+const warn = (message: string): void => void process.stderr.write(`${message}\n`);
+
+function wholeNumber(text: string): number {
+  if (!/^\d{1,9}$/.test(text)) throw new InvalidArgumentError('Give a whole number.');
+  return Number(text);
+}
+
+function releaseName(text: string): string {
+  const { data, error } = releaseNameSchema.safeParse(text);
+  if (data === undefined) throw new InvalidArgumentError(`${error?.issues[0]?.message}.`);
+  return data;
+}
+
+async function finish({ id }: JobView): Promise<void> {
+  const job = await runJobNow(id, ({ done, total, message }) => {
+    if (process.stderr.isTTY && total)
+      process.stderr.write(`\r\x1b[K${message}: ${done} of ${total}`);
+  });
+  if (process.stderr.isTTY) process.stderr.write('\r\x1b[K');
+  if (job.status !== 'succeeded')
+    throw new Refusal('invalid', job.error ?? 'The job was cancelled.');
+}
+
+/** Cuts the release, unless it exists and nothing was asked that it might not meet. */
+async function ensureRelease(project: string, options: Options): Promise<void> {
+  const { name, notes, seed, validation, test, redact } = options;
+  const existing = (await listReleases(OPERATOR, { project })).items.find(
+    (each) => each.name === name,
+  );
+  if ([notes, seed, validation, test, redact].every((choice) => choice === undefined)) {
+    if (existing?.summary) {
+      return warn(
+        `Release ${name} was cut at ${existing.createdAt} and is written as it was. Use a new name for the project as it is now.`,
+      );
+    }
+    if (existing?.job && ['queued', 'running'].includes(existing.job.status))
+      return finish(existing.job);
+  }
+  const last = (await previewRelease(OPERATOR, { project })).splits;
+  const splits = {
+    seed: seed ?? last.seed,
+    validation: validation ?? last.validation,
+    test: test ?? last.test,
+  };
+  const kinds = redact ? REDACT[redact] : [];
+  await finish(
+    (await cutRelease(OPERATOR, { project, name, notes, splits, redact: { kinds } })).job,
+  );
+}
+
+async function release(options: Options): Promise<void> {
+  const project = (await resolveProject(options.project)).slug;
+  await ensureRelease(project, options);
+  const { id, unredacted } = await getRelease(OPERATOR, { project, release: options.name });
+  const { files, ...summary } = await writeReleaseToFolder(id, options.out);
+
+  for (const warning of summary.warnings) warn(`Warning: ${warning}`);
+  const found = describeScan(unredacted);
+  if (found)
+    warn(
+      `Warning: the release seems to hold ${found}. See the scan on the Releases page, or cut another with --redact.`,
+    );
+  const { runs, labels, reviews, rulings } = summary.counts;
+  const text = [
+    `Wrote release ${summary.name} to ${options.out}: ${plural(runs, 'run')}, ${plural(labels, 'final label')}, ${plural(reviews, 'review')}, ${plural(rulings, 'ruling')}.`,
+    describeLeftOut(summary.leftOut),
+    `Digest ${summary.digest}`,
+  ].join('\n');
+  process.stdout.write(`${options.json ? JSON.stringify({ ...summary, unredacted }) : text}\n`);
+}
+
+export function register(program: Command): void {
+  program
+    .command('release')
+    .description('Cut a release of a project and write it to a folder.')
+    .requiredOption('--project <name>', 'the project')
+    .requiredOption('--name <version>', 'the name of the release, such as v1', releaseName)
+    .requiredOption('--out <dir>', 'a new or empty folder')
+    .option('--notes <text>', 'a paragraph for the datasheet')
+    .option('--seed <n>', "the splits' seed (default: as last time, or 0)", wholeNumber)
+    .option('--validation <percent>', 'share of tasks (default: as last time, or 10)', wholeNumber)
+    .option('--test <percent>', 'share of tasks (default: as last time, or 20)', wholeNumber)
+    .addOption(
+      new Option('--redact <what>', 'mask what the scan finds').choices(Object.keys(REDACT)),
+    )
+    .option('--json', 'print the result as JSON')
+    .action(async (options: Options) => {
+      await requireEmptyFolder(options.out);
+      await withDatabase(() => release(options));
+    });
+}

@@ -1,0 +1,27 @@
+import type { Command } from 'commander';
+import { summarise } from '@/lib/server/platform/backup/manifest';
+import { withVerifiedBackup } from '@/lib/server/platform/backup/open-backup';
+import { restoreBackup } from '@/lib/server/platform/backup/restore-backup';
+import { withDatabaseAsFound } from '@/lib/server/platform/with-database';
+
+export function register(program: Command): void {
+  program
+    .command('restore')
+    .description('verify a backup, then load it into an empty data folder or database')
+    .argument('<file>', 'a file written by faultline backup')
+    .option('--verify-only', 'check the file and write nothing')
+    .option('--json', 'print the result as JSON')
+    .action(async (file: string, options: { verifyOnly?: boolean; json?: boolean }) => {
+      const result = await withVerifiedBackup(file, async (backup) =>
+        options.verifyOnly
+          ? summarise(backup.manifest)
+          : withDatabaseAsFound((url) => restoreBackup(url, backup)),
+      );
+      const done = options.verifyOnly ? 'Verified' : 'Restored';
+      console.log(
+        options.json
+          ? JSON.stringify({ file, ...result })
+          : `${done} the backup of ${result.createdAt} (rows: ${result.rows}, stored files: ${result.files}).`,
+      );
+    });
+}

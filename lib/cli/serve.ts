@@ -1,0 +1,37 @@
+import type { Command } from 'commander';
+import { createSetupLink } from '@/lib/server/accounts/create-setup-link';
+import { dataFolder } from '@/lib/server/platform/folder/paths';
+import { runServer } from '@/lib/server/platform/serve/run-server';
+import type { WebOptions } from '@/lib/server/platform/serve/run-web';
+import { GRACE_MS, stopSignal } from '@/lib/server/platform/serve/stop-signal';
+import { withListenOptions } from './listen-options';
+
+async function announce(ownUrl: string): Promise<void> {
+  const publicUrl = URL.parse(process.env.NEXTAUTH_URL ?? '')?.origin;
+  const lines = [`Faultline is ready at ${ownUrl}`, `Data folder: ${dataFolder()}`];
+  const setupPath = await createSetupLink();
+  if (setupPath)
+    lines.push(
+      '',
+      'Open this one-time link to create the first account:',
+      (publicUrl ?? ownUrl) + setupPath,
+    );
+  process.stdout.write(`${lines.join('\n')}\n`);
+}
+
+/** `kill -9` of npm would leave the server running with nobody to stop it. */
+function stopWithNpm(): void {
+  if (!['start', 'dev'].includes(process.env.npm_lifecycle_event ?? '')) return;
+  const parent = process.ppid;
+  setInterval(() => process.ppid !== parent && process.emit('SIGTERM'), 250).unref();
+}
+
+export function register(program: Command): void {
+  withListenOptions(program.command('serve'))
+    .description('run the app, with its database and a worker for long jobs')
+    .action(async (options: WebOptions) => {
+      stopWithNpm();
+      // Its children get their grace first, and then Postgres writes its checkpoint.
+      await runServer(options, stopSignal(GRACE_MS * 8), announce);
+    });
+}

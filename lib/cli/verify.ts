@@ -1,0 +1,24 @@
+import type { Command } from 'commander';
+import { plural } from '@/lib/core/format';
+import { verifyRelease } from '@/lib/formats/release/verify';
+
+export function register(program: Command): void {
+  program
+    .command('verify')
+    .description('Check every byte of a release against its manifest.')
+    .argument('<dir>', 'the release folder')
+    .option('--json', 'print the result as JSON')
+    .action(async (dir: string, options: { json?: boolean }) => {
+      const { manifest, problems } = await verifyRelease(dir);
+      const { name, digest, files } = manifest;
+      const ok = problems.length === 0;
+      const lines = ok
+        ? [`Release ${name} is intact: ${plural(files.length, 'file')}, digest ${digest}`]
+        : problems.map(({ path, problem }) => `${path}: ${problem}`);
+      const result = { ok, name, digest, files: files.length, problems };
+      process.stdout.write(`${options.json ? JSON.stringify(result) : lines.join('\n')}\n`);
+      if (ok) return;
+      process.stderr.write(`faultline: ${dir} does not match its manifest.\n`);
+      process.exitCode = 1;
+    });
+}

@@ -1,0 +1,14 @@
+import type { Command } from 'commander';
+import { runWeb, type WebOptions } from '@/lib/server/platform/serve/run-web';
+import { stopSignal } from '@/lib/server/platform/serve/stop-signal';
+import { withListenOptions } from './listen-options';
+
+/** The process that `serve` starts for pages and the API. */
+export function register(program: Command): void {
+  withListenOptions(program.command('web', { hidden: true })).action(
+    async (options: WebOptions) => {
+      await runWeb(options, stopSignal());
+      process.exit(0);
+    },
+  );
+}

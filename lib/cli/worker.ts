@@ -1,0 +1,18 @@
+import type { Command } from 'commander';
+import { JOB_KINDS, PERIODIC_TASKS } from '@/lib/server/job-kinds';
+import { lowerOwnPriority } from '@/lib/server/platform/jobs/give-way';
+import { runWorker } from '@/lib/server/platform/jobs/run-worker';
+import { stopSignal } from '@/lib/server/platform/serve/stop-signal';
+import { withDatabase } from '@/lib/server/platform/with-database';
+
+export function register(program: Command): void {
+  program
+    .command('worker')
+    .description('run imports, releases and evaluations; serve starts one worker itself')
+    .action(async () => {
+      lowerOwnPriority();
+      const signal = stopSignal();
+      await withDatabase(() => runWorker(JOB_KINDS, PERIODIC_TASKS, signal));
+      process.exit(0);
+    });
+}

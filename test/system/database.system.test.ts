@@ -1,0 +1,91 @@
+import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { holdPrivatePostgres } from '@/lib/server/platform/postgres/private-postgres';
+import { runningPostmaster } from '@/lib/server/platform/postgres/postmaster';
+import { createDatabase } from '../support/create-database';
+import { faultline } from '../support/processes';
+import { testFolder } from '../support/scratch';
+import { tableContents } from '../support/table-contents';
+
+const BACKUP = 'test/fixtures/first-schema/backup.zip';
+const AGREEMENT = ['agreement', '--project', 'first', '--json'];
+
+describe('the private database', () => {
+  it('serves commands that start together on a new folder, and stops after the last', async () => {
+    const env = { FAULTLINE_DATA: path.join(testFolder(), 'a new folder') };
+    const results = await Promise.all([1, 2, 3].map(() => faultline(['restore', BACKUP], env)));
+    expect(results.map(({ status }) => status).sort()).toEqual([0, 1, 1]);
+    expect(results.filter(({ stderr }) => /already holds data/.test(stderr))).toHaveLength(2);
+    expect(runningPostmaster(env.FAULTLINE_DATA)).toBeNull();
+  });
+
+  it("starts when a stale pid file names another program's process", async () => {
+    const folder = testFolder();
+    const pidFile = path.join(folder, 'postgres', 'postmaster.pid');
+    const first = await holdPrivatePostgres(folder);
+    const stale = readFileSync(pidFile, 'utf8').replace(/^\d+/, String(process.pid));
+    await first.release();
+    writeFileSync(pidFile, stale);
+
+    const second = await holdPrivatePostgres(folder);
+    await second.release();
+    expect(second.url).toBe(first.url);
+    expect(existsSync(pidFile)).toBe(false);
+  });
+
+  it.skipIf(process.platform !== 'linux')(
+    'keeps a copy of a running folder apart from the original',
+    async () => {
+      const [folder, copy] = [testFolder(), testFolder()];
+      const original = await holdPrivatePostgres(folder);
+      onTestFinished(original.release);
+      cpSync(folder, copy, { recursive: true });
+      await original.session.query('CREATE TABLE later ()');
+
+      const copied = await holdPrivatePostgres(copy);
+      onTestFinished(copied.release);
+      await expect(copied.session.query('TABLE later')).rejects.toThrow('does not exist');
+    },
+  );
+
+  it('names the version of Postgres that a data folder needs', async () => {
+    const FAULTLINE_DATA = testFolder();
+    await (await holdPrivatePostgres(FAULTLINE_DATA)).release();
+    writeFileSync(path.join(FAULTLINE_DATA, 'postgres', 'PG_VERSION'), '99\n');
+    const { status, stderr } = await faultline(AGREEMENT, { FAULTLINE_DATA });
+    expect(status).toBe(1);
+    expect(stderr).toMatch(/made by Postgres 99.*Install Postgres 99/);
+  });
+
+  it('says so when the data folder cannot be made', async () => {
+    const { status, stderr } = await faultline(AGREEMENT, { FAULTLINE_DATA: BACKUP });
+    expect(status).toBe(1);
+    expect(stderr).toMatch(/Cannot use .* as the data folder.*FAULTLINE_DATA/);
+  });
+});
+
+describe('backup and restore', () => {
+  // The test run's own Postgres is the installed one, where there is one: another major version.
+  it('move data from DATABASE_URL to the bundled Postgres and back', async () => {
+    const folder = testFolder();
+    const first = { FAULTLINE_DATA: `${folder}/a`, DATABASE_URL: await createDatabase('empty') };
+    const bundled = { FAULTLINE_DATA: `${folder}/b`, FAULTLINE_POSTGRES_BIN: 'bundled' };
+    const last = { FAULTLINE_DATA: `${folder}/c`, DATABASE_URL: await createDatabase('empty') };
+    const succeeds = { status: 0, stderr: '' };
+
+    expect(await faultline(['restore', BACKUP], first)).toMatchObject(succeeds);
+    expect(await faultline(['backup', `${folder}/1.zip`], first)).toMatchObject(succeeds);
+    expect(await faultline(['restore', `${folder}/1.zip`], bundled)).toMatchObject(succeeds);
+    expect(await faultline(['backup', `${folder}/2.zip`], bundled)).toMatchObject(succeeds);
+    const { stdout } = await faultline(['restore', `${folder}/2.zip`, '--json'], last);
+
+    expect(readFileSync(`${folder}/b/postgres/PG_VERSION`, 'utf8').trim()).toBe('18');
+    expect(JSON.parse(stdout)).toMatchObject({ files: 1 });
+    expect(await tableContents(last.DATABASE_URL)).toEqual(await tableContents(first.DATABASE_URL));
+    expect(await faultline(['backup', `${folder}/1.zip`], last)).toMatchObject({
+      status: 1,
+      stderr: expect.stringMatching(/exists.*--force/),
+    });
+  });
+});
