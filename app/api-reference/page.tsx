@@ -1,0 +1,12 @@
+import type { ReactNode } from 'react';
+import { ApiReference } from '@/components/reference/api-reference';
+import { describeEndpoint } from '@/lib/core/openapi';
+import { ALL_OPERATIONS } from '@/lib/server/all-operations';
+
+export const metadata = { title: 'API reference' };
+
+export default function ApiReferencePage(): ReactNode {
+  return (
+    <ApiReference endpoints={ALL_OPERATIONS.map(({ contract }) => describeEndpoint(contract))} />
+  );
+}

@@ -1,0 +1,15 @@
+import type { ReactNode } from 'react';
+import { JoinForm } from '@/components/accounts/join-form';
+import { getLink } from '@/lib/server/accounts';
+import { oidcProvider } from '@/lib/server/platform/auth/oidc';
+import { load } from '@/lib/server/platform/http/load';
+import type { RouteProps } from '../../props';
+
+export const metadata = { title: 'Welcome' };
+
+export default async function JoinPage({ params }: RouteProps<'token'>): Promise<ReactNode> {
+  const { token } = await params;
+  return (
+    <JoinForm token={token} link={await load(getLink, { token })} provider={oidcProvider()?.name} />
+  );
+}

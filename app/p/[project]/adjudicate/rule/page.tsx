@@ -1,0 +1,14 @@
+import type { ReactNode } from 'react';
+import { RulingWorkspace } from '@/components/adjudication/ruling-workspace';
+import { disputeReasonSchema } from '@/lib/core/protocol/dispute';
+import { first, type ProjectProps } from '../../../../props';
+
+export const metadata = { title: 'Rule' };
+
+// Opening a dispute takes its lease, so the browser asks for it and a mere visit changes nothing.
+export default async function RulePage({ params, searchParams }: ProjectProps): Promise<ReactNode> {
+  const { project } = await params;
+  const query = await searchParams;
+  const reason = disputeReasonSchema.safeParse(query.reason).data;
+  return <RulingWorkspace project={project} run={first(query.run)} reason={reason} />;
+}

@@ -1,0 +1,15 @@
+import type { ReactNode } from 'react';
+import type { ProjectProps } from '@/app/props';
+import { readQuery } from '@/app/read-query';
+import { PairList } from '@/components/agreement/pair-list';
+import { listAgreementPairs } from '@/lib/server/agreement';
+import { load } from '@/lib/server/platform/http/load';
+
+export const metadata = { title: 'Agreement: runs' };
+
+export default async function PairsPage(props: ProjectProps): Promise<ReactNode> {
+  const input = await readQuery(listAgreementPairs.contract.input.omit({ limit: true }), props);
+  const { project, ...selection } = input;
+  const list = await load(listAgreementPairs, { ...input, limit: 100 });
+  return <PairList project={project} selection={selection} list={list} />;
+}

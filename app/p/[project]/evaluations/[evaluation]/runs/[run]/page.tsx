@@ -1,0 +1,31 @@
+import type { ReactNode } from 'react';
+import { PredictionReader } from '@/components/evaluations/prediction-reader';
+import { stepNumberSchema } from '@/lib/core/trace/step';
+import { getPredictions } from '@/lib/server/evaluations';
+import { load } from '@/lib/server/platform/http/load';
+import { getRunView } from '@/lib/server/steps';
+import { first, type ProjectProps } from '../../../../../../props';
+
+export const metadata = { title: 'Prediction' };
+
+export default async function PredictionPage({
+  params,
+  searchParams,
+}: ProjectProps<'evaluation' | 'run'>): Promise<ReactNode> {
+  const [{ project, evaluation, run }, query] = await Promise.all([params, searchParams]);
+  const { items } = await load(getPredictions, { project, evaluation, run });
+  const shown = items.find(({ method }) => method === first(query.method)) ?? items[0];
+  const around = stepNumberSchema.safeParse(Number(first(query.step) ?? shown?.labelledStep)).data;
+  const view = await load(getRunView, { project, run, around });
+  return (
+    <main className="h-full">
+      <PredictionReader
+        project={project}
+        evaluation={evaluation}
+        view={view}
+        predictions={items}
+        shown={shown}
+      />
+    </main>
+  );
+}

@@ -1,0 +1,47 @@
+import type { ReactNode } from 'react';
+import { projectHref } from '@/components/charts/href';
+import { EvaluationList } from '@/components/evaluations/evaluation-list';
+import { StartEvaluation } from '@/components/evaluations/start-evaluation';
+import { ButtonLink } from '@/components/ui/button';
+import { EmptyState, Page } from '@/components/ui/page';
+import { listEvaluationMethods, listEvaluations } from '@/lib/server/evaluations';
+import { load } from '@/lib/server/platform/http/load';
+import { listReleases } from '@/lib/server/releases';
+import { first, type ProjectProps } from '../../../props';
+
+export const metadata = { title: 'Evaluations' };
+
+export default async function EvaluationsPage({
+  params,
+  searchParams,
+}: ProjectProps): Promise<ReactNode> {
+  const { project } = await params;
+  const cursor = first((await searchParams).cursor);
+  const [page, methods, { items }] = await Promise.all([
+    load(listEvaluations, { project, cursor, limit: 20 }),
+    load(listEvaluationMethods, { project }),
+    load(listReleases, { project }),
+  ]);
+  const releases = items.filter(({ summary }) => summary).map(({ name }) => name);
+  return (
+    <Page
+      title="Evaluations"
+      description="Score methods on a release: can they find the decisive step, and how early?"
+    >
+      <EvaluationList project={project} page={page} cursor={cursor} />
+      {releases.length > 0 ? (
+        <StartEvaluation project={project} releases={releases} methods={methods} />
+      ) : (
+        <EmptyState
+          title="Nothing to score yet"
+          description="Methods are scored on a release, so that every figure can be made again."
+          actions={
+            <ButtonLink variant="primary" href={projectHref(project, 'releases')}>
+              Cut a release
+            </ButtonLink>
+          }
+        />
+      )}
+    </Page>
+  );
+}

@@ -1,0 +1,26 @@
+import type { ReactNode } from 'react';
+import { ProjectNav } from '@/components/shell/project-nav';
+import { TopBar } from '@/components/shell/top-bar';
+import { getAccount } from '@/lib/server/accounts';
+import { load } from '@/lib/server/platform/http/load';
+import { getProject } from '@/lib/server/projects';
+import type { ProjectProps } from '../../props';
+
+export default async function ProjectLayout({
+  params,
+  children,
+}: Pick<ProjectProps, 'params'> & { children: ReactNode }): Promise<ReactNode> {
+  const [account, project] = await Promise.all([
+    load(getAccount, {}),
+    load(getProject, await params),
+  ]);
+  const { policy, ...view } = project;
+  return (
+    <div className="flex h-dvh flex-col">
+      <TopBar account={account}>
+        <ProjectNav project={view} consensus={policy.consensus} />
+      </TopBar>
+      <div className="relative min-h-0 flex-1 overflow-y-auto">{children}</div>
+    </div>
+  );
+}

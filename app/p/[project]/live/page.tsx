@@ -1,0 +1,37 @@
+import type { ReactNode } from 'react';
+import { ConnectHarness } from '@/components/live/connect-harness';
+import { LiveList } from '@/components/live/live-list';
+import { LiveRunView } from '@/components/live/live-run-view';
+import { Page } from '@/components/ui/page';
+import { getLiveRun, listLiveRuns } from '@/lib/server/live';
+import { load } from '@/lib/server/platform/http/load';
+import { listTokens } from '@/lib/server/tokens';
+import { first, type ProjectProps } from '../../../props';
+
+export const metadata = { title: 'Live' };
+
+export default async function LivePage({ params, searchParams }: ProjectProps): Promise<ReactNode> {
+  const { project } = await params;
+  const id = first((await searchParams).run);
+  if (id) {
+    const live = await load(getLiveRun, { project, id });
+    return <LiveRunView key={id} project={project} initial={live} />;
+  }
+  const open = { project, state: 'open', limit: 50 } as const;
+  const closed = { project, state: 'closed', limit: 10 } as const;
+  const [openRuns, closedRuns, tokens] = await Promise.all([
+    load(listLiveRuns, open),
+    load(listLiveRuns, closed),
+    load(listTokens, {}),
+  ]);
+  return (
+    <Page
+      title="Live"
+      description={`Runs as they happen, each with the step that the lifecycle method suspects. A run that sends nothing for ${openRuns.silenceMinutes} minutes is closed as unknown, and opens again if more arrives.`}
+    >
+      <LiveList {...open} initial={openRuns} />
+      <LiveList {...closed} initial={closedRuns} />
+      <ConnectHarness project={project} items={tokens.items} />
+    </Page>
+  );
+}

@@ -1,0 +1,18 @@
+import type { ReactNode } from 'react';
+import { z } from 'zod';
+import { AuditPage } from '@/components/audit/audit-page';
+import { listAudit as contract } from '@/lib/core/api/audit';
+import { listAudit } from '@/lib/server/audit';
+import { load } from '@/lib/server/platform/http/load';
+import type { ProjectProps } from '../../../../props';
+import { readQuery } from '../../../../read-query';
+
+export const metadata = { title: 'Audit log' };
+
+const querySchema = contract.input.extend({ routine: z.stringbool().default(false) });
+
+export default async function AuditLogPage(props: ProjectProps): Promise<ReactNode> {
+  const input = await readQuery(querySchema, props);
+  const { project, cursor, limit: _limit, ...query } = input;
+  return <AuditPage {...{ project, query, cursor }} log={await load(listAudit, input)} />;
+}

@@ -1,0 +1,22 @@
+import type { ReactNode } from 'react';
+import { BatchesPage } from '@/components/batches/batches-page';
+import { listBatches } from '@/lib/server/batches';
+import { load } from '@/lib/server/platform/http/load';
+import { getProject } from '@/lib/server/projects';
+import { getRunFacets } from '@/lib/server/run-table';
+import { first, type ProjectProps } from '../../../../props';
+
+export const metadata = { title: 'Batches' };
+
+export default async function ManageBatchesPage({
+  params,
+  searchParams,
+}: ProjectProps): Promise<ReactNode> {
+  const { project } = await params;
+  const [batches, facets, { policy }] = await Promise.all([
+    load(listBatches, { project, cursor: first((await searchParams).cursor) }),
+    load(getRunFacets, { project }),
+    load(getProject, { project }),
+  ]);
+  return <BatchesPage {...{ project, batches, facets, policy }} />;
+}

@@ -1,0 +1,21 @@
+import type { ReactNode } from 'react';
+import { CalibrationPage } from '@/components/calibration/calibration-page';
+import { listCalibrationRuns as contract } from '@/lib/core/api/calibration';
+import { getCalibration, listCalibrationRuns } from '@/lib/server/calibration';
+import { load } from '@/lib/server/platform/http/load';
+import { getProject } from '@/lib/server/projects';
+import type { ProjectProps } from '../../../../props';
+import { readQuery } from '../../../../read-query';
+
+export const metadata = { title: 'Calibration' };
+
+export default async function ManageCalibrationPage(props: ProjectProps): Promise<ReactNode> {
+  const query = await readQuery(contract.input, props);
+  const { project, purpose, cursor } = query;
+  const [calibration, runs, { policy }] = await Promise.all([
+    load(getCalibration, { project }),
+    load(listCalibrationRuns, query),
+    load(getProject, { project }),
+  ]);
+  return <CalibrationPage {...{ project, purpose, cursor, calibration, runs, policy }} />;
+}

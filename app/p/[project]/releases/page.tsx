@@ -1,0 +1,23 @@
+import type { ReactNode } from 'react';
+import { CutRelease } from '@/components/releases/cut-release';
+import { ReleaseList } from '@/components/releases/release-list';
+import { ReleasesFrame } from '@/components/releases/releases-frame';
+import { load } from '@/lib/server/platform/http/load';
+import { listReleases, previewRelease } from '@/lib/server/releases';
+import type { ProjectProps } from '../../../props';
+
+export const metadata = { title: 'Releases' };
+
+export default async function ReleasesPage({ params }: ProjectProps): Promise<ReactNode> {
+  const { project } = await params;
+  const [{ items }, preview] = await Promise.all([
+    load(listReleases, { project }),
+    load(previewRelease, { project }),
+  ]);
+  return (
+    <ReleasesFrame project={project} view="releases">
+      <ReleaseList project={project} releases={items} />
+      <CutRelease project={project} preview={preview} />
+    </ReleasesFrame>
+  );
+}

@@ -1,0 +1,18 @@
+import type { ReactNode } from 'react';
+import { ReleasesFrame } from '@/components/releases/releases-frame';
+import { SourceList } from '@/components/releases/source-list';
+import { load } from '@/lib/server/platform/http/load';
+import { listSources } from '@/lib/server/sources';
+import type { ProjectProps } from '../../../../props';
+
+export const metadata = { title: 'Sources and licences' };
+
+export default async function SourcesPage({ params }: ProjectProps): Promise<ReactNode> {
+  const { project } = await params;
+  const { items } = await load(listSources, { project });
+  return (
+    <ReleasesFrame project={project} view="releases/sources">
+      <SourceList project={project} sources={items} />
+    </ReleasesFrame>
+  );
+}

@@ -1,0 +1,16 @@
+import type { ReactNode } from 'react';
+import { ProjectList } from '@/components/projects/project-list';
+import { TopBar } from '@/components/shell/top-bar';
+import { getAccount } from '@/lib/server/accounts';
+import { load } from '@/lib/server/platform/http/load';
+import { listProjects } from '@/lib/server/projects';
+
+export default async function ProjectsPage(): Promise<ReactNode> {
+  const [account, projects] = await Promise.all([load(getAccount, {}), load(listProjects, {})]);
+  return (
+    <>
+      <TopBar account={account} />
+      <ProjectList {...projects} />
+    </>
+  );
+}

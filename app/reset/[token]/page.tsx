@@ -1,0 +1,21 @@
+import type { ReactNode } from 'react';
+import { PasswordForm } from '@/components/accounts/password-form';
+import { Doorway } from '@/components/shell/doorway';
+import { getReset } from '@/lib/server/accounts';
+import { load } from '@/lib/server/platform/http/load';
+import type { RouteProps } from '../../props';
+
+export const metadata = { title: 'Set a new password' };
+
+export default async function ResetPage({ params }: RouteProps<'token'>): Promise<ReactNode> {
+  const { token } = await params;
+  const { email } = await load(getReset, { token });
+  return (
+    <Doorway
+      title="Set a new password"
+      description={`For ${email}. Its other sign-ins and its tokens will end.`}
+    >
+      <PasswordForm email={email} token={token} />
+    </Doorway>
+  );
+}

@@ -1,0 +1,32 @@
+import type { ReactNode } from 'react';
+import { SignInForm } from '@/components/accounts/sign-in-form';
+import { SsoButton } from '@/components/accounts/sso-button';
+import { Doorway } from '@/components/shell/doorway';
+import { Notice } from '@/components/ui/notice';
+import { oidcProvider } from '@/lib/server/platform/auth/oidc';
+import { first, type RouteProps } from '../props';
+
+export const metadata = { title: 'Sign in' };
+
+const NOT_INVITED =
+  'Your provider knows you, but no invitation names your verified e-mail address. Ask a lead for one.';
+
+export default async function SignInPage({ searchParams }: RouteProps<never>): Promise<ReactNode> {
+  const { next, error } = await searchParams;
+  const provider = oidcProvider();
+  return (
+    <Doorway
+      title="Sign in"
+      footer="No account, or forgot your password? Ask a lead for a link. On a new installation, open the one that the server printed when it started."
+    >
+      <Notice tone="danger">
+        {error &&
+          (error === 'AccessDenied'
+            ? NOT_INVITED
+            : 'Single sign-on failed. Try again, or tell the operator.')}
+      </Notice>
+      {provider && <SsoButton name={provider.name} next={first(next)} />}
+      <SignInForm next={first(next)} />
+    </Doorway>
+  );
+}

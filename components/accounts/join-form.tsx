@@ -1,0 +1,101 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import type { InputOf, OutputOf } from '@/lib/core/api/routes';
+import { api } from '../api/client';
+import { useAction } from '../api/use-action';
+import { Doorway } from '../shell/doorway';
+import { Button } from '../ui/button';
+import { Field, Input } from '../ui/field';
+import { Form } from '../ui/form';
+import { Notice } from '../ui/notice';
+import { goTo, signInWithPassword } from './session';
+import { SsoButton } from './sso-button';
+
+const list = new Intl.ListFormat('en-GB');
+
+/** Creates the first lead, or takes up an invitation. */
+export function JoinForm({
+  token,
+  link,
+  provider,
+}: {
+  token: string;
+  /** The name of the single sign-on provider, if there is one. */
+  provider?: string;
+  link: OutputOf<'GET /links/{token}'>;
+}): ReactNode {
+  const action = useAction({ refresh: false });
+  const setup = link.kind === 'setup';
+  const accept = (account?: InputOf<'POST /links/{token}'>['account']): Promise<boolean> =>
+    action.run(async () => {
+      const { project } = await api('POST /links/{token}', { token, account });
+      if (account) await signInWithPassword(account.email, account.password);
+      goTo(project ? `/p/${project}` : '/');
+    });
+
+  return (
+    <Doorway
+      title={setup ? 'Set up Faultline' : `Join ${link.projectName}`}
+      description={
+        setup
+          ? 'Create the first account. You will lead its projects and invite everyone else.'
+          : `You are invited as ${list.format(link.roles)}.`
+      }
+      footer={
+        !setup &&
+        !link.signedInAs && (
+          <a className="link" href={`/sign-in?next=/join/${token}`}>
+            I already have an account
+          </a>
+        )
+      }
+    >
+      {link.signedInAs && !setup && (
+        <>
+          <Button variant="primary" disabled={action.busy} onClick={() => accept()}>
+            <span className="truncate">Join as {link.signedInAs}</span>
+          </Button>
+          <p className="text-center text-xs text-muted">or with a new account</p>
+        </>
+      )}
+      {provider && link.email && !link.signedInAs && <SsoButton name={provider} />}
+      <Form
+        onFields={(field) =>
+          accept({ name: field('name'), email: field('email'), password: field('password') })
+        }
+      >
+        <Field label="Name">
+          <Input name="name" autoComplete="name" required maxLength={100} autoFocus />
+        </Field>
+        <Field label="E-mail">
+          <Input
+            name="email"
+            type="email"
+            autoComplete="username"
+            required
+            defaultValue={link.email ?? ''}
+            readOnly={link.email !== null}
+          />
+        </Field>
+        <Field label="Password" hint="At least 10 characters.">
+          <Input
+            name="password"
+            type="password"
+            autoComplete="new-password"
+            required
+            minLength={10}
+          />
+        </Field>
+        <Notice tone="danger">{action.error}</Notice>
+        <Button
+          type="submit"
+          variant={link.signedInAs ? 'secondary' : 'primary'}
+          disabled={action.busy}
+        >
+          Create account
+        </Button>
+      </Form>
+    </Doorway>
+  );
+}

@@ -1,0 +1,53 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { api } from '../api/client';
+import { useAction } from '../api/use-action';
+import { Button } from '../ui/button';
+import { Field, Input } from '../ui/field';
+import { Form } from '../ui/form';
+import { Notice } from '../ui/notice';
+import { goTo, signInWithPassword } from './session';
+
+/** Sets a password, by a reset link's token or with the current one, and signs in afresh. */
+export function PasswordForm({ email, token }: { email: string; token?: string }): ReactNode {
+  const action = useAction({ refresh: false });
+  const save = (password: string, current: string): Promise<boolean> =>
+    action.run(async () => {
+      if (token) await api('POST /resets/{token}', { token, password });
+      else await api('PUT /me/password', { current, password });
+      await signInWithPassword(email, password);
+      goTo(token ? '/' : '/account?changed');
+    });
+  return (
+    <Form
+      className="flex max-w-sm flex-col gap-4"
+      onFields={(field) => save(field('password'), field('current'))}
+    >
+      <input hidden readOnly autoComplete="username" value={email} />
+      {!token && (
+        <Field label="Current password" hint="Leave it empty if you only use single sign-on.">
+          <Input name="current" type="password" autoComplete="current-password" />
+        </Field>
+      )}
+      <Field label="New password" hint="At least 10 characters.">
+        <Input
+          name="password"
+          type="password"
+          autoComplete="new-password"
+          required
+          minLength={10}
+        />
+      </Field>
+      <Notice tone="danger">{action.error}</Notice>
+      <Button
+        type="submit"
+        variant={token ? 'primary' : 'secondary'}
+        className={token ? '' : 'self-start'}
+        disabled={action.busy}
+      >
+        Set password
+      </Button>
+    </Form>
+  );
+}

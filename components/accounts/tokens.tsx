@@ -1,0 +1,77 @@
+'use client';
+
+import { useState, type ReactNode } from 'react';
+import type { OutputOf } from '@/lib/core/api/routes';
+import { api } from '../api/client';
+import { useAction } from '../api/use-action';
+import { Badge } from '../ui/badge';
+import { Button } from '../ui/button';
+import { CopyField } from '../ui/copy-field';
+import { Input } from '../ui/field';
+import { Form } from '../ui/form';
+import { Notice } from '../ui/notice';
+import { Time } from '../ui/time';
+
+/** Makes and revokes tokens: the project's when one is named, otherwise personal ones. */
+export function Tokens({
+  items,
+  project,
+}: OutputOf<'GET /me/tokens'> & { project?: string }): ReactNode {
+  const action = useAction();
+  const [made, setMade] = useState<{ id: string; token: string }>();
+  const create = (name: string): Promise<boolean> =>
+    action.run(async () =>
+      setMade(
+        await (project
+          ? api('POST /projects/{project}/tokens', { project, name })
+          : api('POST /me/tokens', { name })),
+      ),
+    );
+  const revoke = (id: string): Promise<boolean> =>
+    action.run(async () => {
+      await api('DELETE /me/tokens/{id}', { id });
+      if (made?.id === id) setMade(undefined);
+    });
+  return (
+    <div className="flex flex-col gap-3">
+      <Form className="flex gap-2" onFields={(field) => create(field('name'))}>
+        <Input
+          name="name"
+          aria-label="Token name"
+          placeholder="What will use it"
+          required
+          maxLength={100}
+          className="flex-1"
+        />
+        <Button type="submit" disabled={action.busy}>
+          Create token
+        </Button>
+      </Form>
+      <Notice tone="danger">{action.error}</Notice>
+      {made && <Notice tone="warn">Copy it now. It is not shown again.</Notice>}
+      {made && <CopyField label="New token" value={made.token} />}
+      <ul className="divide-y border-t empty:hidden">
+        {items
+          .filter((token) => !project || token.project === project)
+          .map(({ id, name, lastUsedAt, ...token }) => (
+            <li key={id} className="flex items-center gap-3 py-2 last:pb-0">
+              <span className="truncate">{name}</span>
+              {!project && token.project && <Badge>Live runs: {token.project}</Badge>}
+              <span className="ml-auto text-muted">
+                {lastUsedAt ? (
+                  <>
+                    Last used <Time value={lastUsedAt} />
+                  </>
+                ) : (
+                  'Never used'
+                )}
+              </span>
+              <Button size="sm" variant="ghost" onClick={() => revoke(id)}>
+                Revoke
+              </Button>
+            </li>
+          ))}
+      </ul>
+    </div>
+  );
+}

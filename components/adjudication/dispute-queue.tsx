@@ -1,0 +1,129 @@
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import type { OutputOf } from '@/lib/core/api/routes';
+import { plural } from '@/lib/core/format';
+import { DISPUTE_REASON_NAMES, type DisputeReason } from '@/lib/core/protocol/dispute-reasons';
+import { Badge } from '../ui/badge';
+import { ButtonLink } from '../ui/button';
+import { Notice } from '../ui/notice';
+import { Card, EmptyState, Page } from '../ui/page';
+import { Table, Td, Th } from '../ui/table';
+import { ReasonBadges } from './reason-badges';
+
+type Queue = OutputOf<'GET /projects/{project}/disputes'>;
+
+const STATUS_NAMES: Record<Queue['items'][number]['status'], string | null> = {
+  ready: null,
+  to_confirm: 'Proposal to confirm',
+  leased: 'Someone is ruling',
+  awaiting_review: 'Awaiting another review',
+  awaiting_confirmation: 'Awaiting confirmation',
+};
+
+function withQuery(path: string, query: Record<string, string | undefined>): string {
+  const given = Object.entries(query).flatMap(([name, value]) => (value ? [[name, value]] : []));
+  return given.length ? `${path}?${new URLSearchParams(given)}` : path;
+}
+
+export function DisputeQueue({
+  project,
+  reason,
+  queue,
+}: {
+  project: string;
+  reason?: DisputeReason;
+  queue: Queue;
+}): ReactNode {
+  const base = `/p/${project}/adjudicate`;
+  const reasons = (Object.keys(DISPUTE_REASON_NAMES) as DisputeReason[]).filter(
+    (each) => queue.byReason[each],
+  );
+  return (
+    <Page
+      title="Adjudicate"
+      description="Runs whose reviews differ, and every compound case. The widest disagreement comes first."
+      actions={
+        queue.items.length > 0 && (
+          <ButtonLink variant="primary" href={withQuery(`${base}/rule`, { reason })}>
+            Start ruling
+          </ButtonLink>
+        )
+      }
+    >
+      {queue.total > 0 && (
+        <nav aria-label="Reasons" className="flex flex-wrap gap-1.5">
+          {[undefined, ...reasons].map((each) => (
+            <ButtonLink
+              key={each ?? 'all'}
+              size="sm"
+              href={withQuery(base, { reason: each })}
+              aria-current={each === reason ? 'page' : undefined}
+              className="aria-[current]:border-accent aria-[current]:bg-accent-soft aria-[current]:text-accent"
+            >
+              {each ? DISPUTE_REASON_NAMES[each] : 'All'}
+              <span className="font-normal tabular-nums">
+                {each ? queue.byReason[each] : queue.total}
+              </span>
+            </ButtonLink>
+          ))}
+        </nav>
+      )}
+      {queue.items.length === 0 ? (
+        <EmptyState
+          title="Nothing to rule on"
+          description="A run comes here once all its reviews are in, if they differ in verdict, step or class, or if one is compound."
+        />
+      ) : (
+        <Card flush>
+          <Table label="Disputes">
+            <thead>
+              <tr>
+                <Th>Run</Th>
+                <Th>Reason</Th>
+                <Th numeric>Steps apart</Th>
+                <Th numeric>Length</Th>
+              </tr>
+            </thead>
+            <tbody>
+              {queue.items.map((item) => (
+                <tr key={item.run} className="hover:bg-sunken">
+                  <Td className="w-3/5 max-w-0">
+                    <div className="flex items-center gap-2">
+                      <Link
+                        href={withQuery(`${base}/rule`, { run: item.run, reason })}
+                        prefetch={false}
+                        className="truncate hover:underline"
+                      >
+                        {item.task || item.sourceId}
+                      </Link>
+                      {STATUS_NAMES[item.status] && (
+                        <Badge tone="accent">{STATUS_NAMES[item.status]}</Badge>
+                      )}
+                    </div>
+                  </Td>
+                  <Td>
+                    <ReasonBadges reasons={item.reasons} />
+                  </Td>
+                  <Td numeric>{item.distance}</Td>
+                  <Td numeric>{item.stepCount}</Td>
+                </tr>
+              ))}
+            </tbody>
+          </Table>
+        </Card>
+      )}
+      {queue.nextCursor && (
+        <ButtonLink
+          className="self-center"
+          href={withQuery(base, { reason, cursor: queue.nextCursor })}
+        >
+          More disputes
+        </ButtonLink>
+      )}
+      <Notice>
+        {queue.ownRuns > 0 &&
+          `Not listed: ${plural(queue.ownRuns, 'disputed run')} that you reviewed. Someone else rules on those, unless a lead allows consensus rulings.`}
+      </Notice>
+    </Page>
+  );
+}

@@ -1,0 +1,15 @@
+import type { ReactNode } from 'react';
+import { DISPUTE_REASON_NAMES, type DisputeReason } from '@/lib/core/protocol/dispute-reasons';
+import { Badge } from '../ui/badge';
+
+export function ReasonBadges({ reasons }: { reasons: DisputeReason[] }): ReactNode {
+  return (
+    <span className="flex flex-wrap gap-1">
+      {reasons.map((reason) => (
+        <Badge key={reason} tone="warn">
+          {DISPUTE_REASON_NAMES[reason]}
+        </Badge>
+      ))}
+    </span>
+  );
+}

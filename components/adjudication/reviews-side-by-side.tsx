@@ -1,0 +1,126 @@
+import type { ReactNode } from 'react';
+import { useStore } from 'zustand';
+import type { ShownReview } from '@/lib/core/api/labels';
+import { adoptReview, mergeFindings } from '@/lib/core/labels/adopt-review';
+import { useEditor } from '../answer/editor';
+import { Section } from '../answer/form-parts';
+import { ReviewCards } from '../labels/review-cards';
+import { useCommands } from '../trace/commands';
+import { useReader } from '../trace/reader-context';
+import { Button } from '../ui/button';
+import { Choice } from '../ui/choice';
+import { Kbd } from '../ui/kbd';
+import type { Hearing } from './hearing';
+
+const keysFor = ({ letter }: ShownReview): string[] =>
+  'AB'.includes(letter) ? [letter.toLowerCase()] : [];
+
+/** The reviews, and the ways of taking from them. */
+export function ReviewsSideBySide({ hearing }: { hearing: Hearing }): ReactNode {
+  const { labels } = hearing.dispute;
+  const { edit, set } = useEditor();
+  const revealStep = useReader((state) => state.revealStep);
+  const upheld = useStore(hearing.grounds, (grounds) => grounds.compoundUpheld);
+  const compound = labels.reasons.includes('compound')
+    ? labels.reviews.find(({ answer }) => answer.verdict === 'compound')
+    : undefined;
+
+  const adopt = (review: ShownReview): void => {
+    edit((draft) => adoptReview(draft, review));
+    const [step] = review.answer.steps;
+    if (step) revealStep(step);
+  };
+  const merge = (): void => edit((draft) => mergeFindings(draft, labels.reviews));
+  const decideFlag = (compoundUpheld: boolean): void => {
+    hearing.grounds.setState({ compoundUpheld });
+    const isCompound = hearing.editor.getState().draft.verdict === 'compound';
+    if (compound && compoundUpheld && !isCompound) adopt(compound);
+    if (!compoundUpheld && isCompound) set({ verdict: null, steps: [] });
+  };
+  useCommands(
+    [
+      ...labels.reviews.map((review) => ({
+        id: `adopt ${review.letter}`,
+        label: `Adopt review ${review.letter}`,
+        keys: keysFor(review),
+        run: () => adopt(review),
+      })),
+      { id: 'merge', label: "Merge the reviews' findings", keys: ['F'], run: merge },
+      ...(compound
+        ? [
+            {
+              id: 'uphold',
+              label: 'Uphold the compound flag',
+              keys: ['U'],
+              run: () => decideFlag(true),
+            },
+            {
+              id: 'reject',
+              label: 'Reject the compound flag',
+              keys: ['X'],
+              run: () => decideFlag(false),
+            },
+          ]
+        : []),
+    ].map((command) => ({ ...command, group: 'Ruling' })),
+  );
+
+  return (
+    <>
+      <div className="grid grid-cols-2 gap-2">
+        <ReviewCards
+          labels={labels}
+          beside={(review) => (
+            <Button size="sm" aria-label={`Adopt ${review.letter}`} onClick={() => adopt(review)}>
+              Adopt {keysFor(review).length > 0 && <Kbd>{review.letter}</Kbd>}
+            </Button>
+          )}
+          under={({ answer: { correction } }) =>
+            correction && (
+              <Button
+                size="sm"
+                variant="ghost"
+                className="mt-auto"
+                onClick={() => set({ correction })}
+              >
+                Use its correction
+              </Button>
+            )
+          }
+        />
+      </div>
+      {labels.reviews.some(({ answer }) => answer.findings.length) && (
+        <Button size="sm" variant="ghost" onClick={merge}>
+          Merge the findings of all reviews <Kbd>Shift F</Kbd>
+        </Button>
+      )}
+      {compound && (
+        <Section title="Compound flag">
+          <Choice
+            label="Compound flag"
+            value={upheld}
+            onChange={decideFlag}
+            options={[
+              {
+                value: true,
+                label: (
+                  <>
+                    Uphold <Kbd>Shift U</Kbd>
+                  </>
+                ),
+              },
+              {
+                value: false,
+                label: (
+                  <>
+                    Reject <Kbd>Shift X</Kbd>
+                  </>
+                ),
+              },
+            ]}
+          />
+        </Section>
+      )}
+    </>
+  );
+}

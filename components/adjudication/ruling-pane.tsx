@@ -1,0 +1,189 @@
+import { useRef, useState, type ReactNode } from 'react';
+import { useStore } from 'zustand';
+import type { DisputeKind } from '@/lib/core/api/rulings';
+import type { Answer } from '@/lib/core/labels/answer';
+import { forSubmission } from '@/lib/core/labels/edit-draft';
+import { describeVerdict } from '@/lib/core/labels/names';
+import { answerProblems } from '@/lib/core/protocol/check-answer';
+import { ClassField } from '../answer/class-field';
+import { useEditor } from '../answer/editor';
+import { ActorField, ExplanationField } from '../answer/explanation-field';
+import { Section } from '../answer/form-parts';
+import { OptionalParts } from '../answer/optional-parts';
+import { Pane } from '../answer/pane';
+import { VerdictField } from '../answer/verdict-field';
+import { api } from '../api/client';
+import { useAction } from '../api/use-action';
+import { EvidencePanel } from '../diagnosis/evidence-panel';
+import type { RunEvidence } from '../diagnosis/use-evidence';
+import { ReasonDialog } from '../labels/reason-dialog';
+import { RulingCards } from '../labels/review-cards';
+import { useCommands } from '../trace/commands';
+import { Button } from '../ui/button';
+import { Choice, type Option } from '../ui/choice';
+import { Textarea } from '../ui/field';
+import { Kbd } from '../ui/kbd';
+import { Notice } from '../ui/notice';
+import type { Hearing } from './hearing';
+import { ReasonBadges } from './reason-badges';
+import { ReviewsSideBySide } from './reviews-side-by-side';
+
+const KINDS: (Option<DisputeKind> & { label: string })[] = [
+  { value: 'slip', label: 'A slip' },
+  { value: 'unclear_guideline', label: 'Unclear guideline' },
+  { value: 'ambiguous', label: 'Truly ambiguous' },
+];
+
+export function RulingPane({
+  hearing,
+  evidence,
+  onNext,
+}: {
+  hearing: Hearing;
+  evidence: RunEvidence;
+  onNext(): Promise<void>;
+}): ReactNode {
+  const { dispute, target } = hearing;
+  const { labels } = dispute;
+  const { draft, form } = useEditor();
+  const grounds = useStore(hearing.grounds);
+  const action = useAction({ refresh: false });
+  const rationale = useRef<HTMLTextAreaElement>(null);
+  const [excluding, setExcluding] = useState(false);
+
+  const thenNext = async (work: Promise<unknown>): Promise<void> => {
+    await work;
+    hearing.finish();
+    await onNext();
+  };
+  const rule = (): void =>
+    void action.run(async () => {
+      const answer = forSubmission(draft);
+      const { stepCount } = dispute.view.run;
+      const problems = answerProblems(answer, { stepCount, taxonomy: form.taxonomy, as: 'ruling' });
+      if (!grounds.rationale.trim()) problems.push('Give your rationale.');
+      if (problems.length) throw new Error(problems.join(' '));
+      const ruling = { ...target, ...grounds, answer: answer as Answer };
+      await thenNext(api('POST /projects/{project}/runs/{run}/ruling', ruling));
+    });
+  const askForReview = (): void =>
+    void action.run(() =>
+      thenNext(api('POST /projects/{project}/runs/{run}/extra-review', target)),
+    );
+  const confirm = (ruling: number): void =>
+    void action.run(() =>
+      thenNext(
+        api('POST /projects/{project}/runs/{run}/ruling/confirmation', { ...target, ruling }),
+      ),
+    );
+  const pass = (): void => void action.run(onNext);
+  const verb = dispute.byConsensus ? 'Propose' : 'Rule';
+  useCommands(
+    [
+      {
+        id: 'rationale',
+        label: 'Write the rationale',
+        keys: ['s'],
+        run: () => rationale.current?.focus(),
+      },
+      { id: 'rule', label: `${verb} and open the next dispute`, keys: ['Mod+Enter'], run: rule },
+      { id: 'pass', label: 'Skip this dispute', keys: ['S'], run: pass },
+      { id: 'extra', label: 'Ask for another review', keys: [], run: askForReview },
+      { id: 'exclude', label: 'Exclude this run', keys: [], run: () => setExcluding(true) },
+      ...KINDS.map(({ value, label }) => ({
+        id: `kind ${value}`,
+        label: `Kind of dispute: ${label.toLowerCase()}`,
+        keys: [],
+        run: () => hearing.grounds.setState({ disputeKind: value }),
+      })),
+    ].map((command) => ({ ...command, group: 'Ruling' })),
+  );
+
+  return (
+    <Pane
+      wide
+      title="Dispute"
+      status={<ReasonBadges reasons={labels.reasons} />}
+      footer={
+        <>
+          <Textarea
+            ref={rationale}
+            aria-label="Rationale"
+            placeholder="Rationale: why this answer? Press S to write."
+            className="field-sizing-content max-h-32 min-h-13"
+            value={grounds.rationale}
+            onChange={(event) => hearing.grounds.setState({ rationale: event.target.value })}
+          />
+          <Notice tone="danger">{action.error}</Notice>
+          <div className="flex gap-2">
+            <Button disabled={action.busy} onClick={pass}>
+              Skip
+            </Button>
+            <Button
+              variant="primary"
+              className="min-w-0 flex-1"
+              disabled={action.busy}
+              onClick={rule}
+            >
+              <span className="truncate">
+                {draft.verdict ? `${verb}: ${describeVerdict(draft)}` : verb}
+              </span>
+              <Kbd>Ctrl ↵</Kbd>
+            </Button>
+          </div>
+        </>
+      }
+    >
+      <RulingCards
+        labels={labels}
+        under={({ id, status, isYours }) =>
+          status === 'proposed' &&
+          !isYours && (
+            <Button variant="primary" size="sm" disabled={action.busy} onClick={() => confirm(id)}>
+              Confirm this ruling
+            </Button>
+          )
+        }
+      />
+      <ReviewsSideBySide hearing={hearing} />
+      {!dispute.byConsensus && <EvidencePanel evidence={evidence} />}
+      <h3 className="border-t pt-3 font-semibold">Your ruling</h3>
+      <Notice>
+        {dispute.byConsensus &&
+          'You reviewed this run, so another reviewer has to confirm your ruling.'}
+      </Notice>
+      <VerdictField />
+      <ClassField />
+      <ExplanationField />
+      <ActorField />
+      <Section title="Kind of dispute (optional)">
+        <Choice
+          label="Kind of dispute"
+          options={KINDS}
+          value={grounds.disputeKind}
+          onChange={(disputeKind) => hearing.grounds.setState({ disputeKind })}
+        />
+      </Section>
+      <OptionalParts />
+      <div className="flex gap-2 border-t pt-3">
+        <Button size="sm" disabled={action.busy} onClick={askForReview}>
+          Ask for another review
+        </Button>
+        {!dispute.byConsensus && (
+          <Button size="sm" variant="danger" onClick={() => setExcluding(true)}>
+            Exclude run
+          </Button>
+        )}
+      </div>
+      {excluding && (
+        <ReasonDialog
+          purpose="exclude"
+          onClose={() => setExcluding(false)}
+          onGiven={(reason) =>
+            thenNext(api('PUT /projects/{project}/runs/{run}/exclusion', { ...target, reason }))
+          }
+        />
+      )}
+    </Pane>
+  );
+}

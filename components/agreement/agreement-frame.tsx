@@ -1,0 +1,97 @@
+import type { ReactNode } from 'react';
+import { BLIND_COHORTS, COHORT_NAMES, type Cohort } from '@/lib/core/agreement/cohorts';
+import { explainHidden, explainNoPairs } from '@/lib/core/agreement/explain';
+import type { Scope } from '@/lib/core/api/agreement';
+import { formatCount } from '@/lib/core/format';
+import { projectHref, type Query } from '../charts/href';
+import { LinkTabs } from '../charts/link-tabs';
+import { ButtonLink } from '../ui/button';
+import { Notice } from '../ui/notice';
+import { EmptyState, Page } from '../ui/page';
+
+const VIEWS = {
+  agreement: 'Overview',
+  'agreement/breakdown': 'Breakdown',
+  'agreement/classes': 'Classes',
+  'agreement/reviewers': 'Reviewers',
+};
+
+const CAUTIONS: Partial<Record<Cohort, string>> = {
+  blind: 'This pools pairs of different kinds. Report each kind by itself as well.',
+  imported: 'An imported label was made elsewhere, perhaps under another guideline.',
+  synthetic: 'Synthetic labels were written for the demo. They measure nothing.',
+  control: 'Successful runs mixed in as controls. They are not part of the blind figures.',
+  calibration: 'Training and check runs. They are not part of the blind figures.',
+  assisted:
+    "At least one reviewer saw a model's suggestion. These are not part of the blind figures.",
+  extra:
+    'Asked for in a dispute, so these runs are harder than most. They are not part of the blind figures.',
+};
+
+/** What every view of agreement shares: the choice of view and of pairs, and what is left out. */
+export function AgreementFrame({
+  project,
+  scope,
+  view,
+  query,
+  children,
+}: {
+  project: string;
+  scope: Scope;
+  view: keyof typeof VIEWS;
+  /** Kept when the cohort changes. */
+  query?: Query;
+  children: ReactNode;
+}): ReactNode {
+  const { cohort, cohorts } = scope;
+  const hasPairs = cohorts.some(
+    ({ id }) => id === cohort || (cohort === 'blind' && BLIND_COHORTS.includes(id)),
+  );
+  const views = Object.entries(VIEWS)
+    .filter(([page]) => scope.named || page !== 'agreement/reviewers')
+    .map(([page, name]) => ({
+      name,
+      href: projectHref(project, page, { cohort }),
+      current: page === view,
+    }));
+  return (
+    <Page
+      title="Agreement"
+      description="How often independent reviews agree, before any ruling. Each figure opens the runs behind it."
+    >
+      {cohorts.length > 0 && (
+        <div className="flex flex-col gap-3">
+          <LinkTabs label="Views of agreement" look="line" tabs={views} />
+          <div className="flex flex-wrap items-center gap-x-3 gap-y-2">
+            <LinkTabs
+              label="Which pairs"
+              look="pills"
+              tabs={cohorts.map(({ id, pairs }) => ({
+                name: `${COHORT_NAMES[id]} · ${formatCount(pairs)}`,
+                href: projectHref(project, view, { ...query, cohort: id }),
+                current: id === cohort,
+              }))}
+            />
+            {cohorts.some(({ id }) => id === cohort) && (
+              <p className="text-xs text-muted">{CAUTIONS[cohort]}</p>
+            )}
+          </div>
+        </div>
+      )}
+      {hasPairs ? (
+        <>
+          <Notice>{explainHidden(scope.hiddenRuns)}</Notice>
+          {children}
+        </>
+      ) : (
+        <EmptyState
+          title="No pairs to compare yet"
+          description={explainNoPairs(scope)}
+          actions={
+            <ButtonLink href={projectHref(project, 'dashboard')}>Open the dashboard</ButtonLink>
+          }
+        />
+      )}
+    </Page>
+  );
+}

@@ -1,0 +1,110 @@
+import type { ReactNode } from 'react';
+import type { BreakdownRow } from '@/lib/core/agreement/breakdown';
+import { DIMENSION_NAMES, dimensionSchema, type Dimension } from '@/lib/core/agreement/dimensions';
+import type { Selection } from '@/lib/core/agreement/selection';
+import type { Scope } from '@/lib/core/api/agreement';
+import { formatStatistic } from '@/lib/core/stats/statistic';
+import { ChartCard } from '../charts/chart-card';
+import type { ChartSpec } from '../charts/chart-spec';
+import { TableCard } from '../charts/data-table';
+import { projectHref } from '../charts/href';
+import { LinkTabs } from '../charts/link-tabs';
+import { behindFigures } from './behind';
+
+const NOTES: Partial<Record<Dimension, string>> = {
+  class: 'A pair counts under each class that either reviewer named, so the rows overlap.',
+  day: 'By the day, in UTC, of the later review.',
+  week: 'By the week of the later review. Weeks start on Monday, in UTC.',
+};
+
+/** Beyond this a plot of rows says no more than the table does. */
+const MOST_PLOTTED = 30;
+
+export function Breakdown({
+  project,
+  scope,
+  by,
+  rows,
+}: {
+  project: string;
+  scope: Scope;
+  by: Dimension;
+  rows: BreakdownRow[];
+}): ReactNode {
+  const behind = (row: BreakdownRow, selection: Partial<Selection>) =>
+    behindFigures(project, scope)({ by, group: row.key, ...selection });
+  const points = rows.map((row) => ({
+    name: row.name,
+    figure: row.exact,
+    title: `${row.name}: ${formatStatistic(row.exact, 'percent')}`,
+    href: behind(row, { aspect: 'step' }),
+  }));
+  const spec: ChartSpec =
+    by === 'day' || by === 'week'
+      ? {
+          kind: 'curve',
+          x: DIMENSION_NAMES[by],
+          y: 'Same step',
+          data: points.map((point) => ({ ...point, x: point.name, share: point.figure })),
+        }
+      : { kind: 'intervals', x: 'Same step', percent: true, data: points };
+  const subject = DIMENSION_NAMES[by].toLowerCase();
+
+  return (
+    <>
+      <div className="flex flex-wrap items-center gap-3">
+        <span className="text-muted">By</span>
+        <LinkTabs
+          label="Break down by"
+          look="pills"
+          tabs={dimensionSchema.options
+            .filter((option) => scope.named || option !== 'pair')
+            .map((option) => ({
+              name: DIMENSION_NAMES[option],
+              href: projectHref(project, 'agreement/breakdown', {
+                cohort: scope.cohort,
+                by: option,
+              }),
+              current: option === by,
+            }))}
+        />
+      </div>
+      {rows.some((row) => row.exact.n > 0) &&
+        (spec.kind === 'curve' || rows.length <= MOST_PLOTTED) && (
+          <ChartCard
+            title={`Same step by ${subject}`}
+            description="With 95% intervals."
+            spec={spec}
+          />
+        )}
+      <TableCard
+        title={`Agreement by ${subject}`}
+        description={NOTES[by]}
+        table={{
+          columns: [
+            DIMENSION_NAMES[by],
+            'Pairs',
+            'Same step',
+            'Within 3 steps',
+            'Alpha on step',
+            'Same verdict',
+            'Same class',
+          ],
+          rows: rows.map((row) => [
+            { text: row.name },
+            { count: row.pairs, href: behind(row, {}) },
+            { statistic: row.exact, style: 'percent', href: behind(row, { aspect: 'step' }) },
+            {
+              statistic: row.within3,
+              style: 'percent',
+              href: behind(row, { aspect: 'step', within: 3 }),
+            },
+            { statistic: row.alpha, style: 'decimal', href: behind(row, { aspect: 'step' }) },
+            { statistic: row.verdict, style: 'percent', href: behind(row, { aspect: 'verdict' }) },
+            { statistic: row.class, style: 'percent', href: behind(row, { aspect: 'class' }) },
+          ]),
+        }}
+      />
+    </>
+  );
+}

@@ -1,0 +1,49 @@
+import type { ReactNode } from 'react';
+import type { Confusion } from '@/lib/core/agreement/confusion';
+import { plural } from '@/lib/core/format';
+import { ChartCard } from '../charts/chart-card';
+import { EmptyState } from '../ui/page';
+import type { Behind } from './behind';
+
+export function ClassMatrix({
+  confusion: { classes, counts },
+  behind,
+}: {
+  confusion: Confusion;
+  behind: Behind;
+}): ReactNode {
+  if (classes.length === 0) {
+    return (
+      <EmptyState
+        title="No classes to compare"
+        description="Classes are compared where both reviews name one, in one taxonomy or through its mapping. No pair here does."
+      />
+    );
+  }
+  const grid = classes.map((a, row) =>
+    classes.map((b, column) => {
+      const count = counts[row]?.[column] ?? 0;
+      const href = count ? behind({ aspect: 'class', a: a.key, b: b.key }) : undefined;
+      return {
+        row,
+        column,
+        count,
+        href,
+        title: `A: ${a.name}, B: ${b.name} (${plural(count, 'pair')})`,
+      };
+    }),
+  );
+  const names = classes.map(({ name }) => name);
+  const pairs = counts.flat().reduce((sum, count) => sum + count, 0);
+  return (
+    <ChartCard
+      title="Confusion matrix of classes"
+      description={`${plural(pairs, 'pair')} in which both name a class. Outlined cells agree. A heavy cell elsewhere shows two classes that the guideline should set apart.`}
+      spec={{ kind: 'matrix', x: "B's class", y: "A's class", names, data: grid.flat() }}
+      table={{
+        columns: ["A's class", ...names.map((name) => `B: ${name}`)],
+        rows: names.map((text, row) => [{ text }, ...(grid[row] ?? [])]),
+      }}
+    />
+  );
+}

@@ -1,0 +1,64 @@
+import type { ReactNode } from 'react';
+import type { Selection } from '@/lib/core/agreement/selection';
+import type { OutputOf } from '@/lib/core/api/routes';
+import { formatCount, plural } from '@/lib/core/format';
+import { RUN_STATE_NAMES } from '@/lib/core/protocol/run-state';
+import { TableCard } from '../charts/data-table';
+import { projectHref } from '../charts/href';
+import { ButtonLink } from '../ui/button';
+import { EmptyState, Page } from '../ui/page';
+
+export function PairList({
+  project,
+  selection,
+  list: { items, total, agreeing, description, nextCursor },
+}: {
+  project: string;
+  selection: Selection;
+  list: OutputOf<'GET /projects/{project}/agreement/pairs'>;
+}): ReactNode {
+  const other =
+    selection.against === 'final' || selection.against === 'ruled' ? 'Final label' : 'B';
+  return (
+    <Page
+      title="Runs behind the figure"
+      description={description}
+      actions={
+        <ButtonLink href={projectHref(project, 'agreement', { cohort: selection.cohort })}>
+          Back to agreement
+        </ButtonLink>
+      }
+    >
+      {items.length === 0 ? (
+        <EmptyState
+          title="No pairs match"
+          description="The reviews may have changed since this link was made."
+        />
+      ) : (
+        <TableCard
+          title="Pairs"
+          description={`${formatCount(agreeing)} of ${plural(total, 'pair')} agree. Disagreements come first.${items.length < total ? ` This page and its download hold ${items.length}.` : ''}`}
+          table={{
+            columns: ['Run', 'Steps', 'A', other, 'Agree', 'State'],
+            rows: items.map(({ run, sourceId, task, stepCount, a, b, agrees, state }) => [
+              { text: sourceId, note: task, href: projectHref(project, `runs/${run}`) },
+              { count: stepCount },
+              { text: a.answer, note: a.reviewer ?? undefined },
+              { text: b.answer, note: b.reviewer ?? undefined },
+              { text: agrees ? 'Yes' : 'No' },
+              { text: RUN_STATE_NAMES[state] },
+            ]),
+          }}
+        />
+      )}
+      {nextCursor && (
+        <ButtonLink
+          className="self-end"
+          href={projectHref(project, 'agreement/runs', { ...selection, cursor: nextCursor })}
+        >
+          Next page
+        </ButtonLink>
+      )}
+    </Page>
+  );
+}

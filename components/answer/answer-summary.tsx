@@ -1,0 +1,133 @@
+import { useState, type ReactNode } from 'react';
+import type { Draft } from '@/lib/core/labels/answer';
+import { className } from '@/lib/core/labels/compare-classes';
+import type { Finding } from '@/lib/core/labels/finding';
+import { LUCK_NAMES, NODE_KIND_NAMES, VERDICT_NAMES } from '@/lib/core/labels/names';
+import type { Taxonomy } from '@/lib/core/labels/taxonomy';
+import { CorrectionDiff } from './correction-diff';
+import { QuoteLink, StepLink } from './step-link';
+
+interface Props {
+  answer: Draft;
+  taxonomies: Taxonomy[];
+}
+
+function FindingSummary({ finding, answer, taxonomies }: Props & { finding: Finding }): ReactNode {
+  const facts = [
+    className({ ...answer, failureClass: finding.category }, taxonomies),
+    finding.impact && `${finding.impact} impact`,
+    finding.severity,
+    finding.impactAt && `reached the outcome at ${finding.impactAt}`,
+    finding.recoveredAt && `recovered at ${finding.recoveredAt}`,
+    finding.credit && `found by ${finding.credit}`,
+  ];
+  return (
+    <li className="flex flex-col gap-0.5">
+      <p>
+        <StepLink step={finding.step} />{' '}
+        <span className="text-muted">{facts.filter(Boolean).join(' · ')}</span>
+      </p>
+      {finding.description && <p>{finding.description}</p>}
+      {finding.evidence?.map((evidence, index) => (
+        <QuoteLink key={index} step={finding.step} evidence={evidence} />
+      ))}
+    </li>
+  );
+}
+
+function Folded({
+  title,
+  count,
+  open,
+  children,
+}: {
+  title: string;
+  count?: number;
+  open?: boolean;
+  children: ReactNode;
+}): ReactNode {
+  if (count === 0) return null;
+  return (
+    <details open={open} className="text-xs">
+      <summary className="py-0.5 text-muted">{count ? `${title} (${count})` : title}</summary>
+      <ul className="mt-1 flex flex-col gap-2">{children}</ul>
+    </details>
+  );
+}
+
+const SHORT_TEXT = 260;
+
+function LongText({ text }: { text: string }): ReactNode {
+  const [whole, showWhole] = useState(text.length <= SHORT_TEXT);
+  return (
+    <div>
+      <p className={`whitespace-pre-wrap ${whole ? '' : 'line-clamp-6'}`}>{text}</p>
+      {!whole && (
+        <button type="button" className="link text-xs" onClick={() => showWhole(true)}>
+          Read all
+        </button>
+      )}
+    </div>
+  );
+}
+
+/** A finished answer, to read. It belongs in the reader's side pane. */
+export function AnswerSummary({
+  answer,
+  taxonomies,
+  findingsOpen,
+}: Props & { findingsOpen?: boolean }): ReactNode {
+  const { verdict, steps, findings, subgoals = [], criticalNodes = [], correction } = answer;
+  const facts = [
+    answer.actor,
+    answer.confidence && `${answer.confidence} confidence`,
+    answer.processQuality && `process ${answer.processQuality}/5`,
+    answer.outcomeQuality && `outcome ${answer.outcomeQuality}/5`,
+    ...(answer.luck ?? []).map((flag) => LUCK_NAMES[flag]),
+  ];
+  return (
+    <div className="flex min-w-0 flex-col gap-1 text-[13px] wrap-anywhere">
+      <p className="flex flex-wrap gap-x-2 font-medium">
+        {verdict !== 'decisive' && (verdict ? VERDICT_NAMES[verdict] : 'Findings only')}
+        {steps.map((step) => (
+          <StepLink key={step} step={step} />
+        ))}
+      </p>
+      <p className="font-medium empty:hidden">{className(answer, taxonomies)}</p>
+      <p className="text-xs text-muted empty:hidden">{facts.filter(Boolean).join(' · ')}</p>
+      {answer.reason && <LongText text={answer.reason} />}
+      {answer.shouldHave && (
+        <p className="whitespace-pre-wrap">
+          <span className="text-muted">Should have: </span>
+          {answer.shouldHave}
+        </p>
+      )}
+      <Folded title="Findings" count={findings.length} open={findingsOpen}>
+        {findings.map((finding, index) => (
+          <FindingSummary key={index} {...{ finding, answer, taxonomies }} />
+        ))}
+      </Folded>
+      <Folded title="Subgoals" count={subgoals.length}>
+        {subgoals.map(({ name, from, to, met }, index) => (
+          <li key={index}>
+            {name}, steps {from} to {to}: {met ? 'met' : 'failed'}
+          </li>
+        ))}
+      </Folded>
+      <Folded title="Critical nodes" count={criticalNodes.length}>
+        {criticalNodes.map(({ step, kind, sound }, index) => (
+          <li key={index}>
+            <StepLink step={step} /> {NODE_KIND_NAMES[kind]}: {sound ? 'sound' : 'not sound'}
+          </li>
+        ))}
+      </Folded>
+      {correction && (
+        <Folded title="Correction">
+          <li>
+            <CorrectionDiff correction={correction} />
+          </li>
+        </Folded>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,75 @@
+import type { ReactNode } from 'react';
+import { className } from '@/lib/core/labels/compare-classes';
+import { useCommands } from '../trace/commands';
+import { Choice } from '../ui/choice';
+import { Select } from '../ui/field';
+import { Kbd } from '../ui/kbd';
+import { useEditor } from './editor';
+import { ClassOptions, Section } from './form-parts';
+
+/** As many classes as there are digit keys are laid out; more go into a list. */
+const DIGITS = [...'1234567890'];
+
+export function ClassField(): ReactNode {
+  const { draft, form, set } = useEditor();
+  const { taxonomy } = form;
+  const own = (draft.taxonomy ?? taxonomy.id) === taxonomy.id;
+  const chosen = taxonomy.classes.find(({ id }) => own && id === draft.failureClass);
+  const choose = (id: string): void =>
+    set({ failureClass: id || undefined, taxonomy: taxonomy.id, sourceClass: undefined });
+  const laidOut = taxonomy.classes.length <= DIGITS.length;
+  useCommands(
+    taxonomy.classes.map(({ id, name }, index) => ({
+      id: `class ${id}`,
+      label: name,
+      keys: laidOut ? DIGITS.slice(index, index + 1) : [],
+      group: 'Failure class',
+      run: () => choose(id),
+    })),
+  );
+
+  const optional = draft.failureClass && draft.verdict !== null && draft.steps.length === 0;
+  return (
+    <Section
+      title="Failure class"
+      action={
+        optional && (
+          <button type="button" className="link text-xs" onClick={() => choose('')}>
+            Clear
+          </button>
+        )
+      }
+    >
+      {laidOut ? (
+        <Choice
+          label="Failure class"
+          className="grid grid-cols-2"
+          value={chosen?.id}
+          onChange={choose}
+          options={taxonomy.classes.map(({ id, name, description }, index) => ({
+            value: id,
+            title: description,
+            label: (
+              <>
+                {name} <Kbd>{DIGITS[index]}</Kbd>
+              </>
+            ),
+          }))}
+        />
+      ) : (
+        <Select
+          aria-label="Failure class"
+          value={chosen?.id ?? ''}
+          onChange={(event) => choose(event.target.value)}
+        >
+          <option value="">Choose a class</option>
+          <ClassOptions taxonomy={taxonomy} />
+        </Select>
+      )}
+      <p className="min-h-4 text-xs text-muted">
+        {chosen?.description ??
+          (draft.failureClass && `${className(draft)}, from another taxonomy.`)}
+      </p>
+    </Section>
+  );
+}

@@ -1,0 +1,47 @@
+import type { ReactNode } from 'react';
+import { useStore } from 'zustand';
+import { useShallow } from 'zustand/shallow';
+import { addQuote } from '@/lib/core/labels/edit-draft';
+import { Reader, type ReaderProps } from '../trace/reader';
+import { drawAnswer, drawTogether, type Drawing, type Drawn } from './annotate';
+import { StepCorrection } from './correction';
+import { EditorContext, type Editor, type EditorState } from './editor';
+import { StepActions } from './step-actions';
+
+// Only what is drawn, so that typing an explanation does not redraw the steps.
+function drawn({ draft }: EditorState): Drawn {
+  const { verdict, steps, findings, subgoals, criticalNodes } = draft;
+  return { verdict, steps, findings, subgoals, criticalNodes };
+}
+
+/** The reader with an answer being written over it, and any others drawn beside that. */
+export function EditingReader({
+  editor,
+  who,
+  others = [],
+  readOnly,
+  ...reader
+}: Pick<ReaderProps, 'project' | 'view' | 'side' | 'range'> & {
+  editor: Editor;
+  who?: string;
+  others?: Drawing[];
+  readOnly?: boolean;
+}): ReactNode {
+  const answer = useStore(editor, useShallow(drawn));
+  const { form, edit } = editor.getState();
+  const editing: Partial<ReaderProps> = {
+    stepActions: (step) => <StepActions step={step} />,
+    stepFooter: (step) =>
+      form.parts.correction && answer.steps.includes(step) ? <StepCorrection step={step} /> : null,
+    onQuote: form.parts.findings ? (quote) => edit((draft) => addQuote(draft, quote)) : undefined,
+  };
+  return (
+    <EditorContext value={editor}>
+      <Reader
+        {...reader}
+        {...drawTogether([drawAnswer(answer, who), ...others])}
+        {...(!readOnly && editing)}
+      />
+    </EditorContext>
+  );
+}

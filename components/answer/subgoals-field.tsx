@@ -1,0 +1,81 @@
+import type { ReactNode } from 'react';
+import { useCommands } from '../trace/commands';
+import { useReader } from '../trace/reader-context';
+import { Button } from '../ui/button';
+import { Choice } from '../ui/choice';
+import { Input } from '../ui/field';
+import { useEditor } from './editor';
+import { editableRows, RemoveButton, Section } from './form-parts';
+
+export function SubgoalsField(): ReactNode {
+  const { draft, set } = useEditor();
+  const current = useReader((state) => state.current);
+  const stepCount = useReader((state) => state.run.stepCount);
+  const subgoals = draft.subgoals ?? [];
+  // A subgoal is named when it is over: it runs from the end of the last one to here.
+  const add = (): void => {
+    const from = Math.min(current, (subgoals.at(-1)?.to ?? 0) + 1);
+    const name = `Subgoal ${subgoals.length + 1}`;
+    set({ subgoals: [...subgoals, { name, from, to: current, met: true }] });
+  };
+  useCommands([
+    { id: 'subgoal', label: 'End a subgoal at this step', keys: [']'], group: 'Answer', run: add },
+  ]);
+
+  return (
+    <Section
+      title="Subgoals"
+      action={
+        <Button size="sm" variant="ghost" onClick={add}>
+          End one at step {current}
+        </Button>
+      }
+    >
+      {editableRows(subgoals, (next) => set({ subgoals: next })).map(
+        ({ item, change, remove }, index) => (
+          <div key={index} className="flex flex-col gap-1.5 rounded-md border bg-surface p-2">
+            <div className="flex items-center gap-1">
+              <Input
+                aria-label="Subgoal name"
+                className="h-7! flex-1"
+                value={item.name}
+                onChange={(event) => change({ name: event.target.value })}
+              />
+              <RemoveButton what="this subgoal" onClick={remove} />
+            </div>
+            <div className="flex items-center gap-1.5">
+              {(['from', 'to'] as const).map((end) => (
+                <label key={end} className="flex items-center gap-1.5 text-xs text-muted">
+                  {end}
+                  <Input
+                    type="number"
+                    min={1}
+                    max={stepCount}
+                    className="h-7! w-16 pr-0"
+                    defaultValue={item[end]}
+                    key={subgoals.length}
+                    onChange={({ target }) =>
+                      target.value &&
+                      target.validity.valid &&
+                      change({ [end]: target.valueAsNumber })
+                    }
+                  />
+                </label>
+              ))}
+              <Choice
+                label="Subgoal result"
+                className="flex flex-1"
+                value={item.met}
+                onChange={(met) => change({ met })}
+                options={[
+                  { value: true, label: 'Met' },
+                  { value: false, label: 'Failed' },
+                ]}
+              />
+            </div>
+          </div>
+        ),
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,104 @@
+import type { ReactNode } from 'react';
+import type { Verdict } from '@/lib/core/labels/answer';
+import { chooseVerdict, markDecisive, toggleCompound } from '@/lib/core/labels/edit-draft';
+import { VERDICT_NAMES } from '@/lib/core/labels/names';
+import { useCommands } from '../trace/commands';
+import { useOutlineRow, useReaderStore } from '../trace/reader-context';
+import { Choice } from '../ui/choice';
+import { Kbd } from '../ui/kbd';
+import { useEditor } from './editor';
+import { RemoveButton } from './form-parts';
+import { StepLink } from './step-link';
+
+const KEYS: Record<Verdict, string> = {
+  decisive: 'd',
+  compound: 'c',
+  no_failure: 'x',
+  undeterminable: 'u',
+};
+
+function question(verdict: Verdict | null, steps: number[]): string {
+  if (verdict === 'decisive') {
+    return `Had step ${steps[0]} been different, would the run most plausibly have succeeded? Is it the earliest such step?`;
+  }
+  if (verdict === 'compound') {
+    return 'Would each of these steps have failed the run on its own, had the others gone right?';
+  }
+  return 'Which is the earliest step at which, had it been different, the run would most plausibly have succeeded?';
+}
+
+function MarkedStep({ step, onRemove }: { step: number; onRemove?: () => void }): ReactNode {
+  const row = useOutlineRow(step);
+  return (
+    <li className="flex min-h-7 items-center rounded-md bg-mark-soft">
+      <StepLink step={step} className="flex min-w-0 flex-1 gap-2 px-2 text-left text-[13px]">
+        <span className="font-semibold whitespace-nowrap text-mark">Step {step}</span>
+        <span className="truncate">{row?.summary}</span>
+      </StepLink>
+      {onRemove && <RemoveButton what={`step ${step}`} onClick={onRemove} />}
+    </li>
+  );
+}
+
+export function VerdictField(): ReactNode {
+  const { draft, edit } = useEditor();
+  const reader = useReaderStore();
+  const current = (): number => reader.getState().current;
+  const choose = (verdict: Verdict): void => edit((now) => chooseVerdict(now, verdict, current()));
+  const commands: [Verdict, string, () => void][] = [
+    ['decisive', 'Mark this step as decisive', () => edit((now) => markDecisive(now, current()))],
+    [
+      'compound',
+      'Add this step to a compound case, or remove it',
+      () => edit((now) => toggleCompound(now, current())),
+    ],
+    ['no_failure', 'No failure', () => choose('no_failure')],
+    ['undeterminable', 'Undeterminable', () => choose('undeterminable')],
+  ];
+  useCommands(
+    commands.map(([id, label, run]) => ({ id, label, run, keys: [KEYS[id]], group: 'Answer' })),
+  );
+
+  return (
+    <>
+      <p className="sticky -top-3 z-10 -my-3 min-h-14 shrink-0 bg-canvas py-2 text-[13px] text-muted">
+        {question(draft.verdict, draft.steps)}
+      </p>
+      <Choice
+        label="Verdict"
+        className="grid grid-cols-2"
+        value={draft.verdict}
+        onChange={choose}
+        options={commands.map(([value]) => ({
+          value,
+          label: (
+            <>
+              {VERDICT_NAMES[value]} <Kbd>{KEYS[value].toUpperCase()}</Kbd>
+            </>
+          ),
+        }))}
+      />
+      <ul aria-label="Marked steps" className="-mt-1.5 flex flex-col gap-1">
+        {draft.steps.map((step) => (
+          <MarkedStep
+            key={step}
+            step={step}
+            onRemove={
+              draft.verdict === 'compound'
+                ? () => edit((now) => toggleCompound(now, step))
+                : undefined
+            }
+          />
+        ))}
+        {draft.steps.length === 0 && (
+          <li className="flex min-h-7 items-center rounded-md border border-dashed px-2 text-xs text-muted">
+            {draft.verdict === 'no_failure' && 'The run was fine, or the grader was wrong.'}
+            {draft.verdict === 'undeterminable' && 'The trace does not show what broke the run.'}
+            {(draft.verdict === null || draft.verdict === 'compound') &&
+              'Move through the steps with J and K, and mark one.'}
+          </li>
+        )}
+      </ul>
+    </>
+  );
+}

@@ -1,0 +1,66 @@
+import type { InputOf, OutputOf, Route } from '@/lib/core/api/routes';
+import { Refusal, type ErrorCode } from '@/lib/core/errors';
+
+interface Options {
+  signal?: AbortSignal;
+  /** Lets the request outlive the page. */
+  keepalive?: boolean;
+  /** The file, for an upload. */
+  body?: Blob;
+}
+
+interface Failure {
+  error?: { code: ErrorCode; message: string; details?: Record<string, unknown> };
+}
+
+function fillPath(route: string, input: object): { path: string; rest: [string, unknown][] } {
+  const fields = new Map<string, unknown>(Object.entries(input));
+  const path = route.replace(/^\w+ /, '/api/v1').replace(/\{(\w+)\}/g, (_, name: string) => {
+    const value = fields.get(name);
+    fields.delete(name);
+    return encodeURIComponent(String(value));
+  });
+  return { path, rest: [...fields].filter(([, value]) => value !== undefined) };
+}
+
+/** The URL of a read, a download or an upload, with the input in its query. */
+export function apiUrl<R extends Route>(route: R, input: InputOf<R>): string {
+  const { path, rest } = fillPath(route, input);
+  const query = new URLSearchParams(
+    rest.map(([name, value]) => [name, typeof value === 'string' ? value : JSON.stringify(value)]),
+  );
+  return rest.length ? `${path}?${query}` : path;
+}
+
+/** A read or an upload carries its input in the query; any other request, as JSON. */
+export function apiRequest<R extends Route>(
+  route: R,
+  input: InputOf<R>,
+  upload?: Blob,
+): { path: string; init: RequestInit } {
+  const method = route.slice(0, route.indexOf(' '));
+  if (method === 'GET' || upload)
+    return { path: apiUrl(route, input), init: { method, body: upload } };
+  const { path, rest } = fillPath(route, input);
+  const body = JSON.stringify(Object.fromEntries(rest));
+  return { path, init: { method, headers: { 'Content-Type': 'application/json' }, body } };
+}
+
+/** Calls an operation by its route. It throws a `Refusal`, `unavailable` when nothing answers. */
+export async function api<R extends Route>(
+  route: R,
+  input: InputOf<R>,
+  options: Options = {},
+): Promise<OutputOf<R>> {
+  const { path, init } = apiRequest(route, input, options.body);
+  let failure: Failure = {};
+  try {
+    const response = await fetch(path, { ...options, ...init });
+    if (response.ok) return (await response.json()) as OutputOf<R>;
+    failure = (await response.json()) as Failure;
+  } catch (error) {
+    if (options.signal?.aborted) throw error;
+  }
+  const { code, message, details } = failure.error ?? {};
+  throw new Refusal(code ?? 'unavailable', message ?? 'The server cannot be reached.', details);
+}

@@ -1,0 +1,61 @@
+'use client';
+
+import { useRouter } from 'next/navigation';
+import { useEffect, useEffectEvent, useState, type ReactNode } from 'react';
+import type { JobView } from '@/lib/core/api/jobs';
+import { Button } from '../ui/button';
+import { Notice } from '../ui/notice';
+import { Progress } from '../ui/progress';
+import { api } from './client';
+import { useAction } from './use-action';
+
+const POLL_MS = 600;
+
+/** Follows a job to its end, then calls `onEnd`, or reloads the page's data. */
+export function JobProgress({
+  project,
+  job,
+  onEnd,
+}: {
+  project: string;
+  job: string;
+  onEnd?: (job: JobView) => void;
+}): ReactNode {
+  const router = useRouter();
+  const cancel = useAction({ refresh: false });
+  const [view, setView] = useState<JobView>();
+  const end = useEffectEvent((ended: JobView) => (onEnd ? onEnd(ended) : router.refresh()));
+
+  useEffect(() => {
+    let stopped = false;
+    const poll = async (): Promise<void> => {
+      // A server that is restarting comes back, and so does the job.
+      const next = await api('GET /projects/{project}/jobs/{job}', { project, job }).catch(
+        () => null,
+      );
+      if (stopped) return;
+      if (next) setView(next);
+      if (next && next.status !== 'queued' && next.status !== 'running') end(next);
+      else setTimeout(poll, POLL_MS);
+    };
+    void poll();
+    return () => void (stopped = true);
+  }, [project, job]);
+
+  if (view?.status === 'failed') return <Notice tone="danger">{view.error}</Notice>;
+  if (view?.status === 'cancelled') return <Notice>Cancelled.</Notice>;
+  const text = view?.message ?? (view?.status === 'queued' ? 'Waiting to start' : 'Working');
+  const stop = (): Promise<unknown> =>
+    api('POST /projects/{project}/jobs/{job}/cancel', { project, job });
+  return (
+    <div className="flex items-center gap-3">
+      <div className="flex min-w-0 flex-1 flex-col gap-1.5">
+        <p className="truncate text-muted">{cancel.error ?? text}</p>
+        <Progress label="Progress" done={view?.done ?? 0} total={view?.total ?? null} />
+      </div>
+      <Button size="sm" disabled={view?.status === 'succeeded'} onClick={() => cancel.run(stop)}>
+        Cancel
+      </Button>
+    </div>
+  );
+}

@@ -1,0 +1,160 @@
+'use client';
+
+import { useState, type ReactNode } from 'react';
+import type { Calibration, CalibrationPurpose, CalibrationRuns } from '@/lib/core/api/calibration';
+import { formatCount, plural } from '@/lib/core/format';
+import type { Policy } from '@/lib/core/protocol/policy';
+import { api } from '../api/client';
+import { useAction } from '../api/use-action';
+import { useUnblind } from '../api/use-unblind';
+import { projectHref } from '../charts/href';
+import { PageLinks } from '../run-table/page-links';
+import { useSelection } from '../run-table/selection';
+import { Button, ButtonLink } from '../ui/button';
+import { Input, Select } from '../ui/field';
+import { Form } from '../ui/form';
+import { Notice } from '../ui/notice';
+import { Card, Page } from '../ui/page';
+import { CalibrationRunRows } from './calibration-runs';
+import { Results } from './results';
+import { Settings } from './settings';
+
+const WORDS = {
+  training: {
+    tab: 'Training round',
+    verb: 'Use for training',
+    done: 'added to the training round',
+    empty: 'Annotators do training runs first, and see the trusted label after each. Add some.',
+  },
+  check: {
+    tab: 'Hidden checks',
+    verb: 'Use as hidden checks',
+    done: 'made hidden checks',
+    empty: 'Hidden checks look like any other run in the queue, and give no feedback. Add some.',
+  },
+  corpus: {
+    tab: 'Available',
+    verb: 'Return to the corpus',
+    done: 'returned to the corpus',
+    empty: 'No run has a label to trust. Rule on a dispute, or import labelled runs.',
+  },
+};
+const PURPOSES = Object.keys(WORDS) as CalibrationPurpose[];
+
+interface Move {
+  purpose: CalibrationPurpose;
+  runs?: string[];
+  count?: number;
+}
+
+function AddAtRandom({ busy, onMove }: { busy: boolean; onMove(move: Move): void }): ReactNode {
+  return (
+    <Form
+      className="flex flex-wrap items-center gap-2 border-t px-4 py-3"
+      onFields={(field) =>
+        onMove({ purpose: field('purpose') as CalibrationPurpose, count: Number(field('count')) })
+      }
+    >
+      Pick
+      <Input
+        name="count"
+        type="number"
+        aria-label="Runs to pick"
+        className="w-20"
+        {...{ required: true, min: 1, max: 1000, defaultValue: 10 }}
+      />
+      runs with a trusted label at random, for
+      <Select name="purpose" aria-label="Purpose">
+        <option value="training">the training round</option>
+        <option value="check">hidden checks</option>
+      </Select>
+      <Button type="submit" disabled={busy}>
+        Add
+      </Button>
+    </Form>
+  );
+}
+
+export function CalibrationPage(props: {
+  project: string;
+  purpose: CalibrationPurpose;
+  cursor?: string;
+  calibration: Calibration;
+  runs: CalibrationRuns;
+  policy: Policy;
+}): ReactNode {
+  const { project, purpose, calibration, runs } = props;
+  const action = useAction();
+  const { ask, dialog } = useUnblind();
+  const selection = useSelection(runs.items);
+  const [message, setMessage] = useState<string>();
+  const hrefOf = (query: { purpose: string; cursor?: string }): string =>
+    projectHref(project, 'manage/calibration', query);
+
+  const move = (input: Move): Promise<boolean> =>
+    action.run(async () => {
+      setMessage(undefined);
+      const result = await ask((unblind) =>
+        api('POST /projects/{project}/calibration/runs', { project, ...input, unblind }),
+      );
+      if (result) setMessage(`${plural(result.changed, 'run')} ${WORDS[input.purpose].done}.`);
+      selection.set([]);
+    });
+
+  return (
+    <Page
+      title="Calibration"
+      description="Runs with a trusted label, from a ruling or an import, train annotators and check their work. They are kept out of the agreement figures."
+    >
+      <Notice tone="ok">{message}</Notice>
+      <Notice tone="danger">{action.error}</Notice>
+      <Notice>
+        {calibration.blindRuns > 0 &&
+          `Not listed or counted: ${plural(calibration.blindRuns, 'run')} that you may still review. Picking at random includes them, and asks you first.`}
+      </Notice>
+      <Card flush>
+        <div className="flex flex-wrap items-center justify-between gap-2 border-b px-3 py-2">
+          <nav aria-label="Calibration runs" className="flex gap-1">
+            {PURPOSES.map((each) => (
+              <ButtonLink
+                key={each}
+                variant={each === purpose ? 'secondary' : 'ghost'}
+                aria-current={each === purpose ? 'page' : undefined}
+                href={hrefOf({ purpose: each })}
+              >
+                {WORDS[each].tab}
+                <span className="text-muted">{formatCount(calibration.counts[each])}</span>
+              </ButtonLink>
+            ))}
+          </nav>
+          <div className="flex gap-1.5">
+            {PURPOSES.filter((each) => each !== purpose).map((each) => (
+              <Button
+                key={each}
+                size="sm"
+                disabled={action.busy || selection.ids.length === 0}
+                onClick={() => move({ purpose: each, runs: selection.ids })}
+              >
+                {WORDS[each].verb}
+              </Button>
+            ))}
+          </div>
+        </div>
+        {runs.items.length === 0 ? (
+          <p className="px-4 py-8 text-center text-muted">{WORDS[purpose].empty}</p>
+        ) : (
+          <CalibrationRunRows project={project} rows={runs.items} selection={selection} />
+        )}
+        <AddAtRandom busy={action.busy} onMove={move} />
+      </Card>
+      <PageLinks
+        cursor={props.cursor}
+        nextCursor={runs.nextCursor}
+        hrefOf={(cursor) => hrefOf({ purpose, cursor })}
+      />
+      <Results annotators={calibration.annotators} />
+      <Settings project={project} policy={props.policy} />
+      {dialog}
+    </Page>
+  );
+}

@@ -1,0 +1,111 @@
+import type { ReactNode } from 'react';
+import { POSITION_BINS, type Corpus, type CorpusFilter } from '@/lib/core/dashboard/corpus';
+import { plural } from '@/lib/core/format';
+import { formatStatistic } from '@/lib/core/stats/statistic';
+import { TableCard } from '../charts/data-table';
+import { projectHref } from '../charts/href';
+import { ButtonLink } from '../ui/button';
+import { EmptyState } from '../ui/page';
+import { CountChart } from './count-chart';
+
+interface Props {
+  project: string;
+  corpus: Corpus;
+  filter: CorpusFilter;
+}
+
+const corpusHref = (project: string, filter: CorpusFilter) =>
+  `${projectHref(project, 'dashboard', { ...filter })}#corpus`;
+
+function GroupTable({
+  project,
+  corpus,
+  filter,
+  field,
+}: Props & { field: keyof CorpusFilter }): ReactNode {
+  const groups = corpus[`${field}s`];
+  if (groups.every(({ name }) => name === null)) return null;
+  return (
+    <TableCard
+      title={`Corpus by ${field}`}
+      description={`Choose a ${field} to narrow the plots and the other table to it.`}
+      table={{
+        columns: [
+          field === 'model' ? 'Model' : 'Benchmark',
+          'Commonest class',
+          'Final labels',
+          'Compound rate',
+          'Decisive step in the first half',
+        ],
+        rows: groups.map(({ name, labels, classes, compoundRate, firstHalf }) => [
+          name === null
+            ? { text: 'Not stated' }
+            : { text: name, href: corpusHref(project, { ...filter, [field]: name }) },
+          { text: classes.find(({ id }) => id !== null)?.name ?? 'None' },
+          { count: labels },
+          { statistic: compoundRate, style: 'percent' },
+          { statistic: firstHalf, style: 'percent' },
+        ]),
+      }}
+    />
+  );
+}
+
+export function CorpusSection(props: Props): ReactNode {
+  const { project, corpus, filter } = props;
+  const { labels, verdicts, compoundRate, classes, positions } = corpus.chosen;
+  const chosen = [filter.benchmark, filter.model].filter((name) => name !== undefined).join(', ');
+  const width = 100 / POSITION_BINS;
+  return (
+    <section id="corpus" className="flex scroll-mt-4 flex-col gap-4">
+      <div className="flex items-start justify-between gap-4">
+        <div className="min-w-0">
+          <h2 className="text-base font-semibold wrap-anywhere">
+            The corpus so far{chosen && `: ${chosen}`}
+          </h2>
+          {labels > 0 && (
+            <p className="mt-0.5 text-muted">
+              {plural(labels, 'final label')}, without controls. Compound rate:{' '}
+              {formatStatistic(compoundRate, 'percent')}. Every compound run needs a ruling, so a
+              backlog keeps this rate low.
+            </p>
+          )}
+        </div>
+        {chosen && <ButtonLink href={corpusHref(project, {})}>Show all</ButtonLink>}
+      </div>
+      {labels === 0 && (
+        <EmptyState
+          title="No final labels yet"
+          description="A run gets one when its reviews agree or an adjudicator rules on it."
+        />
+      )}
+      <div className="grid gap-4 empty:hidden lg:grid-cols-2">
+        <CountChart
+          kind="bars"
+          title="Failure classes"
+          description={`${plural(verdicts.decisive + verdicts.compound, 'decisive or compound label')}.`}
+          subject="Class"
+          unit="Runs"
+          counts={classes.map(({ id, name, count }) => ({
+            name,
+            count,
+            href: id === null ? undefined : projectHref(project, 'runs', { ...filter, class: id }),
+          }))}
+        />
+        <CountChart
+          kind="columns"
+          title="Where the decisive step falls"
+          description={`${plural(verdicts.decisive, 'decisive label')}. The first step is 0% and the last 100%.`}
+          subject="Position in the run (%)"
+          unit="Runs"
+          counts={positions.map((count, at) => ({
+            name: `${at * width}–${(at + 1) * width}`,
+            count,
+          }))}
+        />
+      </div>
+      <GroupTable {...props} field="benchmark" />
+      <GroupTable {...props} field="model" />
+    </section>
+  );
+}

@@ -1,0 +1,90 @@
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import type { OutputOf } from '@/lib/core/api/routes';
+import { FigureDetail, FigureValue } from '../charts/figure';
+import { projectHref } from '../charts/href';
+import { Card } from '../ui/page';
+import { Table, Td, Th } from '../ui/table';
+import { Time } from '../ui/time';
+import { PageLinks } from '../run-table/page-links';
+import { Unfinished } from './unfinished';
+
+export function EvaluationList({
+  project,
+  page,
+  cursor,
+}: {
+  project: string;
+  page: OutputOf<'GET /projects/{project}/evaluations'>;
+  cursor?: string;
+}): ReactNode {
+  if (page.items.length === 0) return null;
+  return (
+    <Card flush>
+      <Table label="Evaluations">
+        <thead>
+          <tr>
+            <Th>Release</Th>
+            <Th>Started</Th>
+            <Th>Scored on</Th>
+            <Th numeric>Methods</Th>
+            <Th>Best method</Th>
+            <Th numeric>Exact</Th>
+          </tr>
+        </thead>
+        <tbody>
+          {page.items.map((evaluation) => {
+            const { id, release, createdAt, options, best, finished } = evaluation;
+            return (
+              <tr key={id}>
+                <Td>
+                  <Link
+                    prefetch={false}
+                    className="link font-medium"
+                    href={projectHref(project, `evaluations/${id}`)}
+                  >
+                    {release}
+                  </Link>
+                </Td>
+                <Td className="text-muted">
+                  <Time value={createdAt} />
+                </Td>
+                <Td>
+                  {options.split === 'all' ? 'Every run' : `The ${options.split} split`}, seed{' '}
+                  {options.seed}
+                </Td>
+                <Td numeric>{options.methods.length}</Td>
+                {best ? (
+                  <>
+                    <Td>{best.method}</Td>
+                    <Td numeric>
+                      <FigureValue statistic={best.exact} style="percent" />
+                      <span className="ml-2 text-xs text-muted">
+                        <FigureDetail statistic={best.exact} style="percent" />
+                      </span>
+                    </Td>
+                  </>
+                ) : (
+                  <Td colSpan={2} className="w-2/5 text-muted">
+                    {finished ? (
+                      'Hidden while its runs are under review'
+                    ) : (
+                      <Unfinished project={project} evaluation={evaluation} />
+                    )}
+                  </Td>
+                )}
+              </tr>
+            );
+          })}
+        </tbody>
+      </Table>
+      <div className="border-t p-2 empty:hidden">
+        <PageLinks
+          cursor={cursor}
+          nextCursor={page.nextCursor}
+          hrefOf={(to) => projectHref(project, 'evaluations', { cursor: to })}
+        />
+      </div>
+    </Card>
+  );
+}

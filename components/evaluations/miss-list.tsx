@@ -1,0 +1,112 @@
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import type { OutputOf } from '@/lib/core/api/routes';
+import { formatPercent } from '@/lib/core/format';
+import { projectHref, type Query } from '../charts/href';
+import { LinkTabs } from '../charts/link-tabs';
+import { Card, EmptyState } from '../ui/page';
+import { Table, Td, Th } from '../ui/table';
+import { SpotCheck } from './evaluation-actions';
+import { PageLinks } from '../run-table/page-links';
+
+export interface Misses {
+  method: string;
+  agreed: boolean;
+  cursor?: string;
+  page: OutputOf<'GET /projects/{project}/evaluations/{evaluation}/misses'>;
+}
+
+export function MissList({
+  project,
+  evaluation,
+  methods,
+  misses: { method, agreed, cursor, page },
+}: {
+  project: string;
+  evaluation: string;
+  methods: string[];
+  misses: Misses;
+}): ReactNode {
+  const base = `evaluations/${evaluation}`;
+  const href = (change: Query) =>
+    projectHref(project, base, {
+      view: 'misses',
+      method,
+      agreed: agreed ? 1 : undefined,
+      ...change,
+    });
+  const scopes = [
+    { name: 'Every miss', href: href({ agreed: undefined }), current: !agreed },
+    { name: 'Agreed runs', href: href({ agreed: 1 }), current: agreed },
+  ];
+  const tabs = methods.map((name) => ({
+    name,
+    href: href({ method: name }),
+    current: name === method,
+  }));
+  return (
+    <>
+      <div className="flex flex-wrap justify-between gap-3">
+        <LinkTabs label="Method" look="pills" tabs={tabs} />
+        <LinkTabs label="Runs" look="pills" tabs={scopes} />
+      </div>
+      {page.items.length === 0 ? (
+        <EmptyState
+          title="No misses here"
+          description="Choose another method, or every miss. Runs that are under review are left out."
+        />
+      ) : (
+        <Card
+          flush
+          title={`Where ${method} missed`}
+          description="Surest first. A confident miss on an agreed run may be the annotators' miss: a spot check sends it to an adjudicator."
+        >
+          <Table label="Misses">
+            <thead>
+              <tr>
+                <Th>Run</Th>
+                <Th numeric>Steps</Th>
+                <Th numeric>Labelled</Th>
+                <Th numeric>Predicted</Th>
+                <Th numeric>Confidence</Th>
+                <Th>
+                  <span className="sr-only">Spot check</span>
+                </Th>
+              </tr>
+            </thead>
+            <tbody>
+              {page.items.map((miss) => (
+                <tr key={miss.run}>
+                  <Td className="w-3/5 max-w-0">
+                    <Link
+                      prefetch={false}
+                      className="link block truncate font-medium"
+                      href={projectHref(project, `${base}/runs/${miss.run}`, { method })}
+                    >
+                      {miss.sourceId}
+                    </Link>
+                    <span className="block truncate text-xs text-muted">{miss.task}</span>
+                  </Td>
+                  <Td numeric>{miss.stepCount}</Td>
+                  <Td numeric>{miss.labelledStep}</Td>
+                  <Td numeric>{miss.step ?? <span className="text-muted">none</span>}</Td>
+                  <Td numeric>{miss.confidence !== null && formatPercent(miss.confidence)}</Td>
+                  <Td numeric className="whitespace-nowrap">
+                    {miss.agreed && <SpotCheck project={project} run={miss.run} />}
+                  </Td>
+                </tr>
+              ))}
+            </tbody>
+          </Table>
+          <div className="border-t p-2 empty:hidden">
+            <PageLinks
+              cursor={cursor}
+              nextCursor={page.nextCursor}
+              hrefOf={(to) => href({ cursor: to })}
+            />
+          </div>
+        </Card>
+      )}
+    </>
+  );
+}

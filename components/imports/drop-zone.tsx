@@ -1,0 +1,116 @@
+'use client';
+
+import clsx from 'clsx';
+import { FileUp, FolderUp } from 'lucide-react';
+import { useRouter } from 'next/navigation';
+import { useRef, useState, type ChangeEvent, type ReactNode } from 'react';
+import { formatBytes, plural } from '@/lib/core/format';
+import { api } from '../api/client';
+import { useAction } from '../api/use-action';
+import { Button } from '../ui/button';
+import { Notice } from '../ui/notice';
+import { Progress } from '../ui/progress';
+import { chosenFiles, droppedFiles, type PickedFile } from './picked-files';
+import { uploadFiles } from './upload-files';
+
+type Sending = { files: number; total: number; sent: number; stop: AbortController };
+
+/** Takes files and folders, stages them, and opens their preview. */
+export function DropZone({ project }: { project: string }): ReactNode {
+  const router = useRouter();
+  const action = useAction({ refresh: false });
+  const [over, setOver] = useState(false);
+  const [sending, setSending] = useState<Sending>();
+  const fileInput = useRef<HTMLInputElement>(null);
+  const folderInput = useRef<HTMLInputElement>(null);
+
+  async function stage(files: PickedFile[]): Promise<void> {
+    if (!files.length) throw new Error('There are no files in what you chose.');
+    const on = { project, import: (await api('POST /projects/{project}/imports', { project })).id };
+    const stop = new AbortController();
+    const total = files.reduce((sum, { file }) => sum + file.size, 0);
+    const onProgress = (sent: number) => setSending({ files: files.length, total, sent, stop });
+    onProgress(0);
+    try {
+      await uploadFiles(files, { ...on, signal: stop.signal, onProgress });
+      await api('POST /projects/{project}/imports/{import}/preview', on);
+      router.push(`/p/${project}/import/${on.import}`);
+    } catch (error) {
+      const wasCancelled = stop.signal.aborted;
+      stop.abort();
+      setSending(undefined);
+      // What cannot be discarded now is cleared away within a week.
+      await api('DELETE /projects/{project}/imports/{import}', on).catch(() => undefined);
+      if (!wasCancelled) throw error;
+    }
+  }
+
+  function choose({ currentTarget: input }: ChangeEvent<HTMLInputElement>): void {
+    const files = chosenFiles(input.files);
+    input.value = '';
+    void action.run(() => stage(files));
+  }
+
+  return (
+    <section
+      aria-label="Upload"
+      className={clsx(
+        'flex min-h-48 flex-col items-center justify-center gap-3 rounded-lg border border-dashed px-6 py-8 text-center',
+        over ? 'border-accent bg-accent-soft' : 'border-line-strong bg-surface',
+      )}
+      onDragEnter={(event) => event.preventDefault()}
+      onDragOver={(event) => {
+        event.preventDefault();
+        setOver(true);
+      }}
+      onDragLeave={() => setOver(false)}
+      onDrop={(event) => {
+        event.preventDefault();
+        setOver(false);
+        const files = droppedFiles(event.dataTransfer);
+        void action.run(async () => stage(await files));
+      }}
+    >
+      {sending ? (
+        <div className="flex w-full max-w-md flex-col items-center gap-3">
+          <p role="status" className="tabular-nums">
+            Uploading {plural(sending.files, 'file')}: {formatBytes(sending.sent)} of{' '}
+            {formatBytes(sending.total)}
+          </p>
+          <Progress label="Upload" done={sending.sent} total={sending.total} />
+          <Button size="sm" onClick={() => sending.stop.abort()}>
+            Cancel
+          </Button>
+        </div>
+      ) : (
+        <>
+          <div>
+            <p className="text-base font-semibold">Drop files, folders or archives here</p>
+            <p className="mt-1 max-w-2xl text-muted">
+              Traces from benchmarks, harnesses, coding agents and tracing tools, with their results
+              and screenshots. Labels can come with them or later, also as CSV.
+            </p>
+          </div>
+          <div className="flex gap-2">
+            <Button variant="primary" onClick={() => fileInput.current?.click()}>
+              <FileUp aria-hidden /> Choose files
+            </Button>
+            <Button onClick={() => folderInput.current?.click()}>
+              <FolderUp aria-hidden /> Choose a folder
+            </Button>
+          </div>
+        </>
+      )}
+      <input ref={fileInput} type="file" multiple hidden aria-label="Files" onChange={choose} />
+      <input
+        ref={folderInput}
+        type="file"
+        hidden
+        aria-label="Folder"
+        onChange={choose}
+        {...{ webkitdirectory: '' }}
+      />
+      <Notice tone="danger">{action.error}</Notice>
+    </section>
+  );
+}

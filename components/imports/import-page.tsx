@@ -1,0 +1,163 @@
+'use client';
+
+import { useRouter } from 'next/navigation';
+import { useState, type ReactNode } from 'react';
+import type { ImportOptions, ImportView } from '@/lib/core/api/imports';
+import { plural } from '@/lib/core/format';
+import { api, apiUrl } from '../api/client';
+import { JobProgress } from '../api/job-progress';
+import { useAction } from '../api/use-action';
+import { useUnblind } from '../api/use-unblind';
+import { Button, ButtonLink } from '../ui/button';
+import { Notice } from '../ui/notice';
+import { Card, Page } from '../ui/page';
+import { Time } from '../ui/time';
+import { OptionsForm } from './import-options';
+import { ImportStatus, importTitle, isWorking } from './import-status';
+import { OriginalFiles, type FilePage } from './original-files';
+import { Landings, SampleRun } from './preview-details';
+import { ReportView } from './report-view';
+
+function startLabel({ preview }: ImportView): string {
+  const parts = [
+    preview?.added && plural(preview.added, 'run'),
+    preview?.labels && plural(preview.labels, 'label'),
+  ];
+  return `Import ${parts.filter(Boolean).join(' and ')}`.trim();
+}
+
+/** Why there is neither progress nor a result to show. */
+function stoppedText({ started, job }: ImportView): string {
+  if (!started) return job?.error ?? 'There is no preview of these files.';
+  const cause = job
+    ? (job.error ?? 'It was cancelled.')
+    : 'It is still running on the command line, or was stopped there.';
+  return `${cause} Runs stored so far are whole, and running it again adds only the rest.`;
+}
+
+export function ImportPage({
+  project,
+  view,
+  files,
+}: {
+  project: string;
+  view: ImportView;
+  files: FilePage;
+}): ReactNode {
+  const router = useRouter();
+  const action = useAction();
+  const unblinder = useUnblind();
+  const [options, setOptions] = useState(view.options);
+  const on = { project, import: view.id };
+  const { started, job, preview, report } = view;
+  const result = report ?? preview;
+  const working = isWorking(view) && !result;
+  const unanswered = Boolean(preview?.needsStepBase);
+  const isChosen = options.labels !== 'reviews' || options.stepBase !== undefined;
+  const hasOptions = Boolean(preview?.labels) || unanswered || isChosen;
+
+  async function showPreview(next: ImportOptions): Promise<void> {
+    const asked = await action.run(() =>
+      api('POST /projects/{project}/imports/{import}/preview', { ...on, ...next }),
+    );
+    if (asked) setOptions(next);
+  }
+  const start = () =>
+    action.run(() => api('POST /projects/{project}/imports/{import}/start', { ...on, ...options }));
+  const reveal = () =>
+    unblinder.ask((unblind) =>
+      api('POST /projects/{project}/imports/{import}/unblind', { ...on, unblind }),
+    );
+  async function download(path: string): Promise<void> {
+    if (await reveal())
+      location.assign(apiUrl('GET /projects/{project}/imports/{import}/original', { ...on, path }));
+  }
+  const discard = useAction({ refresh: false });
+  async function leave(): Promise<void> {
+    await api('DELETE /projects/{project}/imports/{import}', on);
+    router.push(`/p/${project}/import`);
+  }
+
+  const actions = started ? (
+    <>
+      <ButtonLink href={`/p/${project}/import`}>Import more</ButtonLink>
+      {report && (
+        <ButtonLink variant="primary" href={`/p/${project}/runs`}>
+          See the runs
+        </ButtonLink>
+      )}
+    </>
+  ) : (
+    <>
+      <Button onClick={() => discard.run(leave)}>Discard</Button>
+      <Button variant="primary" disabled={!preview || unanswered || action.busy} onClick={start}>
+        {startLabel(view)}
+      </Button>
+    </>
+  );
+  return (
+    <Page
+      title={started ? 'Import' : 'Import preview'}
+      description={
+        <span className="flex flex-wrap items-center gap-x-2 gap-y-1 wrap-anywhere">
+          <ImportStatus summary={view} /> {importTitle(view)} · {view.by ?? 'Command line'} ·{' '}
+          <Time value={view.createdAt} />
+        </span>
+      }
+      actions={actions}
+    >
+      <Notice tone="danger">{action.error ?? discard.error}</Notice>
+      {!started && hasOptions && (
+        <Card>
+          <OptionsForm
+            options={options}
+            asksStepBase={
+              options.labels !== 'ignore' && (unanswered || options.stepBase !== undefined)
+            }
+            onChange={showPreview}
+          />
+        </Card>
+      )}
+      {unanswered && (
+        <Notice tone="warn">
+          Choose whether the table&apos;s steps count from 0 or from 1. Its labels are left out
+          until you do.
+        </Notice>
+      )}
+      {working && job && (
+        <Card>
+          <JobProgress key={job.id} project={project} job={job.id} />
+        </Card>
+      )}
+      {!working && !result && (
+        <Notice
+          tone={job?.error ? 'danger' : 'neutral'}
+          className="flex items-center justify-between gap-4"
+        >
+          {stoppedText(view)}
+          {(job || !started) && (
+            <Button size="sm" onClick={started ? start : () => showPreview(options)}>
+              {started ? 'Run again' : 'Preview'}
+            </Button>
+          )}
+        </Notice>
+      )}
+      {result && <ReportView report={result} />}
+      {view.withheld && (
+        <Notice className="flex items-center justify-between gap-4">
+          What the labels say is hidden. Seeing it is recorded, and keeps you from reviewing these
+          runs.
+          <Button size="sm" onClick={() => action.run(reveal)}>
+            Show label details
+          </Button>
+        </Notice>
+      )}
+      {preview && <Landings landings={preview.landings} />}
+      {preview && <SampleRun sample={preview.sample} />}
+      {report && (
+        <OriginalFiles files={files} onDownload={(path) => action.run(() => download(path))} />
+      )}
+      {unblinder.dialog}
+    </Page>
+  );
+}

@@ -1,0 +1,101 @@
+import type { ReactNode } from 'react';
+import type { ImportReport } from '@/lib/core/api/imports';
+import { formatCount, plural } from '@/lib/core/format';
+import { Badge } from '../ui/badge';
+import { Card } from '../ui/page';
+
+const LISTS = [
+  {
+    key: 'rejected',
+    title: 'Rejected',
+    tone: 'danger',
+    note: 'Left out. Everything else is unaffected.',
+  },
+  { key: 'warnings', title: 'Warnings', tone: 'warn', note: 'Worth a look.' },
+  { key: 'skipped', title: 'Skipped files', tone: 'neutral', note: 'They hold no runs or labels.' },
+] as const;
+
+function Figure({
+  name,
+  value,
+  children,
+}: {
+  name: string;
+  value: number;
+  children?: ReactNode;
+}): ReactNode {
+  return (
+    <div className="px-4 py-3">
+      <dt className="text-xs text-muted">{name}</dt>
+      <dd className="text-xl font-semibold tabular-nums">{formatCount(value)}</dd>
+      <dd className="text-xs text-muted">{children}</dd>
+    </div>
+  );
+}
+
+/** The counts and the problems, of a preview or of a finished import. */
+export function ReportView({ report }: { report: ImportReport }): ReactNode {
+  const { added, steps, labels, duplicates, filled, outcomes, formats, totals } = report;
+  const outcomeText = Object.entries(outcomes)
+    .filter(([, runs]) => runs > 0)
+    .map(([outcome, runs]) => `${formatCount(runs)} ${outcome}`);
+  return (
+    <>
+      <Card flush>
+        <dl className="grid grid-cols-4 divide-x">
+          <Figure name="New runs" value={added}>
+            {outcomeText.join(', ')}
+          </Figure>
+          <Figure name="Steps" value={steps}>
+            {added > 1 && `About ${formatCount(Math.round(steps / added))} a run`}
+          </Figure>
+          <Figure name="New labels" value={labels} />
+          <Figure name="Duplicates" value={duplicates}>
+            {filled > 0 && `Empty fields filled in ${plural(filled, 'run')}`}
+          </Figure>
+        </dl>
+        <p className="flex flex-wrap items-center gap-2 border-t px-4 py-2.5">
+          <span className="text-xs text-muted">
+            {formats.length ? 'Read as' : 'No format was recognised'}
+          </span>
+          {formats.map(({ name, files }) => (
+            <Badge key={name} tone="accent">
+              {name} · {plural(files, 'file')}
+            </Badge>
+          ))}
+        </p>
+      </Card>
+      {LISTS.filter(({ key }) => totals[key] > 0).map(({ key, title, tone, note }) => (
+        <details key={key} open={key !== 'skipped'} className="rounded-lg border bg-surface">
+          <summary className="px-4 py-2.5">
+            <span className="font-semibold">{title}</span>{' '}
+            <Badge tone={tone}>{formatCount(totals[key])}</Badge>{' '}
+            <span className="ml-1 text-muted">
+              {note}{' '}
+              {totals[key] > report[key].length &&
+                `The first ${formatCount(report[key].length)} are listed.`}
+            </span>
+          </summary>
+          <ul
+            aria-label={title}
+            tabIndex={0}
+            className="max-h-72 divide-y overflow-y-auto border-t"
+          >
+            {report[key].map(({ file, place, message }, index) => (
+              <li
+                key={index}
+                className="grid grid-cols-[1fr_2fr] items-baseline gap-4 px-4 py-2 wrap-anywhere"
+              >
+                <span className="font-mono text-xs text-muted">
+                  {file}
+                  {place && `, ${place}`}
+                </span>
+                <span>{message}</span>
+              </li>
+            ))}
+          </ul>
+        </details>
+      ))}
+    </>
+  );
+}

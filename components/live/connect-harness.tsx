@@ -1,0 +1,52 @@
+'use client';
+
+import { useSyncExternalStore, type ReactNode } from 'react';
+import type { OutputOf } from '@/lib/core/api/routes';
+import { Tokens } from '../accounts/tokens';
+import { Card } from '../ui/page';
+
+function examples(root: string): [title: string, commands: string][] {
+  return [
+    [
+      'Send steps',
+      `send() { curl "${root}/live-runs$1" -H "Authorization: Bearer $TOKEN" -d "$2"; }
+send "" '{"id": "run-1", "task": "Refund order 4821"}'
+send /run-1/steps '{"steps": [{"number": 1, "role": "user", "text": "Refund order 4821"}]}'
+send /run-1/close '{"outcome": "failed"}'`,
+    ],
+    [
+      'Or send OpenTelemetry spans',
+      `export OTEL_EXPORTER_OTLP_TRACES_ENDPOINT=${root}/otlp/v1/traces
+export OTEL_EXPORTER_OTLP_TRACES_HEADERS="Authorization=Bearer%20$TOKEN"`,
+    ],
+  ];
+}
+
+export function ConnectHarness({
+  project,
+  items,
+}: { project: string } & OutputOf<'GET /me/tokens'>): ReactNode {
+  const origin = useSyncExternalStore(
+    () => () => undefined,
+    () => location.origin,
+    () => '',
+  );
+  return (
+    <Card
+      title="Connect a harness"
+      description="A project token can send live runs to this project, and nothing else."
+    >
+      <div className="flex flex-col gap-4">
+        <Tokens items={items} project={project} />
+        {examples(`${origin}/api/v1/projects/${project}`).map(([title, commands]) => (
+          <div key={title}>
+            <h3 className="mb-1 font-medium">{title}</h3>
+            <pre className="rounded-md bg-sunken p-3 font-mono text-xs leading-5 wrap-anywhere whitespace-pre-wrap">
+              {commands}
+            </pre>
+          </div>
+        ))}
+      </div>
+    </Card>
+  );
+}

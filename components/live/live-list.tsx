@@ -1,0 +1,105 @@
+'use client';
+
+import Link from 'next/link';
+import { useCallback, useState, type ReactNode } from 'react';
+import type { LiveRun } from '@/lib/core/api/live';
+import type { OutputOf } from '@/lib/core/api/routes';
+import { formatCount } from '@/lib/core/format';
+import { api } from '../api/client';
+import { Button } from '../ui/button';
+import { Notice } from '../ui/notice';
+import { Card } from '../ui/page';
+import { Table, Td, Th } from '../ui/table';
+import { Time } from '../ui/time';
+import { LiveState } from './live-state';
+import { usePolled } from './use-polled';
+import { ShowWarnings, WarningText } from './warning';
+
+interface LiveListProps {
+  project: string;
+  state: LiveRun['state'];
+  limit: number;
+  initial: OutputOf<'GET /projects/{project}/live-runs'>;
+}
+
+const WORDS = {
+  open: { title: 'Open runs', empty: 'No run is open. Connect a harness as shown below.' },
+  closed: { title: 'Closed runs', empty: 'A run moves here when it is frozen into the project.' },
+};
+
+function Row({ project, run }: { project: string; run: LiveRun }): ReactNode {
+  const href = `/p/${project}/live?run=${encodeURIComponent(run.id)}`;
+  return (
+    <tr className="align-top">
+      <Td className="w-[32%] max-w-0">
+        <Link prefetch={false} href={href} className="link block truncate">
+          {run.id}
+        </Link>
+        <p className="truncate text-muted">{run.task}</p>
+      </Td>
+      <Td className="w-36">
+        <LiveState run={run} />
+      </Td>
+      <Td numeric className="w-16">
+        {formatCount(run.stepCount)}
+      </Td>
+      <Td>{run.problem ?? <WarningText warning={run.warning} />}</Td>
+      <Td className="w-44 text-muted">
+        <Time value={run.heardAt} />
+      </Td>
+    </tr>
+  );
+}
+
+export function LiveList({ project, state, limit, initial }: LiveListProps): ReactNode {
+  const [cursor, setCursor] = useState<string>();
+  const read = useCallback(
+    (signal: AbortSignal) =>
+      api('GET /projects/{project}/live-runs', { project, state, limit, cursor }, { signal }),
+    [project, state, limit, cursor],
+  );
+  const { data, error, reload } = usePolled(initial, read);
+  const { items, nextCursor } = data;
+  const hidden = items.filter((run) => !run.warning).map((run) => run.id);
+  const { title, empty } = WORDS[state];
+  const actions = (
+    <>
+      <ShowWarnings project={project} ids={hidden} onShown={reload} />
+      {cursor && (
+        <Button size="sm" onClick={() => setCursor(undefined)}>
+          Newest
+        </Button>
+      )}
+      {nextCursor && (
+        <Button size="sm" onClick={() => setCursor(nextCursor)}>
+          Older
+        </Button>
+      )}
+    </>
+  );
+  return (
+    <Card title={title} description={items.length ? undefined : empty} actions={actions} flush>
+      <Notice tone="warn" className="mx-4 mb-3">
+        {error}
+      </Notice>
+      {items.length > 0 && (
+        <Table label={title}>
+          <thead>
+            <tr>
+              <Th>Run</Th>
+              <Th>State</Th>
+              <Th numeric>Steps</Th>
+              <Th>Warning</Th>
+              <Th>Last heard</Th>
+            </tr>
+          </thead>
+          <tbody>
+            {items.map((run) => (
+              <Row key={run.id} project={project} run={run} />
+            ))}
+          </tbody>
+        </Table>
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,72 @@
+'use client';
+
+import { useCallback, type ReactNode } from 'react';
+import type { OutputOf } from '@/lib/core/api/routes';
+import { plural } from '@/lib/core/format';
+import { api } from '../api/client';
+import { StepList } from '../trace/step-list';
+import { ButtonLink } from '../ui/button';
+import { Notice } from '../ui/notice';
+import { Card, EmptyState, Page } from '../ui/page';
+import { Time } from '../ui/time';
+import { LiveState } from './live-state';
+import { usePolled } from './use-polled';
+import { ShowWarnings, WarningText, warningTone } from './warning';
+
+interface LiveRunViewProps {
+  project: string;
+  initial: OutputOf<'GET /projects/{project}/live-runs/{id}'>;
+}
+
+export function LiveRunView({ project, initial }: LiveRunViewProps): ReactNode {
+  const { id } = initial;
+  const read = useCallback(
+    (signal: AbortSignal) =>
+      api('GET /projects/{project}/live-runs/{id}', { project, id }, { signal }),
+    [project, id],
+  );
+  const { data: live, error, reload } = usePolled(initial, read);
+  const { warning, steps } = live;
+  const marks = warning?.suspectStep
+    ? [{ step: warning.suspectStep, label: 'Suspect', tone: warningTone(warning) }]
+    : [];
+  const actions = (
+    <>
+      <ButtonLink href={`/p/${project}/live`}>All live runs</ButtonLink>
+      {live.run && (
+        <ButtonLink variant="primary" href={`/p/${project}/runs/${live.run}`}>
+          Read the frozen run
+        </ButtonLink>
+      )}
+    </>
+  );
+  return (
+    <Page title={id} description={live.task} actions={actions}>
+      <div className="flex flex-wrap items-center gap-3 text-muted">
+        <LiveState run={live} />
+        <span>
+          {plural(live.stepCount, 'step')}
+          {live.spanCount > 0 && ` from ${plural(live.spanCount, 'span')}`}
+          {steps.length < live.stepCount && ', the latest shown'}
+        </span>
+        <span>
+          Last heard <Time value={live.heardAt} />
+        </span>
+      </div>
+      <Notice tone="warn">{error ?? live.problem}</Notice>
+      <Card
+        title="Warning"
+        actions={<ShowWarnings project={project} ids={warning ? [] : [id]} onShown={reload} />}
+      >
+        <div role="status">
+          <WarningText warning={warning} />
+        </div>
+      </Card>
+      {steps.length ? (
+        <StepList steps={steps} marks={marks} />
+      ) : (
+        <EmptyState title="No steps" description="Steps appear here as the harness sends them." />
+      )}
+    </Page>
+  );
+}

@@ -1,0 +1,107 @@
+'use client';
+
+import { useState, type ReactNode } from 'react';
+import type { OutputOf } from '@/lib/core/api/routes';
+import type { Role } from '@/lib/core/protocol/permissions';
+import { api } from '../api/client';
+import { useAction } from '../api/use-action';
+import { Button } from '../ui/button';
+import { Dialog, DialogActions } from '../ui/dialog';
+import { Notice } from '../ui/notice';
+import { Card, Page } from '../ui/page';
+import { Table, Td, Th } from '../ui/table';
+import { Invitations } from './invitations';
+import { ResetLink } from './reset-link';
+import { RoleBoxes } from './role-boxes';
+
+type Members = OutputOf<'GET /projects/{project}/members'>;
+
+function MemberRow({
+  project,
+  member,
+}: {
+  project: string;
+  member: Members['items'][number];
+}): ReactNode {
+  const action = useAction();
+  const [removing, setRemoving] = useState(false);
+  const [chosen, choose] = useState(member.roles);
+  const target = { project, user: member.id };
+  const setRoles = (roles: Role[]): void => {
+    choose(roles);
+    void action.run(() => api('PUT /projects/{project}/members/{user}', { ...target, roles }));
+  };
+  const remove = (): void => {
+    setRemoving(false);
+    void action.run(() => api('DELETE /projects/{project}/members/{user}', target));
+  };
+  return (
+    <tr>
+      <Td className="wrap-anywhere">
+        {member.name} {member.isYou && <span className="text-muted">(you)</span>}
+        <span className="block text-xs text-muted">{member.email}</span>
+      </Td>
+      <Td>
+        <fieldset disabled={action.busy}>
+          <RoleBoxes
+            label={`Roles of ${member.name}`}
+            roles={action.busy ? chosen : member.roles}
+            onChange={setRoles}
+          />
+        </fieldset>
+        <Notice tone="danger" className="mt-2">
+          {action.error}
+        </Notice>
+      </Td>
+      <Td numeric className="whitespace-nowrap">
+        {!member.isYou && <ResetLink target={target} name={member.name} />}
+        <Button size="sm" variant="ghost" onClick={() => setRemoving(true)}>
+          Remove
+        </Button>
+        {removing && (
+          <Dialog
+            title={`Remove ${member.name}?`}
+            description="They lose access at once, and any run that they hold goes back in the queue. Their reviews and rulings stay."
+            onClose={() => setRemoving(false)}
+          >
+            <DialogActions>
+              <Button onClick={() => setRemoving(false)}>Cancel</Button>
+              <Button variant="danger" onClick={remove}>
+                Remove
+              </Button>
+            </DialogActions>
+          </Dialog>
+        )}
+      </Td>
+    </tr>
+  );
+}
+
+export function People({ project, members }: { project: string; members: Members }): ReactNode {
+  return (
+    <Page
+      title="People"
+      description="Annotators review runs, adjudicators rule on disputes, and leads run the project. One person can hold several roles, and stays blind in all of them."
+    >
+      <Invitations project={project} invitations={members.invitations} />
+      <Card flush title="Members">
+        <Table label="Members">
+          <thead>
+            <tr>
+              <Th>Name</Th>
+              <Th>Roles</Th>
+              <Th>
+                <span className="sr-only">Actions</span>
+              </Th>
+            </tr>
+          </thead>
+          <tbody>
+            {members.items.map((member) => (
+              <MemberRow key={member.id} project={project} member={member} />
+            ))}
+          </tbody>
+        </Table>
+      </Card>
+    </Page>
+  );
+}

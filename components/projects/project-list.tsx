@@ -1,0 +1,96 @@
+'use client';
+
+import Link from 'next/link';
+import { useRouter } from 'next/navigation';
+import type { ReactNode } from 'react';
+import type { OutputOf } from '@/lib/core/api/routes';
+import { plural } from '@/lib/core/format';
+import { api } from '../api/client';
+import { useAction } from '../api/use-action';
+import { Badge } from '../ui/badge';
+import { Button } from '../ui/button';
+import { Input } from '../ui/field';
+import { Form } from '../ui/form';
+import { Notice } from '../ui/notice';
+import { Card, EmptyState, Page } from '../ui/page';
+
+function NewProject(): ReactNode {
+  const router = useRouter();
+  const action = useAction({ refresh: false });
+  const open = (create: () => Promise<{ slug: string }>): Promise<boolean> =>
+    action.run(async () => router.push(`/p/${(await create()).slug}`));
+  return (
+    <>
+      <div className="grid gap-4 sm:grid-cols-2">
+        <Card
+          title="Start a project"
+          description="Import your own runs, invite your team and release a corpus."
+        >
+          <Form
+            className="flex gap-2"
+            onFields={(field) => open(() => api('POST /projects', { name: field('name') }))}
+          >
+            <Input
+              name="name"
+              aria-label="Project name"
+              placeholder="Project name"
+              required
+              maxLength={100}
+              className="flex-1"
+            />
+            <Button type="submit" variant="primary" disabled={action.busy}>
+              Create project
+            </Button>
+          </Form>
+        </Card>
+        <Card
+          title="Try the demo"
+          description="Synthetic runs at every stage, so that you can try each role alone."
+        >
+          <Button disabled={action.busy} onClick={() => open(() => api('POST /demo-projects', {}))}>
+            Open a demo project
+          </Button>
+        </Card>
+      </div>
+      <Notice tone="danger">{action.error}</Notice>
+    </>
+  );
+}
+
+export function ProjectList({ items, mayCreate }: OutputOf<'GET /projects'>): ReactNode {
+  return (
+    <Page
+      width="narrow"
+      title="Projects"
+      description="A project holds runs, the people who review them, and the guideline they follow."
+    >
+      {items.length > 0 && (
+        <ul className="divide-y overflow-hidden rounded-lg border bg-surface">
+          {items.map((project) => (
+            <li key={project.slug}>
+              <Link
+                href={`/p/${project.slug}`}
+                prefetch={false}
+                className="flex items-center gap-3 px-4 py-3 -outline-offset-2 hover:bg-sunken"
+              >
+                <span className="truncate font-medium">{project.name}</span>
+                {project.synthetic && <Badge tone="mark">Synthetic</Badge>}
+                {project.archived && <Badge tone="warn">Archived</Badge>}
+                <span className="ml-auto whitespace-nowrap text-muted">
+                  {plural(project.runs, 'run')} · {project.roles.join(', ')}
+                </span>
+              </Link>
+            </li>
+          ))}
+        </ul>
+      )}
+      {mayCreate && <NewProject />}
+      {!mayCreate && items.length === 0 && (
+        <EmptyState
+          title="You are not in any project"
+          description="Ask a lead for an invitation link, and open it while you are signed in."
+        />
+      )}
+    </Page>
+  );
+}

@@ -1,0 +1,76 @@
+'use client';
+
+import { useState, type ReactNode } from 'react';
+import type { ProjectView } from '@/lib/core/api/projects';
+import { goTo } from '../accounts/session';
+import { api } from '../api/client';
+import { useAction } from '../api/use-action';
+import { Button } from '../ui/button';
+import { Input } from '../ui/field';
+import { Form } from '../ui/form';
+import { Notice } from '../ui/notice';
+import { Card, Page } from '../ui/page';
+
+export function ProjectSettings({
+  project: { slug: project, name, archived },
+}: {
+  project: ProjectView;
+}): ReactNode {
+  const action = useAction();
+  const deletion = useAction({ refresh: false });
+  const [typed, setTyped] = useState('');
+  const update = (change: { name?: string; archived?: boolean }): Promise<boolean> =>
+    action.run(() => api('PATCH /projects/{project}', { project, ...change }));
+  const remove = (): Promise<boolean> =>
+    deletion.run(() =>
+      api('DELETE /projects/{project}', { project, name: typed }).then(() => goTo('/')),
+    );
+  return (
+    <Page title="Project">
+      <Notice tone="danger">{action.error ?? deletion.error}</Notice>
+      <Card
+        title="Name"
+        description={`Links, scripts and the command line keep using "${project}".`}
+      >
+        <Form className="flex max-w-lg gap-2" onFields={(field) => update({ name: field('name') })}>
+          <Input
+            name="name"
+            aria-label="Project name"
+            defaultValue={name}
+            required
+            maxLength={100}
+            className="flex-1"
+          />
+          <Button type="submit" disabled={action.busy}>
+            Rename
+          </Button>
+        </Form>
+      </Card>
+      <Card
+        title="Archive"
+        description="An archived project can be read and downloaded, but not changed. It can be restored."
+      >
+        <Button disabled={action.busy} onClick={() => update({ archived: !archived })}>
+          {archived ? 'Restore project' : 'Archive project'}
+        </Button>
+      </Card>
+      <Card
+        title="Delete"
+        description="Its runs, reviews, rulings, releases and audit log go for good. Only a backup can bring them back."
+      >
+        <Form className="flex max-w-lg gap-2" onFields={remove}>
+          <Input
+            aria-label="Type the project's name to delete it"
+            placeholder={`Type ${name}`}
+            value={typed}
+            onChange={(event) => setTyped(event.target.value)}
+            className="flex-1"
+          />
+          <Button type="submit" variant="danger" disabled={typed !== name || deletion.busy}>
+            Delete project
+          </Button>
+        </Form>
+      </Card>
+    </Page>
+  );
+}

@@ -1,0 +1,126 @@
+'use client';
+
+import { useState, type ReactNode } from 'react';
+import { describeSide, describeTotals, type Comparison } from '@/lib/core/release/comparison';
+import { plural } from '@/lib/core/format';
+import { api } from '../api/client';
+import { useAction } from '../api/use-action';
+import { useUnblind } from '../api/use-unblind';
+import { projectHref } from '../charts/href';
+import { Badge } from '../ui/badge';
+import { Button, ButtonLink } from '../ui/button';
+import { Field, Select } from '../ui/field';
+import { Form, type FormFields } from '../ui/form';
+import { Notice } from '../ui/notice';
+import { Card, EmptyState } from '../ui/page';
+import { Table, Td, Th } from '../ui/table';
+import { RunLink } from './run-link';
+
+const ROWS_AT_A_TIME = 200;
+
+function Changes({ project, comparison }: { project: string; comparison: Comparison }): ReactNode {
+  const { from, to, runs, files } = comparison;
+  const [shown, setShown] = useState(ROWS_AT_A_TIME);
+  return (
+    <Card
+      flush
+      title={`${from} to ${to}`}
+      description={`${describeTotals(comparison)} ${plural(files.length, 'file differs', 'files differ')}.`}
+    >
+      {runs.length > 0 && (
+        <Table label="Runs that differ">
+          <thead>
+            <tr>
+              <Th>Run</Th>
+              <Th>Change</Th>
+              <Th>{from}</Th>
+              <Th>{to}</Th>
+            </tr>
+          </thead>
+          <tbody>
+            {runs.slice(0, shown).map(({ run, sourceId, changes, before, after }) => (
+              <tr key={run}>
+                <Td>
+                  <RunLink project={project} run={run} step={(after ?? before)?.steps[0]}>
+                    {sourceId}
+                  </RunLink>
+                </Td>
+                <Td className="space-x-1">
+                  {changes.map((change) => (
+                    <Badge key={change} tone={before ? (after ? 'warn' : 'danger') : 'ok'}>
+                      {change}
+                    </Badge>
+                  ))}
+                </Td>
+                <Td className="text-muted">{describeSide(before)}</Td>
+                <Td>{describeSide(after)}</Td>
+              </tr>
+            ))}
+          </tbody>
+        </Table>
+      )}
+      {runs.length > shown && (
+        <div className="border-t p-3">
+          <Button onClick={() => setShown(shown + ROWS_AT_A_TIME)}>Show more</Button>
+        </div>
+      )}
+    </Card>
+  );
+}
+
+/** `names` is newest first. */
+export function CompareReleases({
+  project,
+  names,
+}: {
+  project: string;
+  names: string[];
+}): ReactNode {
+  const action = useAction({ refresh: false });
+  const { ask, dialog } = useUnblind();
+  const [comparison, setComparison] = useState<Comparison | null>(null);
+  if (names.length < 2) {
+    return (
+      <EmptyState
+        title="Two releases are needed"
+        description="Once there are two, this lists the runs that were added or removed and the labels that changed."
+        actions={<ButtonLink href={projectHref(project, 'releases')}>Cut a release</ButtonLink>}
+      />
+    );
+  }
+  async function compare(field: FormFields): Promise<void> {
+    const pair = { project, from: field('from'), to: field('to') };
+    setComparison(
+      await ask((unblind) =>
+        api('POST /projects/{project}/release-comparisons', { ...pair, unblind }),
+      ),
+    );
+  }
+  const options = names.map((name) => (
+    <option key={name} value={name}>
+      {name}
+    </option>
+  ));
+  return (
+    <>
+      <Form className="flex items-end gap-3" onFields={(field) => action.run(() => compare(field))}>
+        <Field label="From" className="w-52">
+          <Select name="from" defaultValue={names[1]}>
+            {options}
+          </Select>
+        </Field>
+        <Field label="To" className="w-52">
+          <Select name="to" defaultValue={names[0]}>
+            {options}
+          </Select>
+        </Field>
+        <Button type="submit" variant="primary" disabled={action.busy}>
+          Compare
+        </Button>
+      </Form>
+      <Notice tone="danger">{action.error}</Notice>
+      {comparison && <Changes project={project} comparison={comparison} />}
+      {dialog}
+    </>
+  );
+}

@@ -1,0 +1,138 @@
+'use client';
+
+import { useRouter } from 'next/navigation';
+import { useState, type ReactNode } from 'react';
+import type { OutputOf } from '@/lib/core/api/routes';
+import { countLeftOut, describeLeftOut, easierRunsWarning } from '@/lib/core/release/left-out';
+import { NO_REDACTION } from '@/lib/core/release/scan';
+import { api } from '../api/client';
+import { useAction } from '../api/use-action';
+import { projectHref } from '../charts/href';
+import { Button, ButtonLink } from '../ui/button';
+import { Field, Input, Textarea } from '../ui/field';
+import { Form, type FormFields } from '../ui/form';
+import { Notice } from '../ui/notice';
+import { Card, EmptyState } from '../ui/page';
+import { Counts } from './counts';
+import { LeftOutCounts } from './left-out';
+import { SecretScan } from './secret-scan';
+
+type Preview = OutputOf<'GET /projects/{project}/release-preview'>;
+
+function Contents({
+  preview: { labelled, successful, withheld, leftOut },
+}: {
+  preview: Preview;
+}): ReactNode {
+  return (
+    <div className="flex flex-col gap-3 self-start rounded-md border p-3">
+      <h3 className="font-medium">It would hold</h3>
+      <Counts
+        rows={[
+          ['Runs with a final label', labelled],
+          ['Other successful runs', successful],
+          ['Of all those, without their trace', withheld],
+        ]}
+      />
+      <h3 className="font-medium">It would leave out</h3>
+      <LeftOutCounts leftOut={leftOut} />
+      <Notice tone="warn">
+        {leftOut.awaitingAdjudication > 0 && easierRunsWarning(leftOut.awaitingAdjudication)}
+      </Notice>
+    </div>
+  );
+}
+
+export function CutRelease({ project, preview }: { project: string; preview: Preview }): ReactNode {
+  const router = useRouter();
+  const action = useAction({ refresh: false });
+  const [redaction, setRedaction] = useState(NO_REDACTION);
+  const { splits } = preview;
+
+  if (preview.labelled + preview.successful === 0) {
+    return (
+      <EmptyState
+        title="Nothing to release yet"
+        description={`A run can be released once its reviewers agree or an adjudicator has ruled. ${countLeftOut(preview.leftOut) ? describeLeftOut(preview.leftOut) : 'The project has no runs yet.'}`}
+        actions={
+          <ButtonLink href={projectHref(project, 'dashboard')}>Open the dashboard</ButtonLink>
+        }
+      />
+    );
+  }
+
+  async function cut(field: FormFields): Promise<void> {
+    const number = (name: string): number => Number(field(name));
+    const texts = field('texts')
+      .split('\n')
+      .map((line) => line.trim());
+    const { id } = await api('POST /projects/{project}/releases', {
+      project,
+      name: field('name'),
+      notes: field('notes').trim() || undefined,
+      splits: { seed: number('seed'), validation: number('validation'), test: number('test') },
+      redact: { ...redaction, texts: texts.filter(Boolean) },
+    });
+    router.push(projectHref(project, `releases/${id}`));
+  }
+
+  return (
+    <Card title="Cut a release">
+      <Form onFields={(field) => action.run(() => cut(field))}>
+        <div className="grid gap-6 md:grid-cols-[1fr_22rem]">
+          <div className="flex flex-col gap-4">
+            <Field label="Name">
+              <Input
+                name="name"
+                required
+                maxLength={64}
+                placeholder="Such as v1.0"
+                autoComplete="off"
+              />
+            </Field>
+            <Field label="Notes for the datasheet (optional)">
+              <Textarea name="notes" maxLength={5000} rows={2} />
+            </Field>
+            <div className="grid grid-cols-3 gap-x-3 gap-y-1">
+              <Field label="Validation, % of tasks">
+                <Input
+                  name="validation"
+                  type="number"
+                  required
+                  min={0}
+                  max={100}
+                  defaultValue={splits.validation}
+                />
+              </Field>
+              <Field label="Test, % of tasks">
+                <Input
+                  name="test"
+                  type="number"
+                  required
+                  min={0}
+                  max={100}
+                  defaultValue={splits.test}
+                />
+              </Field>
+              <Field label="Seed">
+                <Input name="seed" type="number" required min={0} defaultValue={splits.seed} />
+              </Field>
+              <p className="col-span-3 text-xs text-muted">
+                The rest is for training. While these three stay the same, every task keeps its
+                split.
+              </p>
+            </div>
+          </div>
+          <Contents preview={preview} />
+        </div>
+        <SecretScan project={project} redaction={redaction} onChange={setRedaction} />
+        <Notice tone="danger">{action.error}</Notice>
+        <div className="border-t pt-4">
+          <Button type="submit" variant="primary" disabled={action.busy}>
+            Cut release
+          </Button>
+        </div>
+      </Form>
+    </Card>
+  );
+}

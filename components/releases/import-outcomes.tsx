@@ -1,0 +1,59 @@
+'use client';
+
+import { useState, type ReactNode } from 'react';
+import type { OutputOf } from '@/lib/core/api/routes';
+import { plural } from '@/lib/core/format';
+import { api } from '../api/client';
+import { useAction } from '../api/use-action';
+import { Notice } from '../ui/notice';
+
+type Report = OutputOf<'POST /projects/{project}/replays/outcomes'>;
+
+const REJECTIONS_SHOWN = 20;
+
+/** PowerShell and Excel's "Unicode text" save UTF-16. */
+async function textOf(file: File): Promise<string> {
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  return new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8').decode(
+    bytes,
+  );
+}
+
+export function ImportOutcomes({ project }: { project: string }): ReactNode {
+  const action = useAction();
+  const [report, setReport] = useState<Report>();
+  async function send(file: File): Promise<void> {
+    setReport(undefined);
+    setReport(
+      await api('POST /projects/{project}/replays/outcomes', { project, text: await textOf(file) }),
+    );
+  }
+  return (
+    <div className="flex flex-col gap-3">
+      <input
+        type="file"
+        aria-label="File of outcomes"
+        className="text-muted file:mr-3 file:h-8 file:rounded-md file:border file:border-line-strong file:bg-surface file:px-3 file:font-medium file:text-ink"
+        onChange={async ({ target }) => {
+          const file = target.files?.[0];
+          if (file) await action.run(() => send(file));
+          target.value = '';
+        }}
+      />
+      <Notice tone="danger">{action.error}</Notice>
+      {report && (
+        <Notice tone={report.rejected.length ? 'warn' : 'ok'}>
+          {plural(report.added, 'rerun')} added, {report.duplicates} already recorded,{' '}
+          {report.rejected.length} rejected.
+          <ul>
+            {report.rejected.slice(0, REJECTIONS_SHOWN).map(({ place, message }) => (
+              <li key={place}>
+                {place}: {message}
+              </li>
+            ))}
+          </ul>
+        </Notice>
+      )}
+    </div>
+  );
+}

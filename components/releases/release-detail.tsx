@@ -1,0 +1,152 @@
+import type { ReactNode } from 'react';
+import type { OutputOf } from '@/lib/core/api/routes';
+import { formatBytes, plural } from '@/lib/core/format';
+import { describeScan } from '@/lib/core/release/scan';
+import type { ReleaseSummary } from '@/lib/core/release/summary';
+import { projectHref } from '../charts/href';
+import { ButtonLink } from '../ui/button';
+import { Notice } from '../ui/notice';
+import { Card, Page } from '../ui/page';
+import { Table, Td, Th } from '../ui/table';
+import { Time } from '../ui/time';
+import { Counts } from './counts';
+import { DownloadButton } from './download-button';
+import { LeftOutCounts } from './left-out';
+import { Unfinished } from './release-list';
+
+interface Props {
+  project: string;
+  release: OutputOf<'GET /projects/{project}/releases/{release}'>;
+}
+
+function Figures({ summary: { counts, leftOut, splits } }: { summary: ReleaseSummary }): ReactNode {
+  return (
+    <div className="grid gap-4 md:grid-cols-3">
+      <Card title="Holds">
+        <Counts
+          rows={[
+            ['Runs', counts.runs],
+            ['Final labels', counts.labels],
+            ['Strict subset', counts.strict],
+            ['Reviews', counts.reviews],
+            ['Rulings', counts.rulings],
+            ['Runs without their trace', counts.withheld],
+            ['Runs with redacted text', counts.redacted],
+          ]}
+        />
+      </Card>
+      <Card title={`Splits, with seed ${splits.seed}`}>
+        <Counts
+          rows={[
+            ['Train', counts.splits.train ?? 0],
+            ['Validation', counts.splits.validation ?? 0],
+            ['Test', counts.splits.test ?? 0],
+            ...Object.entries(counts.slices).map(([share, runs]): [string, number] => [
+              `${share}% training slice`,
+              runs,
+            ]),
+          ]}
+        />
+      </Card>
+      <Card title="Left out">
+        <LeftOutCounts leftOut={leftOut} />
+      </Card>
+    </div>
+  );
+}
+
+function Files({ project, release: { id, files, summary } }: Props): ReactNode {
+  const images = summary?.counts.images
+    ? ` The archive also holds ${plural(summary.counts.images, 'image')}.`
+    : '';
+  return (
+    <Card flush title="Files" description={`README.md is the datasheet.${images}`}>
+      <Table label="Files">
+        <thead>
+          <tr>
+            <Th>Path</Th>
+            <Th numeric>Size</Th>
+            <Th>SHA-256</Th>
+            <Th>
+              <span className="sr-only">Download</span>
+            </Th>
+          </tr>
+        </thead>
+        <tbody className="[&_td]:py-1">
+          {files.map(({ path, bytes, sha256 }) => (
+            <tr key={path}>
+              <Td className="font-mono text-xs">{path}</Td>
+              <Td numeric>{formatBytes(bytes)}</Td>
+              <Td className="font-mono text-xs text-muted" title={sha256}>
+                {sha256.slice(0, 16)}
+              </Td>
+              <Td numeric>
+                <DownloadButton
+                  project={project}
+                  release={id}
+                  path={path}
+                  size="sm"
+                  variant="ghost"
+                  aria-label={`Download ${path}`}
+                />
+              </Td>
+            </tr>
+          ))}
+        </tbody>
+      </Table>
+    </Card>
+  );
+}
+
+export function ReleaseDetail({ project, release }: Props): ReactNode {
+  const { id, name, createdAt, summary, bytes } = release;
+  const unredacted = describeScan(release.unredacted);
+  return (
+    <Page
+      title={`Release ${name}`}
+      description={
+        <>
+          <Time value={createdAt} />
+          {summary && (
+            <>
+              {` · ${formatBytes(bytes)} · `}
+              <span className="font-mono text-xs wrap-anywhere">{summary.digest}</span>
+            </>
+          )}
+        </>
+      }
+      actions={
+        <>
+          <ButtonLink href={projectHref(project, 'releases')}>All releases</ButtonLink>
+          {summary && (
+            <DownloadButton project={project} release={id} variant="primary">
+              Download archive
+            </DownloadButton>
+          )}
+        </>
+      }
+    >
+      {summary ? (
+        <>
+          <div className="flex flex-col gap-2 empty:hidden">
+            {summary.warnings.map((warning) => (
+              <Notice key={warning} tone="warn">
+                {warning}
+              </Notice>
+            ))}
+            <Notice tone="warn">
+              {unredacted &&
+                `It seems to hold ${unredacted}. To mask any, scan the project and cut another release.`}
+            </Notice>
+          </div>
+          <Figures summary={summary} />
+          <Files project={project} release={release} />
+        </>
+      ) : (
+        <Card>
+          <Unfinished project={project} release={release} />
+        </Card>
+      )}
+    </Page>
+  );
+}

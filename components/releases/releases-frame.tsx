@@ -1,0 +1,36 @@
+import type { ReactNode } from 'react';
+import { projectHref } from '../charts/href';
+import { LinkTabs } from '../charts/link-tabs';
+import { Page } from '../ui/page';
+
+const VIEWS = {
+  releases: 'Releases',
+  'releases/compare': 'Compare',
+  'releases/sources': 'Sources and licences',
+  'releases/replays': 'Replays',
+};
+
+export function ReleasesFrame({
+  project,
+  view,
+  children,
+}: {
+  project: string;
+  view: keyof typeof VIEWS;
+  children: ReactNode;
+}): ReactNode {
+  const tabs = Object.entries(VIEWS).map(([page, name]) => ({
+    name,
+    href: projectHref(project, page),
+    current: page === view,
+  }));
+  return (
+    <Page
+      title="Releases"
+      description="A release is a checksummed version of the corpus, with its datasheet. Once cut, it never changes."
+    >
+      <LinkTabs label="Views of releases" look="line" tabs={tabs} />
+      {children}
+    </Page>
+  );
+}

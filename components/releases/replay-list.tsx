@@ -1,0 +1,121 @@
+import type { ReactNode } from 'react';
+import type { ReplayStatus } from '@/lib/core/api/replays';
+import type { OutputOf } from '@/lib/core/api/routes';
+import { formatCount, plural } from '@/lib/core/format';
+import { apiUrl } from '../api/client';
+import { projectHref } from '../charts/href';
+import { LinkTabs } from '../charts/link-tabs';
+import { Badge, type Tone } from '../ui/badge';
+import { buttonClass, ButtonLink } from '../ui/button';
+import { Card, EmptyState } from '../ui/page';
+import { Table, Td, Th } from '../ui/table';
+import { ImportOutcomes } from './import-outcomes';
+import { RunLink } from './run-link';
+
+const STATUSES: Record<ReplayStatus, { name: string; tone: Tone }> = {
+  confirmed: { name: 'Confirmed', tone: 'ok' },
+  unconfirmed: { name: 'Not confirmed', tone: 'warn' },
+  untried: { name: 'Not rerun', tone: 'neutral' },
+};
+
+export function ReplayList({
+  project,
+  replays: { items, totals, nextCursor },
+  status,
+}: {
+  project: string;
+  replays: OutputOf<'GET /projects/{project}/replays'>;
+  status?: ReplayStatus;
+}): ReactNode {
+  const tried = totals.confirmed + totals.unconfirmed;
+  const all = tried + totals.untried;
+  if (all === 0) {
+    return (
+      <EmptyState
+        title="Nothing to replay yet"
+        description="A run can be replayed once its final label holds a correction of the decisive step. The policy decides whether reviewers are asked for one."
+        actions={
+          <ButtonLink href={projectHref(project, 'manage/policy')}>Open the policy</ButtonLink>
+        }
+      />
+    );
+  }
+  const tabs = [undefined, ...(Object.keys(STATUSES) as ReplayStatus[])].map((each) => ({
+    name: each
+      ? `${STATUSES[each].name} · ${formatCount(totals[each])}`
+      : `All · ${formatCount(all)}`,
+    href: projectHref(project, 'releases/replays', { status: each }),
+    current: each === status,
+  }));
+  return (
+    <>
+      <div className="grid gap-4 md:grid-cols-2">
+        <Card
+          title="1. Export and rerun"
+          description="Each line is a run up to its decisive step, with the correction applied. Let your agent carry on from there."
+        >
+          <a
+            className={buttonClass()}
+            href={apiUrl('GET /projects/{project}/replays/export', { project })}
+          >
+            Export {plural(all, 'run')}
+          </a>
+        </Card>
+        <Card
+          title="2. Import the outcomes"
+          description="JSON Lines or CSV, one row a rerun: the line’s “replay” id, and an “outcome” of succeeded or failed."
+        >
+          <ImportOutcomes project={project} />
+        </Card>
+      </div>
+      <Card
+        flush
+        title={
+          tried
+            ? `${formatCount(totals.confirmed)} of ${plural(tried, 'tried counterfactual')} confirmed`
+            : 'No reruns yet'
+        }
+        description="A counterfactual is confirmed when more than half of its reruns succeeded."
+        actions={<LinkTabs label="Which replays" look="pills" tabs={tabs} />}
+      >
+        <Table label="Replays">
+          <thead>
+            <tr>
+              <Th>Run</Th>
+              <Th className="w-1/2">Task</Th>
+              <Th numeric>Step</Th>
+              <Th numeric>Reruns that succeeded</Th>
+              <Th>Counterfactual</Th>
+            </tr>
+          </thead>
+          <tbody>
+            {items.map((replay) => (
+              <tr key={replay.run}>
+                <Td>
+                  <RunLink project={project} run={replay.run} step={replay.step}>
+                    {replay.sourceId}
+                  </RunLink>
+                </Td>
+                <Td className="max-w-0 truncate text-muted">{replay.task}</Td>
+                <Td numeric>{replay.step}</Td>
+                <Td numeric>{replay.reruns > 0 && `${replay.succeeded} of ${replay.reruns}`}</Td>
+                <Td>
+                  <Badge tone={STATUSES[replay.status].tone}>{STATUSES[replay.status].name}</Badge>
+                </Td>
+              </tr>
+            ))}
+          </tbody>
+        </Table>
+        {nextCursor && (
+          <div className="border-t p-3">
+            <ButtonLink
+              href={projectHref(project, 'releases/replays', { status, cursor: nextCursor })}
+            >
+              Next page
+            </ButtonLink>
+          </div>
+        )}
+      </Card>
+    </>
+  );
+}

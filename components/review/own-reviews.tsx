@@ -1,0 +1,126 @@
+'use client';
+
+import Link from 'next/link';
+import { useRouter } from 'next/navigation';
+import type { ReactNode } from 'react';
+import type { OutputOf } from '@/lib/core/api/routes';
+import { formatDuration } from '@/lib/core/format';
+import { describeVerdict } from '@/lib/core/labels/names';
+import { api } from '../api/client';
+import { useAction } from '../api/use-action';
+import { Badge, type Tone } from '../ui/badge';
+import { Button, ButtonLink } from '../ui/button';
+import { Notice } from '../ui/notice';
+import { Card, EmptyState, Page } from '../ui/page';
+import { Table, Td, Th } from '../ui/table';
+import { Time } from '../ui/time';
+
+type Reviews = OutputOf<'GET /projects/{project}/reviews'>;
+
+const STATUSES: Record<Reviews['items'][number]['status'], [string, Tone, action: string]> = {
+  in_progress: ['In progress', 'accent', 'Continue'],
+  set_aside: ['Set aside', 'warn', 'Resume'],
+  revisable: ['Submitted', 'ok', 'Revise'],
+  final: ['Final', 'neutral', 'View'],
+  late: ['Late, not counted', 'warn', 'View'],
+};
+
+export function OwnReviews({ project, page }: { project: string; page: Reviews }): ReactNode {
+  const router = useRouter();
+  const action = useAction({ refresh: false });
+  const href = (run: string): string => `/p/${project}/review?run=${run}`;
+  const resume = (run: string): Promise<boolean> =>
+    action.run(async () => {
+      await api('POST /projects/{project}/claims', { project, run });
+      router.push(href(run));
+    });
+  const start = (
+    <ButtonLink variant="primary" href={`/p/${project}/review`}>
+      Review a run
+    </ButtonLink>
+  );
+
+  if (page.items.length === 0) {
+    return (
+      <Page title="My reviews">
+        <EmptyState
+          title="No reviews yet"
+          description="Your drafts and reviews will be listed here."
+          actions={start}
+        />
+      </Page>
+    );
+  }
+  return (
+    <Page
+      title="My reviews"
+      description="You can revise a review until all of its run's reviews are in. Every version is kept."
+      actions={start}
+    >
+      <Notice tone="danger">{action.error}</Notice>
+      <Card flush>
+        <Table label="My reviews">
+          <thead>
+            <tr>
+              <Th>Run</Th>
+              <Th>Your answer</Th>
+              <Th>Ruling</Th>
+              <Th>Status</Th>
+              <Th numeric>Active time</Th>
+              <Th>Updated</Th>
+              <Th>
+                <span className="sr-only">Action</span>
+              </Th>
+            </tr>
+          </thead>
+          <tbody>
+            {page.items.map((item) => {
+              const [status, tone, verb] = STATUSES[item.status];
+              return (
+                <tr key={item.run}>
+                  <Td className="w-1/3 max-w-0">
+                    <Link
+                      href={href(item.run)}
+                      prefetch={false}
+                      className="block truncate hover:underline"
+                    >
+                      {item.task || item.sourceId}
+                    </Link>
+                  </Td>
+                  <Td>
+                    {item.answer && describeVerdict(item.answer)}
+                    <span className="block text-xs text-muted">{item.className}</span>
+                  </Td>
+                  <Td>{item.ruling && describeVerdict(item.ruling)}</Td>
+                  <Td>
+                    <Badge tone={tone}>{status}</Badge>
+                  </Td>
+                  <Td numeric>{formatDuration(item.activeMs)}</Td>
+                  <Td className="text-muted">
+                    <Time value={item.updatedAt} />
+                  </Td>
+                  <Td numeric>
+                    {item.status === 'set_aside' ? (
+                      <Button size="sm" onClick={() => resume(item.run)}>
+                        {verb}
+                      </Button>
+                    ) : (
+                      <ButtonLink size="sm" href={href(item.run)}>
+                        {verb}
+                      </ButtonLink>
+                    )}
+                  </Td>
+                </tr>
+              );
+            })}
+          </tbody>
+        </Table>
+      </Card>
+      {page.nextCursor && (
+        <ButtonLink className="self-center" href={`?cursor=${page.nextCursor}`}>
+          Older reviews
+        </ButtonLink>
+      )}
+    </Page>
+  );
+}

@@ -1,0 +1,125 @@
+'use client';
+
+import { useRouter } from 'next/navigation';
+import { useLayoutEffect, useRef, useState, type ReactNode } from 'react';
+import type { Assignment, EmptyQueue } from '@/lib/core/api/reviews';
+import { errorMessage } from '@/lib/core/errors';
+import type { Answer } from '@/lib/core/labels/answer';
+import { drawAnswer } from '../answer/annotate';
+import { EditingReader } from '../answer/editing-reader';
+import { api } from '../api/client';
+import { FeedbackPane, LockedPane, type Feedback } from './finished-panes';
+import { ReviewPane } from './review-pane';
+import { createSitting, startSitting, type Sitting } from './sitting';
+import { StartScreen } from './start-screen';
+
+const LATE = 'Your last review is kept but does not count: its place had gone to someone else.';
+
+/** A run fetched longer ago than this is asked for again, which also renews its lease. */
+const FRESH_MS = 5 * 60_000;
+
+interface Claim {
+  assignment: Assignment | null;
+  empty: EmptyQueue | null;
+  note?: string;
+}
+
+interface Screen {
+  sitting: Sitting | null;
+  empty: EmptyQueue | null;
+  note: string | null;
+  feedback?: Feedback;
+}
+
+export function ReviewWorkspace({ project, first }: { project: string; first: Claim }): ReactNode {
+  const router = useRouter();
+  const screenOf = ({ assignment, empty, note }: Claim): Screen => ({
+    sitting: assignment && createSitting(project, assignment),
+    empty,
+    note: note ?? null,
+  });
+  const [screen, setScreen] = useState(() => screenOf(first));
+  const { sitting, feedback } = screen;
+  const ahead = useRef<{ after: Sitting; claim: Claim; at: number }>(null);
+
+  useLayoutEffect(() => {
+    if (sitting && sitting.assignment.mode !== 'locked') return startSitting(sitting);
+  }, [sitting]);
+
+  const claim = (after?: string): Promise<Claim> =>
+    api('POST /projects/{project}/claims', { project, after }).catch((error: unknown) => ({
+      assignment: null,
+      empty: null,
+      note: `No run could be opened. ${errorMessage(error)}`,
+    }));
+  const show = (next: Claim): void => {
+    setScreen(screenOf(next));
+    // A reload then comes back to this run, even after its lease has run out.
+    // Passing Next's own state keeps its router from rendering again.
+    const run = next.assignment?.view.run.id;
+    history.replaceState(history.state, '', location.pathname + (run ? `?run=${run}` : ''));
+  };
+  const next = async (): Promise<void> => show(await claim());
+  if (!sitting) return <StartScreen {...screen} project={project} onStart={next} />;
+
+  const { assignment, target, sync, clock, editor } = sitting;
+  // Once the answer is complete the next run is fetched, so that submitting has only to be confirmed.
+  const fetchAhead = async (): Promise<void> => {
+    if (assignment.mode !== 'review') return;
+    ahead.current = { after: sitting, claim: await claim(target.run), at: Date.now() };
+  };
+  const following = (): Claim | Promise<Claim> => {
+    const fetched = ahead.current;
+    const usable = fetched?.after === sitting && Date.now() - fetched.at < FRESH_MS;
+    return usable && fetched.claim.assignment ? fetched.claim : claim(target.run);
+  };
+  const submit = async (answer: Answer): Promise<void> => {
+    const { guidelineVersion } = assignment.form;
+    const review = { ...target, answer, guidelineVersion, activeMs: clock.read() };
+    // The next run is shown only once the review is acknowledged.
+    const [result, claimed] = await Promise.all([
+      api('POST /projects/{project}/runs/{run}/review', review),
+      assignment.mode === 'review' ? following() : null,
+    ]);
+    sync.finish();
+    if (result.feedback) setScreen({ ...screen, feedback: result.feedback });
+    else if (assignment.mode === 'revise') router.push(`/p/${project}/reviews`);
+    else show({ ...(claimed ?? (await claim())), ...(!result.counted && { note: LATE }) });
+  };
+  const skip = async (): Promise<void> => {
+    await sync.flush();
+    await api('POST /projects/{project}/runs/{run}/skip', target);
+    await next();
+  };
+
+  const { ruling, suggestion } = assignment;
+  let side = (
+    <ReviewPane
+      key={assignment.id}
+      sitting={sitting}
+      note={screen.note}
+      onComplete={fetchAhead}
+      onSubmit={submit}
+      onSkip={skip}
+    />
+  );
+  if (feedback) side = <FeedbackPane feedback={feedback} onNext={next} />;
+  if (assignment.mode === 'locked') side = <LockedPane project={project} ruling={ruling} />;
+  return (
+    <main className="h-full">
+      <h1 className="sr-only">Review</h1>
+      <EditingReader
+        project={project}
+        view={assignment.view}
+        editor={editor}
+        side={side}
+        readOnly={assignment.mode === 'locked' || feedback !== undefined}
+        others={[
+          ...(suggestion ? [drawAnswer(suggestion, 'Model', 'accent')] : []),
+          ...(feedback ? [drawAnswer(feedback.trusted, 'Trusted', 'ok')] : []),
+          ...(ruling ? [drawAnswer(ruling.answer, 'Ruling', 'ok')] : []),
+        ]}
+      />
+    </main>
+  );
+}

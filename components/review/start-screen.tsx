@@ -1,0 +1,47 @@
+import type { ReactNode } from 'react';
+import type { EmptyQueue } from '@/lib/core/api/reviews';
+import { useAction } from '../api/use-action';
+import { Button, ButtonLink } from '../ui/button';
+import { Notice } from '../ui/notice';
+import { EmptyState, Page } from '../ui/page';
+
+export function StartScreen({
+  project,
+  empty,
+  note,
+  onStart,
+}: {
+  project: string;
+  empty: EmptyQueue | null;
+  note: string | null;
+  onStart(): Promise<void>;
+}): ReactNode {
+  const action = useAction({ refresh: false });
+  const [link, label] = empty ? ['reviews', 'My reviews'] : ['guideline', 'Read the guideline'];
+  return (
+    <Page width="narrow" title="Review">
+      <Notice tone="warn">{note}</Notice>
+      <EmptyState
+        title={empty ? 'Nothing to review' : 'Find the step that broke the run'}
+        description={
+          empty?.message ??
+          'You get one run at a time. Mark the earliest step at which, had it been different, the run would most plausibly have succeeded. Nobody sees your answer until all reviews of the run are in.'
+        }
+        actions={
+          <>
+            <Button
+              variant={empty ? 'secondary' : 'primary'}
+              autoFocus={!empty}
+              disabled={action.busy}
+              onClick={() => action.run(onStart)}
+            >
+              {empty ? 'Check again' : 'Start'}
+            </Button>
+            <ButtonLink href={`/p/${project}/${link}`}>{label}</ButtonLink>
+          </>
+        }
+      />
+      <Notice tone="danger">{action.error}</Notice>
+    </Page>
+  );
+}

@@ -1,0 +1,43 @@
+import clsx from 'clsx';
+import type { ReactNode } from 'react';
+import type { Facets, RunFilter } from '@/lib/core/api/run-table';
+import { FIELD_NAMES, RUN_FIELDS, valueName, type RunField } from '@/lib/core/campaign/fields';
+import { formatCount } from '@/lib/core/format';
+import { Select } from '../ui/field';
+
+/** One menu for each field that some run has a value in. */
+export function FilterSelects({
+  facets,
+  filter,
+  fields = RUN_FIELDS,
+  onChange,
+}: {
+  facets: Facets;
+  filter: RunFilter;
+  fields?: RunField[];
+  onChange(filter: RunFilter): void;
+}): ReactNode {
+  return fields.map((field) => {
+    const [values, chosen] = [facets[field], filter[field]];
+    if (values.length === 0 && chosen === undefined) return null;
+    return (
+      <Select
+        key={field}
+        aria-label={FIELD_NAMES[field]}
+        className={clsx('w-34 truncate', chosen !== undefined && 'border-accent! bg-accent-soft!')}
+        value={chosen ?? ''}
+        onChange={({ target }) => onChange({ ...filter, [field]: target.value || undefined })}
+      >
+        <option value="">{chosen === undefined ? FIELD_NAMES[field] : 'Any'}</option>
+        {chosen !== undefined && !values.some(({ value }) => value === chosen) && (
+          <option value={chosen}>{valueName(field, chosen)}</option>
+        )}
+        {values.map(({ value, name, runs }) => (
+          <option key={value} value={value}>
+            {value === chosen ? name : `${name} (${formatCount(runs)})`}
+          </option>
+        ))}
+      </Select>
+    );
+  });
+}

@@ -1,0 +1,28 @@
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { AccountControls } from './account-controls';
+import { Logo } from './logo';
+
+export function TopBar({
+  account,
+  children,
+}: {
+  account: { name: string };
+  children?: ReactNode;
+}): ReactNode {
+  return (
+    <header className="flex h-11 shrink-0 items-center gap-3 border-b bg-surface px-3">
+      <Link
+        href="/"
+        prefetch={false}
+        title="All projects"
+        className="flex shrink-0 items-center gap-2"
+      >
+        <Logo />
+        <span className={children ? 'sr-only' : 'font-semibold'}>Faultline</span>
+      </Link>
+      <div className="flex h-full min-w-0 flex-1 items-center gap-3">{children}</div>
+      <AccountControls name={account.name} />
+    </header>
+  );
+}

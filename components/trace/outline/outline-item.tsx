@@ -1,0 +1,76 @@
+import clsx from 'clsx';
+import { memo, useContext, type ReactNode } from 'react';
+import type { OutlineRow } from '@/lib/core/reading/schemas';
+import { ancestors, indexFrom } from '@/lib/core/reading/visible-steps';
+import { AnnotationsContext, bandTitle, bandTone, inRange, toneColour } from '../annotations';
+import { useOutlineRow, useReader, useReaderStore } from '../reader-context';
+import { ActorName, MarkBadges } from '../step-heading';
+
+export const ROW_HEIGHT = 40;
+
+/** A lone call's tool goes beside the actor, which leaves the whole line to its arguments. */
+function splitCall({ summary, tools: [tool, another] }: OutlineRow): {
+  tool?: string;
+  line: string;
+} {
+  const isLoneCall = !another && summary.startsWith(`${tool}(`) && !summary.includes(`; ${tool}(`);
+  const line = isLoneCall ? summary.slice(`${tool}(`.length).replace(/\)$/, '') : '';
+  return line ? { tool, line } : { line: summary };
+}
+
+export const OutlineItem = memo(function OutlineItem({ step }: { step: number }): ReactNode {
+  const { revealStep, run } = useReaderStore().getState();
+  const { marks, range, bands } = useContext(AnnotationsContext);
+  const row = useOutlineRow(step);
+  const isCurrent = useReader((state) => state.current === step);
+  const colour = useReader((state) => row && state.colours.get(row.actor));
+  const depth = useReader((state) => Math.min(4, ancestors(state.outline, step).length));
+  const repeats = useReader((state) => state.loopOf.get(step)?.steps.length);
+  const hidden = useReader((state) => state.foldedAgents.has(step) && state.descendants.get(step));
+  const isHit = useReader(({ search }) => {
+    const steps = search?.result?.steps ?? [];
+    return steps[indexFrom(steps, step)] === step;
+  });
+  const { tool, line } = row ? splitCall(row) : { line: '' };
+  const band = bands?.find((item) => inRange(item, step));
+  return (
+    <div
+      id={`outline-${step}`}
+      role="option"
+      aria-selected={isCurrent}
+      title={row?.summary}
+      className={clsx(
+        'outline-item',
+        isCurrent ? 'bg-accent-soft' : inRange(range, step) && 'bg-mark-soft',
+      )}
+      style={{ height: ROW_HEIGHT, borderLeftColor: band && toneColour(bandTone(band)) }}
+      onClick={() => revealStep(step)}
+    >
+      <span
+        className={clsx('outline-number', isHit && 'outline-hit')}
+        style={{
+          width: `${Math.max(2, String(run.stepCount).length) + 0.6}ch`,
+          marginRight: 10 * depth,
+        }}
+      >
+        {step}
+      </span>
+      <div className="min-w-0 flex-1">
+        <div className="flex h-4 items-center gap-1.5 overflow-hidden whitespace-nowrap">
+          {row && <ActorName name={row.actor} colour={colour} />}
+          {tool && <span className="min-w-8 flex-1 basis-8 truncate">{tool}</span>}
+          {row?.error && <span className="font-medium text-danger">error</span>}
+          {repeats && <span className="text-muted">×{repeats}</span>}
+          {hidden && <span className="text-muted">+{hidden} folded</span>}
+          <MarkBadges marks={marks} step={step} />
+          {band?.from === step && (
+            <span className="ml-auto truncate" style={{ color: toneColour(bandTone(band)) }}>
+              {bandTitle(band)}
+            </span>
+          )}
+        </div>
+        <div className="h-4 truncate text-muted">{line}</div>
+      </div>
+    </div>
+  );
+});

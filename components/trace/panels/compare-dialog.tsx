@@ -1,0 +1,162 @@
+import { useCallback, useState, type ReactNode } from 'react';
+import type { Success } from '@/lib/core/api/steps';
+import { plural } from '@/lib/core/format';
+import type { Comparison, ComparisonRow } from '@/lib/core/reading/schemas';
+import { Badge } from '../../ui/badge';
+import { Button } from '../../ui/button';
+import { Select } from '../../ui/field';
+import { Notice } from '../../ui/notice';
+import { useReader, useReaderStore } from '../reader-context';
+import { CompareDetail } from './compare-detail';
+import { Dock } from './dock';
+import { ScreenDialog } from './screen-dialog';
+import { useLoaded } from './use-loaded';
+import { VirtualRows } from './virtual-rows';
+
+const COLUMNS = 'grid w-full grid-cols-[1fr_7rem_1fr] items-center gap-2 px-3 text-left text-xs';
+
+function describe({ sourceId, trial, model, stepCount }: Success): string {
+  const parts = [sourceId, trial && `trial ${trial}`, model, plural(stepCount, 'step')];
+  return parts.filter(Boolean).join(' · ');
+}
+
+function relation({ run, other, same }: ComparisonRow): string {
+  if (same) return 'same';
+  if (run && other) return 'differs';
+  return run ? 'only this run' : 'only the success';
+}
+
+function Side({ side }: { side: ComparisonRow['run'] }): ReactNode {
+  return (
+    <span className="flex min-w-0 gap-2">
+      <span className="min-w-6 shrink-0 text-right text-muted tabular-nums">{side?.number}</span>
+      <span className="max-w-32 shrink-0 truncate font-semibold">{side?.actor}</span>
+      <span className="truncate">{side?.summary}</span>
+    </span>
+  );
+}
+
+function Alignment(props: {
+  comparison: Comparison;
+  selected: number;
+  onSelect: (row: number) => void;
+}): ReactNode {
+  const { comparison, selected, onSelect } = props;
+  const { rows, partsAt } = comparison;
+  return (
+    <div className="flex h-[42%] shrink-0 flex-col border-b border-line-strong">
+      <div className={`${COLUMNS} h-8 shrink-0 border-b bg-canvas font-semibold`}>
+        <span>This run</span>
+        <span />
+        <span>The success</span>
+      </div>
+      <VirtualRows
+        centre
+        label="Aligned steps"
+        count={rows.length}
+        size={28}
+        keepInView={selected}
+        row={(index) =>
+          rows[index] && (
+            <button
+              type="button"
+              aria-current={index === selected}
+              onClick={() => onSelect(index)}
+              className={`${COLUMNS} h-7 -outline-offset-2 hover:bg-sunken aria-[current=true]:bg-accent-soft ${rows[index].same ? 'text-faint' : ''}`}
+            >
+              <Side side={rows[index].run} />
+              <span className="text-center text-muted">
+                {index === partsAt ? (
+                  <Badge tone="warn">They part here</Badge>
+                ) : (
+                  relation(rows[index])
+                )}
+              </span>
+              <Side side={rows[index].other} />
+            </button>
+          )
+        }
+      />
+    </div>
+  );
+}
+
+function Compare({ successes, first }: { successes: Success[]; first: Success }): ReactNode {
+  const store = useReaderStore();
+  const { requests, revealStep } = store.getState();
+  const [other, setOther] = useState(first.id);
+  const [picked, setPicked] = useState<number>();
+  const { value: comparison, problem } = useLoaded(
+    useCallback(() => requests.compare(other), [requests, other]),
+  );
+  const selected = picked ?? comparison?.partsAt ?? 0;
+  const row = comparison?.rows[selected];
+  const close = (): void => store.setState({ panel: null });
+  const step = row?.run?.number;
+  return (
+    <ScreenDialog
+      title="Compare with a success"
+      shortcut="p"
+      onClose={close}
+      onMove={(direction) =>
+        comparison?.rows[selected + direction] && setPicked(selected + direction)
+      }
+      controls={
+        <>
+          <Select
+            aria-label="Successful run"
+            className="h-7 max-w-96 text-xs"
+            value={other}
+            onChange={(event) => {
+              setOther(event.target.value);
+              setPicked(undefined);
+            }}
+          >
+            {successes.map((success) => (
+              <option key={success.id} value={success.id}>
+                {describe(success)}
+              </option>
+            ))}
+          </Select>
+          <span className="flex-1 truncate text-xs text-muted">
+            {comparison?.partsAt === null
+              ? 'The agent acts alike in both.'
+              : 'A difference need not be a mistake.'}
+          </span>
+          {step && (
+            <Button
+              size="sm"
+              onClick={() => {
+                close();
+                revealStep(step);
+              }}
+            >
+              Go to step {step}
+            </Button>
+          )}
+        </>
+      }
+    >
+      <Notice tone="danger" className="m-4">
+        {problem}
+      </Notice>
+      {comparison && <Alignment comparison={comparison} selected={selected} onSelect={setPicked} />}
+      {row && <CompareDetail key={`${other} ${selected}`} row={row} other={other} />}
+    </ScreenDialog>
+  );
+}
+
+export function CompareDialog(): ReactNode {
+  const successes = useReader((state) => state.successes);
+  const hidden = useReader((state) => state.run.outcome === null);
+  if (successes[0]) return <Compare successes={successes} first={successes[0]} />;
+  return (
+    <Dock title="Compare with a success">
+      <p className="p-3 text-muted">
+        {hidden
+          ? 'Outcomes are hidden here, so runs cannot be compared.'
+          : 'This project has no other successful run of the same task. Import one to compare them.'}
+      </p>
+    </Dock>
+  );
+}

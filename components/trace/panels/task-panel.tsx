@@ -1,0 +1,96 @@
+import { useMemo, useState, type ReactNode } from 'react';
+import { countPoints } from '@/lib/core/reading/code-points';
+import { pageOf } from '@/lib/core/reading/pages';
+import { Notice } from '../../ui/notice';
+import { OutcomeBadge } from '../outcome-badge';
+import { layOut, NaturalText } from '../parts/natural-text';
+import { Pager } from '../parts/pager';
+import { useReaderStore } from '../reader-context';
+import { Dock } from './dock';
+import { useLoaded } from './use-loaded';
+
+const LONG_TASK = 600;
+
+function LongText({ text }: { text: string }): ReactNode {
+  const [page, setPage] = useState(0);
+  const layout = useMemo(() => layOut(pageOf(text, page), true), [text, page]);
+  return (
+    <div className="part-text">
+      <Pager page={page} length={countPoints(text)} onPage={setPage} />
+      <NaturalText key={page} layout={layout} lines={Infinity} />
+    </div>
+  );
+}
+
+function Passage({ title, text }: { title: string; text: string | null }): ReactNode {
+  if (!text) return null;
+  return (
+    <div className="min-w-56 flex-1">
+      <h3 className="mb-1 text-xs font-semibold text-muted">{title}</h3>
+      <LongText text={text} />
+    </div>
+  );
+}
+
+function Folded({ title, text }: { title: string; text?: string | null }): ReactNode {
+  const [open, setOpen] = useState(false);
+  if (!text) return null;
+  return (
+    <details onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary className="text-xs leading-6 font-semibold text-muted">{title}</summary>
+      {open && <LongText text={text} />}
+    </details>
+  );
+}
+
+export function TaskPanel(): ReactNode {
+  const { run, requests } = useReaderStore().getState();
+  const { value: context, problem } = useLoaded(requests.context);
+  const { task, finalAnswer, reference } = context ?? run;
+  const statement = (
+    <Passage key="task" title="Task" text={task || 'The source gives no task text.'} />
+  );
+  const answers = (
+    <div key="answers" className="flex flex-wrap gap-4 empty:hidden">
+      <Passage title="Final answer" text={finalAnswer} />
+      <Passage title="Reference" text={reference} />
+    </div>
+  );
+  const answersFirst =
+    task.length > (finalAnswer ?? '').length + (reference ?? '').length + LONG_TASK;
+  return (
+    <Dock
+      title="Task and answer"
+      className="h-[55%]"
+      note={
+        <>
+          <OutcomeBadge outcome={run.outcome} />
+          {run.score !== null && <span className="ml-2">Score {Number(run.score.toFixed(4))}</span>}
+        </>
+      }
+    >
+      <div
+        role="group"
+        aria-label="About the run"
+        tabIndex={0}
+        className="space-y-4 overflow-y-auto p-3 -outline-offset-2"
+      >
+        {/* A long task would push a short answer out of sight. */}
+        {answersFirst ? [answers, statement] : [statement, answers]}
+        <Notice tone="danger">{problem}</Notice>
+        <dl className="grid grid-cols-[auto_1fr] gap-x-4 gap-y-0.5 text-xs">
+          {context?.facts.map(({ name, value }, index) => (
+            <div key={index} className="contents">
+              <dt className="max-w-48 truncate text-muted">{name}</dt>
+              <dd className="wrap-anywhere">{value}</dd>
+            </div>
+          ))}
+        </dl>
+        <div>
+          <Folded title="Tool schemas" text={context?.tools} />
+          <Folded title="Other facts from the source" text={context?.metadata} />
+        </div>
+      </div>
+    </Dock>
+  );
+}

@@ -1,0 +1,50 @@
+import { useEffect, useState } from 'react';
+import { errorMessage } from '@/lib/core/errors';
+import { countPoints } from '@/lib/core/reading/code-points';
+import { PAGE_LENGTH } from '@/lib/core/reading/pages';
+
+export type LoadPage = (step: number, part: number, page: number) => Promise<string>;
+
+interface Page {
+  number: number;
+  text: string;
+}
+
+interface Wanted {
+  step: number;
+  part: number;
+  /** What came with the step, and the whole length if that was cut. */
+  opening: string;
+  length: number | undefined;
+  /** Undefined while the opening is enough. */
+  page: number | undefined;
+}
+
+/** One page of a huge part. The last page stays on screen until the next has arrived. */
+export function usePage(
+  { step, part, opening, length, page }: Wanted,
+  loadPage: LoadPage,
+): Page & { problem?: string; waiting?: boolean } {
+  const [loaded, setLoaded] = useState<Page>();
+  const [problem, setProblem] = useState<string>();
+  const atHand =
+    length === undefined ||
+    page === undefined ||
+    (page === 0 && countPoints(opening) === PAGE_LENGTH);
+  useEffect(() => {
+    if (atHand) return;
+    let wanted = true;
+    setProblem(undefined);
+    loadPage(step, part, page).then(
+      (text) => wanted && setLoaded({ number: page, text }),
+      (error) => wanted && setProblem(errorMessage(error)),
+    );
+    return () => {
+      wanted = false;
+    };
+  }, [atHand, step, part, page, loadPage]);
+  const first = { number: 0, text: opening };
+  return atHand
+    ? first
+    : { ...(loaded ?? first), problem, waiting: !problem && loaded?.number !== page };
+}

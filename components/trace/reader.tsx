@@ -1,0 +1,80 @@
+'use client';
+
+import { useEffect, useState, type ReactNode } from 'react';
+import type { RunView } from '@/lib/core/api/steps';
+import { AnnotationsContext, type Annotations } from './annotations';
+import { CommandCentre } from './command-centre';
+import { useCommands, type Command } from './commands';
+import { OutlinePane } from './outline/outline-pane';
+import { Panels } from './panels/panels';
+import { ReaderContext } from './reader-context';
+import { readingCommands } from './reading-commands';
+import { runRequests } from './requests';
+import { StatusBar } from './status-bar';
+import { StepsPane } from './steps/steps-pane';
+import { createReaderStore } from './store/create-store';
+import { keepPlaceInAddress, loadAfterPaint } from './store/effects';
+import type { ReaderStore } from './store/state';
+import { Toolbar } from './toolbar';
+
+export interface ReaderProps extends Annotations {
+  project: string;
+  view: RunView;
+  header?: ReactNode;
+  side?: ReactNode;
+  commands?: readonly Command[];
+}
+
+/** A store lasts as long as its run is shown, however often the view is sent again. */
+function useRunStore(project: string, view: RunView): ReaderStore {
+  const create = (): ReaderStore =>
+    createReaderStore(project, view, runRequests(project, view.run.id));
+  const [store, setStore] = useState(create);
+  const shown = store.getState();
+  if (shown.project === project && shown.run.id === view.run.id) return store;
+  const next = create();
+  setStore(next);
+  return next;
+}
+
+/** The outline, the steps and the caller's side pane. It fills its parent. */
+export function Reader(props: ReaderProps): ReactNode {
+  const { project, view, header, side, commands = [], ...annotations } = props;
+  const store = useRunStore(project, view);
+  useCommands([...readingCommands(store, annotations.marks ?? []), ...commands]);
+  useEffect(() => loadAfterPaint(store), [store]);
+  useEffect(() => keepPlaceInAddress(store), [store]);
+  useEffect(() => {
+    const { current, revealStep } = store.getState();
+    // A link to another step of the same run changes nothing but the start.
+    if (view.start !== current) revealStep(view.start);
+  }, [store, view.start]);
+
+  const { id, stepCount } = view.run;
+  return (
+    <ReaderContext value={store}>
+      <AnnotationsContext value={annotations}>
+        <div className="flex h-full min-h-0 flex-1 flex-col bg-surface" data-run={id}>
+          {header}
+          <div className="flex min-h-0 flex-1 overflow-x-auto">
+            <OutlinePane key={`outline ${id}`} />
+            <section key={id} aria-label="Run" className="flex min-w-96 flex-1 flex-col">
+              <Toolbar />
+              <div className="relative min-h-0 flex-1">
+                <StepsPane />
+                <StatusBar />
+              </div>
+              <Panels />
+            </section>
+            {side && (
+              <div className="relative flex w-95 has-data-wide:w-115 shrink-0 flex-col overflow-y-auto border-l bg-canvas">
+                {side}
+              </div>
+            )}
+          </div>
+        </div>
+        <CommandCentre goToStep={{ last: stepCount, run: store.getState().revealStep }} />
+      </AnnotationsContext>
+    </ReaderContext>
+  );
+}

@@ -1,0 +1,145 @@
+import { neighbour } from '@/lib/core/reading/visible-steps';
+import type { Mark } from './annotations';
+import { useCommandDialog, type Command } from './commands';
+import { selectFocus } from './parts/shown-text';
+import { runLink } from './requests';
+import type { ReaderStore } from './store/state';
+
+export const FIND_FIELD = 'find-in-run';
+
+export function moveStep(store: ReaderStore, direction: 1 | -1): void {
+  const { visible, current, revealStep } = store.getState();
+  revealStep(neighbour(visible, current, direction) ?? current);
+}
+
+/** Goes round to the other end after the last. */
+export function jumpAmong(
+  store: ReaderStore,
+  steps: number[],
+  direction: 1 | -1,
+  noun: string,
+): void {
+  const { current, revealStep, say } = store.getState();
+  const step = neighbour(steps, current, direction) ?? steps.at(direction > 0 ? 0 : -1);
+  if (step === undefined) return say(`This run has no ${noun}s.`);
+  revealStep(step);
+  say(`Step ${step}: ${noun} ${steps.indexOf(step) + 1} of ${steps.length}`);
+}
+
+export function traceSelection(store: ReaderStore): void {
+  const { selection, search, find, say } = store.getState();
+  if (!selection && search) return void find(search.query, 'value');
+  if (!selection) return say('Select an id, a number or a path in a step first.');
+  const selected = document.getSelection()?.toString().trim();
+  // What is on screen has no JSON escapes or Markdown marks, and so matches every spelling.
+  void find(
+    selected && selected.length < selection.quote.length ? selected : selection.quote,
+    'value',
+  );
+  document.getSelection()?.removeAllRanges();
+}
+
+export async function copyStepLink(store: ReaderStore, step: number): Promise<void> {
+  const { project, run, say } = store.getState();
+  const link = new URL(runLink(project, run.id, step), location.href).href;
+  try {
+    await navigator.clipboard.writeText(link);
+    say(`Copied the link to step ${step}.`);
+  } catch {
+    say('The browser refused. Copy the link from the step’s number instead.');
+  }
+}
+
+/** Changes how steps are drawn while keeping the current one in view. */
+export function toggleRaw(store: ReaderStore): void {
+  store.setState(({ raw, current }) => ({ raw: !raw, target: { step: current } }));
+}
+
+function toggleAll(store: ReaderStore): void {
+  store.setState(({ openAll, current }) => ({
+    openAll: openAll ? undefined : { all: true },
+    opened: new Map(),
+    target: { step: current },
+  }));
+}
+
+function toggleStep(store: ReaderStore): void {
+  const { current, setOpen } = store.getState();
+  const anyFolded = document.querySelector(`[data-step="${current}"] .part-folded`) !== null;
+  setOpen(current, 'all', anyFolded);
+}
+
+function toggleAgent(store: ReaderStore): void {
+  const state = store.getState();
+  const { current, descendants, outline } = state;
+  const parent = descendants.has(current) ? current : outline.get(current)?.parent;
+  if (parent === undefined) state.say('This step is in no sub-agent.');
+  else state.toggleAgent(parent);
+}
+
+function zoom(store: ReaderStore): void {
+  const { patterns, current, say } = store.getState();
+  const zoomed = patterns?.images.find(({ step }) => step >= current) ?? patterns?.images.at(-1);
+  if (zoomed) store.setState({ zoomed });
+  else say('This run has no screenshots.');
+}
+
+function focusFind(): void {
+  const field = document.getElementById(FIND_FIELD);
+  field?.focus();
+  if (field instanceof HTMLInputElement) field.select();
+}
+
+function dismiss(store: ReaderStore): void {
+  const { panel, search, find, setFilter } = store.getState();
+  if (panel && panel !== 'search') store.setState({ panel: null });
+  else if (search) void find('', 'text');
+  else setFilter({});
+}
+
+type Entry = [label: string, keys: string[], run: () => void];
+
+export function readingCommands(store: ReaderStore, marks: readonly Mark[]): Command[] {
+  const now = store.getState;
+  const marked = [...new Set(marks.map((mark) => mark.step))].sort((a, b) => a - b);
+  const reveal = (step: number | undefined): void => now().revealStep(step ?? now().current);
+  const actor = (): string | undefined => now().outline.get(now().current)?.actor;
+  const groups: Record<string, Entry[]> = {
+    Move: [
+      ['Next step', ['j'], () => moveStep(store, 1)],
+      ['Previous step', ['k'], () => moveStep(store, -1)],
+      ['Go to a step by number', ['g'], () => useCommandDialog.setState({ open: 'palette' })],
+      ['First step', ['Home'], () => reveal(now().visible[0])],
+      ['Last step', ['End', 'G'], () => reveal(now().visible.at(-1))],
+      ['Next error', ['e'], () => jumpAmong(store, now().errors, 1, 'error')],
+      ['Previous error', ['E'], () => jumpAmong(store, now().errors, -1, 'error')],
+      ['Next marked step', ['m'], () => jumpAmong(store, marked, 1, 'mark')],
+      ['Previous marked step', ['M'], () => jumpAmong(store, marked, -1, 'mark')],
+    ],
+    Find: [
+      ['Find in the run', ['/', 'Mod+f'], focusFind],
+      ['Next match', ['n'], () => now().moveHit(1)],
+      ['Previous match', ['N'], () => now().moveHit(-1)],
+      ['Select the match', ['V'], () => selectFocus() || now().say('Go to a match first.')],
+      ['Where did this come from?', ['v'], () => traceSelection(store)],
+      ['Loops', ['l'], () => now().togglePanel('loops')],
+      ['Compare with a success', ['p'], () => now().togglePanel('compare')],
+      ['Show only errors', [], () => now().setFilter({ errors: true })],
+      ['Show only this step’s actor', [], () => now().setFilter({ actor: actor() })],
+      ['Close the panel or clear the filter', ['Escape'], () => dismiss(store)],
+    ],
+    View: [
+      ['Task, answer and reference', ['t'], () => now().togglePanel('task')],
+      ['Fold or unfold the step', ['o'], () => toggleStep(store)],
+      ['Fold or unfold every step', ['O'], () => toggleAll(store)],
+      ['Fold or unfold the sub-agent', ['h'], () => toggleAgent(store)],
+      ['Raw view', ['r'], () => toggleRaw(store)],
+      ['Filmstrip', ['i'], () => now().togglePanel('filmstrip')],
+      ['Zoom the screenshot', ['z'], () => zoom(store)],
+      ['Copy a link to the step', ['y'], () => void copyStepLink(store, now().current)],
+    ],
+  };
+  return Object.entries(groups).flatMap(([group, entries]) =>
+    entries.map(([label, keys, run]) => ({ id: `reader: ${label}`, label, keys, group, run })),
+  );
+}

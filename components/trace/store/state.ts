@@ -1,0 +1,87 @@
+import type { StateCreator, StoreApi } from 'zustand';
+import type { RunHeader, StepBody, Success } from '@/lib/core/api/steps';
+import type { Evidence } from '@/lib/core/labels/finding';
+import type { FindMode, FindResult, Loop, Patterns } from '@/lib/core/reading/schemas';
+import type { Outline, StepFilter } from '@/lib/core/reading/visible-steps';
+import type { Step } from '@/lib/core/trace/step';
+import type { PlacedQuote } from '../annotations';
+import type { Screenshot, StepHost, StepNotes } from '../parts/step-host';
+import type { OpenParts } from '../parts/step-parts';
+import type { RunRequests } from '../requests';
+
+/** What has arrived from the server. */
+export interface DataSlice {
+  outline: Outline;
+  /** By first appearance. */
+  actors: string[];
+  colours: ReadonlyMap<string, string>;
+  /** How many steps lie under each step that starts a sub-agent. */
+  descendants: ReadonlyMap<number, number>;
+  errors: number[];
+  bodies: ReadonlyMap<number, StepBody>;
+  patterns: Patterns | null;
+  notes: ReadonlyMap<number, StepNotes>;
+  loopOf: ReadonlyMap<number, Loop>;
+  successes: Success[];
+  /** Why the last request failed. */
+  problem: string | null;
+  /** Fetches what the first screen left out, bar the bodies. It can be repeated after a failure. */
+  loadRest: () => Promise<void>;
+  loadBodies: (steps: readonly number[]) => void;
+  /** The whole step, with nothing cut. */
+  loadStep: (step: number) => Promise<Step>;
+}
+
+export type Panel = 'task' | 'search' | 'loops' | 'filmstrip' | 'compare';
+
+/** Where the reader is and how the run is shown. */
+export interface ViewSlice {
+  current: number;
+  /** The last place asked for. Each request is a new object, so that it scrolls again. */
+  target: { step: number; focus?: Evidence };
+  /** The steps that pass the filter and lie in no folded sub-agent. */
+  visible: number[];
+  filter: StepFilter;
+  foldedAgents: ReadonlySet<number>;
+  opened: ReadonlyMap<number, OpenParts>;
+  openAll: OpenParts | undefined;
+  raw: boolean;
+  panel: Panel | null;
+  zoomed: Screenshot | null;
+  selection: PlacedQuote | null;
+  /** A passing word on what a key did. */
+  status: { text: string } | null;
+  /** The one way to a step: links, search, evidence and keys all use it. */
+  revealStep: (step: number, focus?: Evidence) => void;
+  setFilter: (filter: StepFilter) => void;
+  toggleAgent: (step: number) => void;
+  setOpen: (step: number, part: number | 'all', open: boolean) => void;
+  togglePanel: (panel: Panel) => void;
+  say: (text: string) => void;
+}
+
+export interface Search {
+  query: string;
+  mode: FindMode;
+  /** Null until the answer is in. */
+  result: FindResult | null;
+  /** The hit in focus, or -1. */
+  index: number;
+}
+
+export interface SearchSlice {
+  search: Search | null;
+  find: (query: string, mode: FindMode) => Promise<void>;
+  revealHit: (index: number) => void;
+  moveHit: (direction: 1 | -1) => void;
+}
+
+export interface ReaderState extends DataSlice, ViewSlice, SearchSlice {
+  project: string;
+  run: RunHeader;
+  requests: RunRequests;
+  host: StepHost;
+}
+
+export type ReaderStore = StoreApi<ReaderState>;
+export type Slice<T> = StateCreator<ReaderState, [], [], T>;

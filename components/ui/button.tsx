@@ -1,0 +1,44 @@
+import clsx from 'clsx';
+import Link from 'next/link';
+import type { ComponentProps, ReactNode } from 'react';
+
+const VARIANTS = {
+  primary: 'border-transparent bg-accent text-on-accent hover:opacity-90',
+  secondary: 'border-line-strong bg-surface text-ink hover:bg-sunken',
+  ghost: 'border-transparent text-muted hover:bg-sunken hover:text-ink',
+  danger: 'border-danger/40 bg-surface text-danger hover:bg-danger-soft',
+};
+const SIZES = { sm: 'h-7 gap-1.5 px-2 text-xs', md: 'h-8 gap-2 px-3', lg: 'h-10 gap-2 px-5' };
+
+interface Look {
+  variant?: keyof typeof VARIANTS;
+  size?: keyof typeof SIZES;
+  className?: string;
+}
+
+export function buttonClass({ variant = 'secondary', size = 'md', className }: Look = {}): string {
+  return clsx(
+    'inline-flex shrink-0 items-center justify-center rounded-md border font-medium whitespace-nowrap disabled:opacity-50 [&_svg]:size-4 [&_svg]:shrink-0',
+    VARIANTS[variant],
+    SIZES[size],
+    className,
+  );
+}
+
+export function Button({
+  variant,
+  size,
+  className,
+  ...props
+}: Look & ComponentProps<'button'>): ReactNode {
+  return <button type="button" className={buttonClass({ variant, size, className })} {...props} />;
+}
+
+export function ButtonLink({
+  variant,
+  size,
+  className,
+  ...props
+}: Look & ComponentProps<typeof Link>): ReactNode {
+  return <Link prefetch={false} className={buttonClass({ variant, size, className })} {...props} />;
+}

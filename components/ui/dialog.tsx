@@ -1,0 +1,59 @@
+'use client';
+
+import clsx from 'clsx';
+import { X } from 'lucide-react';
+import { Dialog as Radix } from 'radix-ui';
+import type { ReactNode } from 'react';
+import { buttonClass } from './button';
+
+/** A modal, open for as long as it is rendered. */
+export function Dialog({
+  title,
+  description,
+  wide,
+  onClose,
+  children,
+}: {
+  title: string;
+  description?: ReactNode;
+  wide?: boolean;
+  onClose: () => void;
+  children?: ReactNode;
+}): ReactNode {
+  return (
+    <Radix.Root open onOpenChange={onClose}>
+      <Radix.Portal>
+        <Radix.Overlay className="fixed inset-0 z-40 bg-black/40" />
+        <Radix.Content
+          {...(!description && { 'aria-describedby': undefined })}
+          className={clsx(
+            'fixed top-[8vh] left-1/2 z-50 flex max-h-[84vh] w-[calc(100vw-2rem)] -translate-x-1/2 flex-col gap-4 overflow-y-auto rounded-lg border bg-surface p-5 shadow-xl',
+            wide ? 'max-w-4xl' : 'max-w-lg',
+          )}
+        >
+          <div className="pr-8">
+            <Radix.Title className="text-base font-semibold wrap-anywhere">{title}</Radix.Title>
+            {description && (
+              <Radix.Description className="mt-1 text-muted">{description}</Radix.Description>
+            )}
+          </div>
+          {children}
+          <Radix.Close
+            aria-label="Close"
+            className={buttonClass({
+              variant: 'ghost',
+              size: 'sm',
+              className: 'absolute top-4 right-3',
+            })}
+          >
+            <X />
+          </Radix.Close>
+        </Radix.Content>
+      </Radix.Portal>
+    </Radix.Root>
+  );
+}
+
+export function DialogActions({ children }: { children: ReactNode }): ReactNode {
+  return <div className="flex justify-end gap-2">{children}</div>;
+}

@@ -1,0 +1,97 @@
+import { readFile } from 'node:fs/promises';
+import { expect, test, type Locator, type Page } from '@playwright/test';
+import { withDatabase } from '@/lib/server/platform/with-database';
+import { decisive, plainSteps, seedProject, seedReview, seedRun } from '@/test/support/seed';
+import { expectAccessible, signInAs } from './support/pages';
+import { cli } from './support/server';
+
+const ADDRESS = 'customer_4821@example.org';
+
+/** One agreed run with a correction and an e-mail address, one disputed, one not reviewed. */
+function seedCampaign() {
+  return withDatabase(async () => {
+    const project = await seedProject({}, 'Release test');
+    const steps = plainSteps(6);
+    steps[0]!.parts = [{ type: 'text', text: `Write to ${ADDRESS}.` }];
+    const [agreed, disputed] = [await seedRun(project, { steps }), await seedRun(project)];
+    await seedRun(project);
+    for (const [index, source] of ['One', 'Two'].entries()) {
+      const correction = { step: 4, part: 0, text: 'Asked first.' };
+      await seedReview(project, agreed, source, decisive(4, { correction }));
+      await seedReview(project, disputed, source, decisive(2 + index));
+    }
+    return project;
+  });
+}
+
+async function downloaded(page: Page, control: Locator): Promise<string> {
+  const [download] = await Promise.all([page.waitForEvent('download'), control.click()]);
+  return download.path();
+}
+
+test('a lead redacts, cuts, downloads and compares releases, and records replays', async ({
+  page,
+}) => {
+  test.slow();
+  const project = await seedCampaign();
+  const { slug } = project;
+  const button = (name: string) => page.getByRole('button', { name, exact: true });
+  const tab = (name: string) =>
+    page.getByRole('navigation', { name: 'Views of releases' }).getByRole('link', { name });
+  async function cut(name: string) {
+    await page.getByLabel('Name', { exact: true }).fill(name);
+    await button('Cut release').click();
+    await expect(button('Download archive')).toBeVisible({ timeout: 60_000 });
+  }
+
+  await signInAs(page, project, 'lead');
+  await page.goto(`/p/${slug}/releases`, { waitUntil: 'networkidle' });
+
+  await test.step('redact and cut', async () => {
+    await expect(page.getByText(/Leaving out 1 disputed run.*easier runs/)).toBeVisible();
+    await button('Scan').click();
+    await page.getByLabel(ADDRESS).check({ timeout: 60_000 });
+    await expectAccessible(page);
+    await cut('v1');
+    await expect(page.getByText('Awaiting adjudication')).toBeVisible();
+    await expectAccessible(page);
+  });
+
+  await test.step('download, and import elsewhere', async () => {
+    const runs = await readFile(await downloaded(page, button('Download runs.jsonl')), 'utf8');
+    expect(runs).toContain(`Write to ${'█'.repeat(ADDRESS.length)}.`);
+    const archive = await downloaded(page, button('Download archive'));
+    const { stdout } = await cli('import', archive, '--project', `${slug}-copy`, '--json');
+    expect(JSON.parse(stdout)).toMatchObject({ added: 1, labels: 1, rejected: [] });
+    await page.getByRole('link', { name: 'All releases' }).click();
+  });
+
+  await test.step('withhold a source, and compare', async () => {
+    await tab('Sources and licences').click();
+    await button('Edit Tests').click();
+    await page.getByRole('checkbox', { name: 'May be reshared' }).uncheck();
+    await button('Save').click();
+    await expect(page.getByRole('cell', { name: 'No', exact: true })).toBeVisible();
+    await tab('Releases').click();
+    await cut('v2');
+    await expect(page.getByText('The traces of 1 run are withheld')).toBeVisible();
+    await page.getByRole('link', { name: 'All releases' }).click();
+    await tab('Compare').click();
+    await button('Compare').click();
+    await expect(page.getByText('0 runs added, 0 removed, 1 changed')).toBeVisible();
+  });
+
+  await test.step('replay', async () => {
+    await tab('Replays').click();
+    const exported = await downloaded(page, page.getByRole('link', { name: 'Export 1 run' }));
+    const { replay } = JSON.parse(await readFile(exported, 'utf8'));
+    const buffer = Buffer.from(`replay,outcome\n${replay},succeeded\n`);
+    await page
+      .getByLabel('File of outcomes')
+      .setInputFiles({ name: 'outcomes.csv', mimeType: 'text/csv', buffer });
+    await expect(
+      page.getByRole('heading', { name: '1 of 1 tried counterfactual confirmed' }),
+    ).toBeVisible();
+    await expectAccessible(page);
+  });
+});

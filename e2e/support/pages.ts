@@ -1,0 +1,49 @@
+import AxeBuilder from '@axe-core/playwright';
+import { expect, type Page } from '@playwright/test';
+import type { Role } from '@/lib/core/protocol/permissions';
+import { hashPassword } from '@/lib/server/platform/auth/password';
+import type { Project } from '@/lib/server/platform/context';
+import { db } from '@/lib/server/platform/db';
+import { withDatabase } from '@/lib/server/platform/with-database';
+import { PASSWORD, signIn } from '@/test/support/api-client';
+import { shareSession } from '@/test/support/browser-session';
+import { seedMember } from '@/test/support/seed';
+
+let passwordHash: Promise<string> | undefined;
+
+export async function signInAgain(page: Page, email: string) {
+  await shareSession(page.context(), await signIn(process.env.E2E_BASE_URL!, email));
+}
+
+/** Makes a member with these roles and signs the page in as them. */
+export async function signInAs(page: Page, project: Project, ...roles: Role[]) {
+  const member = await withDatabase(async () => {
+    const { id } = await seedMember(project, ...roles);
+    const data = { passwordHash: await (passwordHash ??= hashPassword(PASSWORD)) };
+    return db().user.update({ where: { id }, data });
+  });
+  await signInAgain(page, member.email);
+  return member;
+}
+
+/** Waits until the page's scripts answer to clicks and keys. */
+export async function ready(page: Page) {
+  await page.locator('html[data-ready]').waitFor();
+}
+
+export async function visit(page: Page, path: string) {
+  await page.goto(path);
+  await ready(page);
+}
+
+export async function press(page: Page, ...keys: string[]) {
+  for (const key of keys) await page.keyboard.press(key);
+}
+
+export async function expectAccessible(page: Page) {
+  const { violations } = await new AxeBuilder({ page }).analyze();
+  const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
+  expect(serious.map(({ id, nodes }) => [page.url(), id, nodes.map((node) => node.html)])).toEqual(
+    [],
+  );
+}
