@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { Refusal } from '@/lib/core/errors';
 import { defaultClass, findClass } from '@/lib/core/labels/compare-classes';
 import type { Finding } from '@/lib/core/labels/finding';
@@ -7,6 +6,7 @@ import type { Taxonomy } from '@/lib/core/labels/taxonomy';
 import { seededRandom, shuffled } from '@/lib/core/random';
 import type { Split } from '@/lib/core/release/splits';
 import type { Run } from '@/lib/core/trace/run';
+import { withTasks, type Task } from './tasks';
 
 /** A run, with what a release adds to it. */
 export type CorpusRun = Run & { split?: Split; released?: { reviews: Label[] } };
@@ -18,10 +18,8 @@ export type Truth =
   | { kind: 'none'; reason: string };
 
 /** A run with what it is scored against. */
-export type Case = {
+export type Case = Task & {
   run: Run;
-  /** Its task. Folds and resamples keep a group together. */
-  group: string;
   split?: Split;
   truth: Truth;
   /** Every error marked in the run, when someone looked for them. */
@@ -40,12 +38,6 @@ export type TruthOptions = {
 };
 
 export const DERIVED_RULE = 'the earliest finding of the highest impact marked in the run';
-
-export function taskGroup(run: Pick<Run, 'id' | 'task' | 'taskId'>): string {
-  if (run.taskId) return `id:${run.taskId}`;
-  const text = run.task.trim().replace(/\s+/g, ' ');
-  return text ? `text:${createHash('sha256').update(text).digest('hex')}` : `run:${run.id}`;
-}
 
 function derivedTruth(labels: Label[]): Truth | undefined {
   for (const impact of ['high', 'medium', 'low', undefined]) {
@@ -93,7 +85,7 @@ function withSharedClass(label: Label, own: Taxonomy[] = []): Label {
   return mapped ? { ...label, failureClass: mapped, taxonomy: undefined } : label;
 }
 
-function toCase(corpusRun: CorpusRun, options: TruthOptions): Case {
+function toCase(corpusRun: CorpusRun, task: Task, options: TruthOptions): Case {
   const { split, released, ...run } = corpusRun;
   const labels = [...run.labels, ...(released?.reviews ?? [])].filter(
     (label) =>
@@ -110,7 +102,7 @@ function toCase(corpusRun: CorpusRun, options: TruthOptions): Case {
   return {
     run,
     split,
-    group: taskGroup(run),
+    ...task,
     truth:
       'label' in truth
         ? { ...truth, label: withSharedClass(truth.label, options.taxonomies) }
@@ -140,7 +132,9 @@ export function toCases(runs: CorpusRun[], options: TruthOptions = {}): Case[] {
     const known = [...sources].join(', ') || 'none';
     throw new Refusal('invalid', `No label is from "${options.labelSource}". Sources: ${known}.`);
   }
-  return runs.map((run) => toCase(run, options)).sort((a, b) => (a.run.id < b.run.id ? -1 : 1));
+  return withTasks(runs)
+    .map(({ run, task }) => toCase(run, task, options))
+    .sort((a, b) => (a.run.id < b.run.id ? -1 : 1));
 }
 
 /** Whether any measure looks at a method's answer on this run. */

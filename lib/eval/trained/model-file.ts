@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
 import { errorMessage, Refusal } from '@/lib/core/errors';
 import { sha256 } from '@/lib/formats/release/folder';
-import { taskGroup, type Case } from '../corpus';
+import type { Case } from '../corpus';
 import { isTrainable, toExamples } from '../folds';
 import type { ModelClient } from '../model/client';
 import type { Encoding } from './encode';
@@ -25,20 +25,13 @@ const modelFileSchema = z.object({
 });
 export type ModelFile = z.infer<typeof modelFileSchema>;
 
-/** Two runs share a task by its id, or by its text where either has no id. */
-function marks({ run, group }: Case, side: 'learnt' | 'tested'): string[] {
-  const text = taskGroup({ ...run, taskId: undefined });
-  const identified = `with id ${text}`;
-  const keys =
-    side === 'learnt'
-      ? [group, ...(run.taskId ? [identified] : [])]
-      : [group, run.taskId ? text : identified];
-  return [run.id, ...keys].map((key) => sha256(key).slice(0, 16));
+function marks({ run, taskKeys }: Case): string[] {
+  return [run.id, ...taskKeys].map((key) => sha256(key).slice(0, 16));
 }
 
 export function learntFrom(file: ModelFile): (item: Case) => boolean {
   const learnt = new Set(file.learnt);
-  return (item) => marks(item, 'tested').some((mark) => learnt.has(mark));
+  return (item) => marks(item).some((mark) => learnt.has(mark));
 }
 
 export async function trainModelFile(
@@ -53,7 +46,7 @@ export async function trainModelFile(
     seed,
     withReference,
     embeddingName: encodings.includes('embedding') ? model?.embeddingName : undefined,
-    learnt: [...new Set(cases.filter(isTrainable).flatMap((item) => marks(item, 'learnt')))].sort(),
+    learnt: [...new Set(cases.filter(isTrainable).flatMap(marks))].sort(),
     model: await fitModel({ training, seed, model }, encodings),
   };
 }

@@ -120,7 +120,8 @@ describe('a saved model', () => {
     const saved = await trainModelFile(toCases(learnt), options);
     const settings = { saved, methods: trainedMethods(saved.model).slice(0, 1) };
     const { taskId, task } = learnt[0]!;
-    for (const again of [labelledRun('new', 2, { taskId }), labelledRun('new', 2, { task })]) {
+    for (const facts of [{ taskId }, { task }, { task, taskId: 'named-elsewhere' }]) {
+      const again = labelledRun('new', 2, facts);
       await expect(evaluateRuns([...unseen, again], [], settings)).rejects.toThrow(/same task/);
     }
     const { report } = await evaluateRuns(runs, [], { ...settings, skipTrainedTasks: true });
