@@ -38,6 +38,17 @@ describe('schemaBreach', () => {
     expect(Object.keys(format)).toEqual(before);
   });
 
+  it.each([
+    [{ items: true }, Array<number>(5000).fill(1)],
+    [{ minLength: 1 }, 'a'.repeat(100_000)],
+    [{ uniqueItems: true }, Array.from({ length: 200 }, (_, at) => at)],
+    [{}, Object.fromEntries(Array.from({ length: 5000 }, (_, at) => [`key${at}`, at]))],
+    [{ pattern: 'a{0,900}' }, 'a'],
+  ])('gives up on %j, which is cheap once, when it is repeated over large data', (part, data) => {
+    expect(schemaBreach(part, data)).toBeNull();
+    expect(schemaBreach({ allOf: Array<object>(300).fill(part) }, data)).toBeUndefined();
+  });
+
   it('gives up, with no verdict, on references that multiply or never end', () => {
     const level = (at: number) => ({ allOf: [0, 1].map(() => ({ $ref: `#/$defs/${at + 1}` })) });
     const $defs = { ...Array.from({ length: 60 }, (_, at) => level(at)), 60: {} };

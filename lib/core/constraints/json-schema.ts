@@ -2,11 +2,16 @@ import { dereference, format, validate, type Schema } from '@cfworker/json-schem
 import { RE2JS } from 're2js';
 import { z } from 'zod';
 import { errorMessage } from '../errors';
-import { compilePattern, MOST_MATCHED_LENGTH } from './pattern';
+import { compilePattern } from './pattern';
 
-/** References can make a small schema exponential, so each visit to a subschema is counted. */
-const MOST_VISITS = 20_000;
-const MOST_MATCHED_IN_ALL = 10 * MOST_MATCHED_LENGTH;
+/**
+ * References can make a small schema exponential, and any part of it can be applied to large data
+ * again and again, so the work is counted. A unit is about one item of a list looked at.
+ */
+const MOST_WORK = 500_000;
+const VISIT = 25;
+/** Characters read, or steps of a pattern, that make one unit. */
+const SMALL_STEPS = 20;
 /** `uniqueItems` compares every pair. */
 const MOST_UNIQUE_ITEMS = 200;
 
@@ -29,19 +34,48 @@ const NESTED = new Set(
 );
 const NAMED = new Set(['properties', '$defs', 'definitions', 'dependentSchemas']);
 
-type Data = { keys: Set<string>; longestList: number };
+type Data = {
+  keys: Set<string>;
+  mostKeys: number;
+  longestList: number;
+  longestText: number;
+  values: number;
+};
 
 function survey(data: unknown): Data {
-  const found: Data = { keys: new Set(), longestList: 0 };
+  const found: Data = { keys: new Set(), mostKeys: 0, longestList: 0, longestText: 0, values: 0 };
   const waiting = [data];
   while (waiting.length) {
     const next = waiting.pop();
+    found.values++;
+    if (typeof next === 'string') found.longestText = Math.max(found.longestText, next.length);
     if (typeof next !== 'object' || next === null) continue;
     if (Array.isArray(next)) found.longestList = Math.max(found.longestList, next.length);
-    else Object.keys(next).forEach((key) => found.keys.add(key));
+    else {
+      const keys = Object.keys(next);
+      for (const key of keys) found.keys.add(key);
+      found.mostKeys = Math.max(found.mostKeys, keys.length);
+    }
     for (const inner of Object.values(next)) waiting.push(inner);
   }
   return found;
+}
+
+/** The most work that one visit to a subschema can take, apart from the visits that it leads to. */
+function visitCost(schema: Schema, data: Data): number {
+  const has = (...keywords: string[]) => keywords.some((keyword) => keyword in schema);
+  const own = Object.entries(schema).map(([keyword, given]) =>
+    PLAIN.has(keyword)
+      ? JSON.stringify(given).length / SMALL_STEPS
+      : Object.keys(given ?? {}).length,
+  );
+  return (
+    own.reduce((sum, cost) => sum + cost, VISIT) +
+    data.mostKeys * (1 + Object.keys(schema.patternProperties ?? {}).length) +
+    (has('items', 'additionalItems', 'contains') ? data.longestList : 0) +
+    (has('minLength', 'maxLength') ? data.longestText / SMALL_STEPS : 0) +
+    (schema.uniqueItems ? (data.longestList * data.values) / SMALL_STEPS : 0)
+  );
 }
 
 /**
@@ -51,13 +85,17 @@ function survey(data: unknown): Data {
  */
 function withSafeCopy<T>(schema: unknown, data: Data, use: (copy: Schema | boolean) => T): T {
   const formats: string[] = [];
-  let [visits, matched] = [0, 0];
+  let work = 0;
+
+  function spend(units: number): void {
+    if ((work += units) > MOST_WORK) throw new Error('it takes too long to check');
+  }
 
   function matcher(pattern: string): (text: string) => boolean {
     const compiled = compilePattern(pattern);
+    spend(compiled.programSize());
     return (text) => {
-      matched += text.length + 1;
-      if (matched > MOST_MATCHED_IN_ALL) throw new Error('there is too much text to match');
+      spend(((text.length + 1) * compiled.programSize()) / SMALL_STEPS);
       return compiled.test(text);
     };
   }
@@ -93,9 +131,10 @@ function withSafeCopy<T>(schema: unknown, data: Data, use: (copy: Schema | boole
     // OpenAPI's way of allowing null, which tool schemas borrow.
     const nullable = 'nullable' in source && source.nullable === true;
     const type = nullable && safe.type ? [safe.type, 'null'].flat() : safe.type;
+    const cost = visitCost(safe, data);
     return Object.defineProperty(safe, 'type', {
       get() {
-        if (++visits > MOST_VISITS) throw new Error('it takes too long to check');
+        spend(cost);
         return type;
       },
     });
