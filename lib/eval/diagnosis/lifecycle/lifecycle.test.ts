@@ -72,6 +72,15 @@ describe('error lifecycles', () => {
     ]);
   });
 
+  it('are not repaired by a result that is empty, or that answers no new attempt', () => {
+    const code = says('assistant', '```py\nprint(rows)\n```');
+    const output = (text: string) => returns('python', text);
+    const broken = [code, returns('python', 'NameError: rows', { isError: true })];
+    expect(trace(...broken, code, output('Output: 41')).step).toBeNull();
+    expect(trace(...broken, code, output('Output: []')).step).toBe(1);
+    expect(trace(...broken, says('assistant', 'Sorry.'), output('Nothing to run.')).step).toBe(1);
+  });
+
   it('prefer an error that took effect to an earlier one that merely stands', () => {
     const steps = numbered(
       acts(call('notify', {})),

@@ -9,6 +9,7 @@ import type { Call, ReadStep } from '../events';
 import { identifiersOf } from '../identifiers';
 import type { Place } from '../quote';
 import { fromBreach, fromFailure, fromWording, successKeys, type Detected } from './detect';
+import { hollowResults } from './hollow';
 import { Threads, type Thread } from './threads';
 
 export type Tracker = {
@@ -43,6 +44,7 @@ function findingsOf(thread: Thread, suspect?: Thread): Finding[] {
 /** Follows the errors of one run. The work for a step does not grow with the steps before it. */
 export function createTracker(start: RunStart, constraints?: ConstraintSet): Tracker {
   const check = createChecker(start, constraints);
+  const hollowIn = hollowResults();
   const threads = new Threads();
   const pending = new WeakMap<Call, Thread[]>();
   const flawed = new WeakSet<Call>();
@@ -64,7 +66,9 @@ export function createTracker(start: RunStart, constraints?: ConstraintSet): Tra
     due.set(end, [...(due.get(end) ?? []), settle]);
   }
 
-  function follow({ step, calls, results }: ReadStep): void {
+  function follow(read: ReadStep): void {
+    const { step, calls, results } = read;
+    const hollow = hollowIn(read);
     for (const id of calls.flatMap(identifiersOf)) {
       const thread = threads.about(id.toLowerCase());
       if (thread) threads.spread(thread, step.number);
@@ -76,7 +80,7 @@ export function createTracker(start: RunStart, constraints?: ConstraintSet): Tra
         continue;
       }
       for (const thread of (call && pending.get(call)) ?? []) threads.reach(thread, step.number);
-      if (call && flawed.has(call)) continue;
+      if (hollow.has(result) || (call && flawed.has(call))) continue;
       for (const key of successKeys(result.tool, call)) threads.repairAwaiting(key, step.number);
     }
   }
