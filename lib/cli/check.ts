@@ -1,6 +1,7 @@
 import { pipeline } from 'node:stream/promises';
 import type { Command } from 'commander';
 import type { ConstraintSet } from '@/lib/core/constraints/language';
+import type { Violation } from '@/lib/core/constraints/violation';
 import { Refusal } from '@/lib/core/errors';
 import { plural } from '@/lib/core/format';
 import type { Run } from '@/lib/core/trace/run';
@@ -9,6 +10,8 @@ import { validationLog } from '@/lib/eval/diagnosis/checker';
 import { judgedLog } from '@/lib/eval/diagnosis/constraint-judge';
 import { namesTool } from '@/lib/eval/diagnosis/language/history';
 import { blindRun } from '@/lib/eval/method';
+import type { ModelClient } from '@/lib/eval/model/client';
+import { isUnusableReply } from '@/lib/eval/model/reply';
 import { loadRuns } from '@/lib/formats';
 import { readConstraintsFile, readToolsFile } from './diagnosis-files';
 import { modelFromFlags, say } from './eval-options';
@@ -28,6 +31,25 @@ function warnOfIdle({ constraints }: ConstraintSet, runs: Run[]): void {
     if (tools && !used.some((tool) => namesTool(tools, tool))) {
       say(`warning: ${id} never applied, since no run uses ${tools.join(' or ')}.`);
     }
+  }
+}
+
+/** One unusable reply costs that run its checks in natural language, and nothing else. */
+async function logOf(
+  run: Run,
+  set: ConstraintSet,
+  model?: ModelClient,
+): Promise<{ violations: Violation[]; unjudged?: string }> {
+  const blind = blindRun(run);
+  try {
+    return { violations: model ? await judgedLog(model, blind, set) : validationLog(blind, set) };
+  } catch (error) {
+    if (!isUnusableReply(error)) throw error;
+    say(
+      `failed: The checks in natural language on run ${run.sourceId} were not made. ${error.message}`,
+    );
+    process.exitCode = 1;
+    return { violations: validationLog(blind, set), unjudged: error.message };
   }
 }
 
@@ -52,10 +74,8 @@ async function check(paths: string[], flags: Flags): Promise<void> {
   async function* lines(): AsyncGenerator<string> {
     for (const run of loaded.runs) {
       giveTools(run);
-      const blind = blindRun(run);
-      const violations = model ? await judgedLog(model, blind, set) : validationLog(blind, set);
       const { id, sourceId, outcome } = run;
-      yield `${JSON.stringify({ id, sourceId, outcome, violations })}\n`;
+      yield `${JSON.stringify({ id, sourceId, outcome, ...(await logOf(run, set, model)) })}\n`;
     }
   }
   await pipeline(lines, process.stdout, { end: false }).catch((error: NodeJS.ErrnoException) => {

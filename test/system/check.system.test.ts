@@ -2,6 +2,7 @@ import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { REFUND_CONSTRAINTS } from '../fixtures/diagnosis';
+import { mockModel } from '../support/mock-model';
 import { faultline } from '../support/processes';
 import { hasRealData, realData } from '../support/real-data';
 import { testFolder } from '../support/scratch';
@@ -22,7 +23,7 @@ const messages = [
   { role: 'assistant', content: null, tool_calls: [refund] },
 ];
 
-async function check(constraints: string) {
+async function check(constraints: string, judgeUrl = '') {
   const folder = testFolder();
   const write = async (name: string, text: string) => {
     await writeFile(path.join(folder, name), text);
@@ -34,12 +35,23 @@ async function check(constraints: string) {
       ...['check', await write('run.json', JSON.stringify({ messages }))],
       ...['--constraints', await write('rules.yaml', constraints)],
       ...['--tools', await write('tools.json', JSON.stringify(tools))],
+      ...(judgeUrl ? ['--judge'] : []),
     ],
-    { FAULTLINE_DATA: folder },
+    { FAULTLINE_DATA: folder, FAULTLINE_MODEL_URL: judgeUrl, FAULTLINE_MODEL_NAME: 'mock' },
   );
 }
 
 describe('faultline check', () => {
+  it("still prints a run's other violations when the judge's reply is unusable", async () => {
+    const mock = await mockModel(() => ({ text: 'I cannot say.' }));
+    const rule = '  - { id: fair, description: Be fair., when: { call: refund }, judge: Is it? }';
+    expect(await check(REFUND_CONSTRAINTS + rule, mock.url)).toMatchObject({
+      status: 1,
+      stdout: expect.stringMatching(/look-first.*"unjudged":"The reply is not a JSON object/),
+      stderr: expect.stringContaining('were not made'),
+    });
+  });
+
   it('prints each violation with its step, constraint and evidence', async () => {
     const { status, stdout } = await check(REFUND_CONSTRAINTS);
     const evidence = refund.function.arguments;
