@@ -18,6 +18,8 @@ export type Prediction = Omit<Attribution, 'scores'> & {
   failure?: { kind: 'unusable' | 'missing'; message?: string };
   /** One entry for each of `THRESHOLDS` that was reached, when the run was replayed. */
   commitments?: Commitment[];
+  /** The steps of that replay at which the model's reply could not be used. */
+  unanswered?: number;
 };
 
 /** By run id. */
@@ -35,31 +37,39 @@ function toPrediction({ scores, ...answer }: Attribution): Prediction {
   return { ...answer, ranking: [answer.step, ...others.slice(0, RANKED - 1).map((o) => o.step)] };
 }
 
+async function tryAnswer(answer: () => Attribution | Promise<Attribution>): Promise<Prediction> {
+  try {
+    return toPrediction(await answer());
+  } catch (error) {
+    if (!isUnusableReply(error)) throw error;
+    return { ...ABSTAIN, failure: { kind: 'unusable', message: error.message } };
+  }
+}
+
 /** Feeds a run to a causal method step by step. It sees no later step and is told no length. */
-export async function replay(locator: Locator, run: BlindRun): Promise<Commitment[] | undefined> {
+export async function replay(
+  locator: Locator,
+  run: BlindRun,
+): Promise<Pick<Prediction, 'commitments' | 'unanswered'>> {
   const watcher = locator.watch?.(runStart(run));
-  if (!watcher) return undefined;
+  if (!watcher) return {};
   const commitments: Commitment[] = [];
+  let unanswered = 0;
   for (const step of run.steps) {
-    const answer = await watcher(step);
+    const answer = await tryAnswer(() => watcher(step));
+    if (answer.failure) unanswered++;
     if (answer.step === null) continue;
     while (answer.confidence >= (THRESHOLDS[commitments.length] ?? Infinity)) {
       commitments.push({ at: step.number, step: answer.step });
     }
     if (commitments.length === THRESHOLDS.length) break;
   }
-  return commitments;
+  return { commitments, unanswered };
 }
 
 async function predict(locator: Locator, run: BlindRun, inFlight: boolean): Promise<Prediction> {
-  let prediction: Prediction = ABSTAIN;
-  try {
-    prediction = toPrediction(await locator.locate(run));
-    return inFlight ? { ...prediction, commitments: await replay(locator, run) } : prediction;
-  } catch (error) {
-    if (!isUnusableReply(error)) throw error;
-    return { ...ABSTAIN, failure: { kind: 'unusable', message: error.message } };
-  }
+  const prediction = await tryAnswer(() => locator.locate(run));
+  return inFlight ? { ...prediction, ...(await replay(locator, run)) } : prediction;
 }
 
 export type AnswerOptions = Omit<MethodContext, 'training'> & {

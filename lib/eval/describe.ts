@@ -81,11 +81,21 @@ export function dataWarnings(
 export function answerWarnings(name: string, report: MethodReport, items: Answered[]): string[] {
   const { unusable, missing, windowed } = report;
   const first = items.find((item) => item.prediction.failure?.kind === 'unusable');
+  const unanswered = items.reduce((sum, { prediction }) => sum + (prediction.unanswered ?? 0), 0);
+  const counted = (kind: string) => {
+    const fine = items.filter(
+      ({ truth, prediction }) => truth.kind === 'successful' && prediction.failure?.kind === kind,
+    );
+    const except = `, except ${plural(fine.length, 'successful run')} left out of false attribution`;
+    return `counted as misses${fine.length ? except : ''}.`;
+  };
   return sentences(
     first &&
-      `${name}: no usable reply on ${plural(unusable, 'run')}, counted as misses. ` +
+      `${name}: no usable reply on ${plural(unusable, 'run')}, ${counted('unusable')} ` +
         `On run ${first.run.sourceId}: ${first.prediction.failure?.message}`,
-    missing > 0 && `${name}: no prediction for ${plural(missing, 'run')}, counted as misses.`,
+    missing > 0 && `${name}: no prediction for ${plural(missing, 'run')}, ${counted('missing')}`,
+    unanswered > 0 &&
+      `${name}: no usable reply at ${plural(unanswered, 'step')} in flight, counted as no warning.`,
     windowed > 0 &&
       `${name}: ${plural(windowed, 'run')} did not fit the model's context and were windowed.`,
   );

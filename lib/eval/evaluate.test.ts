@@ -13,6 +13,7 @@ import { evaluate } from './evaluate';
 import { toExamples } from './folds';
 import { loadCorpus } from './load-corpus';
 import { ABSTAIN, type Method } from './method';
+import { UnusableReply } from './model/reply';
 import { METHODS } from './registry';
 
 /** Records everything that a method is handed. */
@@ -52,6 +53,25 @@ describe('an evaluation', () => {
       new Set(['Task a', 'Task b']),
     );
     expect(report.methods.spy?.n).toBe(3);
+  });
+
+  it('keeps a task on one side of a fold when its sources name it differently', async () => {
+    const runs = [
+      labelledRun('a', 2, { task: 'Count the ships.', taskId: 'first' }),
+      labelledRun('b', 2, { task: 'Count the  ships.' }),
+      labelledRun('c', 2, { task: 'Count the ships.', taskId: 'second' }),
+      labelledRun('d', 2, { task: 'Please count the ships.', taskId: 'second' }),
+      labelledRun('other', 2),
+    ];
+    const { seen, methods } = spy();
+    const { report } = await evaluateRuns(runs, [], { methods });
+    expect(seen.map(({ training }) => training.length).sort()).toEqual([1, 1, 1, 1, 4]);
+    expect(report.data.tasks).toBe(2);
+  });
+
+  it('does not take many tasks with one boilerplate text for one task', () => {
+    const runs = [...'abcdef'].map((id) => labelledRun(id, 2, { task: 'See task.md', taskId: id }));
+    expect(new Set(toCases(runs).map(({ group }) => group)).size).toBe(6);
   });
 
   it('refuses a release whose splits share a task', async () => {
@@ -148,6 +168,24 @@ describe('in flight', () => {
     { minLength: 1, maxLength: 6 },
   );
 
+  it('loses neither an earlier warning nor the final answer to one unusable reply', async () => {
+    const method: Method = {
+      name: 'patchy',
+      description: '',
+      prepare: () => ({
+        locate: () => ({ step: 2, confidence: 1 }),
+        watch: () => (step) => {
+          if (step.number === 5) throw new UnusableReply('The reply is not a JSON object.');
+          return { step: 2, confidence: step.number / 10 };
+        },
+      }),
+    };
+    const { report } = await evaluateRuns([labelledRun('a', 2)], [], { methods: [method] });
+    const { hits, leadTime } = report.methods.patchy!;
+    expect([hits, leadTime[2]?.lead.value, leadTime[5]?.lead.value]).toEqual([1, 8, 4]);
+    expect(report.warnings).toEqual([expect.stringMatching(/no usable reply at 1 step in flight/)]);
+  });
+
   it.each(METHODS.map((method) => [method.name, method] as const))(
     "%s cannot change an earlier answer for later steps or the run's length",
     async (_, method) => {
@@ -160,7 +198,7 @@ describe('in flight', () => {
         fc.asyncProperty(texts, texts, async (start, rest) => {
           const early = async (all: [string, boolean][]) => {
             const steps = all.map(([text, error], at) => textStep(at + 1, text, error));
-            return (await replay(locator, { task: 'Count.', steps }))?.filter(
+            return (await replay(locator, { task: 'Count.', steps })).commitments?.filter(
               ({ at }) => at <= start.length,
             );
           };

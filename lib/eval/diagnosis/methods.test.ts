@@ -18,7 +18,7 @@ describe('constraints', () => {
       step: 4,
       findings: [{ step: 2 }, { step: 4 }],
     });
-    const commitments = await replay(locator, run);
+    const { commitments } = await replay(locator, run);
     expect([commitments?.[5], commitments?.[8]]).toEqual([
       { at: 2, step: 2 },
       { at: 4, step: 4 },

@@ -1,19 +1,12 @@
 import type { LeadTimePoint } from '@/lib/core/evaluation/report';
 import { THRESHOLDS } from '../answers';
-import {
-  decided,
-  meanOf,
-  NO_DECISIVE,
-  NO_SUCCESSFUL,
-  shareOf,
-  successful,
-  type Answered,
-} from './sample';
+import { decided, meanOf, NO_DECISIVE, NO_SUCCESSFUL, shareOf, type Answered } from './sample';
 
 /** At each threshold only the first commitment counts: a harness would have acted on it. */
 export function leadTime(all: Answered[], seed: number): LeadTimePoint[] {
   if (!all.some((item) => item.prediction.commitments)) return [];
-  const [failed, fine] = [decided(all), successful(all)];
+  const failed = decided(all);
+  const fine = all.filter(({ truth }) => truth.kind === 'successful');
   return THRESHOLDS.map((threshold, level) => {
     const runs = failed.map(({ run, group, truth, prediction }) => {
       const first = prediction.commitments?.[level];

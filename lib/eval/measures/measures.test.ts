@@ -52,6 +52,25 @@ describe('accuracy', () => {
     expect([hit.value, precision.value, recall.value]).toEqual([1, 1 / 3, 0.5]);
   });
 
+  it('says of a missing prediction whether it is a miss or is left out', async () => {
+    expect((await scoreAnswers(runs, answers)).report.warnings).toEqual([
+      'given: no prediction for 2 runs, counted as misses, except 1 successful run left out of false attribution.',
+    ]);
+  });
+
+  it('takes precision over the runs on which something was named', async () => {
+    const label = stepLabel([2, 6], { findings: [{ step: 2 }] });
+    const both = ['a', 'b'].map((id) => labelledRun(id, 1, { labels: [label] }));
+    const scores = async (given: Parameters<typeof scoreAnswers>[1]) => {
+      const { compound, findings } = await scoreAnswers(both, given);
+      return [compound.precision, findings.locationPrecision, findings.location].map(
+        (s) => s.value,
+      );
+    };
+    expect(await scores({ a: { step: 2 }, b: {} })).toEqual([1, 1, 0.5]);
+    expect(await scores({ a: {}, b: {} })).toEqual([null, null, 0]);
+  });
+
   it('widens an interval when many runs are trials of few tasks', async () => {
     const ids = Array.from({ length: 80 }, (_, at) => at);
     const given = Object.fromEntries(ids.map((at) => [at, { step: at < 40 ? 4 : 9 }]));

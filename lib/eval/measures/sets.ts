@@ -12,6 +12,20 @@ function covered<T>(wanted: T[], given: T[]): number {
   return [...distinct].filter((item) => found.has(item)).length / (distinct.size || 1);
 }
 
+/** Precision is 0/0 on a run where nothing was named, so such a run counts against recall alone. */
+function precision<T>(
+  items: { group: string; wanted: T[]; given: T[] }[],
+  seed: number,
+  whenEmpty: string,
+): Statistic {
+  return shareOf(
+    items.filter(({ given }) => given.length > 0),
+    ({ given, wanted }) => covered(given, wanted),
+    seed,
+    items.length ? 'the method named no step' : whenEmpty,
+  );
+}
+
 function namedSteps({ step, steps }: Prediction): number[] {
   return step === null ? [] : (steps ?? [step]);
 }
@@ -19,13 +33,15 @@ function namedSteps({ step, steps }: Prediction): number[] {
 /** Any one step of a compound label is sufficient, so naming one is a hit. */
 export function compoundScores(all: Answered[], seed: number): MethodReport['compound'] {
   const items = all.flatMap(({ truth, group, prediction }) =>
-    truth.kind === 'compound' ? [{ group, prediction, wanted: truth.label.steps }] : [],
+    truth.kind === 'compound'
+      ? [{ group, prediction, wanted: truth.label.steps, given: namedSteps(prediction) }]
+      : [],
   );
   const none = 'no run has a compound label';
   return {
     hit: shareOf(items, (i) => i.wanted.includes(i.prediction.step ?? 0), seed, none),
-    precision: shareOf(items, (i) => covered(namedSteps(i.prediction), i.wanted), seed, none),
-    recall: shareOf(items, (i) => covered(i.wanted, namedSteps(i.prediction)), seed, none),
+    precision: precision(items, seed, none),
+    recall: shareOf(items, (i) => covered(i.wanted, i.given), seed, none),
   };
 }
 
@@ -88,13 +104,14 @@ function weightedByCategory(
 /** TRAIL's scores. They measure recall, so precision goes beside. */
 export function findingScores(all: Answered[], seed: number): MethodReport['findings'] {
   const items = all.filter((item) => item.findings).map(marks);
-  const mean = (key: (mark: Mark) => unknown, of: 'wanted' | 'given') =>
-    shareOf(
-      items,
-      (item) => covered(item[of].map(key), item[of === 'wanted' ? 'given' : 'wanted'].map(key)),
-      seed,
-      NO_FINDINGS,
-    );
+  const by = (key: (mark: Mark) => unknown) =>
+    items.map(({ group, wanted, given }) => ({
+      group,
+      wanted: wanted.map(key),
+      given: given.map(key),
+    }));
+  const recall = (key: (mark: Mark) => unknown) =>
+    shareOf(by(key), ({ wanted, given }) => covered(wanted, given), seed, NO_FINDINGS);
   const place = (mark: Mark) => mark.step;
   // A mark with no category matches nothing, not even another without one.
   const pair = (mark: Mark) => (mark.category ? `${mark.step} ${mark.category}` : mark);
@@ -102,10 +119,10 @@ export function findingScores(all: Answered[], seed: number): MethodReport['find
   const ifClassed = (measure: () => Statistic) =>
     unclassed ? undefinedStatistic('the method named no category') : measure();
   return {
-    location: mean(place, 'wanted'),
-    locationPrecision: mean(place, 'given'),
-    joint: ifClassed(() => mean(pair, 'wanted')),
-    jointPrecision: ifClassed(() => mean(pair, 'given')),
+    location: recall(place),
+    locationPrecision: precision(by(place), seed, NO_FINDINGS),
+    joint: ifClassed(() => recall(pair)),
+    jointPrecision: ifClassed(() => precision(by(pair), seed, NO_FINDINGS)),
     categoryF1: ifClassed(() => weightedByCategory(items, (b, w, g) => (2 * b) / (w + g), seed)),
     categoryPrecision: ifClassed(() => weightedByCategory(items, (b, _, g) => b / g, seed)),
   };

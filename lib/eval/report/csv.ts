@@ -19,6 +19,9 @@ export function csvReport(report: Report): string {
     node: versions.node,
     release_digest: release?.digest,
     data_digest: data.digest,
+    reference_given: report.referenceGiven,
+    derived_labels: report.derivedLabels,
+    shuffled_labels: report.shuffledLabels,
   };
   const rows = reportTables(report).flatMap(({ id, columns, keys, rows }) =>
     rows.flatMap((row) => {
@@ -50,7 +53,8 @@ export function csvReport(report: Report): string {
 export function predictionLines(items: Answered[]): string {
   return items
     .filter(({ prediction }) => !prediction.failure)
-    .map(({ run, truth, prediction: { commitments: _commitments, ...answer } }) => {
+    .map(({ run, truth, prediction }) => {
+      const { commitments: _commitments, unanswered: _unanswered, ...answer } = prediction;
       const labelledSteps = 'label' in truth ? truth.label.steps : [];
       return `${JSON.stringify({ run: run.id, sourceId: run.sourceId, ...answer, labelledSteps })}\n`;
     })

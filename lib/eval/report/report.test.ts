@@ -46,6 +46,16 @@ describe('a report', () => {
     });
   });
 
+  it('in CSV says that the reference was given, or the labels derived or shuffled', async () => {
+    const odd = { ...report, referenceGiven: true, derivedLabels: 3, shuffledLabels: true };
+    const [row] = parse<Record<string, string>>(await REPORT_FORMATS.csv(odd), { columns: true });
+    expect(row).toMatchObject({
+      reference_given: 'true',
+      derived_labels: '3',
+      shuffled_labels: 'true',
+    });
+  });
+
   it('in LaTeX escapes what would be a command or a comment', async () => {
     expect(await REPORT_FORMATS.tex(report)).toContain('50\\% \\textbackslash{}input\\{x\\}');
   });
