@@ -16,7 +16,59 @@ function stepAt(number: number): SentStep {
   return { number, parts: [{ type: 'tool_result', text, isError: number % 20 === 0 }] };
 }
 
-/** One append over HTTP, to runs of 100 steps and of 2,000. The two lengths take turns. */
+/** One call to a tool, with its result. */
+function spanAt(traceId: string, number: number): object {
+  const attributes = {
+    'gen_ai.operation.name': 'execute_tool',
+    'gen_ai.tool.name': 'get_order',
+    'gen_ai.tool.call.arguments': JSON.stringify({ order: `order_${100_000 + number}` }),
+    'gen_ai.tool.call.result': 'It was packed and sent. '.repeat(40),
+  };
+  return {
+    traceId,
+    spanId: number.toString(16).padStart(16, '0'),
+    name: 'execute_tool',
+    startTimeUnixNano: `${1_800_000_000 + number}000000000`,
+    endTimeUnixNano: `${1_800_000_000 + number}500000000`,
+    attributes: Object.entries(attributes).map(([key, stringValue]) => ({
+      key,
+      value: { stringValue },
+    })),
+  };
+}
+
+type Figures = { medianMs: number; p95Ms: number };
+
+/** Adds one item at a time to runs of 100 items and of 2,000. The two lengths take turns. */
+async function atTwoLengths(
+  runs: number,
+  add: (id: string, numbers: number[]) => Promise<void>,
+): Promise<[Figures, Figures]> {
+  const short = { length: 100, times: new Array<number>() };
+  const long = { length: 2000, times: new Array<number>() };
+  // The first pair of runs warms the server up.
+  for (let run = 0; run <= runs; run++) {
+    for (const { length } of [short, long]) {
+      await add(
+        `${run}${length}`,
+        Array.from({ length }, (_, at) => at + 1),
+      );
+    }
+    for (let round = 1; round <= ROUNDS; round++) {
+      for (const { length, times } of round % 2 ? [short, long] : [long, short]) {
+        const time = await milliseconds(() => add(`${run}${length}`, [length + round]));
+        if (run) times.push(time);
+      }
+    }
+  }
+  const figures = (times: number[]) => ({
+    medianMs: median(times),
+    p95Ms: percentile(times, 0.95),
+  });
+  return [figures(short.times), figures(long.times)];
+}
+
+/** One appended step, and one batch of a single span, over HTTP. */
 export default function append(): Promise<object> {
   return withServer(async (server) => {
     const lead = await firstLead(server);
@@ -26,41 +78,30 @@ export default function append(): Promise<object> {
       name: 'bench',
     });
     async function send(path: string, input: object): Promise<void> {
-      const reply = await fetch(`${server.url}/api/v1/projects/${project}/live-runs${path}`, {
+      const reply = await fetch(`${server.url}/api/v1/projects/${project}/${path}`, {
         method: 'POST',
-        headers: { authorization: `Bearer ${token}` },
+        headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json' },
         body: JSON.stringify(input),
       });
       const text = await reply.text();
-      if (!reply.ok) throw new Error(text);
+      if (!reply.ok || text.includes('rejectedSpans')) throw new Error(text);
     }
 
-    const short = { length: 100, times: new Array<number>() };
-    const long = { length: 2000, times: new Array<number>() };
-    // The first pair of runs warms the server up.
-    for (let run = 0; run <= RUNS; run++) {
-      for (const { length } of [short, long]) {
-        await send('', { id: `${run}-${length}` });
-        const steps = Array.from({ length }, (_, at) => stepAt(at + 1));
-        await send(`/${run}-${length}/steps`, { steps });
-      }
-      for (let round = 1; round <= ROUNDS; round++) {
-        for (const { length, times } of round % 2 ? [short, long] : [long, short]) {
-          const steps = [stepAt(length + round)];
-          const time = await milliseconds(() => send(`/${run}-${length}/steps`, { steps }));
-          if (run) times.push(time);
-        }
-      }
-    }
-    const figures = (times: number[]): object => ({
-      medianMs: median(times),
-      p95Ms: percentile(times, 0.95),
+    const [at100Steps, at2000Steps] = await atTwoLengths(RUNS, async (id, numbers) => {
+      if (numbers[0] === 1) await send('live-runs', { id });
+      await send(`live-runs/${id}/steps`, { steps: numbers.map(stepAt) });
+    });
+    const [at100Spans, at2000Spans] = await atTwoLengths(1, (id, numbers) => {
+      const spans = numbers.map((number) => spanAt(id.padStart(32, 'a'), number));
+      return send('otlp/v1/traces', { resourceSpans: [{ scopeSpans: [{ spans }] }] });
     });
     return {
       appendsAtEachLength: RUNS * ROUNDS,
-      at100Steps: figures(short.times),
-      at2000Steps: figures(long.times),
-      ratio: median(long.times) / median(short.times),
+      at100Steps,
+      at2000Steps,
+      ratio: at2000Steps.medianMs / at100Steps.medianMs,
+      at100Spans,
+      at2000Spans,
     };
   });
 }
