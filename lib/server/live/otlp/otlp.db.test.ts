@@ -78,6 +78,14 @@ describe('the OpenTelemetry exporters', () => {
     expect(digests.add(runs[0]!.digest).size).toBe(1);
   });
 
+  it('lose no fact that is stated after the close', async () => {
+    const { harness, target, spans, send, frozenRuns } = await receiver();
+    await send(spans);
+    await closeLiveRun(harness, { ...target, outcome: 'failed' });
+    await openLiveRun(harness, { ...target, benchmark: 'refunds' });
+    expect(await frozenRuns()).toMatchObject([{ outcome: 'failed', benchmark: 'refunds' }]);
+  });
+
   it('lose no span that arrives after the close', async () => {
     const { lead, harness, target, spans, send, fallSilent, frozenRuns } = await receiver();
     await openLiveRun(harness, { ...target, benchmark: 'refunds' });
