@@ -31,7 +31,7 @@ function sentences(...lines: (string | false | undefined)[]): string[] {
 
 type Facts = Omit<Report, 'notes' | 'warnings'>;
 
-export function methodNotes({ data, referenceGiven, model }: Facts): string[] {
+export function methodNotes({ data, referenceGiven, model }: Facts, filed: string[]): string[] {
   const leftOut = Object.entries(data.leftOut).map(([reason, runs]) => `${runs} (${reason})`);
   return sentences(
     `Strict accuracy counts the ${plural(data.decisive, 'run')} with a decisive label. An ` +
@@ -42,6 +42,8 @@ export function methodNotes({ data, referenceGiven, model }: Facts): string[] {
     referenceGiven
       ? 'Methods were given the reference answer.'
       : 'No method saw a label, an outcome or a reference answer of a run it was scored on.',
+    filed.length > 0 &&
+      `That holds for the methods run here: what was seen in making ${filed.join(', ')} is unknown.`,
     model !== null && `The model was ${model}.`,
   );
 }

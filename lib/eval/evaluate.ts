@@ -129,7 +129,7 @@ export async function evaluate(corpus: Corpus, options: EvaluateOptions): Promis
     comparisons: compareMethods([...answers], seed),
     ablations,
   };
-  const notes = [...plan.notes, ...methodNotes(facts)];
+  const notes = [...plan.notes, ...methodNotes(facts, Object.keys(options.predictions ?? {}))];
   return {
     report: { ...facts, notes, warnings: [...dataWarnings(facts, scored), ...warnings] },
     answers,

@@ -58,6 +58,11 @@ describe('accuracy', () => {
     ]);
   });
 
+  it('does not vouch for what the maker of a predictions file saw', async () => {
+    const { notes } = (await scoreAnswers(runs, answers)).report;
+    expect(notes.join(' ')).toContain('what was seen in making given is unknown');
+  });
+
   it('takes precision over the runs on which something was named', async () => {
     const label = stepLabel([2, 6], { findings: [{ step: 2 }] });
     const both = ['a', 'b'].map((id) => labelledRun(id, 1, { labels: [label] }));
