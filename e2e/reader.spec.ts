@@ -9,9 +9,12 @@ import { PASSWORD, signIn, type ApiClient } from '@/test/support/api-client';
 import { shareSession } from '@/test/support/browser-session';
 import { seedMember, seedProject, seedRun } from '@/test/support/seed';
 import { acts, call, hugeOutput, longSteps, numbered, returns, says } from '@/test/support/steps';
+import { expectAccessible } from './support/pages';
 
 const PIXEL = Buffer.from('R0lGODlhAQABAIAAAAAAAP///ywAAAAAAQABAAACAUwAOw==', 'base64');
 const ORDERS = JSON.stringify({ note: '😀 say "hi"\nthen wait', orders: ['W100', 'W200'] });
+const PATCH =
+  '*** Begin Patch\n*** Update File: tax.py\n@@\n-rate = 0\n+rate = "0.25"\n*** End Patch';
 const REPLY =
   '😀 I **cancelled order** `W200`.\n\n<b>bold</b> ![map](/never-asked.png) [site](/never-asked)';
 
@@ -34,7 +37,7 @@ const failure = (screenshot: Part) =>
 
 let annotator: ApiClient;
 let slug = '';
-const paths = { short: '', long: '', huge: '' };
+const paths = { short: '', long: '', huge: '', patch: '' };
 
 test.beforeAll(() =>
   withDatabase(async () => {
@@ -60,6 +63,7 @@ test.beforeAll(() =>
         reference: 'W100 is cancelled',
         steps: failure({ type: 'image', digest: blob.digest }),
       },
+      patch: { steps: numbered(acts(call('apply_patch', { input: PATCH }))) },
       long: { steps: longSteps(2000) },
       huge: {
         steps: numbered(
@@ -72,7 +76,7 @@ test.beforeAll(() =>
       { ...project, policy: { ...project.policy, autoQueue: true } },
       { steps: runs.short.steps },
     );
-    for (const name of ['short', 'long', 'huge'] as const) {
+    for (const name of ['short', 'long', 'huge', 'patch'] as const) {
       paths[name] = `/p/${project.slug}/runs/${(await seedRun(project, runs[name])).digest}`;
     }
   }),
@@ -280,6 +284,35 @@ test('loops, sub-agents, screenshots, the task and a success are each one key aw
   );
   await page.getByRole('button', { name: 'Go to step 4' }).click();
   await expectCurrent(page, 4);
+});
+
+test('skimming shows one line a step, and leaves at the step chosen', async ({ page }) => {
+  await open(page, `${paths.long}?step=900`);
+  const rows = page.getByRole('listbox', { name: 'Steps in brief' }).getByRole('option');
+  const usual = await rows.count();
+  await press(page, 'b');
+  await expect(step(page, 900)).toBeHidden();
+  await expect.poll(() => rows.count()).toBeGreaterThan(1.3 * usual);
+  await expect(page.locator('#outline-900')).toBeInViewport();
+  await expectAccessible(page);
+
+  await press(page, 'j', 'ArrowDown', 'Enter');
+  await expectCurrent(page, 902);
+  await expect(page.locator('#outline-902')).toBeInViewport();
+  await press(page, 'b');
+  await page.locator('#outline-907').click();
+  await expectCurrent(page, 907);
+});
+
+test("a patch in a call's arguments is a diff, in which a match can be selected", async ({
+  page,
+}) => {
+  await open(page, paths.patch);
+  await expect(step(page, 1).locator('[data-line=added]')).toHaveText('+rate = "0.25"');
+  await find(page, '"0.25"');
+  await expect.poll(() => focusedText(page)).toBe('"0.25"');
+  await press(page, 'V');
+  expect(await page.evaluate(() => String(getSelection()))).toBe('"0.25"');
 });
 
 test('steps that failed to load come back when asked for again', async ({ page }) => {

@@ -57,15 +57,17 @@ export function Reader(props: ReaderProps): ReactNode {
         <div className="flex h-full min-h-0 flex-1 flex-col bg-surface" data-run={id}>
           {header}
           <div className="flex min-h-0 flex-1 overflow-x-auto">
-            <OutlinePane key={`outline ${id}`} />
-            <section key={id} aria-label="Run" className="flex min-w-96 flex-1 flex-col">
-              <Toolbar />
-              <div className="relative min-h-0 flex-1">
-                <StepsPane />
-                <StatusBar />
-              </div>
-              <Panels />
-            </section>
+            <div className="relative flex flex-1">
+              <OutlinePane key={`outline ${id}`} />
+              <section key={id} aria-label="Run" className="flex w-96 grow flex-col">
+                <Toolbar />
+                <div className="relative min-h-0 flex-1">
+                  <StepsPane />
+                  <StatusBar />
+                </div>
+                <Panels />
+              </section>
+            </div>
             {side && (
               <div className="relative flex w-95 has-data-wide:w-115 shrink-0 flex-col overflow-y-auto border-l bg-canvas">
                 {side}

@@ -1,6 +1,21 @@
-import type { ReactNode } from 'react';
+'use client';
+
+import clsx from 'clsx';
+import { useMemo, type ReactNode } from 'react';
 import type { RunHeader } from '@/lib/core/api/steps';
-import { clip } from '@/lib/core/reading/code-points';
+import { layOut, NaturalText } from './parts/natural-text';
+
+const LINES = 8;
+
+function Opening({ text }: { text: string }): ReactNode {
+  const layout = useMemo(() => layOut(text, true), [text]);
+  const long = layout.lines > LINES / 2;
+  return (
+    <dd className={clsx('part-text', long && 'part-folded part-fading max-h-40')}>
+      <NaturalText layout={layout} lines={LINES} />
+    </dd>
+  );
+}
 
 /** A run's header in brief, for a side pane. */
 export function RunFacts({ run }: { run: RunHeader }): ReactNode {
@@ -13,7 +28,7 @@ export function RunFacts({ run }: { run: RunHeader }): ReactNode {
     Agent: run.agent,
   });
   return (
-    <div className="space-y-3 p-4 wrap-anywhere">
+    <div className="space-y-3 p-3 wrap-anywhere">
       <h1 className="font-semibold">Run {run.sourceId}</h1>
       <dl className="space-y-3">
         {facts.map(
@@ -21,9 +36,7 @@ export function RunFacts({ run }: { run: RunHeader }): ReactNode {
             value && (
               <div key={name}>
                 <dt className="text-xs font-medium text-muted">{name}</dt>
-                <dd className="line-clamp-8 whitespace-pre-wrap">
-                  {clip(value.replace(/(?<=[[{,])\n +|\n *(?=[\]}])/g, ' '), 600)}
-                </dd>
+                <Opening text={value} />
               </div>
             ),
         )}

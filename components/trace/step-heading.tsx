@@ -15,17 +15,19 @@ export function ActorName({ name, colour }: { name: string; colour?: string }): 
 export function MarkBadges({
   marks = [],
   step,
+  tight,
 }: {
   marks?: readonly Mark[];
   step: number;
+  /** There is room for one label, so several give only whose they are. */
+  tight?: boolean;
 }): ReactNode {
-  return marks
-    .filter((mark) => mark.step === step)
-    .map(({ label, tone }, index) => (
-      <Badge key={index} tone={tone} title={label} className="min-w-6 py-0!">
-        <span className="truncate">{label}</span>
-      </Badge>
-    ));
+  const own = marks.filter((mark) => mark.step === step);
+  return own.map(({ label, tone }, index) => (
+    <Badge key={index} tone={tone} title={label} className="min-w-6 py-0!">
+      <span className="truncate">{tight && own.length > 1 ? label.split(/[:,]/)[0] : label}</span>
+    </Badge>
+  ));
 }
 
 /** Who acted, whether it went wrong, and what is marked on the step. */

@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react';
 import { indexFrom } from '@/lib/core/reading/visible-steps';
 import { toneColour, type Arc } from '../annotations';
-import { ROW_HEIGHT } from './outline-item';
 
 export const ARC_GUTTER = 24;
 const LANES = 4;
@@ -13,8 +12,16 @@ const LOOKS = {
   recovery: { tone: 'ok', dashes: '1 3', verb: 'was recovered from at' },
 } as const;
 
-export function Arcs({ arcs, visible }: { arcs: readonly Arc[]; visible: number[] }): ReactNode {
-  const middle = (step: number): number => (indexFrom(visible, step) + 0.5) * ROW_HEIGHT;
+export function Arcs({
+  arcs,
+  visible,
+  rowHeight,
+}: {
+  arcs: readonly Arc[];
+  visible: number[];
+  rowHeight: number;
+}): ReactNode {
+  const middle = (step: number): number => (indexFrom(visible, step) + 0.5) * rowHeight;
   const span = (arc: Arc): number => Math.abs(arc.to - arc.from);
   // Short arcs run inside long ones.
   const drawn = arcs
@@ -31,7 +38,7 @@ export function Arcs({ arcs, visible }: { arcs: readonly Arc[]; visible: number[
         const { tone, dashes, verb } = LOOKS[arc.kind];
         const [from, to, edge] = [middle(arc.from), middle(arc.to), ARC_GUTTER - 1];
         const lane = edge - 8 - 4 * (index % LANES);
-        const bend = Math.sign(to - from) * 14;
+        const bend = (Math.sign(to - from) * rowHeight) / 3;
         return (
           <g
             key={index}

@@ -2,7 +2,9 @@ import clsx from 'clsx';
 import { useMemo, type ReactNode } from 'react';
 import { formatCount, plural } from '@/lib/core/format';
 import { isFiltering } from '@/lib/core/reading/visible-steps';
+import { Kbd } from '../../ui/kbd';
 import { useReader } from '../reader-context';
+import { ToolButton } from '../tool-button';
 
 const CONTROL = 'h-7 min-w-0 rounded-md border px-1 text-xs';
 const IDLE = 'border-line-strong bg-surface text-muted';
@@ -46,6 +48,8 @@ export function Filters(): ReactNode {
   const actors = useReader((state) => state.actors);
   const filter = useReader((state) => state.filter);
   const setFilter = useReader((state) => state.setFilter);
+  const skimming = useReader((state) => state.panel === 'skim');
+  const togglePanel = useReader((state) => state.togglePanel);
   const shown = useReader((state) => state.visible.length);
   const total = useReader((state) => state.run.stepCount);
   const tools = useMemo(
@@ -54,8 +58,8 @@ export function Filters(): ReactNode {
   );
   return (
     <div className="shrink-0 border-b">
-      <div className="flex h-10 items-center justify-between border-b px-3">
-        <span className="font-medium tabular-nums">
+      <div className="flex h-10 items-center gap-2 border-b pr-2 pl-3 whitespace-nowrap">
+        <span className="flex-1 truncate font-medium tabular-nums">
           {shown < total && `${formatCount(shown)} of `}
           {plural(total, 'step')}
         </span>
@@ -64,6 +68,14 @@ export function Filters(): ReactNode {
             Clear filter
           </button>
         )}
+        <ToolButton
+          label="Skim"
+          shortcut="B"
+          aria-pressed={skimming}
+          onClick={() => togglePanel('skim')}
+        >
+          Skim <Kbd>B</Kbd>
+        </ToolButton>
       </div>
       <div className="flex h-10 items-center gap-1 px-2">
         <NameFilter

@@ -7,6 +7,7 @@ import { useOutlineRow, useReader, useReaderStore } from '../reader-context';
 import { ActorName, MarkBadges } from '../step-heading';
 
 export const ROW_HEIGHT = 40;
+export const SKIM_ROW_HEIGHT = 24;
 
 /** A lone call's tool goes beside the actor, which leaves the whole line to its arguments. */
 function splitCall({ summary, tools: [tool, another] }: OutlineRow): {
@@ -18,8 +19,14 @@ function splitCall({ summary, tools: [tool, another] }: OutlineRow): {
   return line ? { tool, line } : { line: summary };
 }
 
-export const OutlineItem = memo(function OutlineItem({ step }: { step: number }): ReactNode {
-  const { revealStep, run } = useReaderStore().getState();
+export const OutlineItem = memo(function OutlineItem({
+  step,
+  skimming,
+}: {
+  step: number;
+  skimming: boolean;
+}): ReactNode {
+  const { revealStep, togglePanel, run } = useReaderStore().getState();
   const { marks, range, bands } = useContext(AnnotationsContext);
   const row = useOutlineRow(step);
   const isCurrent = useReader((state) => state.current === step);
@@ -33,6 +40,20 @@ export const OutlineItem = memo(function OutlineItem({ step }: { step: number })
   });
   const { tool, line } = row ? splitCall(row) : { line: '' };
   const band = bands?.find((item) => inRange(item, step));
+  const actor = row && <ActorName name={row.actor} colour={colour} />;
+  const signs = (
+    <>
+      {row?.error && <span className="font-medium text-danger">error</span>}
+      {repeats && <span className="text-muted">×{repeats}</span>}
+      {hidden && <span className="text-muted">+{hidden} folded</span>}
+      <MarkBadges marks={marks} step={step} tight={!skimming} />
+      {band?.from === step && (
+        <span className="ml-auto truncate" style={{ color: toneColour(bandTone(band)) }}>
+          {bandTitle(band)}
+        </span>
+      )}
+    </>
+  );
   return (
     <div
       id={`outline-${step}`}
@@ -43,8 +64,14 @@ export const OutlineItem = memo(function OutlineItem({ step }: { step: number })
         'outline-item',
         isCurrent ? 'bg-accent-soft' : inRange(range, step) && 'bg-mark-soft',
       )}
-      style={{ height: ROW_HEIGHT, borderLeftColor: band && toneColour(bandTone(band)) }}
-      onClick={() => revealStep(step)}
+      style={{
+        height: skimming ? SKIM_ROW_HEIGHT : ROW_HEIGHT,
+        borderLeftColor: band && toneColour(bandTone(band)),
+      }}
+      onClick={() => {
+        revealStep(step);
+        if (skimming) togglePanel('skim');
+      }}
     >
       <span
         className={clsx('outline-number', isHit && 'outline-hit')}
@@ -55,22 +82,25 @@ export const OutlineItem = memo(function OutlineItem({ step }: { step: number })
       >
         {step}
       </span>
-      <div className="min-w-0 flex-1">
-        <div className="flex h-4 items-center gap-1.5 overflow-hidden whitespace-nowrap">
-          {row && <ActorName name={row.actor} colour={colour} />}
-          {tool && <span className="min-w-8 flex-1 basis-8 truncate">{tool}</span>}
-          {row?.error && <span className="font-medium text-danger">error</span>}
-          {repeats && <span className="text-muted">×{repeats}</span>}
-          {hidden && <span className="text-muted">+{hidden} folded</span>}
-          <MarkBadges marks={marks} step={step} />
-          {band?.from === step && (
-            <span className="ml-auto truncate" style={{ color: toneColour(bandTone(band)) }}>
-              {bandTitle(band)}
-            </span>
-          )}
+      {skimming ? (
+        <div className="outline-line min-w-0 flex-1">
+          <span className="flex w-28 shrink-0">{actor}</span>
+          {tool && <span className="max-w-48 shrink-0 truncate font-medium">{tool}</span>}
+          <span className={clsx('min-w-0 flex-1 truncate', row?.role === 'tool' && 'text-muted')}>
+            {line}
+          </span>
+          {signs}
         </div>
-        <div className="h-4 truncate text-muted">{line}</div>
-      </div>
+      ) : (
+        <div className="min-w-0 flex-1">
+          <div className="outline-line">
+            {actor}
+            {tool && <span className="min-w-8 flex-1 basis-8 truncate">{tool}</span>}
+            {signs}
+          </div>
+          <div className="h-4 truncate text-muted">{line}</div>
+        </div>
+      )}
     </div>
   );
 });

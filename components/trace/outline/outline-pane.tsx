@@ -1,5 +1,13 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { useContext, useLayoutEffect, useRef, type KeyboardEvent, type ReactNode } from 'react';
+import clsx from 'clsx';
+import {
+  useCallback,
+  useContext,
+  useLayoutEffect,
+  useRef,
+  type KeyboardEvent,
+  type ReactNode,
+} from 'react';
 import { indexFrom } from '@/lib/core/reading/visible-steps';
 import { AnnotationsContext } from '../annotations';
 import { useReader, useReaderStore } from '../reader-context';
@@ -8,7 +16,7 @@ import { useLive } from '../after-paint';
 import { Arcs, ARC_GUTTER } from './arcs';
 import { Filters } from './filters';
 import { Minimap } from './minimap';
-import { OutlineItem, ROW_HEIGHT } from './outline-item';
+import { OutlineItem, ROW_HEIGHT, SKIM_ROW_HEIGHT } from './outline-item';
 
 /** The height assumed on the server, which cannot measure. */
 const FIRST_SCREEN = { width: 0, height: 20 * ROW_HEIGHT };
@@ -18,13 +26,17 @@ export function OutlinePane(): ReactNode {
   const { arcs = [] } = useContext(AnnotationsContext);
   const visible = useReader((state) => state.visible);
   const current = useReader((state) => state.current);
+  const skimming = useReader((state) => state.panel === 'skim');
+  const height = skimming ? SKIM_ROW_HEIGHT : ROW_HEIGHT;
   const scroller = useRef<HTMLDivElement>(null);
   const live = useLive();
   const [firstRow = 1] = store.getInitialState().outline.keys();
   const list = useVirtualizer({
     count: visible.length,
     getScrollElement: () => (live ? scroller.current : null),
-    estimateSize: () => ROW_HEIGHT,
+    estimateSize: () => height,
+    // The list lays itself out again when this function changes.
+    getItemKey: useCallback((index: number) => index * height, [height]),
     initialRect: FIRST_SCREEN,
     initialOffset: (firstRow - 1) * ROW_HEIGHT,
     overscan: live ? 3 : 0,
@@ -33,16 +45,26 @@ export function OutlinePane(): ReactNode {
   useLayoutEffect(() => {
     const pane = scroller.current;
     if (!pane || !live) return;
-    const top = indexFrom(visible, current) * ROW_HEIGHT;
-    const [least, most] = [top + 3 * ROW_HEIGHT - pane.clientHeight, top - 2 * ROW_HEIGHT];
-    const isFar = pane.scrollTop < least - 4 * ROW_HEIGHT || pane.scrollTop > most + 4 * ROW_HEIGHT;
+    const top = indexFrom(visible, current) * height;
+    const [least, most] = [top + 3 * height - pane.clientHeight, top - 2 * height];
+    const isFar = pane.scrollTop < least - 4 * height || pane.scrollTop > most + 4 * height;
     // A row under the pointer stays put; a far one comes to the middle.
-    if (isFar) pane.scrollTop = top - pane.clientHeight / 2;
+    if (isFar) pane.scrollTop = top - height * Math.floor(pane.clientHeight / height / 2);
     else if (!pane.matches(':active'))
       pane.scrollTop = Math.min(most, Math.max(least, pane.scrollTop));
-  }, [visible, current, live]);
+  }, [visible, current, live, height]);
+
+  useLayoutEffect(() => {
+    const pane = scroller.current;
+    if (!skimming) return;
+    pane?.focus({ preventScroll: true });
+    return () => pane?.blur();
+  }, [skimming]);
 
   const onKeyDown = (event: KeyboardEvent): void => {
+    if (skimming && event.key === 'Enter' && !event.ctrlKey && !event.metaKey) {
+      store.setState({ panel: null });
+    }
     if (event.key !== 'ArrowDown' && event.key !== 'ArrowUp') return;
     event.preventDefault();
     moveStep(store, event.key === 'ArrowDown' ? 1 : -1);
@@ -55,7 +77,7 @@ export function OutlinePane(): ReactNode {
       className="hidden w-72 shrink-0 flex-col border-r bg-canvas lg:flex 2xl:w-88"
     >
       <Filters />
-      <div className="flex min-h-0 flex-1">
+      <div className={clsx('flex min-h-0 flex-1', skimming && 'outline-skim')}>
         <div
           ref={scroller}
           role={visible.length > 0 ? 'listbox' : 'group'}
@@ -63,7 +85,10 @@ export function OutlinePane(): ReactNode {
           aria-activedescendant={showsCurrent ? `outline-${current}` : undefined}
           tabIndex={0}
           onKeyDown={onKeyDown}
-          className="min-w-0 flex-1 overflow-x-hidden overflow-y-auto -outline-offset-2 [overflow-anchor:none]"
+          className={clsx(
+            'min-w-0 flex-1 overflow-x-hidden overflow-y-auto [overflow-anchor:none]',
+            skimming ? 'outline-none' : '-outline-offset-2',
+          )}
         >
           <div
             className="relative"
@@ -73,9 +98,9 @@ export function OutlinePane(): ReactNode {
               paddingLeft: arcs.length > 0 ? ARC_GUTTER : undefined,
             }}
           >
-            {live && arcs.length > 0 && <Arcs arcs={arcs} visible={visible} />}
+            {live && arcs.length > 0 && <Arcs arcs={arcs} visible={visible} rowHeight={height} />}
             {items.map(({ index }) => (
-              <OutlineItem key={visible[index]} step={visible[index] ?? 0} />
+              <OutlineItem key={visible[index]} step={visible[index] ?? 0} skimming={skimming} />
             ))}
           </div>
         </div>

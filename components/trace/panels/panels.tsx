@@ -13,6 +13,7 @@ const PANELS = {
   loops: LoopsPanel,
   filmstrip: FilmstripPanel,
   compare: CompareDialog,
+  skim: null,
 };
 
 export function Panels(): ReactNode {

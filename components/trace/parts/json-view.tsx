@@ -1,12 +1,14 @@
 import { useState, type ReactNode } from 'react';
 import { plural } from '@/lib/core/format';
 import { opening } from '@/lib/core/reading/folding';
+import { startsAsDiff } from '@/lib/core/reading/forms';
 import { findEdit, keyOf, languageOf, openRows, type JsonRow } from '@/lib/core/reading/json-rows';
 import { decode } from '@/lib/core/reading/source-map';
 import { DiffView } from '../diff-view';
 import { anchor, OWN_WORDS, type Anchor } from './anchor';
 import { Code } from './code';
 import { TerminalText } from './terminal';
+import { UnifiedDiff } from './unified-diff';
 
 const ROWS_AT_ONCE = 200;
 
@@ -37,6 +39,13 @@ function Value({ row, source }: { row: JsonRow; source: Source }): ReactNode {
     );
   }
   const text = opening(String(value.value), source.lines);
+  if (startsAsDiff(text)) {
+    return (
+      <div className="json-block" {...anchor(...inside(source, value), 'escaped')}>
+        <UnifiedDiff text={text} />
+      </div>
+    );
+  }
   const language = languageOf(row, source.rows);
   return (
     <span

@@ -1,4 +1,5 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
+import clsx from 'clsx';
 import { useCallback, useEffect, useRef, type ReactNode } from 'react';
 import { Button } from '../../ui/button';
 import { EmptyState } from '../../ui/page';
@@ -17,6 +18,7 @@ export function StepsPane(): ReactNode {
   const store = useReaderStore();
   const visible = useReader((state) => state.visible);
   const failed = useReader((state) => state.problem !== null);
+  const covered = useReader((state) => state.panel === 'skim');
   const scroller = useRef<HTMLDivElement>(null);
   const { current: start, bodies: firstScreen } = store.getInitialState();
   const live = useLive();
@@ -55,9 +57,9 @@ export function StepsPane(): ReactNode {
 
   useEffect(() => {
     // With the focus here, the arrow and page keys scroll the steps.
-    if (!live || document.activeElement !== document.body) return;
+    if (!live || covered || document.activeElement !== document.body) return;
     scroller.current?.focus({ preventScroll: true });
-  }, [live]);
+  }, [live, covered]);
 
   const rows =
     items.length > 0
@@ -70,7 +72,10 @@ export function StepsPane(): ReactNode {
       aria-label="Steps"
       tabIndex={0}
       data-live={live ? '' : undefined}
-      className="absolute inset-0 overflow-x-hidden overflow-y-scroll outline-none [overflow-anchor:none]"
+      className={clsx(
+        'absolute inset-0 overflow-x-hidden overflow-y-scroll outline-none [overflow-anchor:none]',
+        covered && 'lg:invisible',
+      )}
     >
       {visible.length === 0 ? (
         <NoSteps />

@@ -32,7 +32,8 @@ export interface DataSlice {
   loadStep: (step: number) => Promise<Step>;
 }
 
-export type Panel = 'task' | 'search' | 'loops' | 'filmstrip' | 'compare';
+/** `skim` spreads the outline over the steps, so like the others it is open alone. */
+export type Panel = 'task' | 'search' | 'loops' | 'filmstrip' | 'compare' | 'skim';
 
 /** Where the reader is and how the run is shown. */
 export interface ViewSlice {

@@ -8,7 +8,7 @@ export interface Segment {
 }
 
 const MARKDOWN_SIGN = /```|\*\*\S|^#{1,6} |^ *(?:[-*]|\d+\.) |`[^`\n]+`|\]\(|^\|.*\|$/m;
-const DIFF_START = /^(?:diff --git |--- .*\r?\n\+\+\+ |@@ -\d+(?:,\d+)? \+\d+)/m;
+const DIFF_START = /^(?:diff --git |\*\*\* Begin Patch|--- .*\r?\n\+\+\+ |@@ -\d+(?:,\d+)? \+\d+)/m;
 const JSON_TOKEN = /"(?:[^"\\\n]|\\.)*"|[[\]{}]/g;
 const MOST_JSON_TRIES = 40;
 const DEEPEST_JSON = 200;
@@ -81,9 +81,13 @@ export function splitForms(text: string, spoken: boolean): Segment[] {
   return [...segments, ...textSegments(text, done, text.length, spoken)];
 }
 
+export function startsAsDiff(text: string): boolean {
+  return text.search(DIFF_START) === 0;
+}
+
 /** The line's kind in a unified diff. */
 export function diffLineKind(line: string): 'added' | 'removed' | 'heading' | 'same' {
-  if (/^(?:diff --git |index \w+\.\.|--- |\+\+\+ |@@ )/.test(line)) return 'heading';
+  if (/^(?:diff --git |index \w+\.\.|\*\*\* |--- |\+\+\+ |@@(?: |$))/m.test(line)) return 'heading';
   if (line.startsWith('+')) return 'added';
   return line.startsWith('-') ? 'removed' : 'same';
 }

@@ -13,12 +13,14 @@ describe('summariseStep', () => {
 
   it('reads past a heading into the values of JSON', () => {
     const text = 'Ledger:\n{"done": {"reason": "Not yet.", "answer": false}}';
-    expect(summary({ type: 'text', text })).toBe('Ledger: Not yet., false');
+    expect(summary({ type: 'text', text })).toBe('Ledger: Not yet. false');
   });
 
   it('gives the cause of a traceback, without terminal codes', () => {
     const text = 'Traceback:\n  File "a.py"\n\u001b[31mKeyError: x\u001b[0m\n';
     expect(summary({ type: 'tool_result', text, isError: true })).toBe('KeyError: x');
+    const unflagged = 'Traceback (most recent call last):\n  File "a.py"\nKeyError: y';
+    expect(summary({ type: 'tool_result', text: unflagged })).toBe('KeyError: y');
   });
 
   it('skips what every script and output starts with, and the start of a long path', () => {
@@ -30,6 +32,18 @@ describe('summariseStep', () => {
     expect(summary({ type: 'tool_result', text: 'OBSERVATION:\nhttps://a.test/b/c/d/e' })).toBe(
       'https://a.test/b/c/d/e',
     );
+  });
+
+  it("leaves out a harness's tags, and keeps a failing exit status", () => {
+    const result = (code: number, output: string): string =>
+      summary({
+        type: 'tool_result',
+        text: `<returncode>${code}</returncode>\n<output>\n${output}</output>`,
+      });
+    expect(result(0, 'a.py\n')).toBe('a.py');
+    expect(result(0, '')).toBe('No output');
+    expect(result(1, '')).toBe('Exit 1');
+    expect(result(2, '<b>x</b>\n')).toBe('Exit 2 <b>x</b>');
   });
 
   it('names steps that hold no text', () => {

@@ -12,7 +12,10 @@ const JSON_TOKEN = /"((?:[^"\\]|\\.)*)"?(\s*:)?|-?\d[\d.eE+-]*|true|false/g;
 const JSON_START = /^\s*(?:\{\s*"|\[\s*[{"])/;
 /** What harnesses put before every output, and agents before every script. */
 const PREAMBLE =
-  /^(?:\s+|OBSERVATION:|(?:New )?Terminal Output:|Code output:|exitcode: 0 \(.*\)|<returncode>0<\/returncode>|<\w+>|\[\d+ lines? as in step \d+\]|(?:from \S+ )?import .*\n|cd \S+ &&|Here's the result of running `cat -n` on)+/;
+  /^(?:\s+|OBSERVATION:|(?:New )?Terminal Output:|Code output:|exitcode: 0 \(.*\)|<returncode>0<\/returncode>|<(?!returncode)\w+>|\[\d+ lines? as in step \d+\]|(?:from \S+ )?import .*\n|cd \S+ &&|Here's the result of running `cat -n` on)+/;
+/** A harness's tags around output say nothing, apart from a failing exit status. */
+const EXIT_STATUS = /<returncode>(-?\d+)<\/returncode>/;
+const WRAPPING = /<output>|(?<=^|\n)<\/\w+>(?=\n|$)/g;
 const LONG_PATH = /(?<![\w:/.])(?:\/[\w.@-]+){2,}(?=(?:\/[\w.@-]+){2})/g;
 const ERROR_LINE = /^.{0,60}(?:error|exception|failed|fatal|denied|not found)\b.*$/gim;
 
@@ -29,7 +32,7 @@ function jsonValues(text: string): string {
     values.push(withoutPreamble(value).trim());
     if (values.length === 12) break;
   }
-  return values.join(', ');
+  return values.join(', ').replaceAll('., ', '. ');
 }
 
 function gist(whole: string): string {
@@ -39,7 +42,10 @@ function gist(whole: string): string {
   if (lineEnd > 0 && JSON_START.test(text.slice(lineEnd))) {
     return `${text.slice(0, lineEnd)} ${jsonValues(text.slice(lineEnd))}`;
   }
-  return text.replace(/^#{1,6} |^```\w*$|\*\*|^[-=]{3,}$/gm, '');
+  const bare = text.includes('</')
+    ? text.replace(EXIT_STATUS, 'Exit $1').replace(WRAPPING, '')
+    : text;
+  return bare.replace(/^#{1,6} |^```\w*$|\*\*|^[-=]{3,}$/gm, '');
 }
 
 function describe(part: Part): string {
@@ -49,7 +55,8 @@ function describe(part: Part): string {
   }
   if (part.type !== 'tool_result') return gist(part.text);
   // A traceback names its cause last.
-  const cause = part.isError ? part.text.slice(-SCAN_LENGTH).match(ERROR_LINE)?.at(-1) : undefined;
+  const failed = part.isError || part.text.slice(0, 200).includes('Traceback (most recent');
+  const cause = failed ? part.text.slice(-SCAN_LENGTH).match(ERROR_LINE)?.at(-1) : undefined;
   return gist(cause ?? part.text).trim() || 'No output';
 }
 
