@@ -140,8 +140,8 @@ export function AuditPage(props: Props): ReactNode {
       </Notice>
       {log.run && log.run.openedBy.length > 0 && (
         <Card
-          title="Chose to see its labels"
-          description="On its page, or in a file that holds them."
+          title="May have seen its labels"
+          description="On its page, in a file that holds them, or in a role that they have since lost."
         >
           <ul>
             {log.run.openedBy.map(({ name, createdAt }, at) => (

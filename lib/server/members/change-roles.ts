@@ -1,6 +1,7 @@
 import { Refusal } from '@/lib/core/errors';
 import { can, ROLES, type Role } from '@/lib/core/protocol/permissions';
 import { settleRuns } from '../labels/settle-runs';
+import { visibleSql } from '../labels/visibility';
 import type { ProjectContext } from '../platform/context';
 
 /** Sets a member's roles and takes back whatever the lost ones held. No roles removes them. */
@@ -15,14 +16,21 @@ export async function changeRoles(
 
   // Two leads who remove each other at once must not both succeed.
   await db.$executeRaw`SELECT 1 FROM "Project" WHERE id = ${project.id} FOR NO KEY UPDATE`;
-  const { count } = roles.length
-    ? await db.member.updateMany({ where: member, data: { roles } })
-    : await db.member.deleteMany({ where: member });
-  if (count === 0) throw new Refusal('not_found', 'This project has no such member.');
+  const before = await db.member.findFirst({ where: member });
+  if (!before) throw new Refusal('not_found', 'This project has no such member.');
+  if (roles.length) await db.member.updateMany({ where: member, data: { roles } });
+  else await db.member.deleteMany({ where: member });
   if (!(await db.member.count({ where: { projectId: project.id, roles: { has: 'lead' } } }))) {
     throw new Refusal('conflict', 'A project needs a lead. Give someone else that role first.');
   }
 
+  if (can(before.roles, 'readLabels') && !can(roles, 'readLabels')) {
+    // Until now it was their role that kept them from reviewing runs whose labels they could read.
+    await db.$executeRaw`
+      INSERT INTO "Exposure" ("runId", "userId") SELECT r.id, ${userId} FROM "Run" r
+      WHERE r."labelsShown" AND ${visibleSql({ db, project, userId, roles: before.roles })}
+      ON CONFLICT DO NOTHING`;
+  }
   if (!can(roles, 'review')) {
     const leases = await db.assignment.updateManyAndReturn({
       where: { ...member, state: 'active' },
