@@ -3,7 +3,7 @@ import { blindSql, closedSql, visibleSql, type Viewer } from '../labels/visibili
 import { Prisma } from '../platform/db';
 
 /** Precedents and calibration runs are never handed out as blind work. */
-export const HANDED_OUT = Prisma.sql`(r."precedentNote" IS NULL AND r.purpose IN ('corpus', 'control'))`;
+export const HANDED_OUT = Prisma.sql`(NOT r."everPinned" AND r.purpose IN ('corpus', 'control'))`;
 
 /** The reviews that a run is waiting for. */
 export const MISSING = Prisma.sql`CASE

@@ -7,7 +7,7 @@ import { json, type Db } from '../platform/db';
 import { operation } from '../platform/operation';
 import { lockProject } from './lock-project';
 
-const QUEUE_KEYS: (keyof Policy)[] = ['reviewers', 'overlap', 'autoQueue'];
+const COUNT_KEYS: (keyof Policy)[] = ['reviewers', 'overlap'];
 const DISPUTE_KEYS: (keyof Policy)[] = [
   'tolerance',
   'spotCheck',
@@ -17,19 +17,26 @@ const DISPUTE_KEYS: (keyof Policy)[] = [
 ];
 
 /**
- * Applies the reviewer count to runs that no batch governs and no adjudicator has in hand.
- * `enqueue` also brings in the failed and unknown runs that were waiting outside the queue.
+ * Gives the policy's reviewer count to runs that no batch governs and no adjudicator has in hand:
+ * to those in the queue, to the failed and unknown ones waiting outside it, or to both.
  */
-async function requeue(db: Db, project: Project, enqueue: boolean): Promise<number[]> {
+async function requeue(
+  db: Db,
+  project: Project,
+  { queued, waiting }: { queued: boolean; waiting: boolean },
+): Promise<number[]> {
+  if (!queued && !waiting) return [];
   const runs = await db.run.findMany({
     where: {
       projectId: project.id,
       batchId: null,
       purpose: 'corpus',
       state: { notIn: ['ruled', 'excluded'] },
+      rulings: { none: { status: 'proposed' } },
+      AND: { OR: [{ rulingLeaseUntil: null }, { rulingLeaseUntil: { lt: new Date() } }] },
       OR: [
-        { reviewsWanted: { gt: 0 } },
-        ...(enqueue ? [{ outcome: { not: 'succeeded' as const } }] : []),
+        ...(queued ? [{ reviewsWanted: { gt: 0 } }] : []),
+        ...(waiting ? [{ reviewsWanted: 0, outcome: { not: 'succeeded' as const } }] : []),
       ],
     },
     select: { id: true, digest: true, reviewsWanted: true },
@@ -57,9 +64,10 @@ export const updatePolicy = operation(contracts.updatePolicy, async (ctx, input)
     keys.some((key) => policy[key] !== before[key]);
   await db.project.update({ where: { id: project.id }, data: { policy: json(policy) } });
 
-  const requeued = changed(QUEUE_KEYS)
-    ? await requeue(db, project, policy.autoQueue && !before.autoQueue)
-    : [];
+  const requeued = await requeue(db, project, {
+    queued: changed(COUNT_KEYS),
+    waiting: policy.autoQueue && !before.autoQueue,
+  });
   const rejudged = changed(DISPUTE_KEYS)
     ? await db.run.findMany({
         where: { projectId: project.id, state: { in: ['agreed', 'disputed'] } },

@@ -120,6 +120,15 @@ describe('a ruling', () => {
     });
   });
 
+  it('that is proposed again with another kind of dispute records the new kind', async () => {
+    const { a, ruling, run } = await dispute({ consensus: true });
+    await submitRuling(a, { ...ruling, disputeKind: 'slip' });
+    await submitRuling(a, { ...ruling, disputeKind: 'ambiguous' });
+    expect(
+      await db().ruling.findMany({ where: { runId: run.id, status: 'proposed' } }),
+    ).toMatchObject([{ disputeKind: 'ambiguous' }]);
+  });
+
   it('by consensus stands only once the other reviewer confirms it', async () => {
     const { a, b, scope, target, ruling, row } = await dispute({ consensus: true });
     expect(await submitRuling(a, ruling)).toEqual({ status: 'proposed' });

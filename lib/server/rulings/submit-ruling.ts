@@ -50,7 +50,7 @@ export const submitRuling = operation(contracts.submitRuling, async (ctx, input)
   await ctx.audit({ runId: run.id });
 
   const live = { runId: run.id, status: { not: 'superseded' as const } };
-  const sent = await db.ruling.findFirst({ where: { ...live, userId, rationale } });
+  const sent = await db.ruling.findFirst({ where: { ...live, userId, rationale, disputeKind } });
   if (sent && sent.status !== 'superseded' && sameData(sent.answer, answer)) {
     return { status: sent.status };
   }
