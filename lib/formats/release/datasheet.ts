@@ -8,13 +8,12 @@ import type { ReleaseFacts } from './input';
 import { blocks, plain, table } from './markdown';
 import type { Tally } from './tally';
 
-function rate(count: number | undefined, of: number): string {
+function rate(count: number, of: number): string {
   if (of === 0) return 'undefined (no final labels)';
-  return `${formatPercent((count ?? 0) / of, 1)} (${count ?? 0} of ${of})`;
+  return `${formatPercent(count / of, 1)} (${count} of ${of})`;
 }
 
-function contents({ counts, classes }: Tally): string {
-  const ruled = (counts.bases.ruled ?? 0) + (counts.bases.consensus ?? 0);
+function contents({ counts, classes, rated }: Tally): string {
   return blocks(
     '## Contents',
     table(
@@ -28,10 +27,12 @@ function contents({ counts, classes }: Tally): string {
         ['Strict subset', counts.strict],
         ['Reviews', counts.reviews],
         ['Rulings', counts.rulings],
-        ['Compound rate', rate(counts.verdicts.compound, counts.labels)],
-        ['Adjudication rate', rate(ruled, counts.labels)],
+        ['Compound rate', rate(rated.compound, rated.labels)],
+        ['Adjudication rate', rate(rated.ruled, rated.labels)],
       ],
     ),
+    rated.labels < counts.labels &&
+      `Both rates leave out ${plural(counts.labels - rated.labels, 'control')}: successful runs that were mixed in to check the reviewers.`,
     'The decisive step is the earliest step at which, had it been different, the run would most plausibly have succeeded. Steps count from 1. A compound run has two or more steps that are each enough to fail it. The strict subset holds the decisive labels, less those that rest solely on reviews made with a model’s suggestion in view.',
     counts.labels > 0 && table(['Verdict', 'Runs'], Object.entries(counts.verdicts).sort()),
     classes.size > 0 &&

@@ -14,6 +14,8 @@ export interface ReleaseEntry {
   final: (Label & { basis: Basis }) | null;
   reviews: Omit<ReviewLine, 'run'>[];
   rulings: Omit<RulingLine, 'run'>[];
+  /** A successful run that was mixed into a batch. */
+  control?: boolean;
   redacted?: boolean;
 }
 

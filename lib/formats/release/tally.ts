@@ -31,12 +31,14 @@ export class Tally {
   };
   readonly classes = new Map<string, number>();
   readonly reviewsByGuideline: Record<string, number> = {};
+  /** Final labels without those of controls, which would thin both rates. */
+  readonly rated = { labels: 0, compound: 0, ruled: 0 };
   assistedReviews = 0;
   private readonly bySource = new Map<string, ReleaseSource>();
 
   constructor(private readonly facts: ReleaseFacts) {}
 
-  add({ run, placement, final, reviews, rulings, redacted }: ReleaseEntry): void {
+  add({ run, placement, final, reviews, rulings, control, redacted }: ReleaseEntry): void {
     const { counts } = this;
     counts.runs++;
     this.source(run.source).runs++;
@@ -57,6 +59,11 @@ export class Tally {
 
     if (!final) return;
     counts.labels++;
+    if (!control) {
+      this.rated.labels++;
+      if (final.verdict === 'compound') this.rated.compound++;
+      if (final.basis === 'ruled' || final.basis === 'consensus') this.rated.ruled++;
+    }
     if (isStrict(final)) counts.strict++;
     if (final.assisted) counts.assisted++;
     bump(counts.verdicts, final.verdict ?? 'none');

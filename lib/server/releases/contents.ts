@@ -3,13 +3,13 @@ import { Prisma, type Db } from '../platform/db';
 
 type Fate = 'labelled' | 'successful' | LeftOutReason;
 
-/** What a release does with "Run" r. */
+/** What a release does with "Run" r. Its outcome would give away a control that is yet to be reviewed. */
 const FATE = Prisma.sql`CASE
   WHEN r.state = 'excluded' THEN 'excluded'
   WHEN r.state IN ('agreed', 'single', 'ruled') THEN 'labelled'
   WHEN r.state = 'disputed' THEN 'awaitingAdjudication'
-  WHEN r.outcome = 'succeeded' THEN 'successful'
   WHEN r.state = 'open' THEN 'awaitingReview'
+  WHEN r.outcome = 'succeeded' AND r.purpose <> 'control' THEN 'successful'
   ELSE 'notQueued' END`;
 
 export function releasedSql(projectId: number): Prisma.Sql {

@@ -1,3 +1,4 @@
+import { recipeSchema } from '@/lib/core/api/batches';
 import { formatPercent, plural } from '@/lib/core/format';
 import type { Policy } from '@/lib/core/protocol/policy';
 import type { ReleaseFacts } from '@/lib/formats/release/input';
@@ -23,6 +24,19 @@ function describePolicy(policy: Policy): Record<string, string> {
   };
 }
 
+/** Set against the table of runs, a batch's strata show where its controls are. */
+async function describeBatches(db: Db, project: Project): Promise<ReleaseFacts['batches']> {
+  const rows = await db.$queryRaw<(ReleaseFacts['batches'][number] & { inReview: boolean })[]>`
+    SELECT b.name, b.recipe, count(r.id)::int AS runs,
+      count(*) FILTER (WHERE r.state = 'open') > 0 AS "inReview"
+    FROM "Batch" b LEFT JOIN "Run" r ON r."batchId" = b.id
+    WHERE b."projectId" = ${project.id} GROUP BY b.id ORDER BY b.id`;
+  return rows.map(({ inReview, ...batch }) => {
+    const recipe = recipeSchema.safeParse(batch.recipe).data;
+    return inReview && recipe?.controls ? { ...batch, recipe: { ...recipe, strata: [] } } : batch;
+  });
+}
+
 export async function releaseFacts(
   db: Db,
   project: Project,
@@ -31,11 +45,6 @@ export async function releaseFacts(
   const where = { projectId: project.id };
   const { version, text } = await currentGuideline(db, project.id);
   const taxonomies = await projectTaxonomies(db, project.id);
-  const batches = await db.batch.findMany({
-    where,
-    orderBy: { id: 'asc' },
-    include: { _count: { select: { runs: true } } },
-  });
   return {
     ...choices,
     project: project.name,
@@ -45,7 +54,7 @@ export async function releaseFacts(
       WHERE "projectId" = ${project.id} AND "exclusionReason" IS NOT NULL
       GROUP BY 1 ORDER BY 2 DESC, "exclusionReason" COLLATE "C"`,
     sources: (await db.source.findMany({ where })).map((row) => toSource(row)),
-    batches: batches.map(({ name, recipe, _count }) => ({ name, recipe, runs: _count.runs })),
+    batches: await describeBatches(db, project),
     policy: describePolicy(project.policy),
     guideline: { version, text },
     taxonomies: [...new Map(taxonomies.map((each) => [JSON.stringify(each), each])).values()],

@@ -16,6 +16,12 @@ function basisOf(run: Row.Run, rulings: Row.Ruling[]): Basis {
   return ruling.userId === null && ruling.source !== null ? 'imported' : 'ruled';
 }
 
+/** A reviewer of the run can only propose, and a proposal that is replaced is `superseded` too. */
+function everStood({ userId, confirmedBy, createdAt }: Row.Ruling, reviews: Row.Review[]): boolean {
+  if (userId === null || confirmedBy !== null) return true;
+  return !reviews.some((review) => review.userId === userId && review.submittedAt <= createdAt);
+}
+
 /** A run's labels with every person under a pseudonym. Nothing, unless it has a final label. */
 export function releasedLabels(
   project: Project,
@@ -53,7 +59,7 @@ export function releasedLabels(
         guidelineVersion: review.guidelineVersion ?? undefined,
       })),
     rulings: rulings
-      .filter(({ status }) => status !== 'proposed')
+      .filter((ruling) => ruling.status === 'standing' || everStood(ruling, reviews))
       .map((ruling) => ({
         ...labelOf(ruling, ruling.userId && reviewerKey({ userId: ruling.userId })),
         rationale: ruling.rationale,

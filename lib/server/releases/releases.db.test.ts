@@ -12,11 +12,14 @@ import {
   seedReview,
   seedRun,
 } from '@/test/support/seed';
+import { drawBatch } from '../batches';
 import { settleRuns } from '../labels/settle-runs';
 import { OPERATOR } from '../platform/actor';
 import type { Project } from '../platform/context';
 import { db, json } from '../platform/db';
 import { runJobNow } from '../platform/jobs/run-job-now';
+import { updatePolicy } from '../projects';
+import { confirmRuling, submitRuling } from '../rulings';
 import { listSources, updateSource } from '../sources';
 import * as releases from '.';
 import { withSnapshot } from './snapshot';
@@ -104,6 +107,43 @@ describe('cutting a release', () => {
     const release = await cut(project, 'v1');
     expect(await release.holding('Seen in open')).toEqual([]);
     expect(await release.holding('Seen in agreed')).toContain('reviews.jsonl');
+  });
+
+  it('gives away no control while its batch is in review, and counts none in a rate', async () => {
+    const project = await seedProject();
+    const [failed, control] = [
+      await seedRun(project, { benchmark: 'retail' }),
+      await seedRun(project, { benchmark: 'retail', outcome: 'succeeded' }),
+    ];
+    await drawBatch(OPERATOR, {
+      ...{ project: project.slug, name: 'Pilot', size: 1, seed: 1, reviewers: 1 },
+      ...{ controlShare: 1, stratifyBy: ['benchmark'] },
+    });
+    await seedReview(project, failed, 'One', decisive(2));
+    const early = await cut(project, 'v1');
+    expect(await early.holding(control.digest)).toEqual([]);
+    expect(early.manifest.leftOut.awaitingReview).toBe(1);
+    expect(await early.holding('retail: 1 of 1')).toEqual([]);
+
+    await seedReview(project, control, 'One', { verdict: 'no_failure', steps: [], findings: [] });
+    const datasheet = await (await cut(project, 'v2')).text('README.md');
+    expect(datasheet).toContain('retail: 1 of 1');
+    expect(datasheet).toContain('| Runs with a final label | 2 |');
+    expect(datasheet).toContain('| Compound rate | 0.0% (0 of 1) |');
+  });
+
+  it('holds no proposal that was never confirmed', async () => {
+    const { project, runs, people } = await campaign();
+    await updatePolicy(OPERATOR, { project: project.slug, policy: { consensus: true } });
+    const target = { project: project.slug, run: runs.disputed.digest };
+    await submitRuling(people[0]!, { ...target, answer: decisive(1), rationale: 'Turned down' });
+    await submitRuling(people[1]!, { ...target, answer: decisive(9), rationale: 'Accepted' });
+    const { id } = await db().ruling.findFirstOrThrow({ where: { rationale: 'Accepted' } });
+    await confirmRuling(people[0]!, { ...target, ruling: id });
+
+    const release = await cut(project, 'v1');
+    expect(await release.holding('Turned down')).toEqual([]);
+    expect(await release.holding('Accepted')).toContain('rulings.jsonl');
   });
 
   it('names people only by pseudonyms, which join findings to reviews', async () => {

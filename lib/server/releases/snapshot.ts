@@ -51,6 +51,7 @@ async function read(tx: Db, { projectId, choices, job, passes }: Reading): Promi
         yield {
           run,
           placement,
+          control: row.purpose === 'control',
           ...releasedLabels(project, row, reviews.filter(own), rulings.filter(own)),
         };
         job.progress(++done, runs.length * passes.length, pass);
