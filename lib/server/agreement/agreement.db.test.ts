@@ -124,3 +124,23 @@ test('a lead sees each reviewer against final labels, and an adjudicator sees no
     listAgreementPairs(adjudicator, { ...input, reviewer: `user:${a.id}` }),
   ).rejects.toThrow(/lead role/);
 });
+
+test('a lead who may rule is not told which reviewer gave which answer in a dispute', async () => {
+  const { project, input, a, b, pair } = await team();
+  const lead = await seedMember(project, 'lead', 'adjudicator');
+  await pair(decisive(2), decisive(5));
+  await pair(decisive(5), decisive(2));
+  const { rows } = await getAgreementBreakdown(lead, { ...input, by: 'pair' });
+
+  for (const selection of [
+    {},
+    { by: 'pair', group: rows[0]!.key },
+    { reviewer: `user:${a.id}` },
+    { reviewer: `user:${b.id}` },
+  ] as const) {
+    const { items } = await listAgreementPairs(lead, { ...input, ...selection });
+    expect(items).toMatchObject(
+      Array(2).fill({ a: { answer: 'Step 2', reviewer: null }, b: { answer: 'Step 5' } }),
+    );
+  }
+});

@@ -25,15 +25,18 @@ export const listAgreementPairs = operation(contracts.listAgreementPairs, async 
   const items = page.flatMap(({ run: { key }, a, b, agrees }) => {
     const run = runs.find(({ id }) => id === key);
     if (!run) return [];
-    // A lead may be the one who rules, so an open dispute's reviewers are not named.
-    const named = scope.named && run.state !== 'disputed';
+    // A lead may be the one who rules, so neither a name nor a side says whose a disputed answer is.
+    const disputed = run.state === 'disputed';
+    const named = scope.named && !disputed;
     const side = (review: ReviewRecord) => ({
       reviewer:
         named && review.reviewer !== FINAL_LABEL ? glossary.reviewerName(review.reviewer) : null,
       answer: describeMark(review, input.aspect, glossary.taxonomies),
     });
     const task = run.task.slice(0, TASK_PREVIEW).toWellFormed();
-    return [{ ...run, run: run.digest, task, a: side(a), b: side(b), agrees }];
+    const [x, y] = [side(a), side(b)];
+    const turned = disputed && x.answer.localeCompare(y.answer, 'en', { numeric: true }) > 0;
+    return [{ ...run, run: run.digest, task, a: turned ? y : x, b: turned ? x : y, agrees }];
   });
   return {
     items,

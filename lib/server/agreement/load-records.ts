@@ -1,7 +1,7 @@
 import type { Glossary, Mark, ReviewRecord, RunRecord } from '@/lib/core/agreement/records';
 import { reviewerKey } from '@/lib/core/protocol/reviewer-key';
 import { projectTaxonomies } from '../guidelines/current-guideline';
-import { closedSql, type Viewer } from '../labels/visibility';
+import { comparedSql, type Viewer } from '../labels/visibility';
 import { Prisma } from '../platform/db';
 
 type Optional = {
@@ -51,7 +51,7 @@ function reviewGroups(viewer: Viewer): Promise<ReviewGroup[]> {
             'outcomeQuality', v.answer->'outcomeQuality', 'criticalNodes', v.answer->'criticalNodes')
           END AS optional
       FROM "Review" v JOIN "Run" r ON r.id = v."runId"
-      WHERE ${closedSql(viewer)} AND v.verdict IS NOT NULL
+      WHERE ${comparedSql(viewer)} AND v.verdict IS NOT NULL
         AND v.kind IN ('standard', 'extra', 'calibration', 'trusted'))
     SELECT json_agg(grouped)::text AS rows FROM (
       SELECT reviewer, origin, kind, assisted, "guidelineVersion", verdict, "failureClass", taxonomy,
@@ -67,11 +67,11 @@ function runRows(viewer: Viewer): Promise<RunRow[]> {
     Prisma.sql`SELECT json_agg(json_build_array(
         r.id, r."stepCount", b.name, r.purpose::text, r.state = 'ruled', r."finalVerdict", r."finalStep",
         CASE WHEN r."finalVerdict" = 'compound' THEN r."finalLabel"->'steps' END))::text AS rows
-      FROM "Run" r LEFT JOIN "Batch" b ON b.id = r."batchId" WHERE ${closedSql(viewer)}`,
+      FROM "Run" r LEFT JOIN "Batch" b ON b.id = r."batchId" WHERE ${comparedSql(viewer)}`,
   );
 }
 
-/** The runs whose reviews are all in and that the viewer may see, with those reviews. */
+/** The closed runs and calibration runs that the viewer may see, with their reviews. */
 export async function loadRecords(viewer: Viewer): Promise<RunRecord[]> {
   const [runs, groups] = await Promise.all([runRows(viewer), reviewGroups(viewer)]);
   const records = new Map<number, RunRecord>();

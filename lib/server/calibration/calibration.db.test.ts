@@ -129,3 +129,14 @@ test('a lead who annotates learns which runs have a trusted label only by giving
   });
   expect((await claimRun(blindLead, { project })).assignment).toBeNull();
 });
+
+test('answers on a calibration run that never closed are reported apart', async () => {
+  const { row, project, lead, annotator } = await seedTeam();
+  await seedReview(row, await seedRun(row), 'Who&When', decisive(4), { kind: 'trusted' });
+  await setCalibration(lead, { project, purpose: 'training', count: 1 });
+  await review(annotator, project, 4);
+  expect(await getAgreement(lead, { project })).toMatchObject({
+    pairs: 0,
+    apart: { calibration: { pairs: 1, step: { exact: { value: 1 } } } },
+  });
+});

@@ -40,6 +40,15 @@ export function closedSql(viewer: Viewer): Prisma.Sql {
   return Prisma.sql`(r."closedAt" IS NOT NULL AND ${visibleSql(viewer)})`;
 }
 
+/**
+ * `closedSql`, and calibration runs. Those need never close, but no lead or adjudicator is given
+ * one to review, even after it returns to the corpus.
+ */
+export function comparedSql(viewer: Viewer): Prisma.Sql {
+  return Prisma.sql`((r."closedAt" IS NOT NULL OR r.purpose IN ('training', 'check'))
+    AND ${visibleSql(viewer)})`;
+}
+
 /** Runs whose ruling an annotator may read: those they have reviewed, once all reviews are in. */
 export function reviewedAndClosedSql({ userId }: Viewer): Prisma.Sql {
   return Prisma.sql`(r."closedAt" IS NOT NULL AND EXISTS (
