@@ -1,16 +1,15 @@
 import { z } from 'zod';
 import type { Taxonomy } from '../labels/taxonomy';
-import { nominalAlpha, ordinalAlpha } from '../stats/alpha';
+import { ordinalAlpha } from '../stats/alpha';
 import { alphaPosition } from '../stats/alpha-position';
 import type { Category } from '../stats/categories';
-import { cohenKappa } from '../stats/kappa';
+import { kappaAndAlpha } from '../stats/kappa';
 import { kappaByLength } from '../stats/kappa-by-length';
 import { meanOfPairs } from '../stats/mean-of-pairs';
 import { bootstrapMedian } from '../stats/median';
 import { setOverlap } from '../stats/set-overlap';
 import { agreementWithin, exactAgreement } from '../stats/share';
 import { statisticSchema as figure } from '../stats/statistic';
-import { countPairs } from '../stats/unit';
 import { ASPECTS, unitsOf, type Aspect } from './aspects';
 import { methodFor, methodSchema, type Method } from './method';
 import type { Comparison } from './records';
@@ -56,8 +55,7 @@ function stepFigures(pairs: readonly Comparison[], method: Method): Summary['ste
     within1: agreementWithin(units, 1, options),
     within3: agreementWithin(units, 3, options),
     within5: agreementWithin(units, 5, options),
-    kappa: cohenKappa(units, options),
-    alpha: nominalAlpha(units, options),
+    ...kappaAndAlpha(units, options),
     alphaPosition: alphaPosition(units, options),
     kappaByLength: kappaByLength(units, options),
     meanDistance: meanOfPairs(units, (a, b) => Math.abs(a - b), options),
@@ -72,11 +70,7 @@ export function summarise(pairs: readonly Comparison[], taxonomies: Taxonomy[]):
     [unitsOf(pairs, aspect, taxonomies), { ...method, whenEmpty: aspect.whenEmpty }] as const;
   const nominal = <T extends Category>(aspect: Aspect<T>) => {
     const units = sample(aspect);
-    return {
-      exact: exactAgreement(...units),
-      kappa: cohenKappa(...units),
-      alpha: nominalAlpha(...units),
-    };
+    return { exact: exactAgreement(...units), ...kappaAndAlpha(...units) };
   };
   const rating = (aspect: Aspect<number>) => {
     const [units, options] = sample(aspect);
@@ -89,7 +83,8 @@ export function summarise(pairs: readonly Comparison[], taxonomies: Taxonomy[]):
 
   const reviewers = new Set<string>();
   for (const { a, b } of pairs) reviewers.add(a.reviewer).add(b.reviewer);
-  const decisivePairs = countPairs(unitsOf(pairs, ASPECTS.step));
+  const step = stepFigures(pairs, method);
+  const decisivePairs = step.exact.n;
   return {
     pairs: pairs.length,
     runs: new Set(pairs.map((pair) => pair.run)).size,
@@ -97,7 +92,7 @@ export function summarise(pairs: readonly Comparison[], taxonomies: Taxonomy[]):
     decisivePairs,
     leftOutPairs: pairs.length - decisivePairs,
     headline: reviewers.size > 2 ? 'alpha' : 'kappa',
-    step: stepFigures(pairs, method),
+    step,
     verdict: nominal(ASPECTS.verdict),
     class: nominal(ASPECTS.class),
     compound: { ...nominal(ASPECTS.compound), overlap: setOverlap(...sample(ASPECTS.overlap)) },

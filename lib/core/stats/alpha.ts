@@ -1,4 +1,4 @@
-import type { BootstrapOptions, Weights } from './bootstrap';
+import type { BootstrapOptions, Estimator, Weights } from './bootstrap';
 import { bootstrapCategories, type Category, type PairTable } from './categories';
 import type { Statistic } from './statistic';
 import type { Unit } from './unit';
@@ -9,22 +9,27 @@ import type { Unit } from './unit';
  * pairs of values, the first within units and the second over all values.
  */
 
+export function nominalAlphaMeasure(table: PairTable<Category>): Estimator {
+  const totals = new Float64Array(table.categories.length);
+  return (weights) => nominal(table, weights, totals);
+}
+
 export function nominalAlpha<T extends Category>(
   units: readonly Unit<T>[],
   options?: BootstrapOptions,
 ): Statistic {
-  return bootstrapCategories(units, (table) => estimator(table, null), options);
+  return bootstrapCategories(units, { alpha: nominalAlphaMeasure }, options).alpha;
 }
 
 export function intervalAlpha(
   units: readonly Unit<number>[],
   options?: BootstrapOptions,
 ): Statistic {
-  const prepare = (table: PairTable<number>) => {
+  const alpha = (table: PairTable<number>): Estimator => {
     const values = Float64Array.from(table.categories);
-    return estimator(table, () => values);
+    return (weights) => interval(table, weights, values);
   };
-  return bootstrapCategories(units, prepare, options);
+  return bootstrapCategories(units, { alpha }, options).alpha;
 }
 
 /** The ordinal distance between two values is the interval distance between their mid-ranks. */
@@ -32,68 +37,68 @@ export function ordinalAlpha(
   units: readonly Unit<number>[],
   options?: BootstrapOptions,
 ): Statistic {
-  const midRanks = (totals: Float64Array) => {
-    let below = 0;
-    return totals.map((total) => (below += total) - total / 2);
+  const alpha = (table: PairTable<number>): Estimator => {
+    const totals = new Float64Array(table.categories.length);
+    return (weights) => {
+      countValues(table, weights, totals);
+      let below = 0;
+      const midRanks = totals.map((total) => (below += total) - total / 2);
+      return interval(table, weights, midRanks);
+    };
   };
-  return bootstrapCategories(units, (table) => estimator(table, midRanks), options);
+  return bootstrapCategories(units, { alpha }, options).alpha;
 }
 
-/** `place` puts the categories on a line, given how often each is used; null means nominal. */
-function estimator(
-  table: PairTable<Category>,
-  place: ((totals: Float64Array) => Float64Array) | null,
-): (weights: Weights) => number | null {
-  const totals = new Float64Array(table.categories.length);
-  return (weights) => {
-    const n = countValues(table, weights, totals);
-    const first = totals.findIndex((total) => total > 0);
-    if (first === totals.findLastIndex((total) => total > 0)) return null;
-    const places = place?.(totals) ?? null;
-    return 1 - ((n - 1) * observed(table, weights, places)) / expected(totals, n, places);
-  };
-}
-
+/** Fills `totals` with how often each category is used. Returns the weight of pairs that differ. */
 function countValues(table: PairTable<Category>, weights: Weights, totals: Float64Array): number {
   const { kind, a, b, share } = table;
-  totals.fill(0);
-  let n = 0;
+  for (let c = 0; c < totals.length; c++) totals[c] = 0;
+  let differing = 0;
   for (let i = 0; i < kind.length; i++) {
     const weight = (weights[kind[i] ?? 0] ?? 0) * (share[i] ?? 0);
     const x = a[i] ?? 0;
     const y = b[i] ?? 0;
     totals[x] = (totals[x] ?? 0) + weight;
     totals[y] = (totals[y] ?? 0) + weight;
-    n += weight;
+    if (x !== y) differing += weight;
   }
-  return 2 * n;
+  return differing;
 }
 
-function observed(table: PairTable<Category>, weights: Weights, places: Float64Array | null) {
-  const { kind, a, b, share } = table;
-  let sum = 0;
-  for (let i = 0; i < kind.length; i++) {
-    const x = a[i] ?? 0;
-    const y = b[i] ?? 0;
-    const gap = places ? (places[x] ?? 0) - (places[y] ?? 0) : Number(x !== y);
-    sum += (weights[kind[i] ?? 0] ?? 0) * (share[i] ?? 0) * gap * gap;
-  }
-  return 2 * sum;
-}
-
-function expected(totals: Float64Array, n: number, places: Float64Array | null): number {
-  if (!places) {
-    let alike = 0;
-    for (let c = 0; c < totals.length; c++) alike += (totals[c] ?? 0) * (totals[c] ?? 0);
-    return n * n - alike;
-  }
-  let mean = 0;
-  for (let c = 0; c < totals.length; c++) mean += (totals[c] ?? 0) * (places[c] ?? 0);
-  mean /= n;
-  let spread = 0;
+function nominal(
+  table: PairTable<Category>,
+  weights: Weights,
+  totals: Float64Array,
+): number | null {
+  const differing = countValues(table, weights, totals);
+  let n = 0;
+  let alike = 0;
   for (let c = 0; c < totals.length; c++) {
-    const gap = (places[c] ?? 0) - mean;
-    spread += (totals[c] ?? 0) * gap * gap;
+    const total = totals[c] ?? 0;
+    n += total;
+    alike += total * total;
   }
-  return 2 * n * spread;
+  return alike === n * n ? null : 1 - ((n - 1) * 2 * differing) / (n * n - alike);
+}
+
+/** `places` puts the categories on a line. */
+function interval(table: PairTable<number>, weights: Weights, places: Float64Array): number | null {
+  const { kind, a, b, share } = table;
+  // From a value in the sample, so that no precision is lost and one value alone gives exactly 0.
+  const drawn = kind.findIndex((at) => (weights[at] ?? 0) > 0);
+  const origin = places[a[drawn] ?? 0] ?? 0;
+  let n = 0;
+  let sum = 0;
+  let squares = 0;
+  let gaps = 0;
+  for (let i = 0; i < kind.length; i++) {
+    const weight = (weights[kind[i] ?? 0] ?? 0) * (share[i] ?? 0);
+    const x = (places[a[i] ?? 0] ?? 0) - origin;
+    const y = (places[b[i] ?? 0] ?? 0) - origin;
+    n += 2 * weight;
+    sum += weight * (x + y);
+    squares += weight * (x * x + y * y);
+    gaps += weight * (x - y) * (x - y);
+  }
+  return squares === 0 ? null : 1 - ((n - 1) * gaps) / (n * squares - sum * sum);
 }

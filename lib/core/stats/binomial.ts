@@ -15,7 +15,9 @@ function probability(hits: number, trials: number, p: number): number {
 /** The fewest hits whose cumulative probability reaches `fraction`, for `p` between 0 and 1. */
 export function binomialQuantile(trials: number, p: number, fraction: number): number {
   let cumulative = 0;
-  for (let hits = 0; hits < trials; hits++) {
+  // By Hoeffding's inequality, all fewer hits together have a probability under 1e-21.
+  const fewest = Math.max(0, Math.floor(trials * p - 5 * Math.sqrt(trials)));
+  for (let hits = fewest; hits < trials; hits++) {
     if ((cumulative += probability(hits, trials, p)) >= fraction) return hits;
   }
   return trials;

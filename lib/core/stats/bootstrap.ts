@@ -17,11 +17,14 @@ export type BootstrapOptions = {
 /** How many times each kind of item is in a sample. */
 export type Weights = Int32Array;
 
+/** Computes a figure on a sample, or NaN or null for 0/0. */
+export type Estimator = (weights: Weights) => number | null;
+
 export type Measure<T> = {
   /** Items with one key are interchangeable for this measure. */
   key(item: T): string | number;
-  /** Takes one item of each kind. The result computes the figure, or NaN or null for 0/0. */
-  prepare(kinds: T[]): (weights: Weights) => number | null;
+  /** Takes one item of each kind. */
+  prepare(kinds: T[]): Estimator;
   /** The reason to give when the figure is 0/0. */
   whenUndefined?: string;
 };
@@ -46,32 +49,46 @@ export function bootstrap<T>(
   const kinds = [...tally].sort((a, b) => (a[0] < b[0] ? -1 : 1)).map(([, kind]) => kind);
   return bootstrapCounts(
     kinds.map((kind) => kind.count),
-    measure.prepare(kinds.map((kind) => kind.item)),
+    { only: measure.prepare(kinds.map((kind) => kind.item)) },
     options,
     measure.whenUndefined,
-  );
+  ).only;
 }
 
-function bootstrapCounts(
-  counts: number[],
-  estimate: (weights: Weights) => number | null,
-  { seed = DEFAULT_SEED, resamples = DEFAULT_RESAMPLES, whenEmpty }: BootstrapOptions,
-  whenUndefined = 'the denominator is zero',
-): Statistic {
-  const n = counts.reduce((sum, count) => sum + count, 0);
-  if (n === 0) return undefinedStatistic(whenEmpty ?? NOTHING);
-  const value = estimate(Int32Array.from(counts));
-  if (value === null || !Number.isFinite(value)) return undefinedStatistic(whenUndefined, n);
+const isDefined = (value: number | null): value is number => Number.isFinite(value);
 
+/** Several figures on the same resamples of a sample that holds `counts[i]` items of kind `i`. */
+export function bootstrapCounts<Name extends string>(
+  counts: number[],
+  estimators: Record<Name, Estimator>,
+  { seed = DEFAULT_SEED, resamples = DEFAULT_RESAMPLES, whenEmpty }: BootstrapOptions = {},
+  whenUndefined = 'the denominator is zero',
+): Record<Name, Statistic> {
+  const n = counts.reduce((sum, count) => sum + count, 0);
+  const figures = Object.entries<Estimator>(estimators).map(([name, estimate]) => ({
+    name,
+    estimate,
+    value: n > 0 ? estimate(Int32Array.from(counts)) : null,
+    estimates: [] as number[],
+  }));
+
+  const defined = figures.filter(({ value }) => isDefined(value));
   const draw = resampler(counts, seed);
-  const estimates = new Float64Array(resamples);
-  let kept = 0;
-  for (let i = 0; n > 1 && i < resamples; i++) {
-    const resampled = estimate(draw());
-    if (resampled !== null && Number.isFinite(resampled)) estimates[kept++] = resampled;
+  for (let i = 0; n > 1 && defined.length > 0 && i < resamples; i++) {
+    const weights = draw();
+    for (const { estimate, estimates } of defined) {
+      const resampled = estimate(weights);
+      if (isDefined(resampled)) estimates.push(resampled);
+    }
   }
-  const sorted = estimates.subarray(0, kept).sort();
-  return { value, low: quantile(sorted, 0.025), high: quantile(sorted, 0.975), n };
+
+  const reason = n === 0 ? (whenEmpty ?? NOTHING) : whenUndefined;
+  const statistics = figures.map(({ name, value, estimates }) => {
+    if (!isDefined(value)) return [name, undefinedStatistic(reason, n)];
+    const sorted = Float64Array.from(estimates).sort();
+    return [name, { value, low: quantile(sorted, 0.025), high: quantile(sorted, 0.975), n }];
+  });
+  return Object.fromEntries(statistics) as Record<Name, Statistic>;
 }
 
 /**

@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
 import { expectSoundMeasure, units } from '@/test/support/units';
-import { cohenKappa } from './kappa';
+import { kappaAndAlpha } from './kappa';
+
+const cohenKappa = (...given: Parameters<typeof kappaAndAlpha>) => kappaAndAlpha(...given).kappa;
 
 const times = (count: number, row: string[]) => Array<string[]>(count).fill(row);
 

@@ -1,19 +1,24 @@
-import type { BootstrapOptions, Weights } from './bootstrap';
+import { nominalAlphaMeasure } from './alpha';
+import type { BootstrapOptions, Estimator, Weights } from './bootstrap';
 import { bootstrapCategories, type Category, type PairTable } from './categories';
 import type { Statistic } from './statistic';
 import type { Unit } from './unit';
 
-/** Cohen's kappa (1960), unweighted. The first of each pair is one rater, the second the other. */
-export function cohenKappa<T extends Category>(
+/**
+ * Cohen's kappa (1960), unweighted, in which the first of each pair is one rater and the second the
+ * other; and nominal alpha, which costs little more on the same resamples.
+ */
+export function kappaAndAlpha<T extends Category>(
   units: readonly Unit<T>[],
   options?: BootstrapOptions,
-): Statistic {
-  const prepare = (table: PairTable<T>) => {
-    const first = new Float64Array(table.categories.length);
-    const second = new Float64Array(table.categories.length);
-    return (weights: Weights) => kappa(table, weights, first.fill(0), second.fill(0));
-  };
-  return bootstrapCategories(units, prepare, options);
+): { kappa: Statistic; alpha: Statistic } {
+  return bootstrapCategories(units, { kappa: kappaMeasure, alpha: nominalAlphaMeasure }, options);
+}
+
+function kappaMeasure(table: PairTable<Category>): Estimator {
+  const first = new Float64Array(table.categories.length);
+  const second = new Float64Array(table.categories.length);
+  return (weights) => kappa(table, weights, first.fill(0), second.fill(0));
 }
 
 /** `first` and `second` receive each rater's total for each category. */

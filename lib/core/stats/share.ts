@@ -1,6 +1,6 @@
 import { bootstrapSums, proportion, type BootstrapOptions } from './bootstrap';
 import type { Statistic } from './statistic';
-import { countPairs, type Unit } from './unit';
+import type { Unit } from './unit';
 
 /** The share of pairs that pass a test. */
 export function shareOfPairs<T>(
@@ -13,10 +13,16 @@ export function shareOfPairs<T>(
     for (const pair of pairs) if (passes(pair[0], pair[1])) passed++;
     return passed;
   };
+  let hits = 0;
+  let n = 0;
+  let independent = true;
+  for (const unit of units) {
+    hits += hitsIn(unit);
+    n += unit.pairs.length;
+    independent &&= unit.pairs.length <= 1;
+  }
+  if (independent) return proportion(hits, n, options);
   const paired = units.filter((unit) => unit.pairs.length > 0);
-  const n = countPairs(paired);
-  const hits = paired.reduce((sum, unit) => sum + hitsIn(unit), 0);
-  if (n === paired.length) return proportion(hits, n, options);
   // The exact bound counts units, because the pairs within one are not independent.
   if (hits === 0 || hits === n) {
     return { ...proportion(hits === 0 ? 0 : paired.length, paired.length), n };
