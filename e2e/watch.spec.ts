@@ -94,6 +94,12 @@ test('the dashboard shows progress, what blocks it, and the corpus of one benchm
   await expect(page.locator('#corpus')).toContainText('The corpus so far: retail2 final labels');
   await page.getByRole('button', { name: 'Show Failure classes as a table' }).click();
   await expect(page.getByRole('table', { name: 'Failure classes' })).toContainText('Planning2');
+
+  await page.getByRole('table', { name: 'Failure classes' }).getByRole('link').click();
+  await expect(page.getByText('2 runs', { exact: true })).toBeVisible();
+  await expectAccessible(page);
+  await page.getByRole('button', { name: /^Remove the filter "final label/ }).click();
+  await expect(page).not.toHaveURL(/label=/);
 });
 
 test('a project with no pairs says why', async ({ page }) => {

@@ -1,12 +1,15 @@
 import type { ReactNode } from 'react';
-import { POSITION_BINS, type Corpus, type CorpusFilter } from '@/lib/core/dashboard/corpus';
+import type { RunFilter } from '@/lib/core/api/run-table';
+import { positionName, type Corpus, type CorpusFilter } from '@/lib/core/dashboard/corpus';
 import { plural } from '@/lib/core/format';
 import { formatStatistic } from '@/lib/core/stats/statistic';
 import { TableCard } from '../charts/data-table';
+import { QuietLink } from '../charts/figure';
 import { projectHref } from '../charts/href';
 import { ButtonLink } from '../ui/button';
 import { EmptyState } from '../ui/page';
 import { CountChart } from './count-chart';
+import { runsHref } from './runs-href';
 
 interface Props {
   project: string;
@@ -25,6 +28,13 @@ function GroupTable({
 }: Props & { field: keyof CorpusFilter }): ReactNode {
   const groups = corpus[`${field}s`];
   if (groups.every(({ name }) => name === null)) return null;
+  const behind = (name: string | null, label: RunFilter['label']) =>
+    runsHref(project, {
+      ...filter,
+      [field]: name ?? undefined,
+      label,
+      ...(name === null && { unstated: field }),
+    });
   return (
     <TableCard
       title={`Corpus by ${field}`}
@@ -42,9 +52,9 @@ function GroupTable({
             ? { text: 'Not stated' }
             : { text: name, href: corpusHref(project, { ...filter, [field]: name }) },
           { text: classes.find(({ id }) => id !== null)?.name ?? 'None' },
-          { count: labels },
-          { statistic: compoundRate, style: 'percent' },
-          { statistic: firstHalf, style: 'percent' },
+          { count: labels, href: behind(name, 'corpus') },
+          { statistic: compoundRate, style: 'percent', href: behind(name, 'compound') },
+          { statistic: firstHalf, style: 'percent', href: behind(name, 'early') },
         ]),
       }}
     />
@@ -55,7 +65,7 @@ export function CorpusSection(props: Props): ReactNode {
   const { project, corpus, filter } = props;
   const { labels, verdicts, compoundRate, classes, positions } = corpus.chosen;
   const chosen = [filter.benchmark, filter.model].filter((name) => name !== undefined).join(', ');
-  const width = 100 / POSITION_BINS;
+  const behind = (more: RunFilter) => runsHref(project, { ...filter, ...more });
   return (
     <section id="corpus" className="flex scroll-mt-4 flex-col gap-4">
       <div className="flex items-start justify-between gap-4">
@@ -65,9 +75,14 @@ export function CorpusSection(props: Props): ReactNode {
           </h2>
           {labels > 0 && (
             <p className="mt-0.5 text-muted">
-              {plural(labels, 'final label')}, without controls. Compound rate:{' '}
-              {formatStatistic(compoundRate, 'percent')}. Every compound run needs a ruling, so a
-              backlog keeps this rate low.
+              <QuietLink href={behind({ label: 'corpus' })}>
+                {plural(labels, 'final label')}
+              </QuietLink>
+              , without controls. Compound rate:{' '}
+              <QuietLink href={behind({ label: 'compound' })}>
+                {formatStatistic(compoundRate, 'percent')}
+              </QuietLink>
+              . Every compound run needs a ruling, so a backlog keeps this rate low.
             </p>
           )}
         </div>
@@ -89,7 +104,7 @@ export function CorpusSection(props: Props): ReactNode {
           counts={classes.map(({ id, name, count }) => ({
             name,
             count,
-            href: id === null ? undefined : projectHref(project, 'runs', { ...filter, class: id }),
+            href: behind(id === null ? { label: 'unclassed' } : { label: 'failure', class: id }),
           }))}
         />
         <CountChart
@@ -99,8 +114,9 @@ export function CorpusSection(props: Props): ReactNode {
           subject="Position in the run (%)"
           unit="Runs"
           counts={positions.map((count, at) => ({
-            name: `${at * width}–${(at + 1) * width}`,
+            name: positionName(at),
             count,
+            href: behind({ label: 'decisive', position: String(at) }),
           }))}
         />
       </div>

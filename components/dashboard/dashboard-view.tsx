@@ -69,9 +69,9 @@ export function DashboardView({
       </div>
       <ProgressTiles project={project} dashboard={dashboard} />
       <WorkCharts mayRule={can(roles, 'adjudicate')} project={project} dashboard={dashboard} />
-      {arms && <ArmsTable arms={arms} />}
+      {arms && <ArmsTable project={project} arms={arms} />}
       <CorpusSection project={project} corpus={corpus} filter={filter} />
-      {annotators.length > 0 && <AnnotatorsTable annotators={annotators} />}
+      {annotators.length > 0 && <AnnotatorsTable project={project} annotators={annotators} />}
     </Page>
   );
 }

@@ -3,27 +3,49 @@ import type { Dashboard } from '@/lib/core/api/dashboard';
 import type { Forecast, Outlook } from '@/lib/core/dashboard/forecast';
 import { formatCount, plural } from '@/lib/core/format';
 import { FigureTile, QuietLink, Tile, Tiles } from '../charts/figure';
-import { projectHref } from '../charts/href';
 import { Progress } from '../ui/progress';
+import { runsHref } from './runs-href';
 
 function longDate(day: string): string {
   return new Date(day).toLocaleDateString('en-GB', { dateStyle: 'medium', timeZone: 'UTC' });
 }
 
-function finishOf({ reviews, rulings }: Forecast): string {
+function finishOf({ reviews, rulings }: Forecast): { value: string; detail?: string } {
   const statuses = [reviews.status, rulings.status];
-  if (statuses.includes('blocked')) return 'Blocked';
-  if (statuses.includes('idle')) return 'No forecast';
-  const last = rulings.finish ?? reviews.finish;
-  return last ? longDate(last) : 'Nothing left';
+  if (statuses.includes('blocked')) return { value: 'Blocked' };
+  if (statuses.includes('idle')) return { value: 'No forecast' };
+  const { finish, range } = rulings.finish ? rulings : reviews;
+  if (!finish) return { value: 'Nothing left' };
+  const end = range?.latest ? `to ${longDate(range.latest)}` : 'or any time later';
+  return {
+    value: longDate(finish),
+    detail: range
+      ? `${longDate(range.earliest)} ${end}, n\u00a0=\u00a0${range.days}\u00a0days`
+      : 'No range until two days of work',
+  };
 }
 
-function describe({ left, perDay, status, finish }: Outlook, noun: string): string | null {
+function WorkLeft({
+  outlook,
+  noun,
+  href,
+}: {
+  outlook: Outlook;
+  noun: string;
+  href?: string;
+}): ReactNode {
+  const { left, perDay, status } = outlook;
   if (status === 'done') return null;
-  const work = `${plural(left, noun)} to go`;
-  if (status === 'blocked') return `${work}, some with nobody to do them.`;
-  if (!finish) return `${work}, and none in the last week.`;
-  return `${work} at ${perDay < 10 ? perDay.toFixed(1) : formatCount(Math.round(perDay))} a day.`;
+  const rest = {
+    blocked: ', some with nobody to do them.',
+    idle: ', and none in the last week.',
+    moving: ` at ${perDay < 10 ? perDay.toFixed(1) : formatCount(Math.round(perDay))} a day.`,
+  };
+  return (
+    <p>
+      <QuietLink href={href}>{plural(left, noun)}</QuietLink> to go{rest[status]}
+    </p>
+  );
 }
 
 export function ProgressTiles({
@@ -37,11 +59,16 @@ export function ProgressTiles({
   const settled = states.agreed + states.single + states.ruled;
   const queued = settled + states.open + states.disputed;
   const expected = forecast.rulings.left - states.disputed;
+  const disputes = states.disputed ? runsHref(project, { state: 'disputed' }) : undefined;
   return (
     <Tiles>
       <Tile
         name="Final labels"
-        value={formatCount(settled)}
+        value={
+          <QuietLink href={settled ? runsHref(project, { label: 'any' }) : undefined}>
+            {formatCount(settled)}
+          </QuietLink>
+        }
         detail={`of ${plural(queued, 'queued run')}`}
       >
         <Progress
@@ -52,13 +79,7 @@ export function ProgressTiles({
       </Tile>
       <Tile
         name="Awaiting adjudication"
-        value={
-          <QuietLink
-            href={states.disputed ? projectHref(project, 'runs', { state: 'disputed' }) : undefined}
-          >
-            {formatCount(states.disputed)}
-          </QuietLink>
-        }
+        value={<QuietLink href={disputes}>{formatCount(states.disputed)}</QuietLink>}
         detail={
           backlog.oldestDays !== null &&
           `The oldest has waited ${backlog.oldestDays > 0 ? plural(backlog.oldestDays, 'day') : 'under a day'}`
@@ -70,10 +91,15 @@ export function ProgressTiles({
         name="Median time per review"
         statistic={dashboard.medianSeconds}
         style="seconds"
+        href={runsHref(project, { review: 'timed' })}
       />
-      <Tile name="Forecast finish" value={finishOf(forecast)} detail="At the last week's pace">
-        <p>{describe(forecast.reviews, 'review')}</p>
-        <p>{describe(forecast.rulings, 'ruling')}</p>
+      <Tile name="Forecast finish" {...finishOf(forecast)}>
+        <WorkLeft
+          outlook={forecast.reviews}
+          noun="review"
+          href={states.open ? runsHref(project, { state: 'open' }) : undefined}
+        />
+        <WorkLeft outlook={forecast.rulings} noun="ruling" href={disputes} />
       </Tile>
     </Tiles>
   );

@@ -4,6 +4,7 @@ import { DISPUTE_REASON_NAMES } from '@/lib/core/protocol/dispute-reasons';
 import { RUN_STATE_NAMES, RUN_STATES } from '@/lib/core/protocol/run-state';
 import { projectHref } from '../charts/href';
 import { CountChart } from './count-chart';
+import { runsHref } from './runs-href';
 
 export function WorkCharts({
   project,
@@ -25,7 +26,7 @@ export function WorkCharts({
         counts={RUN_STATES.map((state) => ({
           name: RUN_STATE_NAMES[state],
           count: states[state],
-          href: projectHref(project, 'runs', { state }),
+          href: runsHref(project, { state }),
         }))}
       />
       <CountChart
@@ -37,7 +38,9 @@ export function WorkCharts({
         counts={backlog.reasons.map(({ reason, count }) => ({
           name: DISPUTE_REASON_NAMES[reason],
           count,
-          href: mayRule ? projectHref(project, 'adjudicate', { reason }) : undefined,
+          href: mayRule
+            ? projectHref(project, 'adjudicate', { reason })
+            : runsHref(project, { reason }),
         }))}
       />
       {(['Reviews', 'Rulings'] as const).map((unit) => (
@@ -50,6 +53,7 @@ export function WorkCharts({
           counts={throughput.map(({ day, reviews, rulings }) => ({
             name: day,
             count: unit === 'Reviews' ? reviews : rulings,
+            href: runsHref(project, unit === 'Reviews' ? { reviewedOn: day } : { ruledOn: day }),
           }))}
         />
       ))}

@@ -1,11 +1,14 @@
 import clsx from 'clsx';
+import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Facets, RunFilter } from '@/lib/core/api/run-table';
 import { FIELD_NAMES, RUN_FIELDS, valueName, type RunField } from '@/lib/core/campaign/fields';
+import { describeBehind } from '@/lib/core/dashboard/behind';
 import { formatCount } from '@/lib/core/format';
+import { Button } from '../ui/button';
 import { Select } from '../ui/field';
 
-/** One menu for each field that some run has a value in. */
+/** One menu for each field that some run has a value in, and any filter that a figure set. */
 export function FilterSelects({
   facets,
   filter,
@@ -17,7 +20,7 @@ export function FilterSelects({
   fields?: RunField[];
   onChange(filter: RunFilter): void;
 }): ReactNode {
-  return fields.map((field) => {
+  const menus = fields.map((field) => {
     const [values, chosen] = [facets[field], filter[field]];
     if (values.length === 0 && chosen === undefined) return null;
     return (
@@ -40,4 +43,19 @@ export function FilterSelects({
       </Select>
     );
   });
+  return (
+    <>
+      {menus}
+      {describeBehind(filter).map(({ key, text }) => (
+        <Button
+          key={key}
+          aria-label={`Remove the filter "${text}"`}
+          className="border-accent! bg-accent-soft! font-normal"
+          onClick={() => onChange({ ...filter, [key]: undefined })}
+        >
+          <span className="first-letter:uppercase">{text}</span> <X />
+        </Button>
+      ))}
+    </>
+  );
 }

@@ -18,10 +18,11 @@ const dashboardSchema = z.object({
   /** Empty unless the caller is a lead. */
   annotators: z.array(
     z.object({
+      id: z.string(),
       name: z.string(),
       reviews: z.number(),
       recent: z.number(),
-      medianSeconds: z.number().nullable(),
+      medianSeconds: statisticSchema,
     }),
   ),
   backlog: z.object({

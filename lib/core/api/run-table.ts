@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { RUN_FIELDS } from '../campaign/fields';
+import { behindSchema } from '../dashboard/behind';
 import { RUN_STATES } from '../protocol/run-state';
 import { LENGTH_BANDS } from '../trace/length';
 import { contract, inProject, pageFields, pageOf } from './contract';
@@ -27,6 +28,7 @@ export const runFilterSchema = z.strictObject({
   batch: value,
   /** Words or quoted phrases in the task or the steps; or a run's id, source id or task id. */
   q: z.string().max(200).optional(),
+  ...behindSchema.shape,
 });
 export type RunFilter = z.infer<typeof runFilterSchema>;
 

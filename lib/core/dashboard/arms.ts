@@ -1,14 +1,7 @@
 import { z } from 'zod';
-import { methodFor } from '../agreement/method';
 import { proportion } from '../stats/bootstrap';
-import { bootstrapMedian } from '../stats/median';
-import { statisticSchema, type Statistic } from '../stats/statistic';
-
-/** How many reviews took this many seconds. */
-export interface Timed {
-  seconds: number | null;
-  count: number;
-}
+import { statisticSchema } from '../stats/statistic';
+import { medianSeconds, type Timed } from './times';
 
 export interface ArmCell extends Timed {
   assisted: boolean;
@@ -25,16 +18,6 @@ const armSchema = z.object({
 
 export const armsSchema = z.object({ assisted: armSchema, blind: armSchema });
 export type Arms = z.infer<typeof armsSchema>;
-
-export function medianSeconds(cells: readonly Timed[]): Statistic {
-  const times = cells.flatMap(({ seconds, count }) =>
-    seconds === null ? [] : Array<number[]>(count).fill([seconds]),
-  );
-  return bootstrapMedian(times, {
-    ...methodFor(times.length),
-    whenEmpty: 'no review has been timed',
-  });
-}
 
 /** Null when no review was assisted. */
 export function compareArms(cells: readonly ArmCell[]): Arms | null {

@@ -7,6 +7,11 @@ import { statisticSchema } from '../stats/statistic';
 
 export const POSITION_BINS = 10;
 
+/** A bin's range in per cent, such as "30–40". */
+export function positionName(bin: number): string {
+  return `${(bin * 100) / POSITION_BINS}–${((bin + 1) * 100) / POSITION_BINS}`;
+}
+
 /** How many final labels share these values. */
 export interface CorpusCell {
   benchmark: string | null;

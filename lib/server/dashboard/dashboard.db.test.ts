@@ -1,15 +1,20 @@
 import { expect, test } from 'vitest';
+import type { RunFilter } from '@/lib/core/api/run-table';
 import type { Answer } from '@/lib/core/labels/answer';
 import { decisive, seedMember, seedProject, seedReview, seedRun } from '@/test/support/seed';
 import { OPERATOR, type Actor } from '../platform/actor';
 import type { Project } from '../platform/context';
 import { db, json } from '../platform/db';
 import { updatePolicy } from '../projects';
+import { submitRuling } from '../rulings';
+import { listRuns } from '../run-table';
 import { getDashboard } from './index';
 
 const DAY = 86_400_000;
 const dashboard = (project: Project, actor: Actor = OPERATOR, filter = {}) =>
   getDashboard(actor, { project: project.slug, ...filter });
+const behind = async (project: Project, filter: RunFilter, actor: Actor = OPERATOR) =>
+  (await listRuns(actor, { project: project.slug, ...filter })).total;
 const obstacles = async (project: Project) =>
   (await dashboard(project)).obstacles.map(({ kind }) => kind);
 
@@ -35,13 +40,21 @@ test("progress, pace and backlog count members' work and not imports", async () 
   expect(result).toMatchObject({
     states: { agreed: 2, disputed: 1, open: 3 },
     medianSeconds: { value: 60, n: 3 },
-    annotators: [{ name: a.name, reviews: 3, recent: 2, medianSeconds: 60 }],
+    annotators: [{ name: a.name, reviews: 3, recent: 2, medianSeconds: { value: 60, n: 3 } }],
     backlog: { oldestDays: 0, reasons: [{ reason: 'step', count: 1 }] },
     forecast: {
-      reviews: { left: 6, perDay: 2 / 7, status: 'moving' },
+      reviews: { left: 6, perDay: 2 / 7, status: 'moving', range: { days: 7 } },
       rulings: { left: 2, status: 'blocked' },
     },
   });
+  for (const { day, reviews } of result.throughput.slice(-4)) {
+    expect(await behind(project, { reviewedOn: day })).toBe(reviews);
+  }
+  expect(await behind(project, { reviewer: a.id })).toBe(3);
+  expect(await behind(project, { reviewer: a.id, review: 'recent' })).toBe(2);
+  expect(await behind(project, { review: 'timed' })).toBe(3);
+  expect(await behind(project, { reason: 'step' })).toBe(1);
+  expect(await behind(project, { reason: 'class' })).toBe(0);
   expect(result.throughput.filter((day) => day.reviews === 1)).toHaveLength(3);
   expect((await dashboard(project, await seedMember(project, 'adjudicator'))).annotators).toEqual(
     [],
@@ -75,6 +88,18 @@ test('the corpus is described by benchmark and model, without controls', async (
       { name: 'Grader', count: 1 },
     ],
   });
+  const totals: [RunFilter, number][] = [
+    [{ label: 'any' }, 4],
+    [{ label: 'corpus' }, 3],
+    [{ label: 'early' }, 2],
+    [{ label: 'failure', class: 'planning' }, 2],
+    [{ label: 'decisive', position: '0' }, 1],
+    [{ label: 'decisive', position: '1' }, 0],
+    [{ label: 'compound' }, 0],
+    [{ label: 'unclassed' }, 0],
+    [{ unstated: 'model' }, 0],
+  ];
+  for (const [filter, total] of totals) expect(await behind(project, filter)).toBe(total);
   expect((await dashboard(project, OPERATOR, { benchmark: 'airline' })).corpus).toMatchObject({
     chosen: { labels: 1 },
     benchmarks: [
@@ -94,6 +119,34 @@ test('a lead who annotates cannot tell from it that someone reviewed a run open 
   await seedReview(project, run, other, decisive(3), { activeMs: 5000, assisted: true });
   expect(await dashboard(project, lead)).toEqual(before);
   expect(before).toMatchObject({ hiddenRuns: 1, forecast: { reviews: { left: 2 } } });
+  for (const filter of [
+    { reviewer: other.id },
+    { review: 'timed' },
+    { reviewedOn: before.throughput.at(-1)!.day },
+  ] as const) {
+    expect([await behind(project, filter, lead), await behind(project, filter)]).toEqual([0, 1]);
+  }
+});
+
+test("a day's rulings open their runs, and only a lead opens an annotator's", async () => {
+  const project = await seedProject();
+  const [judge, a] = [
+    await seedMember(project, 'adjudicator'),
+    await seedMember(project, 'annotator'),
+  ];
+  const run = await seedRun(project);
+  await seedReview(project, run, a, decisive(3));
+  await seedReview(project, run, 'Who&When', decisive(4));
+  await submitRuling(judge, {
+    project: project.slug,
+    run: run.digest,
+    answer: decisive(3),
+    rationale: 'Earlier.',
+  });
+  const { day } = (await dashboard(project)).throughput.find(({ rulings }) => rulings === 1)!;
+  expect(await behind(project, { ruledOn: day }, judge)).toBe(1);
+  expect(await behind(project, { ruledOn: '2020-01-01' }, judge)).toBe(0);
+  await expect(behind(project, { reviewer: a.id }, judge)).rejects.toThrow(/lead role/);
 });
 
 test('too few annotators, and runs that nobody left may review, are explained', async () => {
@@ -164,4 +217,7 @@ test('assisted and blind reviews of one period are compared on time and on the s
     assisted: { reviews: 4, medianSeconds: { value: 20 }, suggestedStep: { value: 2 / 3, n: 3 } },
     blind: { reviews: 4, medianSeconds: { value: 50 }, suggestedStep: { value: 1 / 3, n: 3 } },
   });
+  for (const review of ['assisted', 'blind'] as const) {
+    expect(await behind(project, { review })).toBe(4);
+  }
 });

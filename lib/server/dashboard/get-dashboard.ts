@@ -1,8 +1,9 @@
 import * as contracts from '@/lib/core/api/dashboard';
-import { compareArms, medianSeconds } from '@/lib/core/dashboard/arms';
+import { compareArms } from '@/lib/core/dashboard/arms';
 import { describeCorpus } from '@/lib/core/dashboard/corpus';
 import { forecast } from '@/lib/core/dashboard/forecast';
 import { findObstacles } from '@/lib/core/dashboard/obstacles';
+import { medianSeconds } from '@/lib/core/dashboard/times';
 import { can } from '@/lib/core/protocol/permissions';
 import { countStates } from '../agreement/count-states';
 import { projectTaxonomies } from '../guidelines/current-guideline';

@@ -1,35 +1,45 @@
 import type { Dashboard } from '@/lib/core/api/dashboard';
-import type { ArmCell, Timed } from '@/lib/core/dashboard/arms';
+import type { ArmCell } from '@/lib/core/dashboard/arms';
 import { isoDay, PACE_DAYS, type Work } from '@/lib/core/dashboard/forecast';
+import { medianSeconds, type Timed } from '@/lib/core/dashboard/times';
 import { closedSql, visibleSql, type Viewer } from '../labels/visibility';
 import { Prisma } from '../platform/db';
 
 const DAY = 86_400_000;
 const SHOWN_DAYS = 30;
 
-type Day = { day: string; count: number; recent: number; first: Date };
-type Pace = Pick<Work, 'recent' | 'startedAt'>;
+/** The work of one date that lies `age` whole spans of 24 hours back. */
+type Day = { day: string; age: number; count: number; first: Date };
+type Pace = Pick<Work, 'daily' | 'startedAt'>;
 
-const RECENT = Prisma.sql`now() - make_interval(days => ${PACE_DAYS})`;
+export const RECENT = Prisma.sql`now() - make_interval(days => ${PACE_DAYS})`;
 /** A review with no recorded time came through the API, and is not one of zero seconds. */
-const SECONDS = Prisma.sql`round(nullif(v."activeMs", 0) / 1000::float8)::int`;
+export const SECONDS = Prisma.sql`round(nullif(v."activeMs", 0) / 1000::float8)::int`;
 
-/** Members' reviews of queued runs. Imports and calibration are not progress. */
+/** On "Review" v. Imports and calibration are not progress. */
+export const MEMBER_REVIEW = Prisma.sql`(v."userId" IS NOT NULL AND v.kind IN ('standard', 'extra'))`;
+/** On "Ruling" g. */
+export const MEMBER_RULING = Prisma.sql`(g."userId" IS NOT NULL AND g.status = 'standing')`;
+
 function reviewsSql(runs: Prisma.Sql): Prisma.Sql {
-  return Prisma.sql`"Review" v JOIN "Run" r ON r.id = v."runId"
-    AND ${runs} AND v."userId" IS NOT NULL AND v.kind IN ('standard', 'extra')`;
+  return Prisma.sql`"Review" v JOIN "Run" r ON r.id = v."runId" AND ${runs} AND ${MEMBER_REVIEW}`;
 }
 
 function byDay({ db }: Viewer, time: Prisma.Sql, from: Prisma.Sql): Promise<Day[]> {
   return db.$queryRaw`
-    SELECT ${time}::date::text AS day, count(*)::int, min(${time}) AS first,
-      count(*) FILTER (WHERE ${time} > ${RECENT})::int AS recent
-    FROM ${from} GROUP BY ${time}::date`;
+    SELECT day::text, age, count(*)::int, min(time) AS first FROM (
+      SELECT ${time} AS time, ${time}::date AS day,
+        greatest(0, date_part('day', now() - ${time}))::int AS age FROM ${from}) work
+    GROUP BY work.day, age`;
 }
+
+const total = (rows: { count: number }[]): number => rows.reduce((sum, row) => sum + row.count, 0);
 
 function pace(days: Day[]): Pace {
   return {
-    recent: days.reduce((sum, day) => sum + day.recent, 0),
+    daily: Array.from({ length: PACE_DAYS }, (_, at) =>
+      total(days.filter(({ age }) => age === at)),
+    ),
     startedAt: days.length ? Math.min(...days.map((day) => day.first.getTime())) : null,
   };
 }
@@ -44,12 +54,12 @@ export async function loadActivity(
       viewer,
       Prisma.sql`g."createdAt"`,
       Prisma.sql`"Ruling" g JOIN "Run" r ON r.id = g."runId"
-        AND ${visibleSql(viewer)} AND g."userId" IS NOT NULL AND g.status = 'standing'`,
+        AND ${visibleSql(viewer)} AND ${MEMBER_RULING}`,
     ),
   ]);
   const throughput = Array.from({ length: SHOWN_DAYS }, (_, at) => {
     const day = isoDay(now - (SHOWN_DAYS - 1 - at) * DAY);
-    const count = (days: Day[]) => days.find((row) => row.day === day)?.count ?? 0;
+    const count = (days: Day[]) => total(days.filter((row) => row.day === day));
     return { day, reviews: count(reviews), rulings: count(rulings) };
   });
   return { throughput, reviews: pace(reviews), rulings: pace(rulings) };
@@ -60,26 +70,45 @@ export function loadTimes(viewer: Viewer): Promise<Timed[]> {
     SELECT ${SECONDS} AS seconds, count(*)::int FROM ${reviewsSql(visibleSql(viewer))} GROUP BY 1`;
 }
 
-export function loadAnnotators(viewer: Viewer): Promise<Dashboard['annotators']> {
-  return viewer.db.$queryRaw`
-    SELECT u.name, work.reviews, work.recent, work."medianSeconds" FROM (
-      SELECT v."userId", count(*)::int AS reviews,
-        count(*) FILTER (WHERE v."submittedAt" > ${RECENT})::int AS recent,
-        percentile_cont(0.5) WITHIN GROUP (ORDER BY ${SECONDS}) AS "medianSeconds"
+export async function loadAnnotators(viewer: Viewer): Promise<Dashboard['annotators']> {
+  const rows = await viewer.db.$queryRaw<
+    (Omit<Dashboard['annotators'][number], 'medianSeconds'> & { times: string })[]
+  >`
+    SELECT u.id, u.name, work.reviews, work.recent, work.times FROM (
+      SELECT v."userId", count(*)::int AS reviews, json_agg(${SECONDS})::text AS times,
+        count(*) FILTER (WHERE v."submittedAt" > ${RECENT})::int AS recent
       FROM ${reviewsSql(visibleSql(viewer))} GROUP BY v."userId") work
     JOIN "User" u ON u.id = work."userId" ORDER BY u.name, u.id`;
+  return rows.map(({ times, ...row }) => {
+    const cells = (JSON.parse(times) as Timed['seconds'][]).map((seconds) => ({
+      seconds,
+      count: 1,
+    }));
+    return { ...row, medianSeconds: medianSeconds(cells) };
+  });
 }
 
-/** Reviews from the period in which suggestions were shown, since people get faster with practice. */
-export async function loadArms(viewer: Viewer): Promise<ArmCell[]> {
+/**
+ * On "Review" v: it is from the period in which suggestions were shown, since people get faster
+ * with practice. Null when none was.
+ */
+export async function inArmsSql(viewer: Viewer): Promise<Prisma.Sql | null> {
   const { db, project } = viewer;
   const [period] = await db.$queryRaw<{ first: Date | null; last: Date | null }[]>`
     SELECT min(least(a."createdAt", v."submittedAt")) AS first, max(v."submittedAt") AS last
     FROM ${reviewsSql(closedSql(viewer))}
     LEFT JOIN "Assignment" a ON a."runId" = v."runId" AND a."userId" = v."userId"
     WHERE v.assisted AND v.kind = 'standard'`;
-  if (!period?.first) return [];
+  if (!period?.first) return null;
   const until = project.policy.assistShare > 0 ? null : period.last;
+  return Prisma.sql`(v.kind = 'standard'
+    AND v."submittedAt" BETWEEN ${period.first} AND coalesce(${until}::timestamptz, 'infinity'))`;
+}
+
+export async function loadArms(viewer: Viewer): Promise<ArmCell[]> {
+  const { db, project } = viewer;
+  const inArms = await inArmsSql(viewer);
+  if (!inArms) return [];
   return db.$queryRaw`
     WITH shown AS MATERIALIZED (
       SELECT "runId", "userId", (suggestion->'steps'->>0)::int AS step FROM "Assignment"
@@ -90,7 +119,6 @@ export async function loadArms(viewer: Viewer): Promise<ArmCell[]> {
     LEFT JOIN shown own ON own."runId" = v."runId" AND own."userId" = v."userId"
     LEFT JOIN (SELECT "runId", min(step) AS step FROM shown GROUP BY 1) other ON other."runId" = v."runId"
     CROSS JOIN LATERAL (SELECT CASE WHEN v.assisted THEN own.step ELSE other.step END AS step) suggested
-    WHERE v.kind = 'standard'
-      AND v."submittedAt" BETWEEN ${period.first} AND coalesce(${until}::timestamptz, 'infinity')
+    WHERE ${inArms}
     GROUP BY v.assisted, seconds, matches`;
 }

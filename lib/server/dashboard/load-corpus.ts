@@ -1,14 +1,19 @@
 import { POSITION_BINS, type CorpusCell } from '@/lib/core/dashboard/corpus';
 import { closedSql, type Viewer } from '../labels/visibility';
+import { Prisma } from '../platform/db';
 
-/** Final labels, less those of controls. A step's position is (step - 1) / (steps - 1). */
+/** On "Run" r: it has a final label and is no control. */
+export const IN_CORPUS = Prisma.sql`(r."finalVerdict" IS NOT NULL AND r.purpose <> 'control')`;
+
+/** On "Run" r: the bin of a decisive step, whose position is (step - 1) / (steps - 1). */
+export const POSITION = Prisma.sql`CASE WHEN r."finalVerdict" = 'decisive'
+  THEN least(${POSITION_BINS - 1}::int,
+    ${POSITION_BINS}::int * (r."finalStep" - 1) / greatest(1, r."stepCount" - 1)) END`;
+
 export function loadCorpus(viewer: Viewer): Promise<CorpusCell[]> {
   return viewer.db.$queryRaw`
     SELECT r.benchmark, r.model, r."finalVerdict" AS verdict, r."finalClass" AS "failureClass",
-      CASE WHEN r."finalVerdict" = 'decisive' THEN least(${POSITION_BINS - 1}::int,
-        ${POSITION_BINS}::int * (r."finalStep" - 1) / greatest(1, r."stepCount" - 1)) END AS bin,
-      count(*)::int
-    FROM "Run" r
-    WHERE ${closedSql(viewer)} AND r."finalVerdict" IS NOT NULL AND r.purpose <> 'control'
+      ${POSITION} AS bin, count(*)::int
+    FROM "Run" r WHERE ${closedSql(viewer)} AND ${IN_CORPUS}
     GROUP BY 1, 2, 3, 4, 5`;
 }

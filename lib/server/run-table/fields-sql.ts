@@ -1,6 +1,7 @@
 import type { RunScope } from '@/lib/core/api/run-table';
 import { RUN_FIELDS, type RunField } from '@/lib/core/campaign/fields';
 import { LENGTH_LIMITS } from '@/lib/core/trace/length';
+import { behindSql } from '../dashboard/behind-sql';
 import { blindSql, closedSql, type Viewer } from '../labels/visibility';
 import { Prisma } from '../platform/db';
 import { searchSql } from '../search/search-runs';
@@ -41,6 +42,7 @@ export async function scopeSql(
     ...RUN_FIELDS.filter((field) => filter[field] !== undefined).map(
       (field) => Prisma.sql`${fields[field]} = ${filter[field]}`,
     ),
+    ...(await behindSql(viewer, filter)),
   ];
   if (runs) conditions.push(Prisma.sql`r.digest = ANY(${runs}::text[])`);
   const filtered = Prisma.join(conditions, ' AND ');

@@ -1,0 +1,62 @@
+import { z } from 'zod';
+import { disputeReasonSchema } from '../protocol/dispute';
+import { DISPUTE_REASON_NAMES } from '../protocol/dispute-reasons';
+import { POSITION_BINS, positionName } from './corpus';
+import { PACE_DAYS } from './forecast';
+
+const LABEL_NAMES = {
+  any: 'any',
+  corpus: 'any, without controls',
+  compound: 'compound, without controls',
+  decisive: 'decisive, without controls',
+  early: 'decisive in the first half, without controls',
+  failure: 'decisive or compound, without controls',
+  unclassed: 'decisive or compound with no class, without controls',
+};
+const REVIEW_NAMES = {
+  timed: 'timed',
+  recent: `in the last ${PACE_DAYS} days`,
+  assisted: 'in the assisted arm',
+  blind: 'in the blind arm',
+};
+
+const keysOf = <Key extends string>(names: Record<Key, string>) =>
+  z.enum(Object.keys(names) as Key[]);
+const day = z.iso.date().refine((text) => !text.startsWith('0000'), 'There is no year 0');
+
+/** The filters of the table of runs that open the runs behind the dashboard's figures. */
+export const behindSchema = z
+  .object({
+    label: keysOf(LABEL_NAMES),
+    /** The tenth of the run, from 0, that holds the decisive step. */
+    position: z.enum(Array.from({ length: POSITION_BINS }, (_, at) => String(at))),
+    unstated: z.enum(['benchmark', 'model']),
+    reason: disputeReasonSchema,
+    ruledOn: day,
+    // One review must meet all of the next three.
+    reviewedOn: day,
+    /** A member's id. For leads only. */
+    reviewer: z.string().max(200),
+    review: keysOf(REVIEW_NAMES),
+  })
+  .partial();
+export type Behind = z.infer<typeof behindSchema>;
+
+/** Each filter that is set, in words. A datasheet can quote these, so they name nobody. */
+export function describeBehind(filter: Behind): { key: keyof Behind; text: string }[] {
+  const { label, position, unstated, reason, ruledOn, reviewedOn, reviewer, review } = filter;
+  const texts: Record<keyof Behind, string | undefined> = {
+    label: label && `final label: ${LABEL_NAMES[label]}`,
+    position: position && `decisive step at ${positionName(Number(position))}% of the run`,
+    unstated: unstated && `${unstated} not stated`,
+    reason: reason && `disputed: ${DISPUTE_REASON_NAMES[reason].toLowerCase()}`,
+    ruledOn: ruledOn && `ruled on ${ruledOn}`,
+    reviewedOn: reviewedOn && `reviewed on ${reviewedOn}`,
+    reviewer: reviewer === undefined ? undefined : 'reviewed by one annotator',
+    review: review && `review: ${REVIEW_NAMES[review]}`,
+  };
+  return behindSchema.keyof().options.flatMap((key) => {
+    const text = texts[key];
+    return text ? [{ key, text }] : [];
+  });
+}
