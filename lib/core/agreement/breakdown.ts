@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { nominalAlpha } from '../stats/alpha';
+import { nominalAlpha, quickNominalAlpha } from '../stats/alpha';
 import { agreementWithin, exactAgreement } from '../stats/share';
 import { statisticSchema as figure } from '../stats/statistic';
 import { ASPECTS, unitsOf } from './aspects';
 import { groupPairs, type Dimension } from './dimensions';
-import { methodFor } from './method';
+import { LARGE_SAMPLE, methodFor } from './method';
 import type { Comparison, Glossary } from './records';
 
 export const breakdownRowSchema = z.object({
@@ -25,6 +25,7 @@ export function breakDown(
   glossary: Glossary,
 ): BreakdownRow[] {
   const method = methodFor(all.length);
+  const alpha = all.length > LARGE_SAMPLE ? quickNominalAlpha : nominalAlpha;
   return groupPairs(all, by, glossary).map(({ key, name, pairs }) => {
     const steps = unitsOf(pairs, ASPECTS.step);
     const options = { ...method, whenEmpty: ASPECTS.step.whenEmpty };
@@ -34,7 +35,7 @@ export function breakDown(
       pairs: pairs.length,
       exact: exactAgreement(steps, options),
       within3: agreementWithin(steps, 3, options),
-      alpha: nominalAlpha(steps, options),
+      alpha: alpha(steps, options),
       verdict: exactAgreement(unitsOf(pairs, ASPECTS.verdict), method),
       class: exactAgreement(unitsOf(pairs, ASPECTS.class, glossary.taxonomies), {
         ...method,

@@ -38,11 +38,11 @@ export type Cohorts = Record<Cohort, Comparison[]>;
 export function pairUp(runs: readonly RunRecord[]): Cohorts {
   const cohorts = Object.fromEntries(COHORTS.map((id) => [id, [] as Comparison[]])) as Cohorts;
   for (const run of runs) {
-    const reviews = run.reviews
-      .filter((review) => review.origin !== 'model')
-      .sort((x, y) => (x.reviewer < y.reviewer ? -1 : 1));
-    for (const [a, b] of allPairs(reviews)) {
-      const pair = { run, a, b };
+    const reviews = run.reviews.filter((review) => review.origin !== 'model');
+    // Sorting is slow to start, and most runs have one pair, whose order needs only a comparison.
+    if (reviews.length > 2) reviews.sort((x, y) => (x.reviewer < y.reviewer ? -1 : 1));
+    for (const [x, y] of allPairs(reviews)) {
+      const pair = x.reviewer < y.reviewer ? { run, a: x, b: y } : { run, a: y, b: x };
       const cohort = cohortOf(pair);
       cohorts[cohort].push(pair);
       if (BLIND_COHORTS.includes(cohort)) cohorts.blind.push(pair);

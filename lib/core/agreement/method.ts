@@ -4,7 +4,7 @@ import { DEFAULT_RESAMPLES, DEFAULT_SEED } from '../stats/bootstrap';
 export const methodSchema = z.object({ seed: z.number(), resamples: z.number() });
 export type Method = z.infer<typeof methodSchema>;
 
-const LARGE_SAMPLE = 5000;
+export const LARGE_SAMPLE = 5000;
 
 /**
  * A bound's simulation error shrinks with the square root of both the resamples and the sample, so

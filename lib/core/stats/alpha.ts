@@ -1,7 +1,13 @@
-import type { BootstrapOptions, Estimator, Weights } from './bootstrap';
-import { bootstrapCategories, type Category, type PairTable } from './categories';
+import {
+  DEFAULT_RESAMPLES,
+  type BootstrapOptions,
+  type Estimator,
+  type Weights,
+} from './bootstrap';
+import { bootstrapCategories, tabulate, type Category, type PairTable } from './categories';
+import { jackknifeCoefficient } from './jackknife';
 import type { Statistic } from './statistic';
-import type { Unit } from './unit';
+import { countPairs, type Unit } from './unit';
 
 /*
  * Krippendorff's alpha ("Computing Krippendorff's Alpha-Reliability", 2011), for any number of
@@ -19,6 +25,23 @@ export function nominalAlpha<T extends Category>(
   options?: BootstrapOptions,
 ): Statistic {
   return bootstrapCategories(units, { alpha: nominalAlphaMeasure }, options).alpha;
+}
+
+/** With fewer units, an estimate can be too far from normal for the jackknife. */
+const FEWEST_TO_JACKKNIFE = 100;
+
+/** `nominalAlpha` for tables of many rows: by the jackknife, where that is sound and cheaper. */
+export function quickNominalAlpha<T extends Category>(
+  units: readonly Unit<T>[],
+  options?: BootstrapOptions,
+): Statistic {
+  if (units.length >= FEWEST_TO_JACKKNIFE) {
+    const { table, counts } = tabulate(units);
+    const cheaper = counts.length < (options?.resamples ?? DEFAULT_RESAMPLES);
+    const alpha = cheaper && jackknifeCoefficient(counts, nominalAlphaMeasure(table));
+    if (alpha) return { ...alpha, n: countPairs(units) };
+  }
+  return nominalAlpha(units, options);
 }
 
 export function intervalAlpha(

@@ -84,25 +84,32 @@ function pairTable<T>(categories: T[], kinds: Kind[]): PairTable<T> {
   return { categories, kind, a, b, share };
 }
 
+/** The distinct units, and how often each occurs. */
+export function tabulate<T extends Category>(
+  units: readonly Unit<T>[],
+): { table: PairTable<T>; counts: number[] } {
+  const { categories, cells } = encode(units);
+  const kinds = kindsOf(units, cells);
+  return { table: pairTable(categories, kinds), counts: kinds.map(({ count }) => count) };
+}
+
 /** Bootstraps chance-corrected measures, which are 0/0 when only one category is ever used. */
 export function bootstrapCategories<T extends Category, Name extends string>(
   units: readonly Unit<T>[],
   measures: Record<Name, CategoryMeasure<T>>,
   options?: BootstrapOptions,
 ): Record<Name, Statistic> {
-  const { categories, cells } = encode(units);
-  const kinds = kindsOf(units, cells);
-  const table = pairTable(categories, kinds);
+  const { table, counts } = tabulate(units);
   const estimators = Object.entries<CategoryMeasure<T>>(measures).map(([name, measure]) => [
     name,
     measure(table),
   ]);
   const statistics = bootstrapCounts(
-    kinds.map(({ count }) => count),
+    counts,
     Object.fromEntries(estimators) as Record<Name, Estimator>,
     options,
     'every answer is the same, so chance alone would give full agreement',
   );
-  for (const statistic of Object.values<Statistic>(statistics)) statistic.n = cells.length;
+  for (const statistic of Object.values<Statistic>(statistics)) statistic.n = countPairs(units);
   return statistics;
 }
