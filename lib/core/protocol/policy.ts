@@ -69,7 +69,9 @@ export const DEFAULT_POLICY: Policy = {
   assistMethod: 'lifecycle',
 };
 
+const storedPolicySchema = policySchema.partial();
+
 /** A stored policy, with defaults for any key added since it was saved. */
 export function readPolicy(stored: unknown): Policy {
-  return { ...DEFAULT_POLICY, ...policySchema.partial().parse(stored) };
+  return { ...DEFAULT_POLICY, ...storedPolicySchema.parse(stored) };
 }

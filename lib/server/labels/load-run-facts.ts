@@ -51,7 +51,7 @@ export async function loadRunFacts(
   });
   return rows.map((row) => ({
     ...row,
-    referral: disputeReasonSchema.nullable().parse(row.referral),
+    referral: row.referral ? disputeReasonSchema.parse(row.referral) : null,
     reviews: row.reviews.map(opinion),
     ruling: row.ruling && opinion(row.ruling),
   }));

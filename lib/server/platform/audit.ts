@@ -1,4 +1,4 @@
-import { json, type Db } from './db';
+import type { Db } from './db';
 
 export interface AuditFacts {
   action: string;
@@ -9,6 +9,10 @@ export interface AuditFacts {
   detail?: object;
 }
 
-export async function writeAudit(db: Db, { detail, ...facts }: AuditFacts): Promise<void> {
-  await db.auditEntry.createMany({ data: { ...facts, detail: detail && json(detail) } });
+export async function writeAudit(db: Db, facts: AuditFacts): Promise<void> {
+  const { action, projectId = null, runId = null, userId = null, detail } = facts;
+  await db.$executeRaw`
+    INSERT INTO "AuditEntry" (action, "projectId", "runId", "userId", detail, "createdAt")
+    VALUES (${action}, ${projectId}, ${runId}, ${userId},
+      ${detail ? JSON.stringify(detail) : null}::jsonb, clock_timestamp())`;
 }

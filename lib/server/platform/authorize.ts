@@ -24,18 +24,19 @@ export async function authorize(
   permission: Permission,
 ): Promise<Standing> {
   // To an outsider, a project that exists looks like one that does not.
-  const missing = new Refusal('not_found', `There is no project "${slug}" that you can open.`);
+  const missing = (): Refusal =>
+    new Refusal('not_found', `There is no project "${slug}" that you can open.`);
   const user = actor.kind === 'user' ? actor : undefined;
   const [row] = await db.$queryRaw<(Row.Project & { roles: Role[] | null })[]>`
     SELECT p.*, m.roles::text[] AS roles FROM "Project" p
     LEFT JOIN "Member" m ON m."projectId" = p.id AND m."userId" = ${user?.id ?? ''}
     WHERE p.slug = ${slug}`;
-  if (!row) throw missing;
+  if (!row) throw missing();
   const { roles, ...columns } = row;
   const project = toProject(columns);
   if (actor.kind === 'operator') return { project, roles: ['lead', 'adjudicator'] };
 
-  if (!roles?.length || (user?.token?.projectId ?? row.id) !== row.id) throw missing;
+  if (!roles?.length || (user?.token?.projectId ?? row.id) !== row.id) throw missing();
   if (!can(roles, permission, project.policy)) {
     throw new Refusal('forbidden', `This needs the ${PERMISSIONS[permission].join(' or ')} role.`);
   }

@@ -49,10 +49,10 @@ export async function assignmentView(
     id: held.id,
     view: await loadRunView(ctx, run, { around }),
     form,
-    draft: draftSchema.nullable().parse(draft),
+    draft: draft ? draftSchema.parse(draft) : null,
     draftVersion: held.draftVersion,
     activeMs: held.activeMs,
     guidelineChanged: behind,
-    suggestion: labelSchema.nullable().parse(held.suggestion),
+    suggestion: held.suggestion ? labelSchema.parse(held.suggestion) : null,
   };
 }

@@ -3,7 +3,7 @@ import { Refusal } from '@/lib/core/errors';
 import { requireUser, type ProjectContext } from '../platform/context';
 import type { Row } from '../platform/db';
 import { operation } from '../platform/operation';
-import { lockRun } from '../runs/find-run';
+import { findRun, lockRun } from '../runs/find-run';
 import { assignmentView } from './assignment-view';
 import { whyEmpty } from './empty-queue';
 import { expireLeases, findAssignment, leaseEnd, takeLease } from './leases';
@@ -23,12 +23,13 @@ async function resume(ctx: ProjectContext, digest: string): Promise<Claim> {
 }
 
 async function stillHeld(ctx: ProjectContext, after?: string): Promise<Claim | undefined> {
-  const held = await ctx.db.assignment.updateManyAndReturn({
-    where: { projectId: ctx.project.id, userId: requireUser(ctx).id, state: 'active' },
-    data: { leaseUntil: leaseEnd(ctx) },
-    include: { run: true },
-  });
-  return held.sort((a, b) => a.id - b.id).find((lease) => lease.run.digest !== after);
+  // Prisma sends an enum as text and casts it, which would keep this off the index of leases.
+  const held = await ctx.db.$queryRaw<(Row.Assignment & { digest: string })[]>`
+    UPDATE "Assignment" a SET "leaseUntil" = ${leaseEnd(ctx)}, "updatedAt" = now()
+    WHERE "projectId" = ${ctx.project.id} AND "userId" = ${requireUser(ctx).id} AND state = 'active'
+    RETURNING a.*, (SELECT digest FROM "Run" WHERE id = a."runId")`;
+  const lease = held.sort((a, b) => a.id - b.id).find(({ digest }) => digest !== after);
+  return lease && { ...lease, run: await findRun(ctx, lease.digest) };
 }
 
 /** Training comes first, then the queue, with now and then a hidden check. */

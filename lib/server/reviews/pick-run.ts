@@ -34,16 +34,16 @@ async function candidates(ctx: ProjectContext): Promise<number[]> {
 export async function pickRun(ctx: ProjectContext): Promise<Row.Run | null> {
   const { db } = ctx;
   for (let ids = await candidates(ctx); ids.length > 0; ids = await candidates(ctx)) {
-    let [run] = await db.$queryRaw<{ id: number }[]>`
-      SELECT id FROM "Run" WHERE id = ANY(${ids}::int[]) AND "openSlots" > 0
+    let [run] = await db.$queryRaw<Row.Run[]>`
+      SELECT * FROM "Run" WHERE id = ANY(${ids}::int[]) AND "openSlots" > 0
       ORDER BY array_position(${ids}::int[], id) LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED`;
     // Others hold every candidate for the moment. Waiting beats calling the queue empty.
     if (!run) {
-      [run] = await db.$queryRaw<{ id: number }[]>`
-        SELECT id FROM "Run" WHERE id = ANY(${ids}::int[]) AND "openSlots" > 0
+      [run] = await db.$queryRaw<Row.Run[]>`
+        SELECT * FROM "Run" WHERE id = ANY(${ids}::int[]) AND "openSlots" > 0
         ORDER BY id LIMIT 1 FOR NO KEY UPDATE`;
     }
-    if (run) return db.run.findUniqueOrThrow({ where: { id: run.id } });
+    if (run) return run;
   }
   return null;
 }

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { Refusal } from '@/lib/core/errors';
 import type { OutlineRow } from '@/lib/core/reading/schemas';
 import { partSchema, roleSchema, type Step } from '@/lib/core/trace/step';
-import type { Db, Prisma } from '../platform/db';
+import { Prisma, type Db, type Row } from '../platform/db';
 
 /** Characters fetched at once, so that memory does not grow with the run. */
 const BATCH_SIZE = 2_000_000;
@@ -14,16 +14,16 @@ interface Stretch {
   limit: number;
 }
 
-function within(runId: number, { from, limit }: Stretch): Prisma.StepWhereInput {
-  return { runId, number: { gte: from, lt: from + limit } };
+type Stored<T> = Omit<T, 'role' | 'parent' | 'parts'> & Pick<Row.Step, 'role' | 'parent'>;
+
+function within({ from, limit }: Stretch): Prisma.Sql {
+  return Prisma.sql`number >= ${from} AND number < ${from + limit}`;
 }
 
 export async function readOutline(db: Db, runId: number, stretch: Stretch): Promise<OutlineRow[]> {
-  const rows = await db.step.findMany({
-    where: within(runId, stretch),
-    omit: { runId: true, sourceRef: true, parts: true },
-    orderBy: { number: 'asc' },
-  });
+  const rows = await db.$queryRaw<Stored<OutlineRow>[]>`
+    SELECT number, actor, role, error, parent, summary, tools, size FROM "Step"
+    WHERE "runId" = ${runId} AND ${within(stretch)} ORDER BY number`;
   return rows.map((row) => ({
     ...row,
     role: roleSchema.parse(row.role),
@@ -31,12 +31,10 @@ export async function readOutline(db: Db, runId: number, stretch: Stretch): Prom
   }));
 }
 
-async function readWhere(db: Db, where: Prisma.StepWhereInput): Promise<Step[]> {
-  const rows = await db.step.findMany({
-    where,
-    omit: { runId: true, summary: true, tools: true, size: true },
-    orderBy: { number: 'asc' },
-  });
+async function readWhere(db: Db, runId: number, condition: Prisma.Sql): Promise<Step[]> {
+  const rows = await db.$queryRaw<(Stored<Step> & { parts: string })[]>`
+    SELECT number, "sourceRef", actor, role, error, parent, parts FROM "Step"
+    WHERE "runId" = ${runId} AND ${condition} ORDER BY number`;
   return rows.map((row) => ({
     ...row,
     role: roleSchema.parse(row.role),
@@ -46,11 +44,11 @@ async function readWhere(db: Db, where: Prisma.StepWhereInput): Promise<Step[]> 
 }
 
 export function readSteps(db: Db, runId: number, stretch: Stretch): Promise<Step[]> {
-  return readWhere(db, within(runId, stretch));
+  return readWhere(db, runId, within(stretch));
 }
 
 export async function readStep(db: Db, runId: number, number: number): Promise<Step> {
-  const [step] = await readWhere(db, { runId, number });
+  const [step] = await readWhere(db, runId, Prisma.sql`number = ${number}`);
   if (!step) throw new Refusal('not_found', `This run has no step ${number}.`);
   return step;
 }
@@ -67,7 +65,7 @@ export async function* eachStep(db: Db, runId: number, holding = ''): AsyncGener
     batch.push(step.number);
     size += step.size;
     if (size < BATCH_SIZE && batch.length < BATCH_STEPS && index < sizes.length - 1) continue;
-    yield* await readWhere(db, { runId, number: { in: batch } });
+    yield* await readWhere(db, runId, Prisma.sql`number = ANY(${batch}::int[])`);
     [batch, size] = [[], 0];
   }
 }

@@ -1,6 +1,6 @@
 import { decode, type JWT } from 'next-auth/jwt';
 import { cookies } from 'next/headers';
-import { ANONYMOUS, userActor, type Actor } from '../actor';
+import { ANONYMOUS, userActor, type Actor, type UserActor } from '../actor';
 import { db } from '../db';
 
 /** next-auth's name for its cookie, over HTTPS and over HTTP. */
@@ -26,6 +26,7 @@ export async function sessionActor(): Promise<Actor> {
   const token = COOKIES.map((name) => jar.get(name)?.value).find(Boolean);
   const claims = token ? await claimsOf(token) : null;
   if (!claims?.sub) return ANONYMOUS;
-  const user = await db().user.findUnique({ where: { id: claims.sub } });
+  const [user] = await db().$queryRaw<(Omit<UserActor, 'kind'> & { sessionVersion: number })[]>`
+    SELECT id, name, email, "isOperator", "sessionVersion" FROM "User" WHERE id = ${claims.sub}`;
   return user && user.sessionVersion === claims.sessionVersion ? userActor(user) : ANONYMOUS;
 }

@@ -11,15 +11,28 @@ function decode(segment: string): string {
   }
 }
 
-function bind(route: string, method: string, segments: string[]): Map<string, string> | null {
-  const [routeMethod, path = ''] = route.split(' ');
-  const pattern = path.split('/');
-  if (routeMethod !== method || pattern.length !== segments.length) return null;
+const patterns = new Map<string, string[]>();
+
+/** A route as its method, then its path's segments. Every request is tried against every route. */
+function patternOf(route: string): string[] {
+  const pattern = patterns.get(route) ?? route.split(/ ?\//);
+  patterns.set(route, pattern);
+  return pattern;
+}
+
+const isName = (part: string): boolean => part.startsWith('{');
+
+function fits(pattern: string[], asked: string[]): boolean {
+  return (
+    pattern.length === asked.length &&
+    pattern.every((part, at) => part === asked[at] || isName(part))
+  );
+}
+
+function bind(pattern: string[], asked: string[]): Map<string, string> {
   const params = new Map<string, string>();
-  for (const [index, expected] of pattern.entries()) {
-    const segment = segments[index] ?? '';
-    if (expected.startsWith('{')) params.set(expected.slice(1, -1), decode(segment));
-    else if (expected !== segment) return null;
+  for (const [at, part] of pattern.entries()) {
+    if (isName(part)) params.set(part.slice(1, -1), decode(asked[at] ?? ''));
   }
   return params;
 }
@@ -30,12 +43,10 @@ export function matchRoute<T extends { contract: Contract }>(
   method: string,
   pathname: string,
 ): { operation: T; params: Map<string, string> } {
-  const segments = pathname.slice(API_ROOT.length).split('/');
+  const asked = [method, ...pathname.slice(API_ROOT.length + 1).split('/')];
   const [best] = operations
-    .flatMap((operation) => {
-      const params = bind(operation.contract.route, method, segments);
-      return params ? [{ operation, params }] : [];
-    })
+    .filter(({ contract }) => fits(patternOf(contract.route), asked))
+    .map((operation) => ({ operation, params: bind(patternOf(operation.contract.route), asked) }))
     .sort((a, b) => a.params.size - b.params.size);
   if (!best) throw new Refusal('not_found', `There is no operation ${method} ${pathname}.`);
   return best;
