@@ -108,7 +108,7 @@ async function measure(server: Server, context: BrowserContext, rounds: number):
     openLong: open(longRun),
     floor: open(floor.url),
     openReview: open('/p/queue/review'),
-    next: () => timeNext(page),
+    next: () => timeNext(page, async () => void counts.push(await countElements(page))),
   }).finally(floor.stop);
   const ratio = (a: number[], b: number[]): number => Number((median(a) / median(b)).toFixed(2));
   const steps20000 = await stress(page, longestRun, 20_000, 'INV-14899 does not');

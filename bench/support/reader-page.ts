@@ -58,11 +58,12 @@ export function countElements(page: Page): Promise<number> {
 }
 
 /** Fills in the shortest review, then times from the submit key to the next run being readable. */
-export async function timeNext(page: Page): Promise<number> {
+export async function timeNext(page: Page, beforeSubmit?: () => Promise<void>): Promise<number> {
   for (const key of ['d', '1', '+', 'w']) await page.keyboard.press(key);
   await page.keyboard.insertText('Checked the total first.');
   // A person takes longer than this, so the draft has been saved by the time they submit.
   await page.waitForTimeout(1500);
+  await beforeSubmit?.();
   await page.evaluate(`void (window.nextReadable = new Promise((resolve, reject) => {
     setTimeout(() => reject(new Error('No next run appeared: ' + document.querySelector('[role=alert]')?.textContent)), 30000);
     const run = document.querySelector('[data-run]').dataset.run;

@@ -1,16 +1,15 @@
 'use client';
 
 import { useRouter } from 'next/navigation';
-import { useLayoutEffect, useRef, useState, type ReactNode } from 'react';
+import { Activity, useLayoutEffect, useState, type ReactNode } from 'react';
 import type { Assignment, EmptyQueue } from '@/lib/core/api/reviews';
 import { errorMessage } from '@/lib/core/errors';
 import type { Answer } from '@/lib/core/labels/answer';
-import { drawAnswer } from '../answer/annotate';
-import { EditingReader } from '../answer/editing-reader';
 import { api } from '../api/client';
 import { FeedbackPane, LockedPane, type Feedback } from './finished-panes';
 import { ReviewPane } from './review-pane';
 import { createSitting, startSitting, type Sitting } from './sitting';
+import { SittingReader } from './sitting-reader';
 import { StartScreen } from './start-screen';
 
 const LATE = 'Your last review is kept but does not count: its place had gone to someone else.';
@@ -40,39 +39,37 @@ export function ReviewWorkspace({ project, first }: { project: string; first: Cl
   });
   const [screen, setScreen] = useState(() => screenOf(first));
   const { sitting, feedback } = screen;
-  const ahead = useRef<{ after: Sitting; claim: Claim; at: number }>(null);
+  const [fetched, setFetched] = useState<{ after: Sitting; screen: Screen; at: number }>();
+  const ahead = fetched?.after === sitting ? fetched : undefined;
 
   useLayoutEffect(() => {
     if (sitting && sitting.assignment.mode !== 'locked') return startSitting(sitting);
   }, [sitting]);
 
-  const claim = (after?: string): Promise<Claim> =>
-    api('POST /projects/{project}/claims', { project, after }).catch((error: unknown) => ({
-      assignment: null,
+  const claim = (after?: string): Promise<Screen> =>
+    api('POST /projects/{project}/claims', { project, after }).then(screenOf, (error: unknown) => ({
+      sitting: null,
       empty: null,
       note: `No run could be opened. ${errorMessage(error)}`,
     }));
-  const show = (next: Claim): void => {
-    setScreen(screenOf(next));
+  const show = (next: Screen): void => {
+    setScreen(next);
     // A reload then comes back to this run, even after its lease has run out.
     // Passing Next's own state keeps its router from rendering again.
-    const run = next.assignment?.view.run.id;
+    const run = next.sitting?.target.run;
     history.replaceState(history.state, '', location.pathname + (run ? `?run=${run}` : ''));
   };
   const next = async (): Promise<void> => show(await claim());
   if (!sitting) return <StartScreen {...screen} project={project} onStart={next} />;
 
-  const { assignment, target, sync, clock, editor } = sitting;
-  // Once the answer is complete the next run is fetched, so that submitting has only to be confirmed.
+  const { assignment, target, sync, clock } = sitting;
+  // Once the answer is complete the next run is fetched, and rendered out of sight.
   const fetchAhead = async (): Promise<void> => {
     if (assignment.mode !== 'review') return;
-    ahead.current = { after: sitting, claim: await claim(target.run), at: Date.now() };
+    setFetched({ after: sitting, screen: await claim(target.run), at: Date.now() });
   };
-  const following = (): Claim | Promise<Claim> => {
-    const fetched = ahead.current;
-    const usable = fetched?.after === sitting && Date.now() - fetched.at < FRESH_MS;
-    return usable && fetched.claim.assignment ? fetched.claim : claim(target.run);
-  };
+  const following = (): Screen | Promise<Screen> =>
+    ahead?.screen.sitting && Date.now() - ahead.at < FRESH_MS ? ahead.screen : claim(target.run);
   const submit = async (answer: Answer): Promise<void> => {
     const { guidelineVersion } = assignment.form;
     const review = { ...target, answer, guidelineVersion, activeMs: clock.read() };
@@ -92,10 +89,8 @@ export function ReviewWorkspace({ project, first }: { project: string; first: Cl
     await next();
   };
 
-  const { ruling, suggestion } = assignment;
   let side = (
     <ReviewPane
-      key={assignment.id}
       sitting={sitting}
       note={screen.note}
       onComplete={fetchAhead}
@@ -104,22 +99,23 @@ export function ReviewWorkspace({ project, first }: { project: string; first: Cl
     />
   );
   if (feedback) side = <FeedbackPane feedback={feedback} onNext={next} />;
-  if (assignment.mode === 'locked') side = <LockedPane project={project} ruling={ruling} />;
+  if (assignment.mode === 'locked')
+    side = <LockedPane project={project} ruling={assignment.ruling} />;
+  const upcoming = ahead?.screen.sitting;
   return (
     <main className="h-full">
       <h1 className="sr-only">Review</h1>
-      <EditingReader
-        project={project}
-        view={assignment.view}
-        editor={editor}
-        side={side}
-        readOnly={assignment.mode === 'locked' || feedback !== undefined}
-        others={[
-          ...(suggestion ? [drawAnswer(suggestion, 'Model', 'accent')] : []),
-          ...(feedback ? [drawAnswer(feedback.trusted, 'Trusted', 'ok')] : []),
-          ...(ruling ? [drawAnswer(ruling.answer, 'Ruling', 'ok')] : []),
-        ]}
-      />
+      {/* One list with keys, so that the hidden reader is kept when its turn comes. */}
+      {[
+        <Activity key={assignment.id} mode="visible">
+          <SittingReader sitting={sitting} side={side} trusted={feedback?.trusted} />
+        </Activity>,
+        upcoming && (
+          <Activity key={upcoming.assignment.id} mode="hidden">
+            <SittingReader sitting={upcoming} />
+          </Activity>
+        ),
+      ]}
     </main>
   );
 }

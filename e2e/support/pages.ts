@@ -29,6 +29,8 @@ export async function signInAs(page: Page, project: Project, ...roles: Role[]) {
 /** Waits until the page's scripts answer to clicks and keys. */
 export async function ready(page: Page) {
   await page.locator('html[data-ready]').waitFor();
+  // The review page's reader comes alive after the rest.
+  await expect(page.locator('[aria-label=Steps]:not([data-live]):visible')).toHaveCount(0);
 }
 
 export async function visit(page: Page, path: string) {

@@ -1,0 +1,33 @@
+import type { ReactNode } from 'react';
+import type { Answer } from '@/lib/core/labels/answer';
+import { drawAnswer } from '../answer/annotate';
+import { EditingReader } from '../answer/editing-reader';
+import type { Sitting } from './sitting';
+
+/** A sitting's run, with the annotator's answer and whichever others they may see. */
+export function SittingReader({
+  sitting: { assignment, target, editor },
+  side,
+  trusted,
+}: {
+  sitting: Sitting;
+  side?: ReactNode;
+  /** A training run's trusted label, once it has been answered. */
+  trusted?: Answer;
+}): ReactNode {
+  const { ruling, suggestion } = assignment;
+  return (
+    <EditingReader
+      project={target.project}
+      view={assignment.view}
+      editor={editor}
+      side={side}
+      readOnly={assignment.mode === 'locked' || trusted !== undefined}
+      others={[
+        ...(suggestion ? [drawAnswer(suggestion, 'Model', 'accent')] : []),
+        ...(trusted ? [drawAnswer(trusted, 'Trusted', 'ok')] : []),
+        ...(ruling ? [drawAnswer(ruling.answer, 'Ruling', 'ok')] : []),
+      ]}
+    />
+  );
+}
