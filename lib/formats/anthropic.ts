@@ -10,6 +10,11 @@ import { isObject, parseEmbedded } from './shared/values';
 const FORMAT = { id: 'anthropic', name: 'Anthropic messages' };
 const messagesSchema = z.array(z.object({ role: z.string(), content: z.unknown().optional() }));
 
+/** Proxies put thinking blocks into OpenAI's messages, whose calls this format would not see. */
+function hasChatCalls(messages: unknown): boolean {
+  return objectsIn(messages).some(({ tool_calls: calls, function_call: call }) => calls ?? call);
+}
+
 function hasAnthropicBlocks(messages: unknown): boolean {
   return objectsIn(messages).some(
     ({ role, content }) => role && objectsIn(content).some(isAnthropicBlock),
@@ -33,9 +38,9 @@ export const anthropicRecord: RecordFormat = {
   detect(record) {
     const request = isObject(record.request) ? record.request : record;
     const messages = parseEmbedded(request.messages);
-    if (!isChatList(messages)) return false;
+    if (!isChatList(messages) || hasChatCalls(messages)) return false;
     if (hasAnthropicBlocks(messages) || at(record, 'response.type') === 'message') return true;
-    return Boolean(request.system) && !objectsIn(messages).some((each) => each.tool_calls);
+    return Boolean(request.system);
   },
   *read(record, { defaultId }) {
     const request = isObject(record.request) ? { ...record.request, ...record } : record;
@@ -49,7 +54,7 @@ export const anthropicRecord: RecordFormat = {
 export const anthropicList: FileFormat = {
   ...FORMAT,
   unit: 'file',
-  detect: hasAnthropicBlocks,
+  detect: (head) => hasAnthropicBlocks(head) && !hasChatCalls(head),
   *read(messages, { defaultId }) {
     yield { type: 'run', run: { sourceId: defaultId, ...transcript(messages) } };
   },

@@ -249,3 +249,26 @@ describe('TrajDebug', () => {
     expect(run.labels).toHaveLength(1);
   });
 });
+
+describe("OpenHands' output", () => {
+  const read = (fields: object) =>
+    onlyRun({ 'output.jsonl': { ...fixture.openHandsOutput, test_result: {}, ...fields } });
+
+  it("can hold the SDK's events", async () => {
+    const run = await read({ history: fixture.sdkEvents });
+    expect(run.steps).toEqual((await onlyRun({ 'events.json': fixture.sdkEvents })).steps);
+    expect(run).toMatchObject({ outcome: 'failed', tools: [{ name: 'terminal' }] });
+  });
+
+  it('has no outcome when the evaluation itself broke', async () => {
+    expect((await read({ report: { resolved: false, error_eval: true } })).outcome).toBe('unknown');
+  });
+});
+
+describe('a log with numbered actions', () => {
+  it('is not read as OSWorld, which would drop its other fields', async () => {
+    const line = { step_num: 1, thought: 'Look.', action: 'search', observation: 'Nothing' };
+    const { runs, rejected } = await loadFiles({ 'log.jsonl': jsonLines([line, line]) });
+    expect([runs, rejected.length]).toEqual([[], 1]);
+  });
+});

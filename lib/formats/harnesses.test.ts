@@ -54,6 +54,14 @@ describe.each(Object.entries(SAMPLES))('%s', (format, files) => {
     expect(JSON.stringify(run)).not.toContain(GOLD);
   });
 
+  it('reads the same with extensions in capitals', async () => {
+    const renamed = Object.entries(files).map(([path, content]) => [
+      path.replace(/\.jsonl?$/, (extension) => extension.toUpperCase()),
+      content,
+    ]);
+    expect(await onlyRun(Object.fromEntries(renamed))).toEqual(await onlyRun(files));
+  });
+
   it('gives valid runs or a reason, whichever values are damaged', async () => {
     const edits = fc.array(fc.tuple(fc.noBias(fc.nat()), junk), { minLength: 1, maxLength: 4 });
     const property = fc.asyncProperty(edits, async (each) => {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { FileFormat, RecordFormat, RunDraft } from './format';
-import { objectsIn, type Fields } from './shared/fields';
+import { groupBy, objectsIn, type Fields } from './shared/fields';
 import {
   asText,
   fieldsOf,
@@ -11,7 +11,7 @@ import {
   parseEmbedded,
 } from './shared/values';
 import { readSpan, spanKind } from './spans/attributes';
-import { groupBy, traceItems, traceRun } from './spans/run';
+import { traceItems, traceRun } from './spans/run';
 import { spanTime, type Span } from './spans/span';
 
 const observationSchema = z.looseObject({

@@ -1,9 +1,10 @@
 import { Refusal } from '@/lib/core/errors';
 import type { FileFormat } from './format';
-import { objectsIn, type Fields } from './shared/fields';
-import { asText, fieldsOf, optionalText } from './shared/values';
+import { messagesOf } from './openai-chat';
+import { groupBy, objectsIn, type Fields } from './shared/fields';
+import { asNumber, asText, fieldsOf, optionalText } from './shared/values';
 import { readSpan, spanKind } from './spans/attributes';
-import { groupBy, traceItems, traceRun } from './spans/run';
+import { traceItems, traceRun } from './spans/run';
 import { spanTime, type Span } from './spans/span';
 
 /** LangSmith calls each span a run. They come flat, nested, or in the batches that its SDK sends. */
@@ -22,6 +23,11 @@ function merged(records: Fields[]): Fields {
   return { ...Object.fromEntries(entries.filter(([, value]) => value != null)), extra };
 }
 
+/** The JavaScript SDK writes some times as dates and others as milliseconds. */
+function timeOf(value: unknown): number | undefined {
+  return asNumber(value) ?? spanTime(value);
+}
+
 function toSpan(record: Fields): Span {
   const extra = fieldsOf(record.extra);
   const metadata = fieldsOf(extra.metadata);
@@ -31,8 +37,8 @@ function toSpan(record: Fields): Span {
     id: asText(record.id),
     parentId: optionalText(record.parent_run_id),
     name: asText(record.name),
-    start: spanTime(record.start_time) ?? 0,
-    end: spanTime(record.end_time),
+    start: timeOf(record.start_time) ?? 0,
+    end: timeOf(record.end_time),
     error: optionalText(record.error),
   };
   const attributes = {
@@ -65,7 +71,10 @@ export const langSmith: FileFormat = {
   detect: (head) =>
     objectsIn(head)
       .flatMap(flatten)
-      .some((record) => record.id && ('run_type' in record || 'dotted_order' in record)),
+      .some(
+        (record) =>
+          record.id && ('run_type' in record || 'dotted_order' in record) && !messagesOf(record),
+      ),
   read(records) {
     const all = objectsIn(records).flatMap(flatten);
     const nameless = all.findIndex((record) => !record.id);

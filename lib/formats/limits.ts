@@ -1,5 +1,6 @@
 import { Refusal } from '@/lib/core/errors';
 import { formatBytes } from '@/lib/core/format';
+import { storableText } from '@/lib/core/trace/text';
 
 /** Each is far above real use. docs/import.md lists them. */
 export const LIMITS = {
@@ -23,4 +24,10 @@ export const LIMITS = {
 
 export function tooLarge(what: string, limit: number): Refusal {
   return new Refusal('too_large', `${what} is larger than the limit of ${formatBytes(limit)}.`);
+}
+
+/** A name as it is stored. Names are indexed, and Postgres refuses a long index entry. */
+export function checkName(field: string, name: string): string {
+  if (name.length <= LIMITS.nameLength) return storableText(name);
+  throw new Refusal('too_large', `The ${field} is longer than ${LIMITS.nameLength} characters.`);
 }

@@ -1,12 +1,16 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { FileFormat, RecordFormat, RunFacts } from './format';
+import { anthropicStep } from './shared/anthropic-blocks';
 import { chatSteps, chatTools, isChatList, isChatMessage } from './shared/chat';
+import { groupBy, textAt } from './shared/fields';
 import { asNumber, isObject, optionalText, outcomeOf, parseEmbedded } from './shared/values';
 
 const SOURCE = { name: 'OpenAI chat' };
 const MESSAGE_KEYS = ['messages', 'conversation', 'history', 'trajectory', 'traj'];
+const OUTCOME_KEYS = ['outcome', 'success', 'resolved', 'is_correct', 'reward'];
+const CONVERSATION_KEYS = ['conversation_id', 'session_id', 'thread_id'];
 
-function messagesOf(record: Record<string, unknown>): unknown[] | undefined {
+export function messagesOf(record: Record<string, unknown>): unknown[] | undefined {
   return MESSAGE_KEYS.map((key) => parseEmbedded(record[key])).find(isChatList);
 }
 
@@ -29,7 +33,7 @@ export function recordFacts(
     model: text('model'),
     agent: text('agent'),
     tools: chatTools(record.tools ?? record.functions),
-    outcome: outcomeOf(field('outcome', 'success', 'resolved', 'is_correct', 'reward')),
+    outcome: OUTCOME_KEYS.map((key) => outcomeOf(field(key))).find((one) => one !== 'unknown'),
     score: asNumber(field('score', 'reward')),
     reference: text('reference', 'ground_truth', 'expected_answer'),
   };
@@ -50,10 +54,20 @@ export const chatRecord: RecordFormat = {
   unit: 'record',
   detect: (record) => messagesOf(record) !== undefined,
   *read(record, { defaultId }) {
-    const steps = chatSteps([...(messagesOf(record) ?? []), ...replyOf(record)]);
+    const steps = [
+      ...(record.system ? [anthropicStep('system', record.system, 'system')] : []),
+      ...chatSteps([...(messagesOf(record) ?? []), ...replyOf(record)]),
+    ];
     yield { type: 'run', run: { ...recordFacts(record, defaultId), source: SOURCE, steps } };
   },
 };
+
+/** The messages by conversation, if each of them names its own and there are several. */
+function conversations(messages: unknown[]): Map<string, unknown[]> | undefined {
+  const key = CONVERSATION_KEYS.find((one) => messages.every((each) => textAt(each, one)));
+  const groups = key ? groupBy(messages, (each) => textAt(each, key) ?? '') : undefined;
+  return groups && groups.size > 1 ? groups : undefined;
+}
 
 /** A bare list of messages. */
 export const chatList: FileFormat = {
@@ -62,6 +76,8 @@ export const chatList: FileFormat = {
   unit: 'file',
   detect: (head) => head.some(isChatMessage),
   *read(messages, { defaultId }) {
-    yield { type: 'run', run: { sourceId: defaultId, source: SOURCE, steps: chatSteps(messages) } };
+    for (const [sourceId, own] of conversations(messages) ?? new Map([[defaultId, messages]])) {
+      yield { type: 'run', run: { sourceId, source: SOURCE, steps: chatSteps(own) } };
+    }
   },
 };

@@ -31,3 +31,17 @@ describe('OpenAI Responses', () => {
     expect([run.outcome, outline(run)]).toEqual(['unknown', STEPS]);
   });
 });
+
+describe('items that a proxy gave a role', () => {
+  it('keep their calls and their reasoning', async () => {
+    const items = [
+      { role: 'user', content: 'Is it in stock?' },
+      { type: 'reasoning', role: 'assistant', content: [{ type: 'output_text', text: 'Look.' }] },
+      { type: 'function_call', role: 'assistant', call_id: 'c1', name: 'stock', arguments: '{}' },
+    ];
+    expect(outline(await onlyRun({ 'a.json': items })).slice(1)).toEqual([
+      'agent/assistant: (Look.)',
+      'agent/assistant: call stock',
+    ]);
+  });
+});

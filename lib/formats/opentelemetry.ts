@@ -1,9 +1,10 @@
 import type { FileFormat, RunDraft } from './format';
-import { objectsIn, type Fields } from './shared/fields';
+import { messagesOf } from './openai-chat';
+import { groupBy, objectsIn, type Fields } from './shared/fields';
 import { isObject, optionalText } from './shared/values';
 import { readSpan, spanKind, type Attributes } from './spans/attributes';
 import { otlpSpans, resourceSpans, type OtlpSpan } from './spans/otlp';
-import { groupBy, traceItems, traceRun } from './spans/run';
+import { traceItems, traceRun } from './spans/run';
 
 export { otlpSpans, type OtlpSpan };
 
@@ -68,7 +69,8 @@ export function otlpRun(spans: OtlpSpan[]): RunDraft | undefined {
 
 function isSpan(record: Fields): boolean {
   const context = isObject(record.context) ? record.context : record;
-  return 'name' in record && ('spanId' in context || 'span_id' in context);
+  // A chat log can name the span in which it was written.
+  return 'name' in record && ('spanId' in context || 'span_id' in context) && !messagesOf(record);
 }
 
 export const openTelemetry: FileFormat = {

@@ -57,7 +57,7 @@ export const osWorld: FileFormat = {
   unit: 'file',
   detect: (head) =>
     objectsIn(head).some(
-      (line) => 'step_num' in line && ('action' in line || 'screenshot_file' in line),
+      (line) => 'step_num' in line && ('screenshot_file' in line || 'action_timestamp' in line),
     ),
   async *read(records, { file, defaultId }) {
     const lines = objectsIn(records);

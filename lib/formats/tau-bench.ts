@@ -42,7 +42,11 @@ export const tauBench: RecordFormat = {
   id: 'tau-bench',
   name: 'tau-bench',
   unit: 'record',
-  detect: (record) => 'traj' in record && 'task_id' in record,
+  // A team's own log must not get this benchmark's credit and licence.
+  detect: (record) =>
+    'traj' in record &&
+    'task_id' in record &&
+    ('info' in record || ('trial' in record && 'reward' in record)),
   *read(record) {
     const { task_id: id, trial, reward, traj, info } = recordSchema.parse(record);
     const steps = chatSteps(traj);

@@ -38,3 +38,13 @@ describe('Codex', () => {
     expect(runs).toMatchObject([{ sourceId: 'thread-2', task: 'Find the typo.' }]);
   });
 });
+
+describe('empty base instructions', () => {
+  it('give no step', async () => {
+    const lines = [
+      { type: 'session_meta', payload: { base_instructions: { text: '' } } },
+      { type: 'response_item', payload: { role: 'user', content: 'Hello.' } },
+    ];
+    expect(outline(await onlyRun({ 'rollout.json': lines }))).toEqual(['user/user: Hello.']);
+  });
+});

@@ -47,7 +47,8 @@ export function rolloutSteps(lines: Fields[], prefix: string): StepDraft[] {
     if (!isObject(payload)) return [];
     if (type === 'response_item') return itemSteps(payload, sourceRef, failed);
     if (type === 'session_meta') {
-      return systemStep(sourceRef, textAt(payload, 'base_instructions.text', 'base_instructions'));
+      const given = payload.base_instructions;
+      return systemStep(sourceRef, asText(isObject(given) ? given.text : given));
     }
     // `replacement_history` repeats earlier items.
     if (type === 'compacted')

@@ -127,6 +127,19 @@ describe('nothing outside the import is reached', () => {
     }
     expect(await file.list('..')).toEqual([]);
   });
+
+  it('by a path in an archive, even to the files beside the archive', async () => {
+    const { inside } = withOutside();
+    const packed = path.join(inside, 'run.zip');
+    writeFileSync(packed, await zip({ 'a.json': '{}', 'own.png': PNG }));
+    const tree = new FileTree();
+    await tree.load([packed]);
+    const file = tree.files[0]!;
+    expect(await file.image('own.png')).toMatchObject({ bytes: PNG });
+    expect(await file.image('../shot.png')).toEqual({ type: 'image', ref: '../shot.png' });
+    expect(await file.list('..')).toEqual([]);
+    await tree.close();
+  });
 });
 
 describe('an image', () => {

@@ -1,6 +1,7 @@
 import { visit } from 'jsonc-parser';
 import { Refusal } from '@/lib/core/errors';
 import { LIMITS } from '../limits';
+import { isRounded, quoteLongNumbers } from '../shared/long-numbers';
 
 export type Parsed = { value: unknown } | { fault: 'cut' | 'invalid' | 'deep' };
 
@@ -13,9 +14,11 @@ function mend(text: string): string {
   return text.replace(SLIPS, (match) => (match[0] === '"' ? match : match === ',' ? ' ' : 'null'));
 }
 
-function isTooDeep(value: unknown, room: number): boolean {
+/** Also notes, on its way, whether any number was rounded. */
+function isTooDeep(value: unknown, room: number, seen: { rounded: boolean }): boolean {
+  if (typeof value === 'number') seen.rounded ||= isRounded(value);
   if (typeof value !== 'object' || value === null) return false;
-  return room === 0 || Object.values(value).some((item) => isTooDeep(item, room - 1));
+  return room === 0 || Object.values(value).some((item) => isTooDeep(item, room - 1, seen));
 }
 
 /** The documents of a text that holds several, one after another. Null if the last is unclosed. */
@@ -35,8 +38,11 @@ export function splitDocuments(text: string): string[] | null {
 
 function attempt(text: () => string): Parsed | undefined {
   try {
-    const value: unknown = JSON.parse(text());
-    return isTooDeep(value, LIMITS.jsonDepth) ? { fault: 'deep' } : { value };
+    const json = text();
+    const value: unknown = JSON.parse(json);
+    const seen = { rounded: false };
+    if (isTooDeep(value, LIMITS.jsonDepth, seen)) return { fault: 'deep' };
+    return { value: seen.rounded ? JSON.parse(quoteLongNumbers(json)) : value };
   } catch {
     return undefined;
   }

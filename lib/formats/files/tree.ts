@@ -15,6 +15,13 @@ import { readSlots } from './records';
 const LITTER = /(^|\/)(__MACOSX\/|\._[^/]*$|\.DS_Store$|Thumbs\.db$)/;
 const CACHED_FILES = 8;
 
+/** A path as files are related by it: with no `.gz`, and its extension in lower case. */
+function keyOf(location: string): string {
+  return location
+    .replace(/\.gz$/i, '')
+    .replace(/\.(jsonl?|txt|png|jpe?g)$/i, (extension) => extension.toLowerCase());
+}
+
 /** How many folders, from the top, two locations share. */
 export function nearness(a: string, b: string): number {
   const [first, second] = [a.split(path.sep).slice(0, -1), b.split(path.sep)];
@@ -37,7 +44,7 @@ export class TreeFile implements SourceFile {
     private readonly tree: FileTree,
   ) {
     this.path = entry.path;
-    this.key = path.resolve(entry.path.replace(/\.gz$/i, ''));
+    this.key = path.resolve(keyOf(entry.path));
     this.name = path.basename(this.key);
     this.stem = path.parse(this.name).name;
   }
@@ -82,16 +89,19 @@ export class TreeFile implements SourceFile {
   }
 
   beside(relativePath: string): Promise<TreeFile | undefined> {
-    return this.tree.at(this.resolve(relativePath));
+    return this.tree.at(this.resolve(relativePath), this.isPacked);
   }
 
   list(relativeFolder = '.'): Promise<TreeFile[]> {
-    return this.tree.within(this.resolve(relativeFolder));
+    return this.tree.within(this.resolve(relativeFolder), this.isPacked);
   }
 
   async find(name: string): Promise<TreeFile[]> {
     const neighbour = await this.beside(name);
-    const found = new Set([...(neighbour ? [neighbour] : []), ...this.tree.named(name)]);
+    const found = new Set([
+      ...(neighbour ? [neighbour] : []),
+      ...this.tree.named(name).filter((file) => file.isInput || !this.isPacked),
+    ]);
     return [...found].sort((a, b) => nearness(this.key, b.key) - nearness(this.key, a.key));
   }
 
@@ -100,6 +110,11 @@ export class TreeFile implements SourceFile {
     if (!file || file.entry.size > LIMITS.imageBytes) return { type: 'image', ref: relativePath };
     const bytes = await file.read(() => readBytes(file.entry, LIMITS.imageBytes));
     return { type: 'image', bytes, ref: relativePath };
+  }
+
+  /** An archive is a folder of its own: what it holds has no claim on the files around it. */
+  private get isPacked(): boolean {
+    return (this.entry.archive?.path ?? this.path) !== this.path;
   }
 
   private resolve(relativePath: string): string {
@@ -147,23 +162,24 @@ export class FileTree {
   }
 
   named(name: string): TreeFile[] {
-    return this.byName.get(name.replace(/\.gz$/i, '')) ?? [];
+    return this.byName.get(keyOf(name)) ?? [];
   }
 
-  async at(key: string): Promise<TreeFile | undefined> {
-    const known = this.byKey.get(key.replace(/\.gz$/i, ''));
+  async at(key: string, inputsOnly = false): Promise<TreeFile | undefined> {
+    const known = this.byKey.get(keyOf(key));
+    if (inputsOnly) return known?.isInput ? known : undefined;
     const root = this.neighbourhoods.find((folder) => isInside(folder, key));
     if (known || !root) return known;
     const entry = await fileWithin(root, key);
     return entry && this.index(new TreeFile(entry, this));
   }
 
-  async within(folder: string): Promise<TreeFile[]> {
-    if (this.neighbourhoods.some((root) => isInside(root, folder))) {
+  async within(folder: string, inputsOnly: boolean): Promise<TreeFile[]> {
+    if (!inputsOnly && this.neighbourhoods.some((root) => isInside(root, folder))) {
       const names = await readdir(folder).catch(() => []);
       for (const name of names) await this.at(path.join(folder, name));
     }
-    return byPath(this.byFolder.get(folder) ?? []);
+    return byPath(this.byFolder.get(folder) ?? []).filter((file) => file.isInput || !inputsOnly);
   }
 
   cached(file: TreeFile, parse: () => Promise<unknown>): Promise<unknown> {

@@ -27,7 +27,7 @@ const sampleSchema = z.looseObject({
   messages: z.array(z.record(z.string(), z.unknown())).nullish(),
 });
 
-/** The first scorer decides. A number outside 0 to 1 is on a scale that the log does not give. */
+/** The first scorer decides. */
 function scoreFacts(sample: Fields): RunFacts {
   const scores = Object.entries(isObject(sample.scores) ? sample.scores : { score: sample.score });
   // An explanation can quote the target, so only the values are kept.
@@ -37,8 +37,7 @@ function scoreFacts(sample: Fields): RunFacts {
   const score = GRADES.get(asText(value)) ?? (flag === undefined ? asNumber(value) : Number(flag));
   return {
     score,
-    outcome:
-      score !== undefined && (score < 0 || score > 1) ? 'unknown' : outcomeOf(score ?? value),
+    outcome: outcomeOf(score ?? value),
     metadata: stated({
       scores: stated(Object.fromEntries(values)),
       error: textAt(sample, 'error.message'),

@@ -3,8 +3,17 @@ import { Refusal } from '@/lib/core/errors';
 import type { FileFormat, RecordFormat, RunFacts, SourceFile, StepDraft } from '../format';
 import { chatTools } from '../shared/chat';
 import { objectsIn, type Fields } from '../shared/fields';
-import { asText, fieldsOf, isObject, looseNumber, optionalText, outcomeOf } from '../shared/values';
+import {
+  asBoolean,
+  asText,
+  fieldsOf,
+  isObject,
+  looseNumber,
+  optionalText,
+  outcomeOf,
+} from '../shared/values';
 import { eventSteps, isEvent, modelResponse } from './events';
+import { isSdkEvent, sdkConversation } from './sdk-events';
 
 export { openHandsSdk } from './sdk-events';
 
@@ -125,6 +134,12 @@ export const companyResults: RecordFormat = {
   },
 };
 
+function conversation(history: unknown[]): RunFacts & { steps: StepDraft[] } {
+  if (objectsIn(history).some(isSdkEvent)) return sdkConversation(objectsIn(history));
+  const events = eventsOf(history);
+  return { ...eventFacts(events), steps: eventSteps(events).filter((step) => step !== undefined) };
+}
+
 /** A line of the evaluation harness's `output.jsonl`. */
 export const openHandsOutput: RecordFormat = {
   id: 'openhands',
@@ -135,8 +150,8 @@ export const openHandsOutput: RecordFormat = {
     ('instance_id' in record && 'test_result' in record && 'history' in record),
   *read(record, { defaultId }) {
     const id = optionalText(record.instance_id);
-    const events = eventsOf(Array.isArray(record.history) ? record.history : []);
-    if (!events.length) {
+    const history = Array.isArray(record.history) ? record.history : [];
+    if (!history.length) {
       throw new Refusal(
         'invalid',
         `${id ?? defaultId} has no events: ${asText(record.error).slice(0, 200) || 'its history is empty'}`,
@@ -144,7 +159,8 @@ export const openHandsOutput: RecordFormat = {
     }
     const metadata = fieldsOf(record.metadata);
     const result = fieldsOf(record.test_result);
-    const facts = eventFacts(events);
+    const report = fieldsOf(record.report ?? result.report);
+    const facts = conversation(history);
     const dataset = optionalText(metadata.dataset);
     const commit = optionalText(metadata.git_commit);
     yield {
@@ -156,7 +172,9 @@ export const openHandsOutput: RecordFormat = {
         benchmark: /swe-bench/i.test(dataset ?? '') ? 'SWE-bench' : dataset,
         model: optionalText(fieldsOf(metadata.llm_config).model) ?? facts.model,
         versions: commit ? { OpenHands: commit } : undefined,
-        outcome: outcomeOf(fieldsOf(record.report ?? result.report).resolved ?? record.resolved),
+        outcome: asBoolean(report.error_eval)
+          ? 'unknown'
+          : outcomeOf(report.resolved ?? record.resolved),
         finalAnswer: optionalText(result.git_patch),
         reference: optionalText(fieldsOf(record.instance).patch),
         metadata: {
@@ -165,7 +183,6 @@ export const openHandsOutput: RecordFormat = {
           error: optionalText(record.error),
         },
         source: { name: 'OpenHands' },
-        steps: eventSteps(events).filter((step) => step !== undefined),
       },
     };
   },

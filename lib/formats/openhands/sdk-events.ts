@@ -1,4 +1,4 @@
-import type { FileFormat, PartDraft, StepDraft } from '../format';
+import type { FileFormat, PartDraft, RunDraft, StepDraft } from '../format';
 import { callPart, chatTools, contentParts, resultParts, roleOf } from '../shared/chat';
 import { base64Image, imagePart } from '../shared/image';
 import { objectsIn, type Fields } from '../shared/fields';
@@ -70,6 +70,19 @@ function sdkStep(event: Fields): StepDraft | undefined {
   return parts.length ? { actor: 'system', role: 'system', parts } : undefined;
 }
 
+export function isSdkEvent(event: Fields): boolean {
+  return KIND.test(asText(event.kind)) && 'source' in event;
+}
+
+export function sdkConversation(events: Fields[]): Pick<RunDraft, 'agent' | 'tools' | 'steps'> {
+  const steps = events.flatMap((event) => {
+    const step = sdkStep(event);
+    return step ? { sourceRef: optionalText(event.id), ...step } : [];
+  });
+  const tools = chatTools(events.find((event) => event.kind === 'SystemPromptEvent')?.tools);
+  return { agent: 'OpenHands', tools, steps };
+}
+
 function listed(records: unknown[]): Fields[] {
   return objectsIn(records).flatMap((record) =>
     record.kind ? [record] : objectsIn(record.events ?? record.items),
@@ -82,8 +95,7 @@ export const openHandsSdk: FileFormat = {
   id: 'openhands',
   name: 'OpenHands',
   unit: 'file',
-  detect: (head) =>
-    listed(head).some((event) => KIND.test(asText(event.kind)) && 'source' in event),
+  detect: (head) => listed(head).some(isSdkEvent),
   async *read(records, { file, defaultId }) {
     let events = listed(records);
     let sourceId = defaultId;
@@ -95,14 +107,7 @@ export const openHandsSdk: FileFormat = {
       for (const each of files) events.push(...listed(await each.records()));
       sourceId = file.folders.find((folder) => folder !== 'events') ?? defaultId;
     }
-    const steps = events.flatMap((event) => {
-      const step = sdkStep(event);
-      return step ? { sourceRef: optionalText(event.id), ...step } : [];
-    });
-    const tools = chatTools(events.find((event) => event.kind === 'SystemPromptEvent')?.tools);
-    yield {
-      type: 'run',
-      run: { sourceId, agent: 'OpenHands', tools, source: { name: 'OpenHands' }, steps },
-    };
+    const run = { ...sdkConversation(events), sourceId, source: { name: 'OpenHands' } };
+    yield { type: 'run', run };
   },
 };

@@ -5,8 +5,9 @@ import { runSchema, type Run } from '@/lib/core/trace/run';
 import type { Part, Step } from '@/lib/core/trace/step';
 import { partText, stepText, storableData, storableText } from '@/lib/core/trace/text';
 import type { PartDraft, RunDraft, RunFacts, StepDraft } from '../format';
-import { LIMITS, tooLarge } from '../limits';
+import { checkName, LIMITS, tooLarge } from '../limits';
 import { imageType } from '../shared/image';
+import { jsonLessSecrets } from '../shared/secrets';
 import { stepsDigest, variantId } from './identity';
 import { placeLabel } from './place-label';
 
@@ -27,24 +28,15 @@ export interface Finished {
 
 type Extras = Pick<Finished, 'images' | 'notes'>;
 
-const SECRET_KEY =
-  /(api_?-?key|secret(_?access)?(_?key)?|password|authorization|credentials?|(access|auth|session|api|hf|github)[_-]?token)$|^token$/i;
 const NAMES = ['taskId', 'trial', 'benchmark', 'taskCategory', 'model', 'agent'] as const;
 const factsSchema = runSchema
   .omit({ id: true, sourceId: true, source: true, steps: true, labels: true })
   .partial();
 
-function checkName(field: string, name: string): string {
-  if (name.length <= LIMITS.nameLength) return storableText(name);
-  throw new Refusal('too_large', `The ${field} is longer than ${LIMITS.nameLength} characters.`);
-}
-
 /** Facts as they are stored: no empty field, no secret, and no character that Postgres refuses. */
 export function finishFacts(given: RunFacts): RunFacts {
   const { metadata, ...facts } = factsSchema.parse(given);
-  const kept = JSON.stringify(metadata ?? {}, (key, value: unknown) =>
-    SECRET_KEY.test(key) ? undefined : value,
-  );
+  const kept = jsonLessSecrets(metadata ?? {});
   for (const field of NAMES) facts[field] = checkName(field, facts[field] ?? '') || undefined;
   const plain: unknown = JSON.parse(JSON.stringify(facts));
   return storableData(
@@ -136,6 +128,7 @@ function finishSteps(drafts: StepDraft[], result: Finished): Step[] {
 
 /** A run with its images. A label that cannot be placed becomes a note, and the run is kept. */
 export function finishDraft(draft: RunDraft): Finished {
+  checkName('source', draft.source.name);
   const run: Run = {
     id: '',
     sourceId: checkName('source id', draft.sourceId),

@@ -82,7 +82,3 @@ export function identify<T extends Stated & { id: string }>(
 export function labelKey({ origin, source, annotator, kind }: Label): string {
   return JSON.stringify([origin, source, annotator ?? null, kind ?? 'review']);
 }
-
-export function isSameData(a: unknown, b: unknown): boolean {
-  return canonicalJson(a) === canonicalJson(b);
-}

@@ -26,6 +26,10 @@ function fits(run: RunName, where: RunAddress['where'] = {}): boolean {
   );
 }
 
+function rankOf(run: RunName, { from }: AddressedEvent): number {
+  return run.key ? nearness(from.key, run.key) : -1;
+}
+
 /** Finds the run that a label or an outcome in a separate file is for. */
 export class RunIndex {
   private readonly byName = new Map<string, RunName[]>();
@@ -45,9 +49,10 @@ export class RunIndex {
   }
 
   /** Every run that may be meant. Runs of this import, nearest the file, outrank the others. */
-  match({ to, from }: AddressedEvent): RunName[] {
+  match(event: AddressedEvent): RunName[] {
+    const { to } = event;
     const named = (this.byName.get(to.name.normalize()) ?? []).filter((run) => fits(run, to.where));
-    const rank = (run: RunName) => (run.key ? nearness(from.key, run.key) : -1);
+    const rank = (run: RunName) => rankOf(run, event);
     const best = named.reduce((most, run) => Math.max(most, rank(run)), -1);
     const nearest = named.filter((run) => rank(run) === best);
     return [...new Map(nearest.map((run) => [run.id, run])).values()];
@@ -72,13 +77,15 @@ export function joinToRuns(
   index: RunIndex,
   report: (type: 'warning' | 'rejected', problem: Problem) => void,
 ): Matched[] {
-  const matched: Matched[] = [];
+  const matched: (Matched & { rank: number })[] = [];
   const spare = new Map<string, string[]>();
   for (const event of events) {
     const runs = index.match(event);
     const { file } = event.from;
-    if (runs.length === 1 && runs[0]) matched.push({ event, id: runs[0].id });
-    else if (runs.length || event.type === 'label') {
+    if (runs.length === 1 && runs[0]) {
+      const rank = event.type === 'outcome' ? rankOf(runs[0], event) : 0;
+      matched.push({ event, id: runs[0].id, rank });
+    } else if (runs.length || event.type === 'label') {
       report('rejected', problemAt(event.from, mismatch(event, runs)));
     } else if (!spare.get(file)?.push(event.to.name)) spare.set(file, [event.to.name]);
   }
@@ -86,5 +93,6 @@ export function joinToRuns(
     const message = `No run was found for ${plural(names.length, 'outcome')}, such as "${names[0]}".`;
     report('warning', { file, message });
   }
-  return matched;
+  // The first outcome stands, and another experiment's report can name the same task.
+  return matched.sort((a, b) => b.rank - a.rank);
 }

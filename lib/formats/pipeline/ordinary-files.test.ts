@@ -115,7 +115,7 @@ describe('damaged input', () => {
   });
 
   it('rejects only the bad lines of a file of runs', async () => {
-    const text = `{"task_id": 1, "tra\n${lines}{"task_id": 3, "traj": 7}\n{"other": 1}\n`;
+    const text = `{"task_id": 1, "tra\n${lines}{"task_id": 3, "info": {}, "traj": 7}\n{"other": 1}\n`;
     expect(await read({ 'a.jsonl': text })).toMatchObject({
       runs: 2,
       rejections: [

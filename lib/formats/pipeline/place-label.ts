@@ -6,6 +6,7 @@ import { mentionedSteps } from '@/lib/core/labels/mentioned-steps';
 import type { Step } from '@/lib/core/trace/step';
 import { storableData } from '@/lib/core/trace/text';
 import type { LabelDraft, StepAddress } from '../format';
+import { checkName } from '../limits';
 import { describeError } from './problem';
 
 /** As much of a step as a label can point at. */
@@ -33,6 +34,8 @@ export function placeLabel(
   run: { sourceId: string; steps: StepMark[] },
   warn: (message: string) => void,
 ): Label {
+  checkName("label's source", draft.source);
+  checkName("label's annotator", draft.annotator ?? '');
   const subject = `The label from ${draft.annotator ?? draft.source} on run "${run.sourceId}"`;
   const outside = (address: StepAddress) =>
     `points at ${addressText(address)}, which is not among the run's ${plural(run.steps.length, 'step')}.`;

@@ -133,14 +133,19 @@ export class FileReader {
     return this.detect(values) ?? this.detect(values.find(isKnownList) ?? []);
   }
 
-  /** The records of a file that holds them under one key, as in `{"runs": [...]}`. */
+  /** The records of a file that holds them under keys, as in `{"runs": [...]}`. */
   private unwrap(head: Slot[]): Slot[] {
     const [only] = valuesOf(head);
     if (head.length !== 1 || !isObject(only) || this.detect([only])) return head;
-    const list = WRAPPER_KEYS.map((key) => only[key]).find(
-      (value): value is unknown[] => Array.isArray(value) && this.detectWithin(value) !== undefined,
-    );
-    return list ? listSlots(list, this.file.entry.size) : head;
+    const { size } = this.file.entry;
+    const lists = WRAPPER_KEYS.flatMap((place) => {
+      const value = only[place];
+      return Array.isArray(value) && this.detectWithin(value)
+        ? [{ place, value, bytes: size }]
+        : [];
+    });
+    if (lists.length > 1) return lists.map((list, index) => ({ ...list, position: index + 1 }));
+    return lists[0] ? listSlots(lists[0].value, size) : head;
   }
 
   private async *readSlots(source: AsyncGenerator<Slot>): AsyncGenerator<ReadEvent> {

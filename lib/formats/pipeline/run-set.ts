@@ -1,10 +1,11 @@
 import { errorMessage } from '@/lib/core/errors';
 import type { Label } from '@/lib/core/labels/label';
+import { sameData } from '@/lib/core/same-data';
 import type { Run } from '@/lib/core/trace/run';
 import type { RunFacts } from '../format';
 import type { AddressedEvent, Origin, RunEvent } from './events';
 import { missingFacts, outcomeConflict } from './fill-facts';
-import { identify, isSameData, labelKey } from './identity';
+import { identify, labelKey } from './identity';
 import { joinToRuns, RunIndex, runName } from './match-run';
 import { placeLabel } from './place-label';
 import { problemAt, secondLabelMessage, type Problem } from './problem';
@@ -69,7 +70,7 @@ export class RunSet {
       if (!earlier) {
         run.labels.push(label);
         this.newLabels.push({ run, label, from });
-      } else if (!isSameData(earlier, label)) {
+      } else if (!sameData(earlier, label)) {
         this.report('rejected', problemAt(from, secondLabelMessage(label, run.sourceId), true));
       }
     }

@@ -38,10 +38,22 @@ export function isChatList(value: unknown): value is unknown[] {
   return Array.isArray(value) && value.some(isChatMessage);
 }
 
+/** Fields that say how a block was sent, and nothing that anyone read. */
+const INCIDENTAL = /^(type|index|cache_?control|thought(_?signature)?|annotations)$/i;
+
+/** Whether a block is only its `key`. A tool's own records can have a `text` or an `image_url` too. */
+function isOnly(block: Message, key: string, types: RegExp): boolean {
+  if (types.test(asText(block.type))) return true;
+  return Object.keys(block).every(
+    (own) => own === key || block[own] == null || INCIDENTAL.test(own),
+  );
+}
+
 function blockParts(block: unknown): PartDraft[] {
   if (!isObject(block)) return contentParts(block);
   const { type, source, image_url: image } = block;
-  if (image) return [imagePart(asText(isObject(image) ? image.url : image))];
+  if (image && isOnly(block, 'image_url', /image|screenshot/))
+    return [imagePart(asText(isObject(image) ? image.url : image))];
   if (type === 'image' && isObject(source)) {
     return [source.data ? base64Image(asText(source.data)) : imagePart(asText(source.url))];
   }
@@ -51,7 +63,8 @@ function blockParts(block: unknown): PartDraft[] {
   }
   if (type === 'tool_use') return [callPart(block)];
   const text = block.text ?? block.refusal;
-  return contentParts(typeof text === 'string' ? text : JSON.stringify(block));
+  const isText = typeof text === 'string' && isOnly(block, 'text', /text|refusal/);
+  return contentParts(isText ? text : JSON.stringify(block));
 }
 
 /** A message's content as parts. A block of an unknown type is kept as its JSON. */
@@ -91,12 +104,16 @@ export function resultParts(
 
 function speakerParts(message: Message): PartDraft[] {
   const thought = optionalText(message.reasoning_content ?? message.reasoning ?? message.thinking);
-  const calls = parseEmbedded(message.tool_calls) ?? message.function_call ?? [];
+  const listed = parseEmbedded(message.tool_calls) ?? message.function_call ?? [];
+  const content = contentParts(message.content);
+  // LangChain lists an Anthropic call both as a block and in tool_calls.
+  const inContent = new Set(content.map((part) => part.type === 'tool_call' && part.callId));
+  const calls = [listed].flat().filter(Boolean).map(callPart);
   return [
     ...(thought ? [{ type: 'thought' as const, text: thought }] : []),
-    ...contentParts(message.content),
+    ...content,
     ...contentParts(message.refusal),
-    ...[calls].flat().filter(Boolean).map(callPart),
+    ...calls.filter(({ callId }) => !callId || !inContent.has(callId)),
   ];
 }
 

@@ -57,13 +57,13 @@ export function responseItemSteps(item: Fields, sourceRef: string, failed?: bool
     const isError = item.status === 'failed' || failed;
     return [resultStep(sourceRef, readable(item.output ?? item.tools), { callId, isError })];
   }
-  if (typeof item.role === 'string') {
+  const byAgent = type === 'reasoning' || CALL.test(type);
+  if (typeof item.role === 'string' && !byAgent) {
     const parts = contentParts(readable(item.content));
     return [{ sourceRef, actor: item.role, role: roleOf(item.role), parts }];
   }
   const parts = agentParts(item, type);
   if (!parts.length) return [];
-  const byAgent = type === 'reasoning' || CALL.test(type);
   const actor = byAgent ? 'assistant' : 'system';
   return [{ sourceRef, actor, role: roleOf(actor), parts }];
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Outcome } from '@/lib/core/trace/run';
+import { quoteLongNumbers } from './long-numbers';
 
 export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -38,15 +39,20 @@ export function asBoolean(value: unknown): boolean | undefined {
 export function parseEmbedded(value: unknown): unknown {
   if (typeof value !== 'string' || !/^\s*[[{]/.test(value)) return value;
   try {
-    return JSON.parse(value);
+    const parsed: unknown = JSON.parse(value);
+    return /\d{16}/.test(value) ? JSON.parse(quoteLongNumbers(value)) : parsed;
   } catch {
     return value;
   }
 }
 
-/** From a flag, a word such as "passed", or a reward for which 1 is success. */
+/**
+ * From a flag, a word such as "passed", or a reward from 0 to 1, for which 1 is success. Any other
+ * number is on a scale that the source does not give.
+ */
 export function outcomeOf(value: unknown): Outcome {
   const reward = asNumber(value);
+  if (reward !== undefined && (reward < 0 || reward > 1 + 1e-6)) return 'unknown';
   if (reward !== undefined) return reward >= 1 - 1e-6 ? 'succeeded' : 'failed';
   const word = asText(value).trim().toLowerCase();
   if (/^(true|yes|succe(ss|ssful|eded)|pass(ed)?|resolved|solved|correct)$/.test(word)) {

@@ -1,6 +1,7 @@
 import type { Tool } from '@/lib/core/trace/run';
 import { chatTools } from '../shared/chat';
-import { asText, isObject, optionalText, parseEmbedded } from '../shared/values';
+import { jsonLessSecrets } from '../shared/secrets';
+import { asText, fieldsOf, isObject, optionalText, parseEmbedded } from '../shared/values';
 import { messagesOf, systemMessages } from './messages';
 import type { Message, Span, SpanHead, SpanKind } from './span';
 
@@ -118,15 +119,40 @@ function fullest(readings: Message[][]): Message[] {
   return [...(readings.find((reading) => reading.some(isSystem))?.filter(isSystem) ?? []), ...best];
 }
 
+/** A field by which a provider's request or response is known. */
+const ENVELOPE =
+  /^(role|model\w*|usage\w*|kwargs|messages|contents|choices|generations|generation_?info|(stop|finish)_?reason|tool_?calls)$/i;
+
+/** A tracer can record a function's arguments as the input, with the data set's row among them. */
+const GOLD_KEY = /expected|truth|gold|reference|answer|solution|target|label|patch/i;
+
+/** An object in an application's own shape, of which no one field is the message. */
+function ownData(value: unknown): object | undefined {
+  const data = parseEmbedded(value);
+  if (!isObject(data)) return undefined;
+  const keys = Object.keys(data);
+  return keys.length > 1 && !keys.some((key) => ENVELOPE.test(key)) ? data : undefined;
+}
+
 function promptOf(attributes: Attributes, input: unknown): Message[] {
-  const prompt = fullest([
+  const read = fullest([
     messagesOf(flattenedList(attributes, 'llm.input_messages'), 'user'),
     messagesOf(flattenedList(attributes, 'gen_ai.prompt'), 'user'),
     messagesOf(first(attributes, 'prompt'), 'user'),
     messagesOf(input, 'user'),
   ]);
+  const own = read.length ? undefined : ownData(input);
+  const prompt: Message[] = own
+    ? [{ role: 'user', parts: [{ type: 'text', text: jsonLessSecrets(own, GOLD_KEY) }] }]
+    : read;
   if (prompt.some((message) => message.role === 'system')) return prompt;
   return [...systemMessages(attributes['gen_ai.system_instructions']), ...prompt];
+}
+
+/** A structured answer can have a `message` or a `text` among its fields. */
+function isStructured(output: unknown): boolean {
+  const { message, text, output: inner } = fieldsOf(ownData(output));
+  return typeof (message ?? text ?? inner) === 'string';
 }
 
 function replyOf(attributes: Attributes, output: unknown): Message[] {
@@ -143,7 +169,7 @@ function replyOf(attributes: Attributes, output: unknown): Message[] {
     ),
     messagesOf(first(attributes, 'reply'), 'agent'),
     messagesOf({ role: 'assistant', ...vercel }, 'agent'),
-    messagesOf(output, 'agent'),
+    isStructured(output) ? [] : messagesOf(output, 'agent'),
   ]);
   if (size(reply) || /^(|\{\}|\[\])$/.test(asText(output))) return reply;
   // A structured answer is JSON that holds no messages.

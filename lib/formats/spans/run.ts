@@ -100,14 +100,3 @@ export function* traceItems(runs: Iterable<RunDraft | undefined>): Generator<Ite
     yield { type: 'warning', message: `${traces} no model or tool call, so no run was made.` };
   }
 }
-
-/** `Map.groupBy`, which Node 20 lacks. */
-export function groupBy<T>(items: T[], keyOf: (item: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item)) ?? [];
-    groups.set(keyOf(item), group);
-    group.push(item);
-  }
-  return groups;
-}

@@ -242,3 +242,37 @@ describe('span trees', () => {
     expect(warnings).toMatchObject([{ message: expect.stringContaining('no model or tool call') }]);
   });
 });
+
+describe("a model call logged in an application's own shapes", () => {
+  const generation = (input: unknown, output: unknown) =>
+    onlyRun({
+      'a.json': [{ id: 'o1', traceId: 't', type: 'GENERATION', startTime: '', input, output }],
+    });
+
+  it('keeps the whole of a structured answer', async () => {
+    const answer = { message: 'Done.', action: 'refund', amount: 40 };
+    expect(transcript(await generation('Refund it.', answer))[1]).toBe(
+      `assistant: ${JSON.stringify(answer)}`,
+    );
+  });
+
+  it('keeps a prompt that is not a list of messages, less any key or gold answer', async () => {
+    const input = { question: 'High tide?', context: 'Leith' };
+    expect(
+      transcript(
+        await generation({ ...input, api_key: API_KEY, expected_output: '06:40' }, 'At 06:40.'),
+      ),
+    ).toEqual([`user: ${JSON.stringify(input)}`, 'assistant: At 06:40.']);
+  });
+});
+
+describe('LangSmith', () => {
+  it('orders times in milliseconds among dates', async () => {
+    const records = langSmithRecords.map((record) =>
+      'start_time' in record && record.id === 'r3'
+        ? { ...record, start_time: Date.parse(`${record.start_time}Z`) }
+        : record,
+    );
+    expect(transcript(await onlyRun({ 'a.json': records }))).toEqual(tides('assistant'));
+  });
+});

@@ -68,6 +68,8 @@ export interface Header {
   line: number;
   cells: string[];
   columns: Partial<Record<Column, number>>;
+  /** The headings that each name the step, as when every annotator has a column. */
+  stepHeadings: string[];
   /** Stated in the heading, as in "Step (from 0)". */
   stepBase?: 0 | 1;
 }
@@ -100,7 +102,8 @@ function headerOf(text: string, delimiter: string, line: number): Header | undef
   if (run === undefined || (step ?? verdict ?? outcome) === undefined) return undefined;
   const base = /from ([01])\b|\b([01]).(?:based|indexed)/i.exec(cells[step ?? -1] ?? '');
   const stepBase = base ? ((base[1] ?? base[2]) === '0' ? 0 : 1) : undefined;
-  return { delimiter, line, cells, columns, stepBase };
+  const stepHeadings = cells.filter((_, index) => names[index] === names[step ?? -1]);
+  return { delimiter, line, cells, columns, stepHeadings, stepBase };
 }
 
 /** The header of a table of labels or outcomes, if the text opens with one. */

@@ -21,6 +21,7 @@ async function read(table: string | Buffer, stepBase: 0 | 1 | null = 1, name = '
 describe('a table of labels', () => {
   it.each<[string, string | Buffer]>([
     ['nothing odd', CLEAN],
+    ['whole numbers with a point', CLEAN.replace('7,annotator-1,3', '7.0,annotator-1,3.0')],
     [
       'semicolons',
       'sep=;\nrun;annotator;step;class;reason\n7;annotator-1;3,0;Planning;Too early, and unchecked',
@@ -133,5 +134,13 @@ describe('a table of outcomes', () => {
       outcome: 'unknown',
       rejected: [expect.stringContaining('"submitted"')],
     });
+  });
+});
+
+describe('a table with a step column for each person', () => {
+  it('is refused, since only one column would be read', async () => {
+    const { labels, rejected } = await read('run,Step (Ann),Step (Bo)\n7,3,4\n');
+    expect(labels).toEqual([]);
+    expect(rejected).toEqual([expect.stringContaining('"Step (Ann)" and "Step (Bo)"')]);
   });
 });

@@ -20,6 +20,11 @@ const BLANK = /^(?:[-–—]|#?n\/?a|null|none|nan)?$/i;
 type Row = Partial<Record<Column, string>>;
 type Options = { stepBase?: 0 | 1; taxonomies?: Taxonomy[] };
 
+/** pandas writes 7 as "7.0" in a column that has a gap. */
+function wholeNumber(cell: string): string {
+  return cell.replace(/^(\d+)\.0$/, '$1');
+}
+
 function stepsOf(cell: string, base: 0 | 1): number[] {
   const text = cell
     .normalize('NFKC')
@@ -116,6 +121,13 @@ export function* tableItems(
   stem: string,
   options: Options,
 ): Generator<Item> {
+  const [first, second] = header.stepHeadings;
+  if (second) {
+    throw new Refusal(
+      'invalid',
+      `The columns "${first}" and "${second}" both give a step. Give each label a row of its own, and name its author in a column "annotator".`,
+    );
+  }
   const stepBase = header.stepBase ?? options.stepBase;
   if (header.columns.step !== undefined && stepBase === undefined) {
     throw new Refusal('invalid', STEP_BASE_NEEDED);
@@ -140,7 +152,10 @@ export function* tableItems(
         continue;
       }
       if (!row.run) throw new Refusal('invalid', 'The row names no run.');
-      const to = { name: row.run, where: { trial: row.trial } };
+      const to = {
+        name: wholeNumber(row.run),
+        where: { trial: row.trial && wholeNumber(row.trial) },
+      };
       if (row.outcome) yield { type: 'outcome', place, to, facts: factsOf(row) };
       if (!isLabel) continue;
       const name = header.columns.annotator === undefined ? owner : row.annotator;

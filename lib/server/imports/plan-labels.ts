@@ -2,7 +2,7 @@ import type { ImportOptions } from '@/lib/core/api/imports';
 import { draftSchema } from '@/lib/core/labels/answer';
 import type { Label } from '@/lib/core/labels/label';
 import { reviewerKey } from '@/lib/core/protocol/reviewer-key';
-import { isSameData } from '@/lib/formats/pipeline/identity';
+import { sameData } from '@/lib/core/same-data';
 import { secondLabelMessage } from '@/lib/formats/pipeline/problem';
 import type { Db } from '../platform/db';
 
@@ -56,7 +56,7 @@ export function storedOrigin(label: Label): 'imported' | 'synthetic' {
 function isSameMark(label: Label, stored: unknown): boolean {
   const other = draftSchema.safeParse(stored).data;
   const mark = (answer?: typeof other) => [answer?.verdict, answer?.steps, answer?.failureClass];
-  return isSameData(mark(label), mark(other));
+  return sameData(mark(label), mark(other));
 }
 
 /** Decides what becomes of an imported label, and notes it in `state`. */
@@ -82,7 +82,7 @@ export function planLabel(
   const annotator = settles ? label.kind : label.annotator;
   const key = reviewerKey({ origin: storedOrigin(label), source: label.source, annotator });
   if (state.reviews.has(key)) {
-    const isSame = isSameData(state.reviews.get(key), answer);
+    const isSame = sameData(state.reviews.get(key), answer);
     return isSame
       ? {}
       : { note: { type: 'rejected', message: secondLabelMessage(label, sourceId) } };
