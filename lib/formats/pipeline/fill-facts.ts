@@ -1,6 +1,6 @@
 import type { RunFacts } from '../format';
 
-const FIELDS = [
+export const FACT_FIELDS = [
   'task',
   'taskId',
   'trial',
@@ -23,7 +23,7 @@ function isEmpty(value: unknown): boolean {
 /** What a second source adds to a run: values for its empty fields, and new metadata keys. */
 export function missingFacts(known: RunFacts, given: RunFacts): RunFacts {
   const added: RunFacts = Object.fromEntries(
-    FIELDS.filter((field) => isEmpty(known[field]) && !isEmpty(given[field])).map((field) => [
+    FACT_FIELDS.filter((field) => isEmpty(known[field]) && !isEmpty(given[field])).map((field) => [
       field,
       given[field],
     ]),

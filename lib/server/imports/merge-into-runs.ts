@@ -4,12 +4,12 @@ import type { Label } from '@/lib/core/labels/label';
 import { reviewsFor } from '@/lib/core/protocol/queue';
 import type { Problem } from '@/lib/formats';
 import type { RunFacts } from '@/lib/formats/format';
-import { missingFacts, outcomeConflict } from '@/lib/formats/pipeline/fill-facts';
+import { FACT_FIELDS, missingFacts, outcomeConflict } from '@/lib/formats/pipeline/fill-facts';
 import { problemAt } from '@/lib/formats/pipeline/problem';
 import { reviewColumns } from '../labels/review-columns';
 import { settleRuns } from '../labels/settle-runs';
 import type { Project } from '../platform/context';
-import { json, type Db, type Prisma } from '../platform/db';
+import { json, Prisma, type Db } from '../platform/db';
 import { emptyLabelState, loadLabelStates, planLabel, storedOrigin } from './plan-labels';
 import type { StoredRun } from './stored-run';
 
@@ -42,48 +42,49 @@ export async function lockRunSet(tx: Db, project: Project): Promise<void> {
   await tx.$executeRaw`SELECT pg_advisory_xact_lock(${RUNS_LOCK}::int, ${project.id}::int)`;
 }
 
-function factColumns({
-  versions,
-  tools,
-  metadata,
-  ...plain
-}: RunFacts): Prisma.RunUpdateManyMutationInput {
-  return {
-    ...plain,
-    versions: versions && json(versions),
-    tools: tools && json(tools),
-    metadata: metadata && json(metadata),
-  };
+type Fill = { key: number; added: RunFacts };
+
+/** What each addition gives its run's empty fields. Later additions see what earlier ones filled. */
+function planFills(additions: Addition[], { report }: StoreOptions): Fill[] {
+  return additions.flatMap(({ run, facts, from }) => {
+    const conflict = outcomeConflict(run, facts);
+    if (conflict) report?.('warning', problemAt(from, conflict));
+    const added = missingFacts(run, facts);
+    Object.assign(run, added);
+    return Object.keys(added).length ? [{ key: run.key, added }] : [];
+  });
 }
 
 async function fillFacts(
   tx: Db,
   project: Project,
-  additions: Addition[],
-  { importId, userId, report }: StoreOptions,
-): Promise<number[]> {
-  const audit: Prisma.AuditEntryCreateManyInput[] = [];
-  const succeeded: number[] = [];
-  for (const { run, facts, from } of additions) {
-    const conflict = outcomeConflict(run, facts);
-    if (conflict) report?.('warning', problemAt(from, conflict));
-    const added = missingFacts(run, facts);
-    const fields = Object.keys(added);
-    if (!fields.length) continue;
-    Object.assign(run, added);
-    await tx.run.updateMany({ where: { id: run.key }, data: factColumns(added) });
-    if (added.outcome === 'succeeded') succeeded.push(run.key);
-    const detail = { import: importId, fields };
-    audit.push({ action: 'run.fill', projectId: project.id, runId: run.key, userId, detail });
-  }
-  if (!audit.length) return [];
+  fills: Fill[],
+  { importId, userId }: StoreOptions,
+): Promise<void> {
+  if (!fills.length) return;
+  const rows = new Map<number, RunFacts & { id: number }>();
+  for (const { key, added } of fills) rows.set(key, { ...rows.get(key), ...added, id: key });
+  const columns = [...FACT_FIELDS, 'metadata'].map((name) =>
+    Prisma.raw(`"${name}" = coalesce(s."${name}", r."${name}")`),
+  );
+  await tx.$executeRaw`
+    UPDATE "Run" r SET ${Prisma.join(columns)}
+    FROM json_populate_recordset(NULL::"Run", ${JSON.stringify([...rows.values()])}::json) s
+    WHERE r.id = s.id AND r.id = ANY(${[...rows.keys()]}::int[])`;
+  const audit = fills.map(({ key, added }) => ({
+    action: 'run.fill',
+    projectId: project.id,
+    runId: key,
+    userId,
+    detail: { import: importId, fields: Object.keys(added) },
+  }));
+  const succeeded = fills.flatMap(({ key, added }) => (added.outcome === 'succeeded' ? key : []));
   await tx.auditEntry.createMany({ data: audit });
   // It was queued only because its outcome was unknown.
   await tx.$executeRaw`
     UPDATE "Run" r SET "reviewsWanted" = 0
     WHERE id = ANY(${succeeded}::int[]) AND "batchId" IS NULL AND purpose = 'corpus'
       AND "closedAt" IS NULL AND NOT EXISTS (SELECT 1 FROM "Assignment" WHERE "runId" = r.id)`;
-  return audit.flatMap((entry) => entry.runId ?? []);
 }
 
 /** Returns the key of each new label's run. */
@@ -153,10 +154,16 @@ export async function mergeIntoRuns(
   additions: Addition[],
   options: StoreOptions,
 ): Promise<Merged> {
-  if (!additions.length) return { labels: 0, filled: [] };
-  const keys = additions.map(({ run }) => run.key);
+  const fills = planFills(additions, options);
+  const filled = fills.map(({ key }) => key);
+  // A claim, a save or a submit waits for its run's lock, so only runs that may change are locked.
+  const keys = [
+    ...filled,
+    ...additions.flatMap(({ run, labels }) => (labels.length ? run.key : [])),
+  ];
+  if (!keys.length) return { labels: 0, filled };
   await tx.$executeRaw`SELECT 1 FROM "Run" WHERE id = ANY(${keys}::int[]) ORDER BY id FOR NO KEY UPDATE`;
-  const filled = await fillFacts(tx, project, additions, options);
+  await fillFacts(tx, project, fills, options);
   const labelled = await addLabels(tx, project, additions, options);
   await settleRuns(tx, project, [...filled, ...labelled]);
   return { labels: labelled.length, filled };

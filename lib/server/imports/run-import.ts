@@ -5,14 +5,14 @@ import type { AddressedEvent, RunEvent } from '@/lib/formats/pipeline/events';
 import { joinToRuns, RunIndex, runName } from '@/lib/formats/pipeline/match-run';
 import { writeAudit } from '../platform/audit';
 import { putBlob } from '../platform/blobs';
-import type { Project } from '../platform/context';
+import { loadProject, type Project } from '../platform/context';
 import { db, json, transaction, type Db, type Row } from '../platform/db';
 import { withTightHeap } from '../platform/tight-heap';
 import type { Merged, StoreOptions } from './merge-into-runs';
 import { readInput, type ImportInput } from './read-input';
 import { storeMatched } from './store-matched';
 import { storeRuns } from './store-runs';
-import { runsNamed } from './stored-run';
+import { hasAnySteps, runsNamed } from './stored-run';
 import { Tally } from './tally';
 
 /** A batch is one transaction: large enough to be cheap, small enough to hold no lock for long. */
@@ -68,9 +68,13 @@ class Importer {
           // A file this large is copied while it is read. Its `file` event waits for the copy.
           this.keepOriginal(event.from.original).catch(() => undefined);
           await writing;
+          const digests = batch.map(({ digest }) => digest);
+          const meetsStoredRuns = await hasAnySteps(db(), this.project.id, digests);
           writing = this.store(batch);
           // Its failure is thrown by the next await, not as an unhandled rejection before that.
           writing.catch(() => undefined);
+          // Parsing holds up this process, and with it the release of locks that people wait for.
+          if (meetsStoredRuns) await writing;
           [batch, bytes] = [[], 0];
         }
       }
@@ -83,7 +87,9 @@ class Importer {
   }
 
   private async store(batch: RunEvent[]): Promise<void> {
-    const { runs } = await this.commit((tx) => storeRuns(tx, this.project, batch, this.options));
+    const { runs } = await this.commit((tx, project) =>
+      storeRuns(tx, project, batch, this.options),
+    );
     batch.forEach(({ run, from }, position) => {
       const { key = 0, id = run.id, added = false } = runs[position] ?? {};
       this.tally.run(added, run.steps.length);
@@ -99,15 +105,16 @@ class Importer {
     for (let start = 0; start < matched.length; start += BATCH.runs) {
       this.input.signal?.throwIfAborted();
       const some = matched.slice(start, start + BATCH.runs);
-      await this.commit((tx) => storeMatched(tx, this.project, some, this.options));
+      await this.commit((tx, project) => storeMatched(tx, project, some, this.options));
     }
   }
 
   private async commit<T extends Merged & { runs: { key: number }[] }>(
-    work: (tx: Db) => Promise<T>,
+    work: (tx: Db, project: Project) => Promise<T>,
   ): Promise<T> {
     const result = await transaction(async (tx) => {
-      const done = await work(tx);
+      // A lead can change the policy while a long import runs.
+      const done = await work(tx, await loadProject(tx, this.project.id));
       // Whoever saw these labels in the preview must never be handed the runs to review.
       await tx.$executeRaw`
         INSERT INTO "Exposure" ("runId", "userId")

@@ -29,6 +29,13 @@ export interface Stored extends Merged {
   runs: { key: number; id: string; added: boolean }[];
 }
 
+/** A run with the task id and trial that it will have once the arrivals so far are merged into it. */
+type Twin = Pick<StoredRun, 'id' | 'taskId' | 'trial'> & { stored: StoredRun };
+
+function twinOf(stored: StoredRun): Twin {
+  return { id: stored.id, taskId: stored.taskId, trial: stored.trial, stored };
+}
+
 /** A source keeps the terms that it first came with, or that a lead has set since. */
 async function sourceKeys(
   tx: Db,
@@ -119,9 +126,9 @@ export async function storeRuns(
     arrivals.flatMap(({ images }) => images ?? []),
   );
   await lockRunSet(tx, project);
-  const byDigest = new Map(arrivals.map(({ digest }): [string, StoredRun[]] => [digest, []]));
+  const byDigest = new Map(arrivals.map(({ digest }): [string, Twin[]] => [digest, []]));
   for (const known of await runsWithSteps(tx, project.id, [...byDigest.keys()])) {
-    byDigest.get(known.digest)?.push(known);
+    byDigest.get(known.digest)?.push(twinOf(known));
   }
   const fresh = new Map<StoredRun, Run>();
   const additions: Addition[] = [];
@@ -131,10 +138,13 @@ export async function storeRuns(
     const added = 'id' in found;
     const stored = added
       ? { ...missingFacts({}, run), key: 0, id: found.id, sourceId: run.sourceId, digest }
-      : found.same;
+      : found.same.stored;
     if (added) {
-      twins.push(stored);
+      twins.push(twinOf(stored));
       fresh.set(stored, run);
+    } else {
+      found.same.taskId ??= run.taskId;
+      found.same.trial ??= run.trial;
     }
     if (!added || run.labels.length)
       additions.push({ run: stored, facts: run, labels: run.labels, from });

@@ -63,3 +63,9 @@ export async function stepMarks(db: Db, keys: number[]): Promise<Map<number, Out
   }
   return marks;
 }
+
+export async function hasAnySteps(db: Db, projectId: number, digests: string[]): Promise<boolean> {
+  const rows = await db.$queryRaw<unknown[]>`
+    SELECT 1 FROM "Run" WHERE "projectId" = ${projectId} AND "stepsDigest" = ANY(${digests}::text[])`;
+  return rows.length > 0;
+}
