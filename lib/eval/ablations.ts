@@ -1,11 +1,12 @@
 import type { Ablation, AblationKind } from '@/lib/core/evaluation/report';
+import { groupBy } from '@/lib/core/group-by';
 import { stableFraction } from '@/lib/core/random';
 import { SLICES } from '@/lib/core/release/splits';
 import { answerFolds, type AnswerOptions } from './answers';
 import type { Case } from './corpus';
 import { isTrainable, type Fold } from './folds';
 import { exactAccuracy, falseAttribution } from './measures/accuracy';
-import { answered, groupBy } from './measures/sample';
+import { answered } from './measures/sample';
 import type { Method } from './method';
 import type { Encoding } from './trained/encode';
 import { trainedMethods } from './trained/methods';

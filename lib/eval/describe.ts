@@ -1,9 +1,10 @@
 import type { MethodReport, Report } from '@/lib/core/evaluation/report';
 import { plural } from '@/lib/core/format';
+import { groupBy } from '@/lib/core/group-by';
 import { LENGTH_LIMITS } from '@/lib/core/trace/length';
 import { sha256 } from '@/lib/formats/release/folder';
 import { DERIVED_RULE, type Case } from './corpus';
-import { groupBy, type Answered } from './measures/sample';
+import { type Answered } from './measures/sample';
 
 export function describeData(cases: Case[]): Report['data'] {
   const counted = (kind: string) => cases.filter(({ truth }) => truth.kind === kind).length;

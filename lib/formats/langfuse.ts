@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import { groupBy } from '@/lib/core/group-by';
 import type { FileFormat, RecordFormat, RunDraft } from './format';
-import { groupBy, objectsIn, type Fields } from './shared/fields';
+import { objectsIn, type Fields } from './shared/fields';
 import {
   asText,
   fieldsOf,

@@ -1,7 +1,8 @@
 import { Refusal } from '@/lib/core/errors';
+import { groupBy } from '@/lib/core/group-by';
 import type { FileFormat } from './format';
 import { messagesOf } from './openai-chat';
-import { groupBy, objectsIn, type Fields } from './shared/fields';
+import { objectsIn, type Fields } from './shared/fields';
 import { asNumber, asText, fieldsOf, optionalText } from './shared/values';
 import { readSpan, spanKind } from './spans/attributes';
 import { traceItems, traceRun } from './spans/run';

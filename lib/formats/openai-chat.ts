@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
+import { groupBy } from '@/lib/core/group-by';
 import type { FileFormat, RecordFormat, RunFacts } from './format';
 import { anthropicStep } from './shared/anthropic-blocks';
 import { chatSteps, chatTools, isChatList, isChatMessage } from './shared/chat';
-import { groupBy, textAt } from './shared/fields';
+import { textAt } from './shared/fields';
 import { asNumber, isObject, optionalText, outcomeOf, parseEmbedded } from './shared/values';
 
 const SOURCE = { name: 'OpenAI chat' };

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { stableFraction } from '../random';
+import { joinTasks } from '../trace/join-tasks';
 
 export const SPLITS = ['train', 'validation', 'test'] as const;
 export const splitSchema = z.enum(SPLITS);
@@ -44,24 +45,6 @@ export function placeTask(taskId: string, { seed, validation, test }: SplitSetti
   if (draw < test + validation) return { taskId, split: 'validation' };
   const depth = stableFraction(`slice:${seed}:${taskId}`) * 100;
   return { taskId, split: 'train', slice: SLICES.find((share) => depth < share) ?? 100 };
-}
-
-/** A text that more tasks than this share is boilerplate, such as "Do the task in task.md". */
-const MOST_IDS_OF_A_TASK = 5;
-
-/** Sources name one task differently, so ids that share a text are joined under the least of them. */
-function joinTasks(idsOfText: Iterable<string[]>): (taskId: string) => string {
-  const joinedTo = new Map<string, string>();
-  const root = (taskId: string): string => {
-    const next = joinedTo.get(taskId);
-    return next === undefined ? taskId : root(next);
-  };
-  for (const ids of idsOfText) {
-    if (ids.length > MOST_IDS_OF_A_TASK) continue;
-    const [least = '', ...others] = [...new Set(ids.map(root))].sort();
-    for (const other of others) joinedTo.set(other, least);
-  }
-  return root;
 }
 
 /**

@@ -1,9 +1,10 @@
 import type { MethodReport, Report, Slice } from '@/lib/core/evaluation/report';
+import { groupBy } from '@/lib/core/group-by';
 import { className, comparableClasses } from '@/lib/core/labels/compare-classes';
 import { undefinedStatistic, type Statistic } from '@/lib/core/stats/statistic';
 import { LENGTH_BANDS, lengthBand } from '@/lib/core/trace/length';
 import type { Case } from '../corpus';
-import { decided, groupBy, meanOf, NO_SUCCESSFUL, shareOf, successful } from './sample';
+import { decided, meanOf, NO_SUCCESSFUL, shareOf, successful } from './sample';
 import type { Answered, Decided } from './sample';
 
 /** In steps; infinite when no step was named. */

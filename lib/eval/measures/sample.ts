@@ -52,13 +52,3 @@ export function shareOf<T extends Grouped>(
   const tasks = new Set(items.map((item) => item.group)).size;
   return { ...proportion(total && tasks, tasks), n: items.length };
 }
-
-export function groupBy<T>(items: T[], key: (item: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const members = groups.get(key(item));
-    if (members) members.push(item);
-    else groups.set(key(item), [item]);
-  }
-  return groups;
-}

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { plural } from '@/lib/core/format';
+import { groupBy } from '@/lib/core/group-by';
 import { findingSchema } from '@/lib/core/labels/finding';
 import { TAXONOMY_PRESETS } from '@/lib/core/labels/taxonomy-presets';
 import type { Run } from '@/lib/core/trace/run';
@@ -7,7 +8,6 @@ import { describeError, type Problem } from '@/lib/formats/pipeline/problem';
 import { matchCategory } from '@/lib/formats/shared/categories';
 import { asNumber, looseId, parseEmbedded } from '@/lib/formats/shared/values';
 import type { Prediction, Predictions } from '../answers';
-import { groupBy } from '../measures/sample';
 import { isPrediction, predictionRows, type Fields } from './rows';
 
 const BLANK = /^\s*(|null|none|n\/?a|nan|-|abstain)\s*$/i;

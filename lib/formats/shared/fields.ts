@@ -24,14 +24,3 @@ export function stated<T>(
   const kept = Object.entries(entries).filter((entry): entry is [string, T] => entry[1] != null);
   return kept.length ? Object.fromEntries(kept) : undefined;
 }
-
-/** `Map.groupBy`, which Node 20 lacks. */
-export function groupBy<T>(items: T[], keyOf: (item: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item)) ?? [];
-    groups.set(keyOf(item), group);
-    group.push(item);
-  }
-  return groups;
-}

@@ -1,7 +1,7 @@
 import * as contracts from '@/lib/core/api/live';
 import { isRefusal } from '@/lib/core/errors';
+import { groupBy } from '@/lib/core/group-by';
 import { storableText } from '@/lib/core/trace/text';
-import { groupBy } from '@/lib/formats/shared/fields';
 import { transaction } from '../../platform/db';
 import { operation } from '../../platform/operation';
 import { readRequest } from './read-request';
