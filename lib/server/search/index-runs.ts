@@ -1,12 +1,13 @@
 import { indexWords } from '@/lib/core/campaign/search-terms';
 import { db } from '../platform/db';
+import { createPacer } from '../platform/jobs/give-way';
 import { STEP_TEXT } from './step-text';
 
 /** A run past either limit is not indexed but scanned. A tsvector holds up to 1 MB. */
 const MOST_CHARACTERS = 16_000_000;
 const MOST_WORDS = 35_000;
 /** What is read at once. */
-const BATCH_RUNS = 400;
+const BATCH_RUNS = 100;
 const BATCH_CHARACTERS = 4_000_000;
 const TURN_MS = 45_000;
 const QUIET_MS = 15_000;
@@ -71,8 +72,12 @@ async function importing(): Promise<boolean> {
   return Boolean(newest?.importId) && Date.now() - Number(newest?.createdAt) < QUIET_MS;
 }
 
-/** One turn of the periodic task. It gives way to imports, whose speed people wait on. */
+/** One turn of the periodic task. It gives way to imports and to reviewers, who wait on theirs. */
 export function indexRunsWhenIdle(): Promise<void> {
   const end = Date.now() + TURN_MS;
-  return indexRuns(async () => Date.now() < end && !(await importing()));
+  const pace = createPacer();
+  return indexRuns(async () => {
+    await pace();
+    return Date.now() < end && !(await importing());
+  });
 }
