@@ -38,7 +38,7 @@ export function findObstacles(
     [
       unreviewable > 0 && annotators > 0,
       'no_reviewer_left',
-      `${plural(unreviewable, 'run')} cannot get enough reviews. Too few annotators are left who have neither reviewed them nor seen their labels. Invite another, or ask for fewer reviews.`,
+      `${plural(unreviewable, 'run')} cannot get enough reviews. Too few annotators are left who have not reviewed them, skipped them or seen their labels. Invite another, or ask for fewer reviews.`,
     ],
     [
       unrulable > 0,

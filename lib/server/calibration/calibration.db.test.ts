@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { decisive, seedMember, seedReview, seedRun } from '@/test/support/seed';
 import { seedReviewedRun, seedRuling, seedTeam, storedRun } from '@/test/support/team';
 import { getAgreement } from '../agreement';
+import { drawBatch } from '../batches';
 import type { UserActor } from '../platform/actor';
 import { claimRun, getQueue, listOwnReviews, submitReview } from '../reviews';
 import { getCalibration, listCalibrationRuns, setCalibration } from '.';
@@ -106,6 +107,16 @@ test('a run in review leaves the queue for calibration and returns to it', async
 
   await setCalibration(lead, { project, purpose: 'corpus', runs: [run.digest] });
   expect(await storedRun(run)).toMatchObject({ state: 'open', openSlots: 2, trustedLabel: null });
+});
+
+test("a batch's run returns from calibration to the batch's number of reviewers", async () => {
+  const { row, project, lead } = await seedTeam();
+  const run = await seedRun(row);
+  await seedReview(row, run, 'Data set', decisive(4), { kind: 'trusted' });
+  await drawBatch(lead, { project, name: 'Triple', size: 1, seed: 0, reviewers: 3 });
+  await setCalibration(lead, { project, purpose: 'training', runs: [run.digest] });
+  await setCalibration(lead, { project, purpose: 'corpus', runs: [run.digest] });
+  expect(await storedRun(run)).toMatchObject({ state: 'open', openSlots: 3 });
 });
 
 test('a lead who annotates learns which runs have a trusted label only by giving up blindness', async () => {

@@ -1,3 +1,4 @@
+import { recipeSchema } from '@/lib/core/api/batches';
 import * as contracts from '@/lib/core/api/calibration';
 import { Refusal } from '@/lib/core/errors';
 import { answerSchema } from '@/lib/core/labels/answer';
@@ -65,17 +66,18 @@ async function backToCorpus({ db, project }: ProjectContext, ids: number[]): Pro
   const { policy } = project;
   const runs = await db.run.findMany({
     where: { id: { in: ids }, purpose: { in: ['training', 'check'] } },
-    select: { id: true, digest: true, outcome: true, closedAt: true, batchId: true },
+    select: { id: true, digest: true, outcome: true, closedAt: true, batchId: true, batch: true },
   });
   const requeued = (run: Pick<Row.Run, 'outcome' | 'closedAt' | 'batchId'>): boolean =>
     !run.closedAt && (run.batchId !== null || (policy.autoQueue && run.outcome !== 'succeeded'));
   for (const run of runs) {
+    const design = run.batch ? recipeSchema.parse(run.batch.recipe) : policy;
     await db.run.updateMany({
       where: { id: run.id },
       data: {
         purpose: 'corpus',
         trustedLabel: Prisma.DbNull,
-        ...(requeued(run) && { reviewsWanted: reviewsFor(run.digest, policy) }),
+        ...(requeued(run) && { reviewsWanted: reviewsFor(run.digest, design) }),
       },
     });
   }

@@ -6,6 +6,7 @@ import { OPERATOR, type Actor } from '../platform/actor';
 import type { Project } from '../platform/context';
 import { db, json } from '../platform/db';
 import { updatePolicy } from '../projects';
+import { claimRun, skipRun } from '../reviews';
 import { submitRuling } from '../rulings';
 import { listRuns } from '../run-table';
 import { getDashboard } from './index';
@@ -159,6 +160,18 @@ test('too few annotators, and runs that nobody left may review, are explained', 
   const second = await seedMember(project, 'annotator', 'lead');
   expect(await obstacles(project)).toEqual([]);
   await db().exposure.create({ data: { runId: run.id, userId: second.id } });
+  expect(await obstacles(project)).toEqual(['no_reviewer_left']);
+});
+
+test('a run that too many people have skipped is explained', async () => {
+  const project = await seedProject();
+  await seedMember(project, 'adjudicator');
+  await seedMember(project, 'annotator');
+  const annotator = await seedMember(project, 'annotator');
+  const run = await seedRun(project);
+  await claimRun(annotator, { project: project.slug });
+  expect(await obstacles(project)).toEqual([]);
+  await skipRun(annotator, { project: project.slug, run: run.digest });
   expect(await obstacles(project)).toEqual(['no_reviewer_left']);
 });
 

@@ -23,7 +23,9 @@ export async function loadStaffing(viewer: Viewer): Promise<Omit<Staffing, 'revi
       SELECT count(*)::int FROM (
         SELECT 1 FROM "Run" r
         LEFT JOIN (SELECT "runId", "userId" FROM "Review" WHERE "projectId" = ${project.id}
-          UNION ALL SELECT "runId", "userId" FROM "Exposure") spent
+          UNION ALL SELECT "runId", "userId" FROM "Exposure"
+          UNION ALL SELECT "runId", "userId" FROM "Assignment"
+            WHERE "projectId" = ${project.id} AND state = 'skipped') spent
           ON spent."runId" = r.id AND spent."userId" = ANY(${annotators}::text[])
             AND NOT (r."labelsShown" AND spent."userId" = ANY(${sighted}::text[]))
         WHERE ${visibleSql(viewer)} AND ${HANDED_OUT}
