@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { useRef, type ReactNode } from 'react';
 import { className } from '@/lib/core/labels/compare-classes';
 import { useCommands } from '../trace/commands';
 import { Choice } from '../ui/choice';
@@ -9,6 +9,8 @@ import { ClassOptions, Section } from './form-parts';
 
 /** As many classes as there are digit keys are laid out; more go into a list. */
 const DIGITS = [...'1234567890'];
+/** Two digits typed within this time are one number. */
+const ONE_NUMBER_MS = 1000;
 
 export function ClassField(): ReactNode {
   const { draft, form, set } = useEditor();
@@ -18,13 +20,21 @@ export function ClassField(): ReactNode {
   const choose = (id: string): void =>
     set({ failureClass: id || undefined, taxonomy: taxonomy.id, sourceClass: undefined });
   const laidOut = taxonomy.classes.length <= DIGITS.length;
+  const typed = useRef({ digit: '', at: 0 });
+  const typeDigit = (digit: string, alone: string): void => {
+    const { digit: first, at } = typed.current;
+    const follows = !laidOut && digit && first > '0' && Date.now() - at < ONE_NUMBER_MS;
+    const named = follows && taxonomy.classes[Number(first + digit) - 1];
+    typed.current = { digit: named ? '' : digit, at: Date.now() };
+    choose(named ? named.id : alone);
+  };
   useCommands(
     taxonomy.classes.map(({ id, name }, index) => ({
       id: `class ${id}`,
       label: name,
-      keys: laidOut ? DIGITS.slice(index, index + 1) : [],
+      keys: DIGITS.slice(index, index + 1),
       group: 'Failure class',
-      run: () => choose(id),
+      run: () => typeDigit(DIGITS[index] ?? '', id),
     })),
   );
 
@@ -62,8 +72,8 @@ export function ClassField(): ReactNode {
           value={chosen?.id ?? ''}
           onChange={(event) => choose(event.target.value)}
         >
-          <option value="">Choose a class</option>
-          <ClassOptions taxonomy={taxonomy} />
+          <option value="">Choose a class, or type its number</option>
+          <ClassOptions taxonomy={taxonomy} numbered />
         </Select>
       )}
       <p className="min-h-4 text-xs text-muted">

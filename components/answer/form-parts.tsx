@@ -43,9 +43,16 @@ export function RemoveButton({ what, onClick }: { what: string; onClick: () => v
   );
 }
 
-export function ClassOptions({ taxonomy }: { taxonomy: Taxonomy }): ReactNode {
-  return taxonomy.classes.map(({ id, name, group, description }) => (
+export function ClassOptions({
+  taxonomy,
+  numbered,
+}: {
+  taxonomy: Taxonomy;
+  numbered?: boolean;
+}): ReactNode {
+  return taxonomy.classes.map(({ id, name, group, description }, index) => (
     <option key={id} value={id} title={description}>
+      {numbered && `${index + 1}. `}
       {group ? `${name} (${group})` : name}
     </option>
   ));
