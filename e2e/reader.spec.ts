@@ -311,7 +311,7 @@ test("a patch in a call's arguments is a diff, in which a match can be selected"
   await expect(step(page, 1).locator('[data-line=added]')).toHaveText('+rate = "0.25"');
   await find(page, '"0.25"');
   await expect.poll(() => focusedText(page)).toBe('"0.25"');
-  await press(page, 'V');
+  await press(page, 'Escape', 'V');
   expect(await page.evaluate(() => String(getSelection()))).toBe('"0.25"');
 });
 

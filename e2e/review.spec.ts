@@ -1,6 +1,9 @@
 import { expect, test, type Page } from '@playwright/test';
+import { TRAIL_TAXONOMY } from '@/lib/core/labels/taxonomy-presets';
 import type { Policy } from '@/lib/core/protocol/policy';
-import { db } from '@/lib/server/platform/db';
+import { publishGuideline } from '@/lib/server/guidelines';
+import { OPERATOR } from '@/lib/server/platform/actor';
+import { db, pool } from '@/lib/server/platform/db';
 import { withDatabase } from '@/lib/server/platform/with-database';
 import { seedProject, seedRun } from '@/test/support/seed';
 import { expectAccessible, press, ready, signInAgain, signInAs, visit } from './support/pages';
@@ -52,6 +55,33 @@ test('a draft outlasts a reload, a dropped connection and an ended sign-in', asy
   await expect(remedy(page)).toHaveValue('written signed out');
 });
 
+for (const [fault, message] of [
+  ['RAISE disk_full', 'disk is full'],
+  ['PERFORM pg_terminate_backend(pg_backend_pid())', 'database is not answering'],
+] as const) {
+  test(`a review is kept while the ${message}, and is submitted afterwards`, async ({ page }) => {
+    const { project, stored } = await startReview(page);
+    const sql = (text: string) => withDatabase(() => pool().query(text));
+    await sql(`
+      CREATE FUNCTION fault_${project.id}() RETURNS trigger LANGUAGE plpgsql
+        AS 'BEGIN ${fault}; RETURN NEW; END';
+      CREATE TRIGGER fault_${project.id} BEFORE INSERT ON "AuditEntry" FOR EACH ROW
+        WHEN (NEW."projectId" = ${project.id}) EXECUTE FUNCTION fault_${project.id}()`);
+    await press(page, 'd', '1', '+', 'w');
+    await page.keyboard.insertText('written in the outage');
+    await expect(page.getByText('Kept in this browser', { exact: true })).toBeVisible();
+    await press(page, 'Control+Enter');
+    await expect(page.getByRole('alert').filter({ hasText: message })).toBeVisible();
+    await expect(remedy(page)).toHaveValue('written in the outage');
+
+    await sql(`DROP FUNCTION fault_${project.id} CASCADE`);
+    await saved(page);
+    await press(page, 'Control+Enter');
+    await expect(remedy(page)).toBeHidden();
+    expect((await stored()).answer).toMatchObject({ shouldHave: 'written in the outage' });
+  });
+}
+
 test('a second tab asks before it overwrites a draft', async ({ page, context }) => {
   await startReview(page);
   const second = await context.newPage();
@@ -88,6 +118,18 @@ test('a review takes five keys besides its text, and can be revised', async ({ p
   await page.getByRole('button', { name: 'Submit revision' }).click();
   await expect(page.getByRole('cell', { name: 'Undeterminable' })).toBeVisible();
   expect(await stored()).toMatchObject({ verdict: 'undeterminable', version: 2 });
+});
+
+test('a class past the tenth is chosen by typing its number', async ({ page }) => {
+  const { project } = await startReview(page);
+  const version = { baseVersion: 1, text: 'Use these.', taxonomy: TRAIL_TAXONOMY, note: 'Classes' };
+  await withDatabase(() => publishGuideline(OPERATOR, { project: project.slug, ...version }));
+  await visit(page, page.url());
+  const field = page.getByRole('combobox', { name: 'Failure class' });
+  await press(page, 'd', '1', '4');
+  await expect(field).toHaveValue(TRAIL_TAXONOMY.classes[13]!.id);
+  await press(page, '9', '3');
+  await expect(field).toHaveValue(TRAIL_TAXONOMY.classes[2]!.id);
 });
 
 test('the full form stores findings, their lifecycle, subgoals, nodes, quality and a correction', async ({
