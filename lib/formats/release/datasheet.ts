@@ -69,7 +69,7 @@ function sources(tally: Tally): string {
           yesNo(source.mayTrain),
         ]),
     ),
-    'A source that may not be reshared has its labels here without its traces, quotations or corrections. One that may not be trained on is absent from the training data.',
+    'A source that may not be reshared has its labels here without its traces, quotations or corrections, and a passage that a label copied from such a trace is replaced with […]. One that may not be trained on is absent from the training data.',
   );
 }
 

@@ -24,6 +24,16 @@ export function mapText<T>(value: T, change: Change, key = '', free = false): T 
   ) as T;
 }
 
+/** All the text that `mapText` would change. */
+export function textsOf(value: unknown): string[] {
+  const texts: string[] = [];
+  mapText(value, (text) => {
+    texts.push(text);
+    return text;
+  });
+  return texts;
+}
+
 /** A pattern for any of the texts, exactly as given, the longest first. */
 export function anyOf(texts: string[]): string {
   return texts

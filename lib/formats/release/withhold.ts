@@ -1,5 +1,7 @@
 import type { Label } from '@/lib/core/labels/label';
+import { copiedPassageRemover } from './copied-passages';
 import type { ReleaseEntry } from './input';
+import { mapText, textsOf } from './map-text';
 
 /** Applies `change` to the final label, each review and each ruling. */
 export function mapLabels(
@@ -14,13 +16,19 @@ export function mapLabels(
   };
 }
 
-/** The entry with nothing of its trace: quotations and corrections are the trace's text too. */
+/**
+ * The entry with nothing of its trace. Quotations and corrections are the trace's text too, and so
+ * is what a reviewer copied into a description or a rationale.
+ */
 export function withholdTrace(entry: ReleaseEntry): ReleaseEntry {
-  const { id, sourceId, taskId, trial, benchmark, model, outcome, source } = entry.run;
+  const { id, sourceId, taskId, trial, benchmark, model, outcome, source, ...trace } = entry.run;
   const run = { id, sourceId, task: '', taskId, trial, benchmark, model, outcome, source };
-  return mapLabels({ ...entry, run: { ...run, steps: [] } }, (label) => ({
+  const bare = mapLabels({ ...entry, run: { ...run, steps: [] } }, (label) => ({
     ...label,
     correction: undefined,
     findings: label.findings.map((finding) => ({ ...finding, evidence: undefined })),
   }));
+  const written = textsOf([bare.final, bare.reviews, bare.rulings]);
+  const removeCopied = copiedPassageRemover(written, textsOf(trace));
+  return mapLabels(bare, (label) => mapText(label, removeCopied));
 }

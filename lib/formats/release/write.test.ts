@@ -179,6 +179,35 @@ describe('a release', () => {
     expect(await release.lines('splits.jsonl')).toMatchObject([{ sourceId: 'a', withheld: true }]);
   });
 
+  it('removes what a label’s own words copied from a trace that may not be reshared', async () => {
+    const steps = refundSteps('请把第十七号订单的款项退回原卡');
+    const call = { note: 'Never refund an order\nbefore its owner has confirmed the amount.' };
+    steps[1]!.parts = [{ type: 'tool_call', name: 'log', arguments: JSON.stringify(call) }];
+    const task = 'Which of the seven lighthouses on the northern coast was lit first?';
+    const rule = 'never refund an order, before its OWNER has confirmed the amount';
+    const label = {
+      shouldHave: `Follow "${rule}" and never refund an order twice.`,
+      findings: [{ step: 1, description: `It was asked: ${task}` }],
+      scores: { reasoning: `Ignored: ${rule}.` },
+    };
+    const entryOf = (mayReshare: boolean) => {
+      const source = { name: 'closed', mayReshare };
+      const entry = releaseEntry('a', { run: { source, task, steps }, label });
+      const rationale = 'It says 请把第十七号订单的款项退回原卡.';
+      entry.rulings = [{ ...entry.reviews[0]!, rationale, consensus: false, superseded: false }];
+      return entry;
+    };
+    const release = await writtenRelease(releaseInput([entryOf(false)]));
+    for (const text of ['confirmed the amount', 'lighthouses', '订单']) {
+      expect(await release.holding(text)).toEqual([]);
+    }
+    expect(await parquetRows(release.folder)).toMatchObject([
+      { should_have: 'Follow "[…]" and never refund an order twice.' },
+    ]);
+    const open = await writtenRelease(releaseInput([entryOf(true)]));
+    expect(await open.lines('labels.jsonl')).toMatchObject([label]);
+  });
+
   it('writes each image once, and warns of one that the store lacks', async () => {
     const [held, lost] = [sha256('png'), sha256('lost')];
     const steps = refundSteps();
