@@ -22,12 +22,10 @@ const TOKEN_SHAPES = [
   /eyJ[\w-]{8,2000}\.eyJ[\w-]{8,8000}\.[\w-]{8,2000}/,
 ];
 
-const SECRET_NAME = 'passw(?:or)?d|secret(?:[_-]?(?:access[_-]?)?key)?|api[_-]?key|token';
-
 /** Words, placeholders and code that stand where a secret would. */
 function isPlaceholder(value: string): boolean {
   return (
-    /^[$<{[(%*█]|^(.)\1*$|[([]|^your|^[A-Z]+(_[A-Z]+)+$/u.test(value) ||
+    /^[$<{[(%*█]|^(.)\1*$|^your|^[A-Z]+(_[A-Z]+)+$/u.test(value) ||
     /^[A-Za-z_]+(\.[A-Za-z_]+)+$/.test(value) ||
     /^(none|null|true|false|string|undefined|required|optional|password|redacted)$/i.test(value)
   );
@@ -38,6 +36,28 @@ interface Detector {
   /** The value is the group named `value`, or else the whole match. */
   pattern: RegExp;
   accept?(value: string, match: RegExpExecArray): boolean;
+}
+
+const CALL_OR_INDEX = /[([]/;
+
+/** A value given to one of `names`. In quotes it runs to the closing one, over any of `inside`. */
+function assigned(names: string, inside: string): Detector {
+  const quoted = String.raw`(?<=["'])[^\s"'\\,)]${inside}{0,200}?(?<!\\)(?=\k<quote>)`;
+  const bare = String.raw`[^\s"'\x60\\,;&)]{6,8000}`;
+  return {
+    kind: 'password',
+    pattern: new RegExp(
+      String.raw`(?:${names})\\?["']?[ \t]{0,3}[:=][ \t]{0,3}(?<quote>\\?["'])?(?<value>${quoted}|${bare})`,
+      'gi',
+    ),
+    accept(value, match) {
+      if (value.length < 6 || isPlaceholder(value)) return false;
+      // An unquoted word of letters is far more often prose or a variable.
+      return (
+        Boolean(match.groups?.quote) || (/[^A-Za-z_.]/.test(value) && !CALL_OR_INDEX.test(value))
+      );
+    },
+  };
 }
 
 const DETECTORS: Detector[] = [
@@ -62,16 +82,8 @@ const DETECTORS: Detector[] = [
     pattern: /:\/\/[^\s:/@"']{0,100}:(?<value>[^\s/@"']{4,200})@/g,
     accept: (value) => !isPlaceholder(value),
   },
-  {
-    kind: 'password',
-    pattern: new RegExp(
-      String.raw`(?:${SECRET_NAME})\\?["']?[ \t]{0,3}[:=][ \t]{0,3}(?<quote>\\?["'])?(?<value>[^\s"'\x60\\,;&)]{6,8000})`,
-      'gi',
-    ),
-    // An unquoted word of letters is far more often prose or a variable.
-    accept: (value, match) =>
-      !isPlaceholder(value) && (Boolean(match.groups?.quote) || /[^A-Za-z_.]/.test(value)),
-  },
+  assigned('passw(?:or)?d', '.'),
+  assigned('secret(?:[_-]?(?:access[_-]?)?key)?|api[_-]?key|token', String.raw`\S`),
 ];
 
 const DOMAIN = /@(?:[\p{L}\p{N}-]{1,63}\.){1,8}\p{L}{2,24}(?![\p{L}\p{N}])/gu;
