@@ -41,13 +41,21 @@ function masker(values: string[]): Mask {
 
 /** A quotation may hold only half of a secret, so it is cut afresh from the masked step. */
 function requote(evidence: Evidence, before?: Step, after?: Step): Evidence {
+  const { part = 0, start, end } = evidence;
+  const atOffsets = (step?: Step): string | undefined => {
+    const quoted = step?.parts[part];
+    return quoted && [...partText(quoted)].slice(start, end).join('');
+  };
+  if (start !== undefined && atOffsets(before) === evidence.quote) {
+    return { ...evidence, quote: atOffsets(after) ?? '' };
+  }
   for (const [index, part] of before?.parts.entries() ?? []) {
     const masked = after?.parts[index];
     if (!masked || partText(masked) === partText(part)) continue;
     const at = partText(part).indexOf(evidence.quote);
     if (at < 0) continue;
-    const start = [...partText(part).slice(0, at)].length;
-    const quote = [...partText(masked)].slice(start, start + [...evidence.quote].length).join('');
+    const from = [...partText(part).slice(0, at)].length;
+    const quote = [...partText(masked)].slice(from, from + [...evidence.quote].length).join('');
     return { ...evidence, quote };
   }
   return evidence;

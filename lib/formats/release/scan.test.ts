@@ -85,6 +85,17 @@ describe('redaction', () => {
     expect(release.unredacted).toMatchObject([{ preview: 'customer_4821@example.org' }]);
   });
 
+  it('cuts a quotation at its own offsets when its words occur twice', () => {
+    const quotes = [0, 16].map((start) => ({ quote: 'hunter', part: 0, start, end: start + 6 }));
+    const { final } = createRedactor([{ kind: 'password', value: 'hunter-42-x' }]).entry(
+      releaseEntry('a', {
+        run: { steps: refundSteps('hunter password=hunter-42-x') },
+        label: { findings: [{ step: 1, evidence: quotes }] },
+      }),
+    );
+    expect(final?.findings[0]?.evidence).toMatchObject([{ quote: 'hunter' }, { quote: '██████' }]);
+  });
+
   it('keeps a hit that the lead chose to keep', async () => {
     const steps = refundSteps('one@example.org two@example.org');
     const input = releaseInput([releaseEntry('a', { run: { steps } })]);
