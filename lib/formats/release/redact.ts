@@ -1,4 +1,5 @@
 import type { Evidence } from '@/lib/core/labels/finding';
+import type { Source } from '@/lib/core/trace/run';
 import type { Step } from '@/lib/core/trace/step';
 import { partText } from '@/lib/core/trace/text';
 import type { Detection } from './detect';
@@ -61,6 +62,15 @@ function requote(evidence: Evidence, before?: Step, after?: Step): Evidence {
   return evidence;
 }
 
+function maskSource(source: Source, mask: Mask): Source {
+  return { ...mapText(source, mask), credit: source.credit && mask(source.credit) };
+}
+
+/** A pseudonym stays whole, since it joins a finding to its review. */
+function maskCredit(credit: string | undefined, mask: Mask): string | undefined {
+  return credit?.replace(/(?<=:).*/s, mask);
+}
+
 export interface Redactor {
   entry(entry: ReleaseEntry): ReleaseEntry;
   facts(facts: ReleaseFacts): ReleaseFacts;
@@ -73,6 +83,8 @@ export function createRedactor(chosen: Detection[]): Redactor {
   return {
     facts: ({ notes, guideline, batches, exclusions, taxonomies, ...rest }) => ({
       ...rest,
+      project: inTraces(rest.project),
+      sources: rest.sources.map((source) => maskSource(source, inTraces)),
       ...mapText({ notes, guideline, batches, exclusions, taxonomies }, inLabels),
     }),
     entry(entry) {
@@ -83,16 +95,18 @@ export function createRedactor(chosen: Detection[]): Redactor {
         redacted ||= masked !== text;
         return masked;
       });
+      run.source = maskSource(entry.run.source, inTraces);
       const placement = mapText(entry.placement, inTraces);
       return mapLabels({ ...entry, run, placement, redacted }, (label) => {
         const findings = label.findings.map((finding) => ({
           ...finding,
+          credit: maskCredit(finding.credit, inTraces),
           evidence: finding.evidence?.map((evidence) => {
             const index = (evidence.step ?? finding.step) - 1;
             return requote(evidence, entry.run.steps[index], run.steps[index]);
           }),
         }));
-        return { ...mapText({ ...label, findings }, inLabels), source: label.source };
+        return { ...mapText({ ...label, findings }, inLabels), source: inTraces(label.source) };
       });
     },
   };

@@ -96,6 +96,27 @@ describe('redaction', () => {
     expect(final?.findings[0]?.evidence).toMatchObject([{ quote: 'hunter' }, { quote: '██████' }]);
   });
 
+  it('masks a chosen value in the names of the project and its sources, and in their terms', async () => {
+    const source = { name: 'Acme logs', credit: 'Acme, ops@example.org', licence: 'Acme only' };
+    const entry = releaseEntry('a', {
+      run: { source },
+      label: {
+        origin: 'imported',
+        source: source.name,
+        findings: [{ step: 1, credit: `imported:${source.name}` }],
+      },
+    });
+    const input = releaseInput([entry], { project: 'Acme support', sources: [source] });
+    const release = await writtenRelease(input, {
+      ...NO_REDACTION,
+      kinds: ['email'],
+      texts: ['Acme'],
+    });
+    expect(await release.holding('Acme')).toEqual([]);
+    expect(await release.holding('ops@')).toEqual([]);
+    expect(release.manifest.sources).toMatchObject([{ name: '████ logs', runs: 1, reviews: 1 }]);
+  });
+
   it('keeps a hit that the lead chose to keep', async () => {
     const steps = refundSteps('one@example.org two@example.org');
     const input = releaseInput([releaseEntry('a', { run: { steps } })]);

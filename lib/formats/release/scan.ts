@@ -29,8 +29,10 @@ export class Scanner {
       : null;
   }
 
-  addFacts({ notes, guideline, batches, exclusions, taxonomies }: ReleaseFacts): void {
-    const written = { notes, guideline, batches, exclusions, taxonomies };
+  addFacts(facts: ReleaseFacts): void {
+    const { project, notes, guideline, batches, exclusions, taxonomies } = facts;
+    const terms = facts.sources.flatMap(({ name, credit, licence }) => [name, credit, licence]);
+    const written = { project, terms, notes, guideline, batches, exclusions, taxonomies };
     this.read(written, { run: '', sourceId: '', field: 'project' });
   }
 
