@@ -1,10 +1,11 @@
 import type { Evidence } from '@/lib/core/labels/finding';
 import type { Source } from '@/lib/core/trace/run';
 import type { Step } from '@/lib/core/trace/step';
-import { partText } from '@/lib/core/trace/text';
+import { partText, stepText } from '@/lib/core/trace/text';
 import type { Detection } from './detect';
 import type { ReleaseEntry, ReleaseFacts } from './input';
 import { anyOf, mapText } from './map-text';
+import { namePatterns } from './member-names';
 import { mapLabels } from './withhold';
 
 type Mask = (text: string) => string;
@@ -13,7 +14,7 @@ type Mask = (text: string) => string;
 const blocks: Mask = (text) => '█'.repeat([...text].length);
 
 /** Masks each value wherever it stands, also where nothing around it shows it to be a secret. */
-function masker(values: string[]): Mask {
+function masker(values: string[], names: string[] = []): Mask {
   const spellings = [...new Set(values.flatMap((v) => [v, JSON.stringify(v).slice(1, -1)]))];
   const pattern = (texts: string[], flags: string): RegExp | null =>
     texts.length ? new RegExp(anyOf(texts), flags) : null;
@@ -25,9 +26,10 @@ function masker(values: string[]): Mask {
     spellings.filter((text) => !text.includes('@')),
     'g',
   );
+  const people = namePatterns(names);
   return (text) => {
-    const spans = [text.includes('@') ? addresses : null, others].flatMap((expression) =>
-      expression ? [...text.matchAll(expression)] : [],
+    const spans = [text.includes('@') ? addresses : null, others, ...people].flatMap(
+      (expression) => (expression ? [...text.matchAll(expression)] : []),
     );
     let masked = '';
     let done = 0;
@@ -76,10 +78,24 @@ export interface Redactor {
   facts(facts: ReleaseFacts): ReleaseFacts;
 }
 
-/** A member's name is masked in what the team wrote; everything else is masked everywhere. */
+/**
+ * A member's name is masked in what the team wrote; everything else is masked everywhere. A name
+ * that a label takes from the trace stays, since a gap there would show that it is a member's.
+ */
 export function createRedactor(chosen: Detection[]): Redactor {
-  const inTraces = masker(chosen.filter(({ kind }) => kind !== 'name').map(({ value }) => value));
-  const inLabels = masker(chosen.map(({ value }) => value));
+  const values = chosen.filter(({ kind }) => kind !== 'name').map(({ value }) => value);
+  const names = chosen.filter(({ kind }) => kind === 'name').map(({ value }) => value);
+  const [inTraces, inLabels] = [masker(values), masker(values, names)];
+
+  /** For a quotation or a correction, which starts as the trace's own text. */
+  function maskCopy(text: string, steps: Step[]): string {
+    const masked = inLabels(text);
+    if (masked === inTraces(text)) return masked;
+    const trace = steps.map(stepText).join('\n');
+    const added = names.filter((name) => !namePatterns([name]).some((each) => each.test(trace)));
+    return masker(values, added)(text);
+  }
+
   return {
     facts: ({ notes, guideline, batches, exclusions, taxonomies, ...rest }) => ({
       ...rest,
@@ -99,14 +115,24 @@ export function createRedactor(chosen: Detection[]): Redactor {
       const placement = mapText(entry.placement, inTraces);
       return mapLabels({ ...entry, run, placement, redacted }, (label) => {
         const findings = label.findings.map((finding) => ({
-          ...finding,
+          ...mapText(finding, inLabels),
           credit: maskCredit(finding.credit, inTraces),
           evidence: finding.evidence?.map((evidence) => {
             const index = (evidence.step ?? finding.step) - 1;
-            return requote(evidence, entry.run.steps[index], run.steps[index]);
+            const cut = requote(evidence, entry.run.steps[index], run.steps[index]);
+            return { ...cut, quote: maskCopy(cut.quote, run.steps) };
           }),
         }));
-        return { ...mapText({ ...label, findings }, inLabels), source: inTraces(label.source) };
+        const correction = label.correction && {
+          ...label.correction,
+          text: maskCopy(label.correction.text, run.steps),
+        };
+        return {
+          ...mapText(label, inLabels),
+          findings,
+          correction,
+          source: inTraces(label.source),
+        };
       });
     },
   };

@@ -144,6 +144,41 @@ describe('redaction', () => {
     expect(release.unredacted).toMatchObject([{ kind: 'name', preview: 'Lead' }]);
   });
 
+  it('masks a full name in any case, and lists a first name for the lead to decide on', async () => {
+    const label = { shouldHave: 'As ann  ferris said. Ann checked the Annual report.' };
+    const input = {
+      ...releaseInput([releaseEntry('a', { label })], {
+        batches: [{ name: 'For Ferris', runs: 1, recipe: {} }],
+      }),
+      people: [{ name: 'Ann Ferris', email: 'ann@example.org' }],
+    };
+    const asItIs = await writtenRelease(input);
+    expect(await asItIs.holding('ferris')).toEqual([]);
+    expect(asItIs.unredacted.map((hit) => hit.preview)).toEqual(['Ann', 'Ferris']);
+
+    const masked = await writtenRelease(input, { ...NO_REDACTION, kinds: ['name'] });
+    expect(await masked.holding('Ferris')).toEqual([]);
+    expect(await masked.lines('labels.jsonl')).toMatchObject([
+      { shouldHave: 'As ███████████ said. ███ checked the Annual report.' },
+    ]);
+  });
+
+  it('leaves a member’s name where a quotation or a correction takes it from the trace', async () => {
+    const evidence = [{ quote: 'Ann Ferris', part: 0, start: 7, end: 17 }];
+    const entry = releaseEntry('a', {
+      run: { steps: refundSteps('Refund Ann Ferris.') },
+      label: {
+        findings: [{ step: 1, evidence }],
+        correction: { step: 2, part: 0, text: '{"to":"Ann Ferris","by":"Bo Lind"}' },
+      },
+    });
+    const people = ['Ann Ferris', 'Bo Lind'].map((name) => ({ name, email: 'a@example.org' }));
+    const release = await writtenRelease({ ...releaseInput([entry]), people });
+    expect(await release.lines('labels.jsonl')).toMatchObject([
+      { findings: [{ evidence }], correction: { text: '{"to":"Ann Ferris","by":"███████"}' } },
+    ]);
+  });
+
   it('removes any text without changing the length in code points', () => {
     const text = fc.string({ unit: 'grapheme' });
     fc.assert(

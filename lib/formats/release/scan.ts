@@ -2,13 +2,14 @@ import { isRedacted, SCAN_KINDS, type Redaction, type ScanHit } from '@/lib/core
 import { detect, type Detection } from './detect';
 import { sha256 } from './folder';
 import { mayReshare, type ReleaseEntry, type ReleaseFacts, type ReleaseInput } from './input';
-import { anyOf, mapText } from './map-text';
+import { mapText } from './map-text';
+import { namePatterns } from './member-names';
 import { withholdTrace } from './withhold';
 
 type Place = ScanHit['places'][number];
 
 const PLACES_SHOWN = 3;
-const PROSE = new Set(['shouldHave', 'reason', 'description', 'rationale', 'notes', 'text']);
+const PROSE = new Set(['shouldHave', 'reason', 'description', 'rationale', 'notes', 'name']);
 const SECRET_KEY = /(passw(or)?d|secret|key|token)$/i;
 
 function preview({ kind, value }: Detection): string {
@@ -20,13 +21,16 @@ function preview({ kind, value }: Detection): string {
 /** Collects the distinct secrets, addresses and members' names in what a release would hold. */
 export class Scanner {
   private readonly found = new Map<string, { hit: ScanHit; lastRun: string }>();
-  private readonly names: RegExp | null;
+  private readonly names: RegExp[];
+  /** Colleagues call each other by one name. */
+  private readonly namesAndParts: RegExp[];
 
   constructor(people: ReleaseInput['people'] = []) {
-    const names = people.map(({ name }) => name.trim()).filter((name) => name.length > 2);
-    this.names = names.length
-      ? new RegExp(`(?<![\\p{L}\\p{N}])(?:${anyOf(names)})(?![\\p{L}\\p{N}])`, 'gu')
-      : null;
+    const names = people.map(({ name }) => name.trim());
+    const parts = names.flatMap((name) => name.match(/\p{Lu}[\p{L}\p{M}'’-]*/gu) ?? []);
+    const longEnough = (name: string): boolean => name.length > 2;
+    this.names = namePatterns(names.filter(longEnough));
+    this.namesAndParts = namePatterns([...names, ...parts].filter(longEnough));
   }
 
   addFacts(facts: ReleaseFacts): void {
@@ -65,12 +69,19 @@ export class Scanner {
     mapText(data, (text, key) => {
       const withKey = SECRET_KEY.test(key) ? `${key}="${text}"` : text;
       for (const detection of detect(withKey)) this.record(detection, place);
-      if (this.names && byPeople && PROSE.has(key)) {
-        for (const [value] of text.matchAll(this.names))
-          this.record({ kind: 'name', value }, place);
-      }
+      if (byPeople && PROSE.has(key)) this.readNames(text, this.namesAndParts, place);
+      // In the guideline or a correction, a first name is seldom a member's.
+      if (byPeople && key === 'text') this.readNames(text, this.names, place);
       return text;
     });
+  }
+
+  private readNames(text: string, patterns: RegExp[], place: Place): void {
+    let rest = text;
+    for (const pattern of patterns) {
+      for (const [value] of rest.matchAll(pattern)) this.record({ kind: 'name', value }, place);
+      rest = rest.replace(pattern, ' ');
+    }
   }
 
   private record({ kind, value: slice }: Detection, place: Place): void {

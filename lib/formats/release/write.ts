@@ -22,6 +22,7 @@ import { trainingExporter } from './exports/training';
 import { describeFile, FolderWriter, listFiles } from './folder';
 import { mayReshare, type ReleaseFacts, type ReleaseInput } from './input';
 import { dataDigest, MANIFEST_FILE, manifestDigest } from './manifest';
+import { isFullName } from './member-names';
 import { createRedactor, type Redactor } from './redact';
 import { decisiveCorrection, replayId, replayLine } from './replay';
 import { Scanner, scanRelease } from './scan';
@@ -46,7 +47,7 @@ async function redactorFor(input: ReleaseInput, redaction: Redaction): Promise<R
     ...people.map(({ email }) => ({ kind: 'email' as const, value: email })),
     // A name of one word may well be an ordinary word, so the lead decides on those.
     ...people
-      .filter(({ name }) => /\S\s+\S/.test(name))
+      .filter(({ name }) => isFullName(name))
       .map(({ name }) => ({ kind: 'name' as const, value: name.trim() })),
   ]);
 }
