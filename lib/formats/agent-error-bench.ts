@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { promptPart } from '@/lib/core/trace/prompt';
+import type { Source } from '@/lib/core/trace/run';
 import type { FindingDraft, RecordFormat, StepDraft } from './format';
 import { labelClass } from './shared/categories';
 import { chatSteps, isChatList } from './shared/chat';
@@ -16,6 +17,10 @@ import {
 } from './shared/values';
 
 const NAME = 'AgentErrorBench';
+export const AGENT_ERROR_BENCH: Source = {
+  name: NAME,
+  credit: 'AgentErrorBench (Zhu et al., 2025), github.com/ulab-uiuc/AgentDebug',
+};
 const HISTORY = 'Prior to this step, you have already taken';
 const NOW = 'You are now at step';
 
@@ -69,10 +74,7 @@ export const agentErrorBenchRuns: RecordFormat = {
         taskCategory: optionalText(metadata.environment),
         model: optionalText(metadata.model),
         outcome: outcomeOf(metadata.won),
-        source: {
-          name: NAME,
-          credit: 'AgentErrorBench (Zhu et al., 2025), github.com/ulab-uiuc/AgentDebug',
-        },
+        source: AGENT_ERROR_BENCH,
         steps: promptLoopSteps(messages),
       },
     };

@@ -9,7 +9,7 @@ import { asText, isObject, looseId, looseInteger, looseText } from './shared/val
 
 export const MAGENTIC_ONE = 'Magentic-One';
 
-const SOURCE: Source = {
+export const AGENTRX: Source = {
   name: 'AgentRx',
   credit: 'AgentRx (Microsoft), github.com/microsoft/AgentRx',
   licence: 'MIT',
@@ -34,7 +34,7 @@ export const agentRxRuns: FileFormat = {
     const steps = chatSteps(messages);
     yield {
       type: 'run',
-      run: { sourceId: defaultId, taskId, agent: MAGENTIC_ONE, source: SOURCE, steps },
+      run: { sourceId: defaultId, taskId, agent: MAGENTIC_ONE, source: AGENTRX, steps },
     };
   },
 };
@@ -69,7 +69,7 @@ function labelItem(record: unknown, where: RunAddress['where']): Item {
     type: 'label',
     to: { name, where },
     label: {
-      source: SOURCE.name,
+      source: AGENTRX.name,
       verdict: root ? 'decisive' : null,
       steps: root ? [root.step_number] : [],
       taxonomy: AGENTRX_TAXONOMY.id,

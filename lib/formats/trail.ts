@@ -12,7 +12,7 @@ import { traceRun } from './spans/run';
 import { spanTime, type Message, type Span } from './spans/span';
 
 /** The repository is MIT, but the data set's own terms forbid resharing and training. */
-const SOURCE: Source = {
+export const TRAIL: Source = {
   name: 'TRAIL',
   credit: 'TRAIL (Deshpande et al., 2025), github.com/patronus-ai/trail-benchmark',
   licence: 'MIT, with the terms of its Hugging Face data set',
@@ -113,7 +113,7 @@ export const trailTraces: RecordFormat = {
     const sourceId = optionalText(record.trace_id) ?? defaultId;
     const run = traceRun(
       spans.map(toSpan),
-      { sourceId, source: SOURCE, ...taskFacts(spans) },
+      { sourceId, source: TRAIL, ...taskFacts(spans) },
       { stepPerSpan: true },
     );
     if (!run) throw new Refusal('invalid', 'The trace holds no model or tool span.');
@@ -142,7 +142,7 @@ export const trailLabels: RecordFormat = {
       type: 'label',
       to: { name },
       label: {
-        source: SOURCE.name,
+        source: TRAIL.name,
         verdict: null,
         steps: [],
         taxonomy: TRAIL_TAXONOMY.id,

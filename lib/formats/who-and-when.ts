@@ -5,7 +5,7 @@ import type { RecordFormat, StepDraft } from './format';
 import { chatSteps } from './shared/chat';
 import { asNumber, looseText, outcomeOf } from './shared/values';
 
-const SOURCE: Source = {
+export const WHO_AND_WHEN: Source = {
   name: 'Who&When',
   credit: 'Who&When (Zhang et al., 2025), github.com/ag2ai/Agents_Failure_Attribution',
   licence: 'MIT',
@@ -53,13 +53,21 @@ export const whoAndWhen: RecordFormat = {
         agent: isMagenticOne(data.history) ? MAGENTIC_ONE : 'CaptainAgent',
         outcome: outcomeOf(data.is_correct ?? data.is_corrected),
         reference: data.ground_truth,
-        source: SOURCE,
+        source: WHO_AND_WHEN,
         metadata: { level: data.level, systemPrompts: data.system_prompt },
         steps,
         labels:
           index === undefined
             ? []
-            : [{ source: SOURCE.name, verdict: 'decisive', steps: [index + 1], actor, reason }],
+            : [
+                {
+                  source: WHO_AND_WHEN.name,
+                  verdict: 'decisive',
+                  steps: [index + 1],
+                  actor,
+                  reason,
+                },
+              ],
       },
     };
     if (index === undefined) {

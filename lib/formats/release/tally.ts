@@ -3,6 +3,7 @@ import { SLICES, SPLITS } from '@/lib/core/release/splits';
 import type { ReleaseCounts, ReleaseSource } from '@/lib/core/release/summary';
 import type { Source } from '@/lib/core/trace/run';
 import { isStrict, mayReshare, mayTrain, type ReleaseEntry, type ReleaseFacts } from './input';
+import { dataSetsIn, labelSource } from './label-sources';
 
 function bump(tally: Record<string, number>, key: string | number): void {
   tally[key] = (tally[key] ?? 0) + 1;
@@ -54,7 +55,7 @@ export class Tally {
       bump(counts.origins.reviews, review.origin);
       if (review.assisted) this.assistedReviews++;
       if (review.guidelineVersion) bump(this.reviewsByGuideline, review.guidelineVersion);
-      if (review.origin === 'imported') this.source({ name: review.source }).reviews++;
+      if (review.origin === 'imported') this.source(labelSource(review.source)).reviews++;
     }
 
     if (!final) return;
@@ -69,7 +70,7 @@ export class Tally {
     bump(counts.verdicts, final.verdict ?? 'none');
     bump(counts.bases, final.basis);
     bump(counts.origins.labels, final.origin);
-    if (final.origin === 'imported') this.source({ name: final.source });
+    for (const dataSet of dataSetsIn(final)) this.source(labelSource(dataSet));
     const name = className(final, this.facts.taxonomies);
     if (name) this.classes.set(name, (this.classes.get(name) ?? 0) + 1);
   }

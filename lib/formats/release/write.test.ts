@@ -225,6 +225,17 @@ describe('a release', () => {
     expect(release.manifest.warnings).toEqual([expect.stringContaining('lacks 1 image')]);
   });
 
+  it('credits a public data set that gave labels or findings and no runs', async () => {
+    const findings = [{ step: 1, credit: 'imported:TRAIL' }];
+    const label = { origin: 'imported' as const, source: 'AgentRx', findings };
+    const release = await writtenRelease(releaseInput([releaseEntry('a', { label })]));
+    expect(release.manifest.sources).toMatchObject([
+      { name: 'AgentRx', credit: expect.stringContaining('Microsoft'), licence: 'MIT', reviews: 1 },
+      { name: 'TRAIL', mayReshare: false, mayTrain: false },
+      { name: 'shop-bench' },
+    ]);
+  });
+
   it('says what it left out, and that it holds the easier runs', async () => {
     const leftOut = { awaitingReview: 2, awaitingAdjudication: 28, notQueued: 0, excluded: 0 };
     const readme = await (
