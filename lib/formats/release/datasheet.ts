@@ -8,12 +8,12 @@ import type { ReleaseFacts } from './input';
 import { blocks, plain, table } from './markdown';
 import type { Tally } from './tally';
 
-function rate(count: number, of: number): string {
-  if (of === 0) return 'undefined (no final labels)';
+function rate(count: number, of: number, whenEmpty: string): string {
+  if (of === 0) return `undefined (${whenEmpty})`;
   return `${formatPercent(count / of, 1)} (${count} of ${of})`;
 }
 
-function contents({ counts, classes, rated }: Tally): string {
+function contents({ leftOut }: ReleaseFacts, { counts, classes, rated }: Tally): string {
   return blocks(
     '## Contents',
     table(
@@ -27,12 +27,19 @@ function contents({ counts, classes, rated }: Tally): string {
         ['Strict subset', counts.strict],
         ['Reviews', counts.reviews],
         ['Rulings', counts.rulings],
-        ['Compound rate', rate(rated.compound, rated.labels)],
-        ['Adjudication rate', rate(rated.ruled, rated.labels)],
+        ['Compound rate', rate(rated.compound, rated.labels, 'no final labels')],
+        [
+          'Adjudication rate',
+          rate(rated.ruled, rated.settledHere, 'no label was settled in this project'),
+        ],
       ],
     ),
     rated.labels < counts.labels &&
       `Both rates leave out ${plural(counts.labels - rated.labels, 'control')}: successful runs that were mixed in to check the reviewers.`,
+    rated.settledHere < rated.labels &&
+      `The adjudication rate leaves out ${plural(rated.labels - rated.settledHere, 'label')} imported as final, since how they were settled is not known.`,
+    leftOut.awaitingAdjudication > 0 &&
+      `Both rates are out of final labels, so they can be too low: they leave out ${plural(leftOut.awaitingAdjudication, 'run')} awaiting adjudication, where every compound case waits until it is ruled on.`,
     'The decisive step is the earliest step at which, had it been different, the run would most plausibly have succeeded. Steps count from 1. A compound run has two or more steps that are each enough to fail it. The strict subset holds the decisive labels, less those that rest solely on reviews made with a model’s suggestion in view.',
     counts.labels > 0 && table(['Verdict', 'Runs'], Object.entries(counts.verdicts).sort()),
     classes.size > 0 &&
@@ -182,7 +189,7 @@ export function datasheet(facts: ReleaseFacts, tally: Tally, warnings: string[])
     'AI-agent runs, each failed one labelled with the step that broke it. Made with Faultline.',
     ...(facts.notes ?? '').split(/\n\s*\n/).map(plain),
     ...warnings.map((warning) => `> **Warning.** ${plain(warning)}`),
-    contents(tally),
+    contents(facts, tally),
     sources(tally),
     sampling(facts),
     labelling(facts, tally),

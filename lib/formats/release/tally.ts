@@ -33,7 +33,7 @@ export class Tally {
   readonly classes = new Map<string, number>();
   readonly reviewsByGuideline: Record<string, number> = {};
   /** Final labels without those of controls, which would thin both rates. */
-  readonly rated = { labels: 0, compound: 0, ruled: 0 };
+  readonly rated = { labels: 0, compound: 0, settledHere: 0, ruled: 0 };
   assistedReviews = 0;
   private readonly bySource = new Map<string, ReleaseSource>();
 
@@ -63,6 +63,7 @@ export class Tally {
     if (!control) {
       this.rated.labels++;
       if (final.verdict === 'compound') this.rated.compound++;
+      if (final.basis !== 'imported') this.rated.settledHere++;
       if (final.basis === 'ruled' || final.basis === 'consensus') this.rated.ruled++;
     }
     if (isStrict(final)) counts.strict++;

@@ -243,6 +243,18 @@ describe('a release', () => {
     ).text('README.md');
     expect(readme).toContain('30 runs left out: 2 awaiting review, 28 awaiting adjudication.');
     expect(readme).toContain('holds the easier runs');
+    expect(readme).toContain('they leave out 28 runs awaiting adjudication');
+  });
+
+  it('does not count a label that was imported as final as one that needed no ruling', async () => {
+    const settled = (basis: 'imported' | 'ruled') => {
+      const entry = releaseEntry(basis);
+      return { ...entry, final: { ...entry.final!, basis } };
+    };
+    const readme = async (...bases: ('imported' | 'ruled')[]) =>
+      (await writtenRelease(releaseInput(bases.map(settled)))).text('README.md');
+    expect(await readme('imported')).toContain('| Adjudication rate | undefined (');
+    expect(await readme('imported', 'ruled')).toContain('| Adjudication rate | 100.0% (1 of 1) |');
   });
 
   it('reads back as the same runs and final labels, with nothing from its exports', async () => {
