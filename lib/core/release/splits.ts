@@ -48,7 +48,7 @@ export function placeTask(taskId: string, { seed, validation, test }: SplitSetti
 }
 
 /**
- * Places every run by its task. `earlier` holds the last release's places: a task keeps its own
+ * Places every run by its task. `earlier` holds the places in earlier releases: a task keeps its own
  * even if it has since gained an id or been found under another.
  */
 export function placeRuns(

@@ -21,19 +21,32 @@ export async function lastSplits(db: Db, projectId: number): Promise<SplitSettin
   return splitSettingsSchema.safeParse(last?.options).data ?? DEFAULT_SPLITS;
 }
 
+/** Each run's latest place under these settings. A reopened run may have missed a release or two. */
+async function earlierPlacements(
+  db: Db,
+  projectId: number,
+  settings: SplitSettings,
+): Promise<Map<string, Placement>> {
+  const earlier = new Map<string, Placement>();
+  const select = { id: true, options: true };
+  for (const { id, options } of await db.release.findMany({ ...finished(projectId), select })) {
+    if (!isDeepStrictEqual(options, settings)) continue;
+    const release = openRelease(await db.release.findUniqueOrThrow({ where: { id } }));
+    for await (const line of readReleaseLines(release, 'splits.jsonl', splitLineSchema)) {
+      const { run, taskId, split, slice } = line;
+      if (!earlier.has(run)) earlier.set(run, { taskId, split, slice });
+    }
+  }
+  return earlier;
+}
+
 /** The split of every run of the project, by its public id. */
 export async function placeProjectRuns(
   db: Db,
   projectId: number,
   settings: SplitSettings,
 ): Promise<Map<string, Placement>> {
-  const earlier = new Map<string, Placement>();
-  const last = await db.release.findFirst(finished(projectId));
-  if (last && isDeepStrictEqual(last.options, settings)) {
-    for await (const line of readReleaseLines(openRelease(last), 'splits.jsonl', splitLineSchema)) {
-      earlier.set(line.run, { taskId: line.taskId, split: line.split, slice: line.slice });
-    }
-  }
+  const earlier = await earlierPlacements(db, projectId, settings);
   // A run with no task text stands for a task of its own.
   const runs = await db.$queryRaw<TaskOfRun[]>`
     SELECT digest AS id, "taskId", left(encode(sha256(convert_to(

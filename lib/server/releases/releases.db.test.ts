@@ -226,6 +226,26 @@ describe('cutting a release', () => {
     expect(await places(second)).toEqual(await places(first));
   });
 
+  it('keeps the split of a run that missed a release, and after other settings were tried', async () => {
+    const project = await seedProject();
+    for (let n = 0; n < 20; n++) await seedRun(project, { outcome: 'succeeded' });
+    const splits = { seed: 7, validation: 30, test: 30 };
+    const places = async (name: string, settings = splits) => {
+      const lines = await (await cut(project, name, { splits: settings })).lines('splits.jsonl');
+      return Object.fromEntries(lines.map(({ run, split }) => [run, split]));
+    };
+    const first = await places('v1');
+    const where = { projectId: project.id, digest: { in: Object.keys(first) } };
+    await db().run.updateMany({ where, data: { state: 'excluded' } });
+    await seedRun(project, { outcome: 'succeeded' });
+    await places('v2');
+    await places('trial', { ...splits, seed: 8 });
+    await db().run.updateMany({ where, data: { state: 'unqueued' } });
+    await db()
+      .$executeRaw`UPDATE "Run" SET "taskId" = "sourceId" WHERE "projectId" = ${project.id}`;
+    expect(await places('v3')).toMatchObject(first);
+  });
+
   it('fails with the reason when there is nothing to release, and frees the name', async () => {
     const project = await seedProject();
     await seedRun(project);
