@@ -269,6 +269,16 @@ describe('a release', () => {
     );
   });
 
+  it('does not differ from a copy whose run has kept the task id that it was released with', async () => {
+    const [original, copy] = await Promise.all(
+      [{}, { taskId: 'task-a' }].map(async (run) => {
+        const { folder } = await writtenRelease(releaseInput([releaseEntry('a', { run })]));
+        return openReleaseFolder(folder);
+      }),
+    );
+    expect(await compareReleases(original!, copy!)).toMatchObject({ runs: [], unchanged: 1 });
+  });
+
   it('can be compared with another', async () => {
     const before = ['same', 'moved', 'gone'].map((name) => releaseEntry(name));
     const after = [

@@ -1,9 +1,14 @@
 import { z } from 'zod';
 import { labelSchema } from '@/lib/core/labels/label';
 import { sha256, type FolderWriter } from '../folder';
-import { isStrict, mayReshare } from '../input';
+import { isStrict, mayReshare, type ReleaseEntry } from '../input';
 import { LINE_SCHEMAS } from '../lines';
 import type { Exporter } from './exporter';
+
+/** A run is released with a task id even if it had none, and an import of it keeps that id. */
+function traceDigest({ id, sourceId, task, ...rest }: ReleaseEntry['run'], taskId: string): string {
+  return sha256(JSON.stringify({ id, sourceId, task, taskId, ...rest })).slice(0, 32);
+}
 
 /** The release proper. Parsing each line fixes its key order and drops any field not in the schema. */
 export async function jsonLinesExporter(folder: FolderWriter): Promise<Exporter> {
@@ -40,7 +45,7 @@ export async function jsonLinesExporter(folder: FolderWriter): Promise<Exporter>
         strict,
         stepCount: stepRefs.length,
         withheld,
-        traceDigest: withheld ? undefined : sha256(JSON.stringify(run)).slice(0, 32),
+        traceDigest: withheld ? undefined : traceDigest(run, placement.taskId),
       });
       if (label) await write('labels', { ...label, run: run.id, strict });
       for (const review of reviews)
