@@ -58,6 +58,7 @@ const PHRASES: Record<string, string> = {
   'constraints.propose': 'asked a model to propose constraints',
   'diagnosis.open': "opened a run's diagnosis",
   'member.issueReset': 'made a password reset link for a member',
+  'account.resetPassword': "had their password set through a lead's reset link",
   'token.createForProject': 'made a project token',
   'token.revoke': 'revoked a token',
   'project.update': 'renamed, archived or restored the project',

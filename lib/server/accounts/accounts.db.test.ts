@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { decisive, seedMember, seedProject } from '@/test/support/seed';
 import { smallCampaign } from '@/test/support/small-campaign';
+import { listAudit } from '../audit';
 import { inviteMember, issueReset, removeMember, setMemberRoles } from '../members';
 import { ANONYMOUS, userActor } from '../platform/actor';
 import { checkCredentials } from '../platform/auth/check-credentials';
@@ -10,6 +11,7 @@ import { resolveProject } from '../projects/resolve-project';
 import { submitRuling } from '../rulings';
 import { createToken, listTokens } from '../tokens';
 import { acceptLink, changePassword, resetPassword } from '.';
+import { admitOidcUser } from './admit-oidc-user';
 import { createSetupLink } from './create-setup-link';
 import { recoverAccount } from './recover-account';
 
@@ -103,6 +105,57 @@ describe('a password', () => {
       data: { projectId: (await seedProject()).id, userId: a.id, roles: ['lead'] },
     });
     await expect(issueReset(lead, { ...scope, user: a.id })).rejects.toThrow(/faultline recover/);
+  });
+});
+
+describe("a lead's reset link", () => {
+  const use = (path: string) => resetPassword(ANONYMOUS, { ...tokenOf(path), password: PASSWORD });
+
+  it('stops working once the account joins a project that the lead does not lead', async () => {
+    const [{ a, lead, scope }, other] = [await smallCampaign(), await smallCampaign()];
+    const { path } = await issueReset(lead, { ...scope, user: a.id });
+    const invitation = await inviteMember(other.lead, { ...other.scope, roles: ['lead'] });
+    await acceptLink(a, tokenOf(invitation.path));
+    await expect(use(path)).rejects.toThrow(/withdrawn/);
+  });
+
+  it("stops working once the lead loses another of the account's projects", async () => {
+    const [{ a, lead, scope }, other] = [await smallCampaign(), await smallCampaign()];
+    await db().member.createMany({
+      data: [a, lead].map(({ id }) => ({
+        projectId: other.project.id,
+        userId: id,
+        roles: ['lead'],
+      })),
+    });
+    const { path } = await issueReset(lead, { ...scope, user: a.id });
+    await removeMember(other.lead, { ...other.scope, user: lead.id });
+    await expect(use(path)).rejects.toThrow(/withdrawn/);
+  });
+
+  it('stops working once the member is removed', async () => {
+    const { a, lead, scope } = await smallCampaign();
+    const { path } = await issueReset(lead, { ...scope, user: a.id });
+    await removeMember(lead, { ...scope, user: a.id });
+    await expect(use(path)).rejects.toThrow(/withdrawn/);
+  });
+
+  it('cannot add a password to an account that uses single sign-on', async () => {
+    const { a, lead, scope } = await smallCampaign();
+    await admitOidcUser({ iss: 'provider', sub: a.id, email: a.email, email_verified: true });
+    await expect(issueReset(lead, { ...scope, user: a.id })).rejects.toThrow(/single sign-on/);
+    await use((await recoverAccount(a.email)).path);
+    expect(await opens(a.email, PASSWORD)).toBe(true);
+  });
+
+  it("shows in the project's audit log when it is used", async () => {
+    const { a, lead, scope } = await smallCampaign();
+    await use((await issueReset(lead, { ...scope, user: a.id })).path);
+    const { items } = await listAudit(lead, scope);
+    expect(items.slice(0, 2).map(({ action }) => action)).toEqual([
+      'account.resetPassword',
+      'member.issueReset',
+    ]);
   });
 });
 

@@ -23,7 +23,7 @@ export async function issueLink(
   return { id, path: `/${page}/${token}`, expiresAt: expiresAt.toISOString() };
 }
 
-function spent(): Refusal {
+export function spent(): Refusal {
   return new Refusal('not_found', 'This link has been used, withdrawn or has expired.');
 }
 

@@ -2,12 +2,15 @@ import * as contracts from '@/lib/core/api/accounts';
 import { accountLimit } from '../platform/auth/check-credentials';
 import type { Db, Row } from '../platform/db';
 import { operation } from '../platform/operation';
-import { findLink, spendLink } from './links';
+import { findLink, spendLink, spent } from './links';
+import { mayStillReset } from './may-reset';
 import { replacePassword, revokeAllTokens } from './replace-password';
 
-async function findReset(db: Db, token: string): Promise<{ id: string; user: Row.User }> {
-  const { id, userId } = await findLink(db, token, ['reset']);
-  return { id, user: await db.user.findUniqueOrThrow({ where: { id: userId ?? '' } }) };
+async function findReset(db: Db, token: string): Promise<{ link: Row.AccessLink; user: Row.User }> {
+  const link = await findLink(db, token, ['reset']);
+  const user = await db.user.findUniqueOrThrow({ where: { id: link.userId ?? '' } });
+  if (!(await mayStillReset(db, link, user))) throw spent();
+  return { link, user };
 }
 
 export const getReset = operation(
@@ -17,11 +20,11 @@ export const getReset = operation(
 
 export const resetPassword = operation(contracts.resetPassword, async (ctx, input) => {
   const { db } = ctx;
-  const { id, user } = await findReset(db, input.token);
-  await spendLink(db, id);
+  const { link, user } = await findReset(db, input.token);
+  await spendLink(db, link.id);
   await replacePassword(db, user.id, input.password);
   await revokeAllTokens(db, user.id);
   await db.rateLimit.deleteMany({ where: { key: accountLimit(user.email).key } });
-  await ctx.audit({ userId: user.id });
+  await ctx.audit({ projectId: link.projectId, userId: user.id });
   return { ok: true as const };
 });

@@ -1,6 +1,7 @@
 import * as contracts from '@/lib/core/api/members';
 import { Refusal } from '@/lib/core/errors';
 import { issueLink } from '../accounts/links';
+import { requireMayReset } from '../accounts/may-reset';
 import { requireSession } from '../platform/context';
 import { operation } from '../platform/operation';
 
@@ -11,20 +12,7 @@ export const issueReset = operation(contracts.issueReset, async (ctx, input) => 
     where: { id: input.user, members: { some: { projectId: project.id } } },
   });
   if (!user) throw new Refusal('not_found', 'This project has no such member.');
-
-  // Whoever holds the link holds the account, and with it every project that the account is in.
-  const beyondReach = await db.member.count({
-    where: {
-      userId: user.id,
-      project: { members: { none: { userId: lead.id, roles: { has: 'lead' } } } },
-    },
-  });
-  if (beyondReach > 0 || user.isOperator) {
-    throw new Refusal(
-      'conflict',
-      `This account reaches beyond the projects that you lead. Ask the operator to run: faultline recover --email ${user.email}`,
-    );
-  }
+  await requireMayReset(db, lead.id, user);
   await ctx.audit({ detail: { user: user.id } });
   return issueLink(db, {
     kind: 'reset',
