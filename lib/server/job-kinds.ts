@@ -3,6 +3,7 @@ import { evaluationJob } from './evaluations/evaluation-job';
 import { clearAbandonedUploads } from './imports/clear-abandoned';
 import { importJob, previewJob } from './imports/jobs';
 import { closeSilentRuns } from './live/close-silent-runs';
+import { removeDroppedBlobs } from './platform/blobs/remove-dropped';
 import { clearAbandonedScratch } from './platform/folder/scratch';
 import type { JobKind, PeriodicTask } from './platform/jobs/define-job';
 import { clearLapsedLimits } from './platform/rate-limit';
@@ -32,5 +33,6 @@ export const PERIODIC_TASKS: PeriodicTask[] = [
   { name: 'clear-limits', cron: '41 * * * *', run: clearLapsedLimits },
   { name: 'close-silent-runs', cron: '* * * * *', run: closeSilentRuns },
   { name: 'clear-scratch', cron: '17 * * * *', run: clearAbandonedScratch },
+  { name: 'remove-dropped-blobs', cron: '*/10 * * * *', run: removeDroppedBlobs },
   { name: 'index-runs', cron: '* * * * *', run: indexRunsWhenIdle },
 ];

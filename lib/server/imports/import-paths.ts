@@ -1,6 +1,7 @@
 import type { ImportPreview, ImportReport } from '@/lib/core/api/imports';
 import { isRefusal, Refusal } from '@/lib/core/errors';
 import { writeAudit } from '../platform/audit';
+import { withBlobsHeld } from '../platform/blobs/hold-blobs';
 import { json, transaction } from '../platform/db';
 import { resolveProject } from '../projects/resolve-project';
 import { buildPreview } from './build-preview';
@@ -24,7 +25,7 @@ export async function importPaths(projectName: string, input: ImportInput): Prom
     await writeAudit(tx, { action: 'import.start', projectId, detail });
     return created;
   });
-  return runImport(project, row, input);
+  return withBlobsHeld(() => runImport(project, row, input));
 }
 
 /** What `importPaths` would do. It creates nothing, not even the project. */

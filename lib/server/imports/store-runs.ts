@@ -4,6 +4,7 @@ import type { Image, Problem } from '@/lib/formats';
 import { missingFacts } from '@/lib/formats/pipeline/fill-facts';
 import { identify, stepsDigest } from '@/lib/formats/pipeline/identity';
 import { putBlob } from '../platform/blobs';
+import { holdBlobsUntilCommit } from '../platform/blobs/hold-blobs';
 import type { Project } from '../platform/context';
 import type { Db } from '../platform/db';
 import { copySteps } from './copy-steps';
@@ -58,6 +59,7 @@ async function sourceKeys(
 async function storeImages(tx: Db, projectId: number, given: Image[]): Promise<void> {
   if (!given.length) return;
   const images = [...new Map(given.map((image) => [image.digest, image])).values()];
+  await holdBlobsUntilCommit(tx);
   for (const { bytes } of images) await putBlob(bytes);
   await tx.image.createMany({
     data: images.map(({ digest, mediaType, bytes }) => ({

@@ -2,7 +2,8 @@ import path from 'node:path';
 import * as contracts from '@/lib/core/api/imports';
 import { Refusal } from '@/lib/core/errors';
 import { LIMITS, tooLarge } from '@/lib/formats/limits';
-import { putBlob } from '../platform/blobs';
+import { hasBlob, putBlob } from '../platform/blobs';
+import { holdBlobsUntilCommit } from '../platform/blobs/hold-blobs';
 import { Prisma, transaction } from '../platform/db';
 import { operation } from '../platform/operation';
 import { findImport, lockImport, requireStaged, stopJob } from './find-import';
@@ -24,6 +25,11 @@ export const uploadImportFile = operation(contracts.uploadImportFile, async (ctx
   if (!ctx.body) throw new Refusal('invalid', 'Send the file as the body of the request.');
   const blob = await putBlob(limited(ctx.body));
   await transaction(async (db) => {
+    // A stalled upload must not hold the blobs, so it takes the hold late and looks again.
+    await holdBlobsUntilCommit(db);
+    if (!(await hasBlob(blob.digest))) {
+      throw new Refusal('unavailable', 'The file was not stored. Send it again.');
+    }
     const row = requireStaged(await lockImport({ ...ctx, db }, importId));
     // Their consent covered the files that were here then.
     if (row.seenBy.length) {

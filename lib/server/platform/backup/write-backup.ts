@@ -10,6 +10,7 @@ import { Refusal } from '@/lib/core/errors';
 import { readBlob } from '../blobs';
 import { blobStore } from '../blobs/choose-store';
 import { flushFolder } from '../blobs/disk-store';
+import { holdBlobs } from '../blobs/hold-blobs';
 import { appliedMigrations, MIGRATION_LOCK } from '../migrations/migrate';
 import { withConnection } from '../postgres/connect';
 import { copyTarget, hasHistory, listTables, PORTABLE_SESSION } from './catalogue';
@@ -90,8 +91,11 @@ export async function writeBackup(
   try {
     const summary = await writeZip(handle, async (add) => {
       const createdAt = new Date().toISOString();
-      const data = await withConnection(url, (client) => addTables(client, add));
-      const { blobs, damaged } = await addBlobs(add);
+      const { data, blobs, damaged } = await withConnection(url, async (holder) => {
+        await holdBlobs(holder);
+        const data = await withConnection(url, (client) => addTables(client, add));
+        return { data, ...(await addBlobs(add)) };
+      });
       const manifest: layout.Manifest = {
         format: layout.BACKUP_FORMAT,
         version: layout.BACKUP_VERSION,

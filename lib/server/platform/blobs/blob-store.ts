@@ -8,6 +8,8 @@ export interface BlobStore {
   keep(file: string, blob: StoredBlob): Promise<void>;
   open(digest: string): Promise<Readable | null>;
   size(digest: string): Promise<number | null>;
+  /** Does nothing if there is no such blob. */
+  remove(digest: string): Promise<void>;
   list(): AsyncIterable<StoredBlob>;
 }
 

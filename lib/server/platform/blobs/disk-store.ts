@@ -1,4 +1,4 @@
-import { mkdir, open, readdir, rename, stat } from 'node:fs/promises';
+import { mkdir, open, readdir, rename, rm, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { ignoring } from '../system-error';
 import { DIGEST, type BlobStore } from './blob-store';
@@ -25,6 +25,7 @@ export function diskStore(root: string): BlobStore {
       const handle = await open(fileOf(digest), 'r').catch(ignoring('ENOENT'));
       return handle?.createReadStream() ?? null;
     },
+    remove: (digest) => rm(fileOf(digest), { force: true }),
     async *list() {
       const files = await readdir(root, { recursive: true }).catch(ignoring('ENOENT'));
       for (const digest of (files ?? []).map((file) => path.basename(file))) {

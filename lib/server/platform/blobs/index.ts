@@ -8,7 +8,10 @@ import { writeHashed, type Bytes } from './write-hashed';
 
 export type { StoredBlob };
 
-/** Stores bytes under their SHA-256. A source that fails part-way stores nothing. */
+/**
+ * Stores bytes under their SHA-256. A source that fails part-way stores nothing. Outside a job,
+ * hold the blobs until a row names this one: see `hold-blobs.ts`.
+ */
 export async function putBlob(source: Bytes): Promise<StoredBlob> {
   if (source instanceof Uint8Array) {
     const digest = createHash('sha256').update(source).digest('hex');

@@ -69,6 +69,9 @@ export function s3Store(settings: S3Settings): BlobStore {
       const response = await send(settings, 'HEAD', `/blobs/${digest}`);
       return response && Number(response.resume().headers['content-length']);
     },
+    async remove(digest) {
+      (await send(settings, 'DELETE', `/blobs/${digest}`))?.resume();
+    },
     async *list() {
       for (let after = ''; ;) {
         const query = `?list-type=2&prefix=blobs%2F&start-after=${encodeURIComponent(after)}`;

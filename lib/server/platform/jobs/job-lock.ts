@@ -1,3 +1,4 @@
+import { holdBlobs } from '../blobs/hold-blobs';
 import { connect } from '../postgres/connect';
 import { pool } from '../db';
 
@@ -25,6 +26,7 @@ export async function withJobLock(
     if (!rows[0]?.held) return false;
     const lost = new AbortController();
     client.once('error', () => lost.abort());
+    await holdBlobs(client);
     await work(lost.signal);
     return true;
   } finally {
