@@ -2,6 +2,7 @@ import { mkdirSync, statSync } from 'node:fs';
 import path from 'node:path';
 import type { Command } from 'commander';
 import { Refusal } from '@/lib/core/errors';
+import { plural } from '@/lib/core/format';
 import { writeBackup } from '@/lib/server/platform/backup/write-backup';
 import { withDatabaseAsFound } from '@/lib/server/platform/with-database';
 
@@ -32,6 +33,12 @@ export function register(program: Command): void {
       const result = await withDatabaseAsFound((url) => writeBackup(url, file));
       for (const digest of result.damaged) {
         console.error(`The stored file ${digest} is damaged, so a restore will leave it out.`);
+        process.exitCode = 1;
+      }
+      if (result.missing.length) {
+        console.error(
+          `The backup lacks ${plural(result.missing.length, 'stored file')} that the database names. Set FAULTLINE_DATA and the S3 settings as the server has them.`,
+        );
         process.exitCode = 1;
       }
       console.log(

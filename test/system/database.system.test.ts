@@ -1,10 +1,13 @@
-import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { once } from 'node:events';
+import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { withConnection } from '@/lib/server/platform/postgres/connect';
 import { holdPrivatePostgres } from '@/lib/server/platform/postgres/private-postgres';
 import { runningPostmaster } from '@/lib/server/platform/postgres/postmaster';
+import { PATIENT } from '../support/campaign';
 import { createDatabase } from '../support/create-database';
-import { faultline } from '../support/processes';
+import { faultline, spawnFaultline } from '../support/processes';
 import { testFolder } from '../support/scratch';
 import { tableContents } from '../support/table-contents';
 
@@ -66,6 +69,31 @@ describe('the private database', () => {
 });
 
 describe('backup and restore', () => {
+  it('fail when the stored files are not where the command looks', async () => {
+    const env = { FAULTLINE_DATA: testFolder(), DATABASE_URL: await createDatabase('empty') };
+    await faultline(['restore', BACKUP], env);
+    const elsewhere = { ...env, FAULTLINE_DATA: testFolder() };
+    expect(await faultline(['backup', `${testFolder()}/all.zip`], elsewhere)).toMatchObject({
+      status: 1,
+      stderr: expect.stringMatching(/lacks 1 stored file.*FAULTLINE_DATA/),
+    });
+  });
+
+  it('leave no part of a backup behind on Ctrl-C', async () => {
+    const folder = testFolder();
+    const env = { FAULTLINE_DATA: testFolder(), DATABASE_URL: await createDatabase('migrated') };
+    await withConnection(env.DATABASE_URL, async (client) => {
+      await client.query('BEGIN; LOCK TABLE "Step"');
+      const backup = spawnFaultline(['backup', `${folder}/all.zip`], env);
+      const exited = once(backup, 'exit');
+      const waiting = `SELECT FROM pg_locks WHERE NOT granted AND pg_backend_pid() = ANY(pg_blocking_pids(pid))`;
+      await expect.poll(async () => (await client.query(waiting)).rowCount, PATIENT).toBe(1);
+      backup.kill('SIGINT');
+      expect(await exited).toEqual([130, null]);
+    });
+    expect(readdirSync(folder)).toEqual([]);
+  });
+
   // The test run's own Postgres is the installed one, where there is one: another major version.
   it('move data from DATABASE_URL to the bundled Postgres and back', async () => {
     const folder = testFolder();

@@ -1,5 +1,6 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { open, rename, rm, type FileHandle } from 'node:fs/promises';
+import { rmSync } from 'node:fs';
+import { open, rename, type FileHandle } from 'node:fs/promises';
 import path from 'node:path';
 import { Transform } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
@@ -11,6 +12,7 @@ import { readBlob } from '../blobs';
 import { blobStore } from '../blobs/choose-store';
 import { flushFolder } from '../blobs/disk-store';
 import { holdBlobs } from '../blobs/hold-blobs';
+import { namedBlobs } from '../blobs/references';
 import { appliedMigrations, MIGRATION_LOCK } from '../migrations/migrate';
 import { withConnection } from '../postgres/connect';
 import { copyTarget, hasHistory, listTables, PORTABLE_SESSION } from './catalogue';
@@ -64,37 +66,42 @@ async function addTables(client: pg.Client, add: AddEntry) {
     `SELECT sequencename AS name, last_value::text AS value FROM pg_sequences
      WHERE schemaname = current_schema() AND last_value IS NOT NULL`,
   );
-  return { migrations, tables, sequences };
+  return { data: { migrations, tables, sequences }, named: await namedBlobs(client) };
 }
 
 /** Listed after the snapshot: a blob is stored before any row names it, so none can be missed. */
-async function addBlobs(add: AddEntry) {
+async function addBlobs(add: AddEntry, named: Set<string>) {
+  const missing = new Set(named);
   const blobs: string[] = [];
   const damaged: string[] = [];
   for await (const { digest } of blobStore().list()) {
     const intact = (await add(layout.blobEntry(digest), readBlob(digest))) === digest;
     (intact ? blobs : damaged).push(digest);
+    missing.delete(digest);
   }
-  return { blobs, damaged };
+  return { blobs, damaged, missing: [...missing] };
 }
 
 /**
- * Writes aside and renames, so `file` is a whole backup or is untouched. A blob that has rotted
- * on disk is reported in `damaged` rather than costing the backup of everything else.
+ * Writes aside and renames, so `file` is a whole backup or is untouched. A blob that has rotted,
+ * or that a row names and the store lacks, is reported rather than costing the backup of everything else.
  */
 export async function writeBackup(
   url: string,
   file: string,
-): Promise<layout.BackupSummary & { damaged: string[] }> {
+): Promise<layout.BackupSummary & { damaged: string[]; missing: string[] }> {
   const draft = `${file}.${randomUUID().slice(0, 8)}.partial`;
   const handle = await open(draft, 'wx', 0o600);
+  // A signal ends the command without reaching `finally`.
+  const removeDraft = () => rmSync(draft, { force: true });
+  process.once('exit', removeDraft);
   try {
     const summary = await writeZip(handle, async (add) => {
       const createdAt = new Date().toISOString();
-      const { data, blobs, damaged } = await withConnection(url, async (holder) => {
+      const { data, blobs, ...faults } = await withConnection(url, async (holder) => {
         await holdBlobs(holder);
-        const data = await withConnection(url, (client) => addTables(client, add));
-        return { data, ...(await addBlobs(add)) };
+        const { data, named } = await withConnection(url, (client) => addTables(client, add));
+        return { data, ...(await addBlobs(add, named)) };
       });
       const manifest: layout.Manifest = {
         format: layout.BACKUP_FORMAT,
@@ -104,13 +111,14 @@ export async function writeBackup(
         blobs,
       };
       await add(layout.MANIFEST_ENTRY, [Buffer.from(JSON.stringify(manifest, null, 2))]);
-      return { ...layout.summarise(manifest), damaged };
+      return { ...layout.summarise(manifest), ...faults };
     });
     await rename(draft, file);
     await flushFolder(path.dirname(file));
     return summary;
   } finally {
     await handle.close();
-    await rm(draft, { force: true });
+    process.off('exit', removeDraft);
+    removeDraft();
   }
 }
