@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { summarise } from '@/lib/server/platform/backup/manifest';
 import { withVerifiedBackup } from '@/lib/server/platform/backup/open-backup';
 import { restoreBackup } from '@/lib/server/platform/backup/restore-backup';
+import { refuseRootInOthersFolder } from '@/lib/server/platform/folder/refuse-root';
 import { withDatabaseAsFound } from '@/lib/server/platform/with-database';
 
 export function register(program: Command): void {
@@ -12,6 +13,7 @@ export function register(program: Command): void {
     .option('--verify-only', 'check the file and write nothing')
     .option('--json', 'print the result as JSON')
     .action(async (file: string, options: { verifyOnly?: boolean; json?: boolean }) => {
+      if (!options.verifyOnly) await refuseRootInOthersFolder();
       const result = await withVerifiedBackup(file, async (backup) =>
         options.verifyOnly
           ? summarise(backup.manifest)

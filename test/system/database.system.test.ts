@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { chownSync, cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { withConnection } from '@/lib/server/platform/postgres/connect';
@@ -59,6 +59,24 @@ describe('the private database', () => {
     const { status, stderr } = await faultline(AGREEMENT, { FAULTLINE_DATA });
     expect(status).toBe(1);
     expect(stderr).toMatch(/made by Postgres 99.*Install Postgres 99/);
+  });
+
+  it.skipIf(process.getuid?.() !== 0)("lets root only back up another user's folder", async () => {
+    const env = { FAULTLINE_DATA: testFolder() };
+    await faultline(['restore', BACKUP], env);
+    chownSync(path.join(env.FAULTLINE_DATA, 'secrets'), 65534, 65534);
+    for (const command of [
+      ['import', 'examples', '--project=first'],
+      ['restore', BACKUP],
+    ]) {
+      expect(await faultline(command, env)).toMatchObject({
+        status: 1,
+        stderr: expect.stringContaining('belongs to user 65534'),
+      });
+    }
+    expect(await faultline(['backup', `${testFolder()}/all.zip`], env)).toMatchObject({
+      status: 0,
+    });
   });
 
   it('says so when the data folder cannot be made', async () => {

@@ -1,4 +1,5 @@
 import { disconnect } from './db';
+import { refuseRootInOthersFolder } from './folder/refuse-root';
 import { migrate } from './migrations/migrate';
 import { openDatabase } from './open-database';
 import { outageRefusal } from './outage';
@@ -35,7 +36,8 @@ export async function withDatabaseAsFound<T>(work: (url: string) => Promise<T>):
 }
 
 /** Runs a command's work against a migrated database, whether or not the server is running. */
-export function withDatabase<T>(work: () => Promise<T>): Promise<T> {
+export async function withDatabase<T>(work: () => Promise<T>): Promise<T> {
+  await refuseRootInOthersFolder();
   return withDatabaseAsFound(async (url) => {
     await migrate(url);
     return work();

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { blobStore } from '../blobs/choose-store';
 import { disconnect } from '../db';
 import { dataFolder } from '../folder/paths';
+import { refuseRootInOthersFolder } from '../folder/refuse-root';
 import { readSecret } from '../folder/secrets';
 import { log } from '../log';
 import { migrate } from '../migrations/migrate';
@@ -71,6 +72,7 @@ export async function runServer(
   signal: AbortSignal,
   onReady: (url: string) => Promise<void>,
 ): Promise<void> {
+  await refuseRootInOthersFolder();
   let database = await openDatabase(process.env.DATABASE_URL);
   let processes: Awaited<ReturnType<typeof startProcesses>> | undefined;
   try {
