@@ -290,7 +290,7 @@ test('skimming shows one line a step, and leaves at the step chosen', async ({ p
   await open(page, `${paths.long}?step=900`);
   const rows = page.getByRole('listbox', { name: 'Steps in brief' }).getByRole('option');
   const usual = await rows.count();
-  await press(page, 'b');
+  await press(page, '.');
   await expect(step(page, 900)).toBeHidden();
   await expect.poll(() => rows.count()).toBeGreaterThan(1.3 * usual);
   await expect(page.locator('#outline-900')).toBeInViewport();
@@ -299,7 +299,7 @@ test('skimming shows one line a step, and leaves at the step chosen', async ({ p
   await press(page, 'j', 'ArrowDown', 'Enter');
   await expectCurrent(page, 902);
   await expect(page.locator('#outline-902')).toBeInViewport();
-  await press(page, 'b');
+  await press(page, '.');
   await page.locator('#outline-907').click();
   await expectCurrent(page, 907);
 });

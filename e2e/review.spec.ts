@@ -6,7 +6,15 @@ import { OPERATOR } from '@/lib/server/platform/actor';
 import { db, pool } from '@/lib/server/platform/db';
 import { withDatabase } from '@/lib/server/platform/with-database';
 import { seedProject, seedRun } from '@/test/support/seed';
-import { expectAccessible, press, ready, signInAgain, signInAs, visit } from './support/pages';
+import {
+  expectAccessible,
+  expectDistinctKeys,
+  press,
+  ready,
+  signInAgain,
+  signInAs,
+  visit,
+} from './support/pages';
 
 const remedy = (page: Page) => page.getByLabel('What should have happened');
 const saved = (page: Page) => expect(page.getByText('Draft saved')).toBeVisible();
@@ -144,6 +152,7 @@ test('the full form stores findings, their lifecycle, subgoals, nodes, quality a
     correction: true,
   };
   const { stored } = await startReview(page, on);
+  await expectDistinctKeys(page);
   const run = page.getByRole('region', { name: 'Run', exact: true });
 
   await run.getByText('Message 2', { exact: true }).selectText();

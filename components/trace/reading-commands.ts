@@ -130,7 +130,7 @@ export function readingCommands(store: ReaderStore, marks: readonly Mark[]): Com
     ],
     View: [
       ['Task, answer and reference', ['t'], () => now().togglePanel('task')],
-      ['Skim: one line a step', ['b'], () => now().togglePanel('skim')],
+      ['Skim: one line a step', ['.'], () => now().togglePanel('skim')],
       ['Fold or unfold the step', ['o'], () => toggleStep(store)],
       ['Fold or unfold every step', ['O'], () => toggleAll(store)],
       ['Fold or unfold the sub-agent', ['h'], () => toggleAgent(store)],

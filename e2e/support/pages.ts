@@ -42,6 +42,18 @@ export async function press(page: Page, ...keys: string[]) {
   for (const key of keys) await page.keyboard.press(key);
 }
 
+/** The reader and the pane beside it each bind keys, and must not bind the same one. */
+export async function expectDistinctKeys(page: Page) {
+  await press(page, '?');
+  const sheet = page.getByRole('dialog', { name: 'Keyboard shortcuts' });
+  await expect(sheet).toContainText('Next step');
+  const keys = await sheet.locator('li kbd').allInnerTexts();
+  expect(keys).toContain('J');
+  expect(keys.filter((key, at) => keys.indexOf(key) !== at)).toEqual([]);
+  await press(page, 'Escape');
+  await expect(sheet).toBeHidden();
+}
+
 export async function expectAccessible(page: Page) {
   const { violations } = await new AxeBuilder({ page }).analyze();
   const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');

@@ -74,7 +74,7 @@ export function Filters(): ReactNode {
           aria-pressed={skimming}
           onClick={() => togglePanel('skim')}
         >
-          Skim <Kbd>B</Kbd>
+          Skim <Kbd>.</Kbd>
         </ToolButton>
       </div>
       <div className="flex h-10 items-center gap-1 px-2">
