@@ -22,7 +22,7 @@ function LongText({ text }: { text: string }): ReactNode {
   );
 }
 
-function Passage({ title, text }: { title: string; text: string | null }): ReactNode {
+function Passage({ title, text }: { title: ReactNode; text?: string | null }): ReactNode {
   if (!text) return null;
   return (
     <div className="min-w-56 flex-1">
@@ -44,20 +44,31 @@ function Folded({ title, text }: { title: string; text?: string | null }): React
 }
 
 export function TaskPanel(): ReactNode {
-  const { run, requests } = useReaderStore().getState();
+  const { run, requests, revealStep } = useReaderStore().getState();
   const { value: context, problem } = useLoaded(requests.context);
   const { task, finalAnswer, reference } = context ?? run;
+  const closing = context?.closingWords;
+  const lastSaid = closing && (
+    <>
+      Last said, at{' '}
+      <button type="button" className="link" onClick={() => revealStep(closing.step)}>
+        step {closing.step}
+      </button>
+    </>
+  );
   const statement = (
     <Passage key="task" title="Task" text={task || 'The source gives no task text.'} />
   );
   const answers = (
     <div key="answers" className="flex flex-wrap gap-4 empty:hidden">
       <Passage title="Final answer" text={finalAnswer} />
+      <Passage title={lastSaid} text={closing?.text} />
       <Passage title="Reference" text={reference} />
     </div>
   );
   const answersFirst =
-    task.length > (finalAnswer ?? '').length + (reference ?? '').length + LONG_TASK;
+    task.length >
+    (finalAnswer ?? closing?.text ?? '').length + (reference ?? '').length + LONG_TASK;
   return (
     <Dock
       title="Task and answer"

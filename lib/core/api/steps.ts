@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { closingWordsSchema } from '../reading/closing-words';
 import { LONGEST_QUERY } from '../reading/find';
 import { BODY_WINDOW, OUTLINE_WINDOW } from '../reading/pages';
 import {
@@ -50,6 +51,8 @@ export type RunView = z.infer<typeof runViewSchema>;
 export const runContextSchema = runHeaderSchema
   .pick({ task: true, finalAnswer: true, reference: true })
   .extend({
+    /** What the agent last said. Given only when the source names no final answer. */
+    closingWords: closingWordsSchema.nullable(),
     facts: z.array(z.object({ name: z.string(), value: z.string() })),
     /** JSON text. */
     tools: z.string().nullable(),

@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import * as contracts from '@/lib/core/api/steps';
+import { closingWords } from '@/lib/core/reading/closing-words';
 import { operation } from '../platform/operation';
 import { findRun } from '../runs/find-run';
+import { readLastSteps } from './read-steps';
 import { showsOutcome } from './shows-outcome';
 
 const versionsSchema = z.record(z.string(), z.string()).nullable();
@@ -25,6 +27,7 @@ export const getRunContext = operation(contracts.getRunContext, async (ctx, inpu
   return {
     task: run.task,
     finalAnswer: run.finalAnswer,
+    closingWords: run.finalAnswer ? null : closingWords(await readLastSteps(ctx.db, run)),
     reference: showReference ? run.reference : null,
     facts: facts.flatMap(([name, value]) => (value ? [{ name, value }] : [])),
     tools: run.tools === null ? null : JSON.stringify(run.tools),

@@ -7,6 +7,7 @@ import { Prisma, type Db, type Row } from '../platform/db';
 /** Characters fetched at once, so that memory does not grow with the run. */
 const BATCH_SIZE = 2_000_000;
 const BATCH_STEPS = 1000;
+const LAST_STEPS = 8;
 const partsSchema = z.array(partSchema);
 
 interface Stretch {
@@ -45,6 +46,16 @@ async function readWhere(db: Db, runId: number, condition: Prisma.Sql): Promise<
 
 export function readSteps(db: Db, runId: number, stretch: Stretch): Promise<Step[]> {
   return readWhere(db, runId, within(stretch));
+}
+
+/** The end of a run, less any step too large to read in passing. */
+export function readLastSteps(db: Db, run: Pick<Row.Run, 'id' | 'stepCount'>): Promise<Step[]> {
+  const most = BATCH_SIZE / LAST_STEPS;
+  return readWhere(
+    db,
+    run.id,
+    Prisma.sql`number > ${run.stepCount - LAST_STEPS} AND size <= ${most}`,
+  );
 }
 
 export async function readStep(db: Db, runId: number, number: number): Promise<Step> {

@@ -41,6 +41,14 @@ describe('the first screen', () => {
     expect((await steps.getRunView(reader, { ...on, around: 99 })).start).toBe(10);
   });
 
+  it('gives what the agent last said when the source names no final answer', async () => {
+    const { reader, run, on } = await setUp();
+    const closing = async () => (await steps.getRunContext(reader, on)).closingWords;
+    expect(await closing()).toEqual({ step: 10, text: 'Message 10' });
+    await db().run.update({ where: { id: run.id }, data: { finalAnswer: '42' } });
+    expect(await closing()).toBeNull();
+  });
+
   it('withholds the reference, and what could betray it, when the policy does', async () => {
     for (const showReference of [true, false]) {
       const { reader, run, on } = await setUp({ reference: 'gold-answer' }, { showReference });
