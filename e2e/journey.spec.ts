@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { expect, type Browser, type Page } from '@playwright/test';
 import { PASSWORD } from '@/test/support/api-client';
 import { faultline } from '@/test/support/processes';
-import { expectAccessible, press, ready, visit } from './support/pages';
+import { expectAccessible, expectDistinctKeys, press, ready, visit } from './support/pages';
 import { freshInstallTest as test } from './support/server';
 
 const MARKER = 'zq-planted-marker';
@@ -62,7 +62,9 @@ async function nextTask(page: Page, done: string[]) {
 async function reviewAll(page: Page, marks: Record<string, string>, remedy: string) {
   await page.getByRole('button', { name: 'Start reviewing' }).click();
   for (const done: string[] = []; done.length < TASKS.length;) {
-    await press(page, ...marks[await nextTask(page, done)]!, '2', '=', 'w');
+    const task = await nextTask(page, done);
+    await expect(page.getByText('Last review submitted')).toHaveCount(done.length > 1 ? 1 : 0);
+    await press(page, ...marks[task]!, '2', '=', 'w');
     await page.keyboard.type(remedy);
     await press(page, 'Control+Enter');
   }
@@ -135,6 +137,7 @@ test('a team goes from first run to a downloaded release', async ({
     await press(judge, 'Control+Enter');
 
     await nextTask(judge, done);
+    await expectDistinctKeys(judge);
     await press(judge, 'Shift+U', 's');
     await judge.keyboard.type('Either step would have failed it.');
     await press(judge, 'Control+Enter');

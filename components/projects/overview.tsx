@@ -45,7 +45,11 @@ export function Overview({ project, queue, disputes }: Props): ReactNode {
   const base = `/p/${project.slug}`;
   const roles = new Intl.ListFormat('en-GB').format(project.roles);
   return (
-    <Page width="narrow" title={project.name} description={`You are ${roles} here.`}>
+    <Page
+      width="narrow"
+      title={project.name}
+      description={`Your ${project.roles.length > 1 ? 'roles' : 'role'}: ${roles}.`}
+    >
       <Notice tone="mark">
         {project.synthetic &&
           'The runs and first labels here are synthetic, written to show how Faultline works. Review a run, rule on a dispute, then look at the agreement and cut a release.'}

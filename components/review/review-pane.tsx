@@ -30,13 +30,22 @@ interface Props {
   sitting: Sitting;
   /** A word about the previous run. */
   note: string | null;
+  /** This run opened because the one before it was submitted. */
+  afterSubmit?: boolean;
   /** The answer has just become fit to submit. */
   onComplete(): void;
   onSubmit(answer: Answer): Promise<void>;
   onSkip(): Promise<void>;
 }
 
-export function ReviewPane({ sitting, note, onComplete, onSubmit, onSkip }: Props): ReactNode {
+export function ReviewPane({
+  sitting,
+  note,
+  afterSubmit,
+  onComplete,
+  onSubmit,
+  onSkip,
+}: Props): ReactNode {
   const { assignment, sync, target } = sitting;
   const { mode, suggestion } = assignment;
   const { draft, form, edit } = useEditor();
@@ -82,7 +91,7 @@ export function ReviewPane({ sitting, note, onComplete, onSubmit, onSkip }: Prop
       title={TITLES[mode]}
       status={
         <>
-          <SaveStatus sync={sync} />
+          <SaveStatus sync={sync} afterSubmit={afterSubmit} />
           <a href={guideline} target="_blank" className="link">
             Guideline
           </a>

@@ -27,6 +27,7 @@ interface Screen {
   sitting: Sitting | null;
   empty: EmptyQueue | null;
   note: string | null;
+  afterSubmit?: boolean;
   feedback?: Feedback;
 }
 
@@ -81,7 +82,11 @@ export function ReviewWorkspace({ project, first }: { project: string; first: Cl
     sync.finish();
     if (result.feedback) setScreen({ ...screen, feedback: result.feedback });
     else if (assignment.mode === 'revise') router.push(`/p/${project}/reviews`);
-    else show({ ...(claimed ?? (await claim())), ...(!result.counted && { note: LATE }) });
+    else
+      show({
+        ...(claimed ?? (await claim())),
+        ...(result.counted ? { afterSubmit: true } : { note: LATE }),
+      });
   };
   const skip = async (): Promise<void> => {
     await sync.flush();
@@ -93,6 +98,7 @@ export function ReviewWorkspace({ project, first }: { project: string; first: Cl
     <ReviewPane
       sitting={sitting}
       note={screen.note}
+      afterSubmit={screen.afterSubmit}
       onComplete={fetchAhead}
       onSubmit={submit}
       onSkip={skip}

@@ -7,9 +7,19 @@ import { Button } from '../ui/button';
 import { Notice } from '../ui/notice';
 import type { DraftSync } from './draft-sync';
 
-export function SaveStatus({ sync }: { sync: DraftSync }): ReactNode {
+export function SaveStatus({
+  sync,
+  afterSubmit,
+}: {
+  sync: DraftSync;
+  afterSubmit?: boolean;
+}): ReactNode {
   const { status, error, rival } = useStore(sync.state);
   const unsaved = error !== null || rival !== null;
+  const done =
+    status === 'saved'
+      ? 'Draft saved'
+      : status === 'idle' && afterSubmit && 'Last review submitted';
   return (
     <span
       role="status"
@@ -18,8 +28,8 @@ export function SaveStatus({ sync }: { sync: DraftSync }): ReactNode {
       {unsaved && <CloudOff className="size-3.5" />}
       {unsaved && 'Kept in this browser'}
       {!unsaved && status === 'saving' && 'Saving'}
-      {!unsaved && status === 'saved' && <Check className="size-3.5 text-ok" />}
-      {!unsaved && status === 'saved' && 'Draft saved'}
+      {!unsaved && done && <Check className="size-3.5 text-ok" />}
+      {!unsaved && done}
     </span>
   );
 }
