@@ -40,6 +40,12 @@ function wholeNumber(text: string): number {
   return Number(text);
 }
 
+function percentage(text: string): number {
+  const share = wholeNumber(text);
+  if (share > 100) throw new InvalidArgumentError('Give a percentage, from 0 to 100.');
+  return share;
+}
+
 function releaseName(text: string): string {
   const { data, error } = releaseNameSchema.safeParse(text);
   if (data === undefined) throw new InvalidArgumentError(`${error?.issues[0]?.message}.`);
@@ -113,8 +119,8 @@ export function register(program: Command): void {
     .requiredOption('--out <dir>', 'a new or empty folder')
     .option('--notes <text>', 'a paragraph for the datasheet')
     .option('--seed <n>', "the splits' seed (default: as last time, or 0)", wholeNumber)
-    .option('--validation <percent>', 'share of tasks (default: as last time, or 10)', wholeNumber)
-    .option('--test <percent>', 'share of tasks (default: as last time, or 20)', wholeNumber)
+    .option('--validation <percent>', 'share of tasks (default: as last time, or 10)', percentage)
+    .option('--test <percent>', 'share of tasks (default: as last time, or 20)', percentage)
     .addOption(
       new Option('--redact <what>', 'mask what the scan finds').choices(Object.keys(REDACT)),
     )

@@ -4,6 +4,13 @@ import { errorMessage, Refusal } from '@/lib/core/errors';
 import { formatBytes } from '@/lib/core/format';
 
 export const MAX_JSON_BYTES = 16_000_000;
+/** Parsing goes deeper than the stack of whatever walks the result. */
+const MAX_JSON_DEPTH = 500;
+
+function isWithin(depth: number, value: unknown): boolean {
+  if (typeof value !== 'object' || value === null) return true;
+  return depth > 0 && Object.values(value).every((item) => isWithin(depth - 1, item));
+}
 
 function asJson(text: string): unknown {
   try {
@@ -61,9 +68,11 @@ export async function readInput(
   request: Request,
   params: Map<string, string>,
 ): Promise<Record<string, unknown>> {
-  return {
+  const input = {
     ...inputFromUrl(contract.input, new URL(request.url).searchParams),
     ...(contract.upload ? {} : await readJson(request)),
     ...inputFromUrl(contract.input, new URLSearchParams([...params])),
   };
+  if (isWithin(MAX_JSON_DEPTH, input)) return input;
+  throw new Refusal('invalid', `JSON can nest up to ${MAX_JSON_DEPTH} levels deep.`);
 }

@@ -69,6 +69,7 @@ describe('a request', () => {
     ['an unknown route', '/nowhere', '{}', 404, /no operation/],
     ['broken JSON', '/projects', '{"name":', 400, /not JSON/],
     ['a wrong field', '/projects', '{"name":7}', 400, /^name:/],
+    ['deep JSON', '/projects', `{"name":${'['.repeat(20_000)}${']'.repeat(20_000)}}`, 400, /nest/],
     ['a huge body', '/projects', ' '.repeat(MAX_JSON_BYTES + 1), 413, /16 MB/],
   ])('with %s gets the one error shape', async (_, path, body, status, message) => {
     const reply = await send(path, { method: 'POST', body }, (await smallCampaign()).lead);
