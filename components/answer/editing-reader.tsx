@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { useMemo, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { useShallow } from 'zustand/shallow';
 import { addQuote } from '@/lib/core/labels/edit-draft';
@@ -18,30 +18,34 @@ function drawn({ draft }: EditorState): Drawn {
 export function EditingReader({
   editor,
   who,
-  others = [],
+  others,
   readOnly,
   ...reader
 }: Pick<ReaderProps, 'project' | 'view' | 'side' | 'range'> & {
   editor: Editor;
   who?: string;
-  others?: Drawing[];
+  others: Drawing[];
   readOnly?: boolean;
 }): ReactNode {
   const answer = useStore(editor, useShallow(drawn));
-  const { form, edit } = editor.getState();
-  const editing: Partial<ReaderProps> = {
-    stepActions: (step) => <StepActions step={step} />,
-    stepFooter: (step) =>
-      form.parts.correction && answer.steps.includes(step) ? <StepCorrection step={step} /> : null,
-    onQuote: form.parts.findings ? (quote) => edit((draft) => addQuote(draft, quote)) : undefined,
-  };
+  const drawing = useMemo(
+    () => drawTogether([drawAnswer(answer, who), ...others]),
+    [answer, who, others],
+  );
+  const editing = useMemo((): Partial<ReaderProps> => {
+    const { form, edit } = editor.getState();
+    return {
+      stepActions: (step) => <StepActions step={step} />,
+      stepFooter: (step) =>
+        form.parts.correction && answer.steps.includes(step) ? (
+          <StepCorrection step={step} />
+        ) : null,
+      onQuote: form.parts.findings ? (quote) => edit((draft) => addQuote(draft, quote)) : undefined,
+    };
+  }, [editor, answer.steps]);
   return (
     <EditorContext value={editor}>
-      <Reader
-        {...reader}
-        {...drawTogether([drawAnswer(answer, who), ...others])}
-        {...(!readOnly && editing)}
-      />
+      <Reader {...reader} {...drawing} {...(!readOnly && editing)} />
     </EditorContext>
   );
 }

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { useMemo, type ReactNode } from 'react';
 import type { Answer } from '@/lib/core/labels/answer';
 import { drawAnswer } from '../answer/annotate';
 import { EditingReader } from '../answer/editing-reader';
@@ -16,6 +16,14 @@ export function SittingReader({
   trusted?: Answer;
 }): ReactNode {
   const { ruling, suggestion } = assignment;
+  const others = useMemo(
+    () => [
+      ...(suggestion ? [drawAnswer(suggestion, 'Model', 'accent')] : []),
+      ...(trusted ? [drawAnswer(trusted, 'Trusted', 'ok')] : []),
+      ...(ruling ? [drawAnswer(ruling.answer, 'Ruling', 'ok')] : []),
+    ],
+    [suggestion, trusted, ruling],
+  );
   return (
     <EditingReader
       project={target.project}
@@ -23,11 +31,7 @@ export function SittingReader({
       editor={editor}
       side={side}
       readOnly={assignment.mode === 'locked' || trusted !== undefined}
-      others={[
-        ...(suggestion ? [drawAnswer(suggestion, 'Model', 'accent')] : []),
-        ...(trusted ? [drawAnswer(trusted, 'Trusted', 'ok')] : []),
-        ...(ruling ? [drawAnswer(ruling.answer, 'Ruling', 'ok')] : []),
-      ]}
+      others={others}
     />
   );
 }

@@ -1,6 +1,7 @@
 'use client';
 
-import { useEffect, useState, type ReactNode } from 'react';
+import { memo, useEffect, useState, type ReactNode } from 'react';
+import { useShallow } from 'zustand/shallow';
 import type { RunView } from '@/lib/core/api/steps';
 import { AnnotationsContext, type Annotations } from './annotations';
 import { CommandCentre } from './command-centre';
@@ -37,9 +38,27 @@ function useRunStore(project: string, view: RunView): ReaderStore {
   return next;
 }
 
+/** These follow the store and the annotations, so a new side pane does not redraw them. */
+const Panes = memo(function Panes(): ReactNode {
+  return (
+    <div className="relative flex flex-1">
+      <OutlinePane />
+      <section aria-label="Run" className="flex w-96 grow flex-col">
+        <Toolbar />
+        <div className="relative min-h-0 flex-1">
+          <StepsPane />
+          <StatusBar />
+        </div>
+        <Panels />
+      </section>
+    </div>
+  );
+});
+
 /** The outline, the steps and the caller's side pane. It fills its parent. */
 export function Reader(props: ReaderProps): ReactNode {
-  const { project, view, header, side, commands = [], ...annotations } = props;
+  const { project, view, header, side, commands = [], ...given } = props;
+  const annotations = useShallow((latest: Annotations) => latest)(given);
   const store = useRunStore(project, view);
   useCommands([...readingCommands(store, annotations.marks ?? []), ...commands]);
   useEffect(() => loadAfterPaint(store), [store]);
@@ -57,17 +76,7 @@ export function Reader(props: ReaderProps): ReactNode {
         <div className="flex h-full min-h-0 flex-1 flex-col bg-surface" data-run={id}>
           {header}
           <div className="flex min-h-0 flex-1 overflow-x-auto">
-            <div className="relative flex flex-1">
-              <OutlinePane key={`outline ${id}`} />
-              <section key={id} aria-label="Run" className="flex w-96 grow flex-col">
-                <Toolbar />
-                <div className="relative min-h-0 flex-1">
-                  <StepsPane />
-                  <StatusBar />
-                </div>
-                <Panels />
-              </section>
-            </div>
+            <Panes key={id} />
             {side && (
               <div className="relative flex w-95 has-data-wide:w-115 shrink-0 flex-col overflow-y-auto border-l bg-canvas">
                 {side}
