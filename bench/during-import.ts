@@ -13,7 +13,7 @@ const QUIET_ROUNDS = 40;
 const BETWEEN_ROUNDS_MS = 300;
 const ANSWER = {
   verdict: 'decisive' as const,
-  steps: [2],
+  steps: [2] as [number],
   failureClass: 'planning',
   shouldHave: 'Asked first.',
   confidence: 'high' as const,
