@@ -52,14 +52,12 @@ function HearingView({
   );
 }
 
-/** Works down the queue, starting from `run` when one is given. */
+/** Works down the queue, starting from the run in the address if there is one. */
 export function RulingWorkspace({
   project,
-  run,
   reason,
 }: {
   project: string;
-  run?: string;
   reason?: DisputeReason;
 }): ReactNode {
   const [screen, setScreen] = useState<{ hearing?: Hearing; ended?: boolean; error?: string }>({});
@@ -70,20 +68,23 @@ export function RulingWorkspace({
       const claim = { project, run: given, reason, except: seen.current.slice(-1000) };
       const { dispute } = await api('POST /projects/{project}/disputes/claims', claim);
       if (!dispute) return setScreen({ ended: true });
-      const { id } = dispute.view.run;
-      seen.current.push(id);
+      seen.current.push(dispute.view.run.id);
       setScreen({ hearing: createHearing(project, dispute) });
-      history.replaceState(
-        null,
-        '',
-        `?${new URLSearchParams({ run: id, ...(reason && { reason }) })}`,
-      );
     } catch (error) {
       setScreen({ ended: true, error: errorMessage(error) });
     }
   }
-  const openFirst = useEffectEvent(() => void open(run));
+  // Not a prop: Back restores the props of the first dispute, and the address of the last.
+  const openFirst = useEffectEvent(
+    () => void open(new URLSearchParams(location.search).get('run') ?? undefined),
+  );
   useEffect(() => openFirst(), []);
+  useLayoutEffect(() => {
+    const run = screen.hearing?.target.run;
+    if (!run && (!screen.ended || screen.error)) return;
+    const query = new URLSearchParams({ ...(run && { run }), ...(reason && { reason }) });
+    history.replaceState(null, '', `${location.pathname}${query.size ? '?' : ''}${query}`);
+  }, [screen, reason]);
 
   if (screen.hearing) return <HearingView hearing={screen.hearing} onNext={() => open()} />;
   if (!screen.ended) return <main aria-busy className="h-full bg-surface" />;

@@ -31,6 +31,14 @@ interface Screen {
   feedback?: Feedback;
 }
 
+/** A reload then comes back to this run, even after its lease has run out. */
+function keepRunInAddress(run: string | undefined, keepStep: boolean): void {
+  const step = keepStep && new URLSearchParams(location.search).get('step');
+  const query = run ? `?${new URLSearchParams({ run, ...(step && { step }) })}` : '';
+  // Passing Next's own state keeps its router from rendering again.
+  history.replaceState(history.state, '', location.pathname + query);
+}
+
 export function ReviewWorkspace({ project, first }: { project: string; first: Claim }): ReactNode {
   const router = useRouter();
   const screenOf = ({ assignment, empty, note }: Claim): Screen => ({
@@ -47,20 +55,16 @@ export function ReviewWorkspace({ project, first }: { project: string; first: Cl
     if (sitting && sitting.assignment.mode !== 'locked') return startSitting(sitting);
   }, [sitting]);
 
+  const run = sitting?.target.run;
+  useLayoutEffect(() => keepRunInAddress(run, run === first.assignment?.view.run.id), [run, first]);
+
   const claim = (after?: string): Promise<Screen> =>
     api('POST /projects/{project}/claims', { project, after }).then(screenOf, (error: unknown) => ({
       sitting: null,
       empty: null,
       note: `No run could be opened. ${errorMessage(error)}`,
     }));
-  const show = (next: Screen): void => {
-    setScreen(next);
-    // A reload then comes back to this run, even after its lease has run out.
-    // Passing Next's own state keeps its router from rendering again.
-    const run = next.sitting?.target.run;
-    history.replaceState(history.state, '', location.pathname + (run ? `?run=${run}` : ''));
-  };
-  const next = async (): Promise<void> => show(await claim());
+  const next = async (): Promise<void> => setScreen(await claim());
   if (!sitting) return <StartScreen {...screen} project={project} onStart={next} />;
 
   const { assignment, target, sync, clock } = sitting;
@@ -83,7 +87,7 @@ export function ReviewWorkspace({ project, first }: { project: string; first: Cl
     if (result.feedback) setScreen({ ...screen, feedback: result.feedback });
     else if (assignment.mode === 'revise') router.push(`/p/${project}/reviews`);
     else
-      show({
+      setScreen({
         ...(claimed ?? (await claim())),
         ...(result.counted ? { afterSubmit: true } : { note: LATE }),
       });

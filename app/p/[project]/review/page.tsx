@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { FreshVisit } from '@/components/review/fresh-visit';
 import { ReviewWorkspace } from '@/components/review/review-workspace';
 import { load } from '@/lib/server/platform/http/load';
 import { getAssignment, getQueue } from '@/lib/server/reviews';
@@ -16,7 +17,10 @@ export default async function ReviewPage({
   const { assignment } = await load(getAssignment, { project, run: first(query.run), around });
   const empty = assignment ? null : (await load(getQueue, { project })).empty;
   // A new key on every visit: the workspace holds its own state from then on.
+  const visit = crypto.randomUUID();
   return (
-    <ReviewWorkspace key={crypto.randomUUID()} project={project} first={{ assignment, empty }} />
+    <FreshVisit key={visit} visit={visit}>
+      <ReviewWorkspace project={project} first={{ assignment, empty }} />
+    </FreshVisit>
   );
 }

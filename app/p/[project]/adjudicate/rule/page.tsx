@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { RulingWorkspace } from '@/components/adjudication/ruling-workspace';
 import { disputeReasonSchema } from '@/lib/core/protocol/dispute';
-import { first, type ProjectProps } from '../../../../props';
+import type { ProjectProps } from '../../../../props';
 
 export const metadata = { title: 'Rule' };
 
@@ -10,5 +10,5 @@ export default async function RulePage({ params, searchParams }: ProjectProps): 
   const { project } = await params;
   const query = await searchParams;
   const reason = disputeReasonSchema.safeParse(query.reason).data;
-  return <RulingWorkspace project={project} run={first(query.run)} reason={reason} />;
+  return <RulingWorkspace project={project} reason={reason} />;
 }

@@ -1,0 +1,106 @@
+import { expect, test, type Page } from '@playwright/test';
+import type { Policy } from '@/lib/core/protocol/policy';
+import type { Step } from '@/lib/core/trace/step';
+import { db } from '@/lib/server/platform/db';
+import { withDatabase } from '@/lib/server/platform/with-database';
+import { decisive, seedProject, seedReview, seedRun } from '@/test/support/seed';
+import { press, ready, signInAs, visit } from './support/pages';
+
+const remedy = (page: Page) => page.getByLabel('What should have happened');
+const rationale = (page: Page) => page.getByLabel('Rationale');
+const reader = (page: Page) => page.locator('[data-run]:visible');
+const shownRun = async (page: Page) => (await reader(page).getAttribute('data-run'))!;
+const expectRun = (page: Page, run: string) =>
+  expect(reader(page)).toHaveAttribute('data-run', run);
+
+async function nextRun(page: Page, before: string) {
+  await expect(reader(page)).not.toHaveAttribute('data-run', before);
+  await ready(page);
+  return shownRun(page);
+}
+
+async function startReviewing(page: Page, policy: Partial<Policy> = {}, steps?: Step[]) {
+  const project = await withDatabase(async () => {
+    const made = await seedProject(policy, 'Sitting');
+    for (let count = 0; count < 3; count++) await seedRun(made, { steps });
+    return made;
+  });
+  const member = await signInAs(page, project, 'annotator');
+  await visit(page, `/p/${project.slug}/review`);
+  await page.getByRole('button', { name: 'Start' }).click();
+  await expect(remedy(page)).toBeVisible();
+  await ready(page);
+  return { project, member };
+}
+
+async function startRuling(page: Page) {
+  const project = await withDatabase(async () => {
+    const made = await seedProject({}, 'Hearing');
+    for (const other of [9, 7, 5]) {
+      const run = await seedRun(made);
+      for (const step of [2, other]) {
+        const subgoals = [{ name: 'Look it up', from: 1, to: step, met: false }];
+        await seedReview(made, run, `Set ${step}`, decisive(step, { subgoals }));
+      }
+    }
+    return made;
+  });
+  await signInAs(page, project, 'adjudicator');
+  await visit(page, `/p/${project.slug}/adjudicate/rule`);
+  await expect(rationale(page)).toBeVisible();
+  await ready(page);
+}
+
+async function answer(page: Page, text: string) {
+  await press(page, 'd', '1', '+', 'w');
+  await page.keyboard.insertText(text);
+}
+
+async function leaveAndComeBack(page: Page) {
+  await page.getByRole('navigation').getByRole('link', { name: 'Guideline' }).click();
+  await expect(reader(page)).toBeHidden();
+  await page.goBack();
+}
+
+test('Back returns to the run and the draft that were left', async ({ page }) => {
+  await startReviewing(page);
+  await visit(page, page.url());
+  const first = await shownRun(page);
+  await answer(page, 'about the first');
+  await press(page, 'Control+Enter');
+  const second = await nextRun(page, first);
+  await remedy(page).fill('about the second');
+  await expect(page.getByText('Draft saved')).toBeVisible();
+
+  for (let time = 0; time < 2; time++) {
+    await leaveAndComeBack(page);
+    await expectRun(page, second);
+    await expect(remedy(page)).toHaveValue('about the second');
+  }
+});
+
+test('a reload returns to a run that was opened without its address', async ({ page }) => {
+  const { project, member } = await startReviewing(page);
+  await visit(page, `/p/${project.slug}/review`);
+  const run = await shownRun(page);
+  await withDatabase(() =>
+    db().assignment.updateMany({ where: { userId: member.id }, data: { state: 'expired' } }),
+  );
+  await page.reload();
+  await expectRun(page, run);
+});
+
+test('Back returns to the dispute and the ruling that were left', async ({ page }) => {
+  await startRuling(page);
+  await visit(page, page.url());
+  const first = await shownRun(page);
+  await press(page, 'a');
+  await rationale(page).fill('about the first');
+  await press(page, 'Control+Enter');
+  const second = await nextRun(page, first);
+  await rationale(page).fill('about the second');
+
+  await leaveAndComeBack(page);
+  await expectRun(page, second);
+  await expect(rationale(page)).toHaveValue('about the second');
+});
