@@ -104,3 +104,42 @@ test('Back returns to the dispute and the ruling that were left', async ({ page 
   await expectRun(page, second);
   await expect(rationale(page)).toHaveValue('about the second');
 });
+
+test('a key held down moves on and on, but answers once', async ({ page }) => {
+  await startReviewing(page, { findings: true });
+  const hold = async (key: string) => {
+    for (let count = 0; count < 3; count++) await page.keyboard.down(key);
+    await page.keyboard.up(key);
+  };
+  await hold('j');
+  await hold('f');
+  await expect(page.getByRole('listitem', { name: 'Finding on step 4' })).toHaveCount(1);
+
+  let skips = 0;
+  page.on('request', (request) => void (request.url().endsWith('/skip') && skips++));
+  const first = await shownRun(page);
+  await page.keyboard.down('Shift');
+  await page.keyboard.down('S');
+  const second = await nextRun(page, first);
+  await hold('S');
+  await page.keyboard.up('Shift');
+  await remedy(page).fill('still here');
+  await expect(page.getByText('Draft saved')).toBeVisible();
+  await expectRun(page, second);
+  expect(skips).toBe(1);
+});
+
+test('the key that submits does not also answer the question about an earlier finding', async ({
+  page,
+}) => {
+  await startReviewing(page, { findings: true });
+  await press(page, 'f', 'j');
+  await answer(page, 'complete');
+  await page.getByRole('button', { name: /^Submit/ }).focus();
+  await page.keyboard.down('Enter');
+  const keep = page.getByRole('button', { name: 'Submit step 2' });
+  await expect(keep).toBeFocused();
+  await page.keyboard.down('Enter');
+  await page.keyboard.up('Enter');
+  await expect(keep).toBeFocused();
+});

@@ -25,7 +25,13 @@ export function EarlierFindingDialog({
       {finding.description && <p className="border-l-2 pl-3">{finding.description}</p>}
       <DialogActions>
         <Button onClick={onMove}>Mark step {finding.step} instead</Button>
-        <Button variant="primary" autoFocus onClick={onKeep}>
+        <Button
+          variant="primary"
+          autoFocus
+          onClick={onKeep}
+          // The key that opened this dialog may still be down.
+          onKeyDown={(event) => event.repeat && event.preventDefault()}
+        >
           Submit step {marked}
         </Button>
       </DialogActions>

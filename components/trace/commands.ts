@@ -8,6 +8,8 @@ export interface Command {
   keys: readonly string[];
   group: string;
   run: () => void;
+  /** Runs again and again while its key is held down. Any other runs once. */
+  repeats?: boolean;
   /** Left out of the sheet and the palette. */
   hidden?: boolean;
   disabled?: boolean;

@@ -28,5 +28,5 @@ export function handleKey(event: KeyboardEvent): void {
   );
   if (!command) return;
   event.preventDefault();
-  command.run();
+  if (!event.repeat || command.repeats) command.run();
 }

@@ -141,6 +141,13 @@ export function readingCommands(store: ReaderStore, marks: readonly Mark[]): Com
     ],
   };
   return Object.entries(groups).flatMap(([group, entries]) =>
-    entries.map(([label, keys, run]) => ({ id: `reader: ${label}`, label, keys, group, run })),
+    entries.map(([label, keys, run]) => ({
+      id: `reader: ${label}`,
+      label,
+      keys,
+      group,
+      run,
+      repeats: /^(?:Next|Previous) /.test(label),
+    })),
   );
 }
