@@ -62,6 +62,14 @@ async function leaveAndComeBack(page: Page) {
   await page.goBack();
 }
 
+/** Holds back the requests to `path` until the returned function is called. */
+async function delay(page: Page, path: string) {
+  let release = () => {};
+  const released = new Promise<void>((resolve) => (release = resolve));
+  await page.route(path, (route) => released.then(() => route.continue()));
+  return release;
+}
+
 test('Back returns to the run and the draft that were left', async ({ page }) => {
   await startReviewing(page);
   await visit(page, page.url());
@@ -142,4 +150,35 @@ test('the key that submits does not also answer the question about an earlier fi
   await page.keyboard.down('Enter');
   await page.keyboard.up('Enter');
   await expect(keep).toBeFocused();
+});
+
+test('a review cannot change while it is being submitted, and can after a failure', async ({
+  page,
+}) => {
+  await startReviewing(page);
+  await answer(page, 'as sent');
+  await page.route('**/runs/*/review', (route) => route.abort(), { times: 1 });
+  await press(page, 'Control+Enter');
+  await expect(page.getByText('The server cannot be reached.')).toBeVisible();
+  await page.keyboard.type(' again');
+  await expect(remedy(page)).toHaveValue('as sent again');
+
+  const release = await delay(page, '**/runs/*/review');
+  await press(page, 'Control+Enter', 'z', 'Escape', 'j', 'd');
+  await expect(remedy(page)).toHaveValue('as sent again');
+  await expect(page.getByRole('list', { name: 'Marked steps' })).toContainText('Step 1');
+  release();
+  await expect(remedy(page)).toHaveValue('');
+});
+
+test('a ruling cannot change while it is being sent', async ({ page }) => {
+  await startRuling(page);
+  await press(page, 'd');
+  await rationale(page).fill('as sent');
+  const release = await delay(page, '**/ruling');
+  await press(page, 'Control+Enter', 'z', 'Escape', 'j', 'd');
+  await expect(rationale(page)).toHaveValue('as sent');
+  await expect(page.getByRole('list', { name: 'Marked steps' })).toContainText('Step 2');
+  release();
+  await expect(rationale(page)).toHaveValue('');
 });

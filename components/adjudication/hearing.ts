@@ -21,6 +21,7 @@ export interface Hearing {
   target: { project: string; run: string };
   editor: Editor;
   grounds: StoreApi<Grounds>;
+  setGrounds(fields: Partial<Grounds>): void;
   /** Keeps the draft in this browser and the lease alive. Returns how to stop. */
   start(): () => void;
   /** The dispute is dealt with, so its draft can go. */
@@ -50,8 +51,14 @@ export function createHearing(project: string, dispute: Dispute): Hearing {
     target,
     editor,
     grounds,
+    setGrounds(fields) {
+      if (!editor.getState().frozen) grounds.setState(fields);
+    },
     start() {
-      const stops = [editor.subscribe(keep), grounds.subscribe(keep)];
+      const stops = [
+        editor.subscribe((now, before) => now.draft === before.draft || keep()),
+        grounds.subscribe(keep),
+      ];
       const renewal = setInterval(() => document.hidden || hold(true), RENEW_MS);
       return () => {
         for (const stop of stops) stop();

@@ -32,7 +32,7 @@ export function ReviewsSideBySide({ hearing }: { hearing: Hearing }): ReactNode 
   };
   const merge = (): void => edit((draft) => mergeFindings(draft, labels.reviews));
   const decideFlag = (compoundUpheld: boolean): void => {
-    hearing.grounds.setState({ compoundUpheld });
+    hearing.setGrounds({ compoundUpheld });
     const isCompound = hearing.editor.getState().draft.verdict === 'compound';
     if (compound && compoundUpheld && !isCompound) adopt(compound);
     if (!compoundUpheld && isCompound) set({ verdict: null, steps: [] });

@@ -6,7 +6,7 @@ import { forSubmission } from '@/lib/core/labels/edit-draft';
 import { describeVerdict } from '@/lib/core/labels/names';
 import { answerProblems } from '@/lib/core/protocol/check-answer';
 import { ClassField } from '../answer/class-field';
-import { useEditor } from '../answer/editor';
+import { closeEditor, useEditor } from '../answer/editor';
 import { ActorField, ExplanationField } from '../answer/explanation-field';
 import { Section } from '../answer/form-parts';
 import { OptionalParts } from '../answer/optional-parts';
@@ -51,11 +51,12 @@ export function RulingPane({
   const rationale = useRef<HTMLTextAreaElement>(null);
   const [excluding, setExcluding] = useState(false);
 
-  const thenNext = async (work: Promise<unknown>): Promise<void> => {
-    await work;
-    hearing.finish();
-    await onNext();
-  };
+  const thenNext = (work: Promise<unknown>): Promise<void> =>
+    closeEditor(hearing.editor, async () => {
+      await work;
+      hearing.finish();
+      await onNext();
+    });
   const rule = (): void =>
     void action.run(async () => {
       const answer = forSubmission(draft);
@@ -76,7 +77,7 @@ export function RulingPane({
         api('POST /projects/{project}/runs/{run}/ruling/confirmation', { ...target, ruling }),
       ),
     );
-  const pass = (): void => void action.run(onNext);
+  const pass = (): void => void action.run(() => closeEditor(hearing.editor, onNext));
   const verb = dispute.byConsensus ? 'Propose' : 'Rule';
   useCommands(
     [
@@ -94,7 +95,7 @@ export function RulingPane({
         id: `kind ${value}`,
         label: `Kind of dispute: ${label.toLowerCase()}`,
         keys: [],
-        run: () => hearing.grounds.setState({ disputeKind: value }),
+        run: () => hearing.setGrounds({ disputeKind: value }),
       })),
     ].map((command) => ({ ...command, group: 'Ruling' })),
   );
@@ -112,7 +113,7 @@ export function RulingPane({
             placeholder="Rationale: why this answer? Press S to write."
             className="field-sizing-content max-h-32 min-h-13"
             value={grounds.rationale}
-            onChange={(event) => hearing.grounds.setState({ rationale: event.target.value })}
+            onChange={(event) => hearing.setGrounds({ rationale: event.target.value })}
           />
           <Notice tone="danger">{action.error}</Notice>
           <div className="flex gap-2">
@@ -161,7 +162,7 @@ export function RulingPane({
           label="Kind of dispute"
           options={KINDS}
           value={grounds.disputeKind}
-          onChange={(disputeKind) => hearing.grounds.setState({ disputeKind })}
+          onChange={(disputeKind) => hearing.setGrounds({ disputeKind })}
         />
       </Section>
       <OptionalParts />

@@ -8,6 +8,8 @@ export interface EditorState {
   draft: Draft;
   /** The step whose correction is open for editing. */
   correcting: number | null;
+  /** The answer is on its way to the server, so `edit` and `set` do nothing. */
+  frozen: boolean;
   edit(change: (draft: Draft) => Draft): void;
   set(fields: Partial<Draft>): void;
   correct(step: number | null): void;
@@ -17,14 +19,29 @@ export interface EditorState {
 export type Editor = StoreApi<EditorState>;
 
 export function createEditor(form: FormRules, draft: Draft): Editor {
-  return createStore<EditorState>((set) => ({
+  return createStore<EditorState>((set, get) => ({
     form,
     draft,
     correcting: null,
-    edit: (change) => set((state) => ({ draft: change(state.draft) })),
-    set: (fields) => set((state) => ({ draft: { ...state.draft, ...fields } })),
+    frozen: false,
+    edit: (change) => set((state) => (state.frozen ? state : { draft: change(state.draft) })),
+    set: (fields) => get().edit((now) => ({ ...now, ...fields })),
     correct: (correcting) => set({ correcting }),
   }));
+}
+
+/**
+ * Does the work that ends an answer, such as submitting it. An edit made meanwhile would be shown and
+ * never stored, so the editor takes none unless the work fails.
+ */
+export async function closeEditor(editor: Editor, work: () => Promise<void>): Promise<void> {
+  editor.setState({ frozen: true });
+  try {
+    await work();
+  } catch (error) {
+    editor.setState({ frozen: false });
+    throw error;
+  }
 }
 
 export const EditorContext = createContext<Editor | null>(null);

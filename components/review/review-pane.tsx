@@ -4,7 +4,7 @@ import { forSubmission, markDecisive } from '@/lib/core/labels/edit-draft';
 import { answerProblems, earlierUnrecovered } from '@/lib/core/protocol/check-answer';
 import { AnswerCard } from '../answer/answer-card';
 import { ClassField } from '../answer/class-field';
-import { useEditor } from '../answer/editor';
+import { closeEditor, useEditor } from '../answer/editor';
 import { ActorField, ConfidenceField, ExplanationField } from '../answer/explanation-field';
 import { OptionalParts } from '../answer/optional-parts';
 import { Pane } from '../answer/pane';
@@ -46,7 +46,7 @@ export function ReviewPane({
   onSubmit,
   onSkip,
 }: Props): ReactNode {
-  const { assignment, sync, target } = sitting;
+  const { assignment, editor, sync, target } = sitting;
   const { mode, suggestion } = assignment;
   const { draft, form, edit } = useEditor();
   const revealStep = useReader((state) => state.revealStep);
@@ -64,14 +64,15 @@ export function ReviewPane({
   }, [complete]);
   const earlier = earlierUnrecovered(answer);
   // With no problems left, the verdict has its steps.
-  const send = (): void => void action.run(() => onSubmit(answer as Answer));
+  const send = (): void =>
+    void action.run(() => closeEditor(editor, () => onSubmit(answer as Answer)));
   const submit = (): void => {
     setTried(true);
     if (problems.length) return;
     if (earlier && question === 'unasked') setQuestion('open');
     else send();
   };
-  const skip = (): void => void action.run(onSkip);
+  const skip = (): void => void action.run(() => closeEditor(editor, onSkip));
   const guideline = `/p/${target.project}/guideline`;
   useCommands(
     [
