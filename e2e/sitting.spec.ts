@@ -3,7 +3,7 @@ import type { Policy } from '@/lib/core/protocol/policy';
 import type { Step } from '@/lib/core/trace/step';
 import { db } from '@/lib/server/platform/db';
 import { withDatabase } from '@/lib/server/platform/with-database';
-import { decisive, seedProject, seedReview, seedRun } from '@/test/support/seed';
+import { decisive, plainSteps, seedProject, seedReview, seedRun } from '@/test/support/seed';
 import { press, ready, signInAs, visit } from './support/pages';
 
 const remedy = (page: Page) => page.getByLabel('What should have happened');
@@ -181,4 +181,18 @@ test('a ruling cannot change while it is being sent', async ({ page }) => {
   await expect(page.getByRole('list', { name: 'Marked steps' })).toContainText('Step 2');
   release();
   await expect(rationale(page)).toHaveValue('');
+});
+
+test('a step folds although the next run, out of sight, has it folded', async ({ page }) => {
+  const text = Array.from({ length: 200 }, (_, line) => `Line ${line}`).join('\n\n');
+  const steps = plainSteps(3);
+  steps[0]!.parts = [{ type: 'text', text }];
+  await startReviewing(page, {}, steps);
+  await answer(page, 'complete');
+  await expect(page.locator('[data-run]')).toHaveCount(2);
+  const folded = reader(page).locator('[data-step="1"] .part-folded');
+  await press(page, 'Escape', 'o');
+  await expect(folded).toHaveCount(0);
+  await press(page, 'o');
+  await expect(folded).toHaveCount(1);
 });

@@ -64,9 +64,10 @@ function toggleAll(store: ReaderStore): void {
 }
 
 function toggleStep(store: ReaderStore): void {
-  const { current, setOpen } = store.getState();
-  const anyFolded = document.querySelector(`[data-step="${current}"] .part-folded`) !== null;
-  setOpen(current, 'all', anyFolded);
+  const { run, current, setOpen } = store.getState();
+  // The page may also hold the next run, out of sight.
+  const folded = `[data-run="${run.id}"] [data-step="${current}"] .part-folded`;
+  setOpen(current, 'all', document.querySelector(folded) !== null);
 }
 
 function toggleAgent(store: ReaderStore): void {
