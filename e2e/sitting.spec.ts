@@ -196,3 +196,21 @@ test('a step folds although the next run, out of sight, has it folded', async ({
   await press(page, 'o');
   await expect(folded).toHaveCount(1);
 });
+
+test('an open correction takes the keys only when it is asked for', async ({ page }) => {
+  await startReviewing(page, { correction: true }, plainSteps(200));
+  const box = page.getByLabel('Corrected text');
+  await press(page, 'd', 'Shift+W');
+  await expect(box).toBeFocused();
+  await box.fill('Rewritten');
+  await press(page, 'Escape', 'End');
+  await expect(box).toHaveCount(0);
+  await press(page, 'Home');
+  await expect(box).toBeVisible();
+  await press(page, 'k');
+  await expect(box).toHaveValue('Rewritten');
+  await press(page, 'Shift+W');
+  await expect(box).toBeFocused();
+  await press(page, 'Escape', '.', 'Shift+W');
+  await expect(box).toBeFocused();
+});

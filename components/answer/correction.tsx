@@ -1,8 +1,8 @@
-import { useState, type ReactNode } from 'react';
+import { useLayoutEffect, useRef, useState, type ReactNode } from 'react';
 import type { Part } from '@/lib/core/trace/step';
 import { partText } from '@/lib/core/trace/text';
 import { useCommands } from '../trace/commands';
-import { useReader } from '../trace/reader-context';
+import { useReaderStore } from '../trace/reader-context';
 import { Button } from '../ui/button';
 import { Select, Textarea } from '../ui/field';
 import { Kbd } from '../ui/kbd';
@@ -25,10 +25,17 @@ function likeliestPart(parts: Part[]): number {
 }
 
 function CorrectionEditor({ step }: { step: number }): ReactNode {
-  const { draft, set, correct } = useEditor();
+  const { draft, set, correct, correctionWanted, correctionFocused } = useEditor();
   const parts = useStep(step)?.parts;
   const correction = draft.correction?.step === step ? draft.correction : undefined;
   const [chosen, choose] = useState(correction?.part);
+  const box = useRef<HTMLTextAreaElement>(null);
+  // Not autoFocus: this mounts again whenever its step scrolls back, and would take J and K as text.
+  useLayoutEffect(() => {
+    if (!correctionWanted || !parts) return;
+    box.current?.focus();
+    correctionFocused();
+  }, [correctionWanted, correctionFocused, parts]);
   if (!parts) return <Notice>Loading the step</Notice>;
   const index = chosen ?? likeliestPart(parts);
   const part = parts[index];
@@ -40,7 +47,7 @@ function CorrectionEditor({ step }: { step: number }): ReactNode {
   return (
     <>
       <Textarea
-        autoFocus
+        ref={box}
         aria-label="Corrected text"
         className="field-sizing-content max-h-72 font-mono text-xs"
         value={correction?.part === index ? correction.text : original}
@@ -90,11 +97,13 @@ export function StepCorrection({ step }: { step: number }): ReactNode {
 
 export function CorrectionField(): ReactNode {
   const { draft, correct } = useEditor();
-  const revealStep = useReader((state) => state.revealStep);
+  const reader = useReaderStore();
   const written = draft.steps.find((step) => step === draft.correction?.step);
   const step = written ?? draft.steps[0];
   const open = (): void => {
     if (!step) return;
+    const { panel, togglePanel, revealStep } = reader.getState();
+    if (panel === 'skim') togglePanel('skim');
     revealStep(step);
     correct(step);
   };

@@ -8,11 +8,14 @@ export interface EditorState {
   draft: Draft;
   /** The step whose correction is open for editing. */
   correcting: number | null;
+  /** The correction has been asked for, and has yet to take the focus. */
+  correctionWanted: boolean;
   /** The answer is on its way to the server, so `edit` and `set` do nothing. */
   frozen: boolean;
   edit(change: (draft: Draft) => Draft): void;
   set(fields: Partial<Draft>): void;
   correct(step: number | null): void;
+  correctionFocused(): void;
 }
 
 /** The answer being written, by an annotator or an adjudicator. */
@@ -23,10 +26,12 @@ export function createEditor(form: FormRules, draft: Draft): Editor {
     form,
     draft,
     correcting: null,
+    correctionWanted: false,
     frozen: false,
     edit: (change) => set((state) => (state.frozen ? state : { draft: change(state.draft) })),
     set: (fields) => get().edit((now) => ({ ...now, ...fields })),
-    correct: (correcting) => set({ correcting }),
+    correct: (correcting) => set({ correcting, correctionWanted: correcting !== null }),
+    correctionFocused: () => set({ correctionWanted: false }),
   }));
 }
 
