@@ -214,3 +214,12 @@ test('an open correction takes the keys only when it is asked for', async ({ pag
   await press(page, 'Escape', '.', 'Shift+W');
   await expect(box).toBeFocused();
 });
+
+test('the first correction is typed without waiting for more code', async ({ page }) => {
+  await startReviewing(page, { correction: true });
+  await page.route('**/_next/static/**/*.js', (route) => route.abort());
+  await press(page, 'd', 'Shift+W');
+  await expect(page.getByLabel('Corrected text')).toBeFocused();
+  await page.keyboard.type('Fixed ');
+  await expect(reader(page).locator('[data-line=added]')).toHaveText('Fixed Message 1');
+});

@@ -1,10 +1,8 @@
-import dynamic from 'next/dynamic';
 import type { ReactNode } from 'react';
 import type { Correction } from '@/lib/core/labels/answer';
 import { partText } from '@/lib/core/trace/text';
+import { DiffView } from '../trace/diff-view';
 import { useStep } from './use-step';
-
-const DiffView = dynamic(() => import('../trace/diff-view').then((module) => module.DiffView));
 
 export function CorrectionDiff({ correction }: { correction: Correction }): ReactNode {
   const part = useStep(correction.step)?.parts[correction.part];
