@@ -223,3 +223,17 @@ test('the first correction is typed without waiting for more code', async ({ pag
   await page.keyboard.type('Fixed ');
   await expect(reader(page).locator('[data-line=added]')).toHaveText('Fixed Message 1');
 });
+
+test('a subgoal shows the steps that would be stored', async ({ page }) => {
+  await startRuling(page);
+  const last = page.getByRole('spinbutton', { name: 'to' });
+  const marked = page.getByRole('list', { name: 'Marked steps' });
+  for (const key of ['a', 'b']) {
+    await press(page, key);
+    await expect(last).toHaveValue(/Step (\d+)/.exec(await marked.innerText())![1]!);
+  }
+  await last.fill('3');
+  await last.fill('30');
+  await last.blur();
+  await expect(last).toHaveValue('3');
+});

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { useCommands } from '../trace/commands';
 import { useReader } from '../trace/reader-context';
 import { Button } from '../ui/button';
@@ -7,10 +7,35 @@ import { Input } from '../ui/field';
 import { useEditor } from './editor';
 import { editableRows, RemoveButton, Section } from './form-parts';
 
+function StepInput({
+  value,
+  onChange,
+}: {
+  value: number;
+  onChange(step: number): void;
+}): ReactNode {
+  const stepCount = useReader((state) => state.run.stepCount);
+  /** What is being typed, which may not be a step yet. */
+  const [typed, setTyped] = useState<string>();
+  return (
+    <Input
+      type="number"
+      min={1}
+      max={stepCount}
+      className="h-7! w-16 pr-0"
+      value={typed ?? value}
+      onChange={({ target }) => {
+        setTyped(target.value);
+        if (target.value && target.validity.valid) onChange(target.valueAsNumber);
+      }}
+      onBlur={() => setTyped(undefined)}
+    />
+  );
+}
+
 export function SubgoalsField(): ReactNode {
   const { draft, set } = useEditor();
   const current = useReader((state) => state.current);
-  const stepCount = useReader((state) => state.run.stepCount);
   const subgoals = draft.subgoals ?? [];
   // A subgoal is named when it is over: it runs from the end of the last one to here.
   const add = (): void => {
@@ -47,19 +72,7 @@ export function SubgoalsField(): ReactNode {
               {(['from', 'to'] as const).map((end) => (
                 <label key={end} className="flex items-center gap-1.5 text-xs text-muted">
                   {end}
-                  <Input
-                    type="number"
-                    min={1}
-                    max={stepCount}
-                    className="h-7! w-16 pr-0"
-                    defaultValue={item[end]}
-                    key={subgoals.length}
-                    onChange={({ target }) =>
-                      target.value &&
-                      target.validity.valid &&
-                      change({ [end]: target.valueAsNumber })
-                    }
-                  />
+                  <StepInput value={item[end]} onChange={(step) => change({ [end]: step })} />
                 </label>
               ))}
               <Choice
