@@ -37,7 +37,7 @@ export function drawAnswer(answer: Drawn, who?: string, tone: Tone = 'mark'): Dr
     bands: (answer.subgoals ?? []).map(({ name, from, to, met }) => ({
       from,
       to,
-      label: name,
+      label: who ? `${who}: ${name}` : name,
       status: met ? 'met' : 'failed',
     })),
     quotes: answer.findings.flatMap(({ step, evidence = [] }) =>
