@@ -3,7 +3,14 @@ import type { Policy } from '@/lib/core/protocol/policy';
 import type { Step } from '@/lib/core/trace/step';
 import { db } from '@/lib/server/platform/db';
 import { withDatabase } from '@/lib/server/platform/with-database';
-import { decisive, plainSteps, seedProject, seedReview, seedRun } from '@/test/support/seed';
+import {
+  decisive,
+  plainSteps,
+  seedMember,
+  seedProject,
+  seedReview,
+  seedRun,
+} from '@/test/support/seed';
 import { press, ready, signInAs, visit } from './support/pages';
 
 const remedy = (page: Page) => page.getByLabel('What should have happened');
@@ -36,6 +43,7 @@ async function startReviewing(page: Page, policy: Partial<Policy> = {}, steps?: 
 async function startRuling(page: Page) {
   const project = await withDatabase(async () => {
     const made = await seedProject({}, 'Hearing');
+    await seedMember(made, 'annotator');
     for (const other of [9, 7, 5]) {
       const run = await seedRun(made);
       for (const step of [2, other]) {
@@ -102,6 +110,7 @@ test('Back returns to the dispute and the ruling that were left', async ({ page 
   await startRuling(page);
   await visit(page, page.url());
   const first = await shownRun(page);
+  await ready(page);
   await press(page, 'a');
   await rationale(page).fill('about the first');
   await press(page, 'Control+Enter');
@@ -169,6 +178,34 @@ test('a review cannot change while it is being submitted, and can after a failur
   await expect(page.getByRole('list', { name: 'Marked steps' })).toContainText('Step 1');
   release();
   await expect(remedy(page)).toHaveValue('');
+});
+
+test('a submit that is never answered gives the form back, and can be sent again', async ({
+  page,
+}) => {
+  await page.clock.install();
+  await startReviewing(page);
+  const run = await shownRun(page);
+  await answer(page, 'kept');
+  await page.route('**/runs/*/review', () => undefined, { times: 1 });
+  await Promise.all([page.waitForRequest('**/runs/*/review'), press(page, 'Control+Enter')]);
+  await page.clock.fastForward(21_000);
+  await expect(page.getByText('The server did not answer.').last()).toBeVisible();
+  await expect(remedy(page)).toHaveValue('kept');
+  await expect(page.getByRole('button', { name: 'Submit' })).toBeEnabled();
+  await press(page, 'Control+Enter');
+  await nextRun(page, run);
+});
+
+test('a ruling in progress is kept when another review is asked for', async ({ page }) => {
+  await startRuling(page);
+  const [run, address] = [await shownRun(page), page.url()];
+  await rationale(page).fill('Leaning to A.');
+  await page.getByRole('button', { name: 'Ask for another review' }).click();
+  await nextRun(page, run);
+  await visit(page, address);
+  await expectRun(page, run);
+  await expect(rationale(page)).toHaveValue('Leaning to A.');
 });
 
 test('a ruling cannot change while it is being sent', async ({ page }) => {

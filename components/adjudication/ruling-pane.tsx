@@ -12,7 +12,7 @@ import { Section } from '../answer/form-parts';
 import { OptionalParts } from '../answer/optional-parts';
 import { Pane } from '../answer/pane';
 import { VerdictField } from '../answer/verdict-field';
-import { api } from '../api/client';
+import { apiInTime } from '../api/api-in-time';
 import { useAction } from '../api/use-action';
 import { EvidencePanel } from '../diagnosis/evidence-panel';
 import type { RunEvidence } from '../diagnosis/use-evidence';
@@ -59,22 +59,28 @@ export function RulingPane({
     });
   const rule = (): void =>
     void action.run(async () => {
-      const answer = forSubmission(draft);
+      // From the stores, since a key can arrive before the last one has been drawn.
+      const answer = forSubmission(hearing.editor.getState().draft);
+      const latest = hearing.grounds.getState();
       const { stepCount } = dispute.view.run;
       const problems = answerProblems(answer, { stepCount, taxonomy: form.taxonomy, as: 'ruling' });
-      if (!grounds.rationale.trim()) problems.push('Give your rationale.');
+      if (!latest.rationale.trim()) problems.push('Give your rationale.');
       if (problems.length) throw new Error(problems.join(' '));
-      const ruling = { ...target, ...grounds, answer: answer as Answer };
-      await thenNext(api('POST /projects/{project}/runs/{run}/ruling', ruling));
+      const ruling = { ...target, ...latest, answer: answer as Answer };
+      await thenNext(apiInTime('POST /projects/{project}/runs/{run}/ruling', ruling));
     });
+  // The dispute comes back with that review, so the draft is kept for then.
   const askForReview = (): void =>
     void action.run(() =>
-      thenNext(api('POST /projects/{project}/runs/{run}/extra-review', target)),
+      closeEditor(hearing.editor, async () => {
+        await apiInTime('POST /projects/{project}/runs/{run}/extra-review', target);
+        await onNext();
+      }),
     );
   const confirm = (ruling: number): void =>
     void action.run(() =>
       thenNext(
-        api('POST /projects/{project}/runs/{run}/ruling/confirmation', { ...target, ruling }),
+        apiInTime('POST /projects/{project}/runs/{run}/ruling/confirmation', { ...target, ruling }),
       ),
     );
   const pass = (): void => void action.run(() => closeEditor(hearing.editor, onNext));
@@ -181,7 +187,9 @@ export function RulingPane({
           purpose="exclude"
           onClose={() => setExcluding(false)}
           onGiven={(reason) =>
-            thenNext(api('PUT /projects/{project}/runs/{run}/exclusion', { ...target, reason }))
+            thenNext(
+              apiInTime('PUT /projects/{project}/runs/{run}/exclusion', { ...target, reason }),
+            )
           }
         />
       )}

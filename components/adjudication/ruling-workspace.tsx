@@ -12,7 +12,7 @@ import {
 import { errorMessage } from '@/lib/core/errors';
 import type { DisputeReason } from '@/lib/core/protocol/dispute-reasons';
 import { EditingReader } from '../answer/editing-reader';
-import { api } from '../api/client';
+import { apiInTime } from '../api/api-in-time';
 import { useEvidence } from '../diagnosis/use-evidence';
 import { drawReviews } from '../labels/review-cards';
 import { ButtonLink } from '../ui/button';
@@ -66,7 +66,7 @@ export function RulingWorkspace({
   async function open(given?: string): Promise<void> {
     try {
       const claim = { project, run: given, reason, except: seen.current.slice(-1000) };
-      const { dispute } = await api('POST /projects/{project}/disputes/claims', claim);
+      const { dispute } = await apiInTime('POST /projects/{project}/disputes/claims', claim);
       if (!dispute) return setScreen({ ended: true });
       seen.current.push(dispute.view.run.id);
       setScreen({ hearing: createHearing(project, dispute) });

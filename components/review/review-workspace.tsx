@@ -5,7 +5,7 @@ import { Activity, useLayoutEffect, useState, type ReactNode } from 'react';
 import type { Assignment, EmptyQueue } from '@/lib/core/api/reviews';
 import { errorMessage } from '@/lib/core/errors';
 import type { Answer } from '@/lib/core/labels/answer';
-import { api } from '../api/client';
+import { apiInTime } from '../api/api-in-time';
 import { FeedbackPane, LockedPane, type Feedback } from './finished-panes';
 import { ReviewPane } from './review-pane';
 import { createSitting, startSitting, type Sitting } from './sitting';
@@ -59,11 +59,14 @@ export function ReviewWorkspace({ project, first }: { project: string; first: Cl
   useLayoutEffect(() => keepRunInAddress(run, run === first.assignment?.view.run.id), [run, first]);
 
   const claim = (after?: string): Promise<Screen> =>
-    api('POST /projects/{project}/claims', { project, after }).then(screenOf, (error: unknown) => ({
-      sitting: null,
-      empty: null,
-      note: `No run could be opened. ${errorMessage(error)}`,
-    }));
+    apiInTime('POST /projects/{project}/claims', { project, after }).then(
+      screenOf,
+      (error: unknown) => ({
+        sitting: null,
+        empty: null,
+        note: `No run could be opened. ${errorMessage(error)}`,
+      }),
+    );
   const next = async (): Promise<void> => setScreen(await claim());
   if (!sitting) return <StartScreen {...screen} project={project} onStart={next} />;
 
@@ -80,7 +83,7 @@ export function ReviewWorkspace({ project, first }: { project: string; first: Cl
     const review = { ...target, answer, guidelineVersion, activeMs: clock.read() };
     // The next run is shown only once the review is acknowledged.
     const [result, claimed] = await Promise.all([
-      api('POST /projects/{project}/runs/{run}/review', review),
+      apiInTime('POST /projects/{project}/runs/{run}/review', review),
       assignment.mode === 'review' ? following() : null,
     ]);
     sync.finish();
@@ -94,7 +97,7 @@ export function ReviewWorkspace({ project, first }: { project: string; first: Cl
   };
   const skip = async (): Promise<void> => {
     await sync.flush();
-    await api('POST /projects/{project}/runs/{run}/skip', target);
+    await apiInTime('POST /projects/{project}/runs/{run}/skip', target);
     await next();
   };
 

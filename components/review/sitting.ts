@@ -2,7 +2,7 @@ import type { Assignment } from '@/lib/core/api/reviews';
 import { emptyDraft } from '@/lib/core/labels/edit-draft';
 import { createEditor, type Editor } from '../answer/editor';
 import { localShelf } from '../answer/local-shelf';
-import { api } from '../api/client';
+import { apiInTime } from '../api/api-in-time';
 import { createActiveClock, type ActiveClock } from './active-clock';
 import { createDraftSync, type DraftSync } from './draft-sync';
 
@@ -26,11 +26,11 @@ export function createSitting(project: string, assignment: Assignment): Sitting 
     version: assignment.draftVersion,
     shelf: localShelf(`draft:${project}:${target.run}:${assignment.id}`),
     save: (change) =>
-      api(
-        'PUT /projects/{project}/runs/{run}/draft',
-        { ...target, ...change, activeMs: clock.read() },
-        { signal: AbortSignal.timeout(20_000) },
-      ),
+      apiInTime('PUT /projects/{project}/runs/{run}/draft', {
+        ...target,
+        ...change,
+        activeMs: clock.read(),
+      }),
   });
   return { assignment, target, editor, sync, clock };
 }
