@@ -8,13 +8,16 @@ import { ReadyFlag } from '@/components/shell/ready-flag';
 
 export const metadata: Metadata = {
   title: { default: 'Faultline', template: '%s · Faultline' },
-  icons: '/icon.svg',
 };
 
 export default async function Layout({ children }: { children: ReactNode }): Promise<ReactNode> {
   const theme = (await cookies()).get('theme')?.value;
   return (
     <html lang="en" data-theme={theme}>
+      <head>
+        {/* Not in the metadata, which is absent for a moment on each navigation. */}
+        <link rel="icon" href="/icon.svg" />
+      </head>
       <body>
         {children}
         <ReadyFlag />
