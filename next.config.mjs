@@ -3,6 +3,8 @@ export default {
   poweredByHeader: false,
   devIndicators: false,
   agentRules: false,
+  // Sends each title with its page. Streamed after it, the tab has none for a moment.
+  htmlLimitedBots: /.*/,
   // Bundled, so that a packed build holds no symlinks into node_modules.
   transpilePackages: ['pg', '@prisma/client'],
   // `npm run typecheck` does this once, for the whole project.

@@ -55,6 +55,7 @@ export async function expectDistinctKeys(page: Page) {
 }
 
 export async function expectAccessible(page: Page) {
+  await expect(page).toHaveTitle(/Faultline/);
   const { violations } = await new AxeBuilder({ page }).analyze();
   const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
   expect(serious.map(({ id, nodes }) => [page.url(), id, nodes.map((node) => node.html)])).toEqual(
