@@ -1,5 +1,6 @@
 import { Refusal } from '@/lib/core/errors';
 import { formatBytes } from '@/lib/core/format';
+import { MAX_JSON_DEPTH } from '@/lib/core/json-depth';
 import { storableText } from '@/lib/core/trace/text';
 
 /** Each is far above real use. docs/import.md lists them. */
@@ -14,7 +15,7 @@ export const LIMITS = {
   freeUnpackedBytes: 100e6,
   archiveDepth: 3,
   files: 500_000,
-  jsonDepth: 500,
+  jsonDepth: MAX_JSON_DEPTH,
   stepsInRun: 100_000,
   stepBytes: 32e6,
   imageBytes: 32e6,

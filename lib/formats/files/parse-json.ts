@@ -1,5 +1,6 @@
 import { visit } from 'jsonc-parser';
 import { Refusal } from '@/lib/core/errors';
+import { isTooDeep } from '@/lib/core/json-depth';
 import { LIMITS } from '../limits';
 import { isRounded, quoteLongNumbers } from '../shared/long-numbers';
 
@@ -12,13 +13,6 @@ const BRACKETS = new RegExp(`${STRING}|[[\\]{}]`, 'gs');
 /** Mends a trailing comma, and the NaN and Infinity that Python writes. */
 function mend(text: string): string {
   return text.replace(SLIPS, (match) => (match[0] === '"' ? match : match === ',' ? ' ' : 'null'));
-}
-
-/** Also notes, on its way, whether any number was rounded. */
-function isTooDeep(value: unknown, room: number, seen: { rounded: boolean }): boolean {
-  if (typeof value === 'number') seen.rounded ||= isRounded(value);
-  if (typeof value !== 'object' || value === null) return false;
-  return room === 0 || Object.values(value).some((item) => isTooDeep(item, room - 1, seen));
 }
 
 /** The documents of a text that holds several, one after another. Null if the last is unclosed. */
@@ -40,9 +34,9 @@ function attempt(text: () => string): Parsed | undefined {
   try {
     const json = text();
     const value: unknown = JSON.parse(json);
-    const seen = { rounded: false };
-    if (isTooDeep(value, LIMITS.jsonDepth, seen)) return { fault: 'deep' };
-    return { value: seen.rounded ? JSON.parse(quoteLongNumbers(json)) : value };
+    let rounded = false;
+    if (isTooDeep(value, (number) => (rounded ||= isRounded(number)))) return { fault: 'deep' };
+    return { value: rounded ? JSON.parse(quoteLongNumbers(json)) : value };
   } catch {
     return undefined;
   }

@@ -2,15 +2,9 @@ import { z } from 'zod';
 import type { Contract } from '@/lib/core/api/contract';
 import { errorMessage, Refusal } from '@/lib/core/errors';
 import { formatBytes } from '@/lib/core/format';
+import { isTooDeep, MAX_JSON_DEPTH } from '@/lib/core/json-depth';
 
 export const MAX_JSON_BYTES = 16_000_000;
-/** Parsing goes deeper than the stack of whatever walks the result. */
-const MAX_JSON_DEPTH = 500;
-
-function isWithin(depth: number, value: unknown): boolean {
-  if (typeof value !== 'object' || value === null) return true;
-  return depth > 0 && Object.values(value).every((item) => isWithin(depth - 1, item));
-}
 
 function asJson(text: string): unknown {
   try {
@@ -73,6 +67,6 @@ export async function readInput(
     ...(contract.upload ? {} : await readJson(request)),
     ...inputFromUrl(contract.input, new URLSearchParams([...params])),
   };
-  if (isWithin(MAX_JSON_DEPTH, input)) return input;
+  if (!isTooDeep(input)) return input;
   throw new Refusal('invalid', `JSON can nest up to ${MAX_JSON_DEPTH} levels deep.`);
 }

@@ -1,0 +1,13 @@
+/** `JSON.parse` goes deeper than the stack of whatever walks its result. */
+export const MAX_JSON_DEPTH = 500;
+
+/** `onNumber` is given each number met on the way, which saves a caller a second walk. */
+export function isTooDeep(
+  value: unknown,
+  onNumber?: (number: number) => void,
+  room = MAX_JSON_DEPTH,
+): boolean {
+  if (typeof value === 'number') onNumber?.(value);
+  if (typeof value !== 'object' || value === null) return false;
+  return room === 0 || Object.values(value).some((item) => isTooDeep(item, onNumber, room - 1));
+}
