@@ -8,3 +8,8 @@ export function reviewerKey(
   const names = [reviewer.source, reviewer.annotator].filter((name) => name !== undefined);
   return `${reviewer.origin}:${names.map((name) => name.replace(/[\\/]/g, '\\$&')).join('/')}`;
 }
+
+/** The name, as it was given, in the key of a reviewer who is not a member. */
+export function nameInKey(key: string): string {
+  return key.replace(/^\w+:/, '').replace(/\\(.)/g, '$1');
+}

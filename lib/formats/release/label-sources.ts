@@ -1,4 +1,5 @@
 import type { Label } from '@/lib/core/labels/label';
+import { nameInKey } from '@/lib/core/protocol/reviewer-key';
 import type { Source } from '@/lib/core/trace/run';
 import { AGENT_ERROR_BENCH } from '../agent-error-bench';
 import { AGENTRX } from '../agentrx';
@@ -14,11 +15,8 @@ export function labelSource(name: string): Source {
 
 /** The data sets whose work a label holds: its own, and those credited in its findings. */
 export function dataSetsIn({ origin, source, findings }: Label): string[] {
-  const credited = findings.flatMap(
-    ({ credit }) => /^imported:(.*)/s.exec(credit ?? '')?.[1] ?? [],
+  const credited = findings.flatMap(({ credit }) =>
+    credit?.startsWith('imported:') ? nameInKey(credit) : [],
   );
-  return [
-    ...(origin === 'imported' ? [source] : []),
-    ...credited.map((escaped) => escaped.replace(/\\(.)/g, '$1')),
-  ];
+  return [...(origin === 'imported' ? [source] : []), ...credited];
 }

@@ -1,5 +1,5 @@
 import type { Glossary, Mark, ReviewRecord, RunRecord } from '@/lib/core/agreement/records';
-import { reviewerKey } from '@/lib/core/protocol/reviewer-key';
+import { nameInKey, reviewerKey } from '@/lib/core/protocol/reviewer-key';
 import { projectTaxonomies } from '../guidelines/current-guideline';
 import { comparedSql, type Viewer } from '../labels/visibility';
 import { Prisma } from '../platform/db';
@@ -110,7 +110,6 @@ export async function loadGlossary({ db, project }: Viewer): Promise<Glossary> {
   const names = new Map(users.map(({ id, name }) => [reviewerKey({ userId: id }), name]));
   return {
     taxonomies: await projectTaxonomies(db, project.id),
-    // Any other key is an origin, a colon and the data set's escaped name.
-    reviewerName: (key) => names.get(key) ?? key.replace(/^\w+:/, '').replace(/\\(.)/g, '$1'),
+    reviewerName: (key) => names.get(key) ?? nameInKey(key),
   };
 }
