@@ -98,7 +98,8 @@ function dismiss(store: ReaderStore): void {
   else setFilter({});
 }
 
-type Entry = [label: string, keys: string[], run: () => void];
+type Entry = [label: string, keys: string[], run: () => void, more?: Pick<Command, 'repeats'>];
+const REPEATS = { repeats: true };
 
 export function readingCommands(store: ReaderStore, marks: readonly Mark[]): Command[] {
   const now = store.getState;
@@ -107,20 +108,20 @@ export function readingCommands(store: ReaderStore, marks: readonly Mark[]): Com
   const actor = (): string | undefined => now().outline.get(now().current)?.actor;
   const groups: Record<string, Entry[]> = {
     Move: [
-      ['Next step', ['j'], () => moveStep(store, 1)],
-      ['Previous step', ['k'], () => moveStep(store, -1)],
+      ['Next step', ['j'], () => moveStep(store, 1), REPEATS],
+      ['Previous step', ['k'], () => moveStep(store, -1), REPEATS],
       ['Go to a step by number', ['g'], () => useCommandDialog.setState({ open: 'palette' })],
       ['First step', ['Home'], () => reveal(now().visible[0])],
       ['Last step', ['End', 'G'], () => reveal(now().visible.at(-1))],
-      ['Next error', ['e'], () => jumpAmong(store, now().errors, 1, 'error')],
-      ['Previous error', ['E'], () => jumpAmong(store, now().errors, -1, 'error')],
-      ['Next marked step', ['m'], () => jumpAmong(store, marked, 1, 'mark')],
-      ['Previous marked step', ['M'], () => jumpAmong(store, marked, -1, 'mark')],
+      ['Next error', ['e'], () => jumpAmong(store, now().errors, 1, 'error'), REPEATS],
+      ['Previous error', ['E'], () => jumpAmong(store, now().errors, -1, 'error'), REPEATS],
+      ['Next marked step', ['m'], () => jumpAmong(store, marked, 1, 'mark'), REPEATS],
+      ['Previous marked step', ['M'], () => jumpAmong(store, marked, -1, 'mark'), REPEATS],
     ],
     Find: [
       ['Find in the run', ['/', 'Mod+f'], focusFind],
-      ['Next match', ['n'], () => now().moveHit(1)],
-      ['Previous match', ['N'], () => now().moveHit(-1)],
+      ['Next match', ['n'], () => now().moveHit(1), REPEATS],
+      ['Previous match', ['N'], () => now().moveHit(-1), REPEATS],
       ['Select the match', ['V'], () => selectFocus() || now().say('Go to a match first.')],
       ['Where did this come from?', ['v'], () => traceSelection(store)],
       ['Loops', ['l'], () => now().togglePanel('loops')],
@@ -142,13 +143,13 @@ export function readingCommands(store: ReaderStore, marks: readonly Mark[]): Com
     ],
   };
   return Object.entries(groups).flatMap(([group, entries]) =>
-    entries.map(([label, keys, run]) => ({
+    entries.map(([label, keys, run, more]) => ({
       id: `reader: ${label}`,
       label,
       keys,
       group,
       run,
-      repeats: /^(?:Next|Previous) /.test(label),
+      ...more,
     })),
   );
 }
