@@ -3,7 +3,7 @@ export default {
   poweredByHeader: false,
   devIndicators: false,
   agentRules: false,
-  // Sends each title with its page. Streamed after it, the tab has none for a moment.
+  // Puts each title in the head of its page's HTML instead of streaming it afterwards.
   htmlLimitedBots: /.*/,
   // Bundled, so that a packed build holds no symlinks into node_modules.
   transpilePackages: ['pg', '@prisma/client'],

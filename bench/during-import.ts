@@ -3,6 +3,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { addMember, firstLead, type ApiClient } from '@/test/support/api-client';
+import { decisive } from '@/test/support/seed';
 import type { Server } from '@/test/support/server';
 import { generateChats } from './support/generate-chats';
 import { median, milliseconds, percentile } from './support/timing';
@@ -11,14 +12,6 @@ import { withServer } from './support/with-server';
 const project = 'busy';
 const QUIET_ROUNDS = 40;
 const BETWEEN_ROUNDS_MS = 300;
-const ANSWER = {
-  verdict: 'decisive' as const,
-  steps: [2] as [number],
-  failureClass: 'planning',
-  shouldHave: 'Asked first.',
-  confidence: 'high' as const,
-  findings: [],
-};
 
 type Times = Record<'claim' | 'page' | 'submit', number[]>;
 
@@ -36,7 +29,11 @@ async function reviewWhile(client: ApiClient, goOn: (round: number) => boolean):
       if (!(await response.text()).includes(run)) throw new Error('The page lacks its run.');
     };
     const submit = (): Promise<unknown> =>
-      client.call('POST /projects/{project}/runs/{run}/review', { project, run, answer: ANSWER });
+      client.call('POST /projects/{project}/runs/{run}/review', {
+        project,
+        run,
+        answer: decisive(2),
+      });
     times.claim.push(await milliseconds(claim));
     times.page.push(await milliseconds(page));
     times.submit.push(await milliseconds(submit));

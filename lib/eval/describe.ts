@@ -4,7 +4,7 @@ import { groupBy } from '@/lib/core/group-by';
 import { LENGTH_LIMITS } from '@/lib/core/trace/length';
 import { sha256 } from '@/lib/formats/release/folder';
 import { DERIVED_RULE, type Case } from './corpus';
-import { type Answered } from './measures/sample';
+import type { Answered } from './measures/sample';
 
 export function describeData(cases: Case[]): Report['data'] {
   const counted = (kind: string) => cases.filter(({ truth }) => truth.kind === kind).length;
