@@ -88,7 +88,7 @@ export function recipeFor({ roles }: Viewer, recipe: Recipe): Recipe {
 }
 
 /** On "Run" r: queued outside any batch, and no member has worked on it. */
-export const UNSTARTED = Prisma.sql`(${FREE} AND r.state = 'open'
+const UNSTARTED = Prisma.sql`(${FREE} AND r.state = 'open'
   AND NOT EXISTS (SELECT 1 FROM "Assignment" a WHERE a."runId" = r.id AND a.state = 'active')
   AND NOT EXISTS (SELECT 1 FROM "Review" v WHERE v."runId" = r.id AND v."userId" IS NOT NULL))`;
 

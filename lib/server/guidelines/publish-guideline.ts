@@ -8,7 +8,6 @@ import { settleRuns } from '../labels/settle-runs';
 import type { ProjectContext } from '../platform/context';
 import { json } from '../platform/db';
 import { operation } from '../platform/operation';
-import { lockProject } from '../projects/lock-project';
 import { currentGuideline, projectTaxonomies } from './current-guideline';
 import { markRead } from './versions';
 
@@ -29,31 +28,34 @@ async function remappedRuns({ db, project }: ProjectContext, next: Taxonomy): Pr
   return rows.map((row) => row.runId);
 }
 
-export const publishGuideline = operation(contracts.publishGuideline, async (ctx, input) => {
-  const { db, project } = ctx;
-  const { text, taxonomy, note, baseVersion } = input;
-  const problem = taxonomyProblem(taxonomy);
-  if (problem) throw new Refusal('invalid', problem);
+export const publishGuideline = operation(
+  contracts.publishGuideline,
+  async (ctx, input) => {
+    const { db, project } = ctx;
+    const { text, taxonomy, note, baseVersion } = input;
+    const problem = taxonomyProblem(taxonomy);
+    if (problem) throw new Refusal('invalid', problem);
 
-  await lockProject(db, project.id);
-  const current = await currentGuideline(db, project.id);
-  if (current.version !== baseVersion) {
-    throw new Refusal(
-      'conflict',
-      `This edit started from version ${baseVersion}, but the guideline is now at version ${current.version}. Nothing was published.`,
-    );
-  }
-  if (text === current.text && sameData(taxonomy, current.taxonomy)) {
-    throw new Refusal('invalid', 'Neither the text nor the classes have changed.');
-  }
+    const current = await currentGuideline(db, project.id);
+    if (current.version !== baseVersion) {
+      throw new Refusal(
+        'conflict',
+        `This edit started from version ${baseVersion}, but the guideline is now at version ${current.version}. Nothing was published.`,
+      );
+    }
+    if (text === current.text && sameData(taxonomy, current.taxonomy)) {
+      throw new Refusal('invalid', 'Neither the text nor the classes have changed.');
+    }
 
-  const affected = await remappedRuns(ctx, taxonomy);
-  const version = current.version + 1;
-  await db.guideline.create({
-    data: { projectId: project.id, version, text, taxonomy: json(taxonomy), note },
-  });
-  await settleRuns(db, project, affected);
-  if (ctx.userId !== null) await markRead(ctx, ctx.userId, version);
-  await ctx.audit({ detail: { version } });
-  return { version };
-});
+    const affected = await remappedRuns(ctx, taxonomy);
+    const version = current.version + 1;
+    await db.guideline.create({
+      data: { projectId: project.id, version, text, taxonomy: json(taxonomy), note },
+    });
+    await settleRuns(db, project, affected);
+    if (ctx.userId !== null) await markRead(ctx, ctx.userId, version);
+    await ctx.audit({ detail: { version } });
+    return { version };
+  },
+  { lock: 'alone' },
+);

@@ -5,8 +5,9 @@ import type { AddressedEvent, RunEvent } from '@/lib/formats/pipeline/events';
 import { joinToRuns, RunIndex, runName } from '@/lib/formats/pipeline/match-run';
 import { writeAudit } from '../platform/audit';
 import { putBlob } from '../platform/blobs';
-import { loadProject, type Project } from '../platform/context';
+import type { Project } from '../platform/context';
 import { db, json, transaction, type Db, type Row } from '../platform/db';
+import { holdProject } from '../platform/project-lock';
 import { withTightHeap } from '../platform/tight-heap';
 import type { Merged, StoreOptions } from './merge-into-runs';
 import { readInput, type ImportInput } from './read-input';
@@ -114,7 +115,7 @@ class Importer {
   ): Promise<T> {
     const result = await transaction(async (tx) => {
       // A lead can change the policy while a long import runs.
-      const done = await work(tx, await loadProject(tx, this.project.id));
+      const done = await work(tx, await holdProject(tx, this.project));
       // Whoever saw these labels in the preview must never be handed the runs to review.
       await tx.$executeRaw`
         INSERT INTO "Exposure" ("runId", "userId")

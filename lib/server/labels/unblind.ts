@@ -1,6 +1,7 @@
 import { Refusal } from '@/lib/core/errors';
 import { plural } from '@/lib/core/format';
 import type { ProjectContext } from '../platform/context';
+import { holdProject } from '../platform/project-lock';
 import { settleRuns } from './settle-runs';
 import { blindSql, runsWhere } from './visibility';
 
@@ -20,6 +21,8 @@ export async function unblind(ctx: ProjectContext, opening: Opening): Promise<vo
   const { db, userId } = ctx;
   const { runIds, what } = opening;
   if (userId !== null) {
+    // A download is a read, so its operation has not taken the project's lock.
+    const project = await holdProject(db, ctx.project);
     const blind = [...(await runsWhere(db, runIds, blindSql(ctx)))];
     if (blind.length && !opening.confirmed) {
       throw new Refusal(
@@ -43,7 +46,7 @@ export async function unblind(ctx: ProjectContext, opening: Opening): Promise<vo
       RETURNING "runId"`;
     await settleRuns(
       db,
-      ctx.project,
+      project,
       ended.map((lease) => lease.runId),
     );
   }

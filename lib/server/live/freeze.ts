@@ -3,6 +3,7 @@ import { settleRuns } from '../labels/settle-runs';
 import { writeAudit } from '../platform/audit';
 import type { Project } from '../platform/context';
 import type { Db } from '../platform/db';
+import { holdProject } from '../platform/project-lock';
 import { assembleRun } from './assemble-run';
 import { updateLiveRun, type LiveRow } from './live-run';
 import { trackers } from './tracker-cache';
@@ -26,10 +27,11 @@ async function retire(db: Db, project: Project, runId: number, successor: string
 /** Closes a live run and stores it as a run of the project. The caller holds its lock. */
 export async function freeze(
   db: Db,
-  project: Project,
+  given: Project,
   live: LiveRow,
   closedBy: NonNullable<LiveRow['closedBy']>,
 ): Promise<LiveRow> {
+  const project = await holdProject(db, given);
   trackers.take(live.id);
   const assembled = await assembleRun(db, live);
   if ('problem' in assembled) return updateLiveRun(db, live, { closedBy, ...assembled });

@@ -4,7 +4,10 @@ import { settleRuns } from '../labels/settle-runs';
 import { visibleSql } from '../labels/visibility';
 import type { ProjectContext } from '../platform/context';
 
-/** Sets a member's roles and takes back whatever the lost ones held. No roles removes them. */
+/**
+ * Sets a member's roles and takes back whatever the lost ones held. No roles removes them. The
+ * caller holds the project's lock alone.
+ */
 export async function changeRoles(
   ctx: ProjectContext,
   userId: string,
@@ -14,8 +17,6 @@ export async function changeRoles(
   const roles = ROLES.filter((role) => given.includes(role));
   const member = { projectId: project.id, userId };
 
-  // Two leads who remove each other at once must not both succeed.
-  await db.$executeRaw`SELECT 1 FROM "Project" WHERE id = ${project.id} FOR NO KEY UPDATE`;
   const before = await db.member.findFirst({ where: member });
   if (!before) throw new Refusal('not_found', 'This project has no such member.');
   if (roles.length) await db.member.updateMany({ where: member, data: { roles } });

@@ -4,6 +4,7 @@ import { can, PERMISSIONS, type Permission, type Role } from '@/lib/core/protoco
 import type { Actor } from './actor';
 import { toProject, type ProjectContext } from './context';
 import type { Db, Row } from './db';
+import { lockRules, type LockMode } from './project-lock';
 
 type Standing = Pick<ProjectContext, 'project' | 'roles'>;
 
@@ -41,4 +42,18 @@ export async function authorize(
     throw new Refusal('forbidden', `This needs the ${PERMISSIONS[permission].join(' or ')} role.`);
   }
   return { project, roles };
+}
+
+/** `authorize` under the project's lock, so that the policy and roles hold until the commit. */
+export async function authorizeWrite(
+  db: Db,
+  actor: Actor,
+  slug: string,
+  permission: Permission,
+  mode: LockMode,
+): Promise<Standing> {
+  // Someone who will be refused must not make the whole project wait.
+  if (mode === 'alone') await authorize(db, actor, slug, permission);
+  await lockRules(db, slug, mode);
+  return authorize(db, actor, slug, permission);
 }

@@ -5,9 +5,10 @@ import type { Permission } from '@/lib/core/protocol/permissions';
 import { storableData } from '@/lib/core/trace/text';
 import type { Actor } from './actor';
 import { writeAudit } from './audit';
-import { admit, authorize } from './authorize';
+import { admit, authorize, authorizeWrite } from './authorize';
 import type { Context, ProjectContext } from './context';
 import { db, transaction, type Db } from './db';
+import type { LockMode } from './project-lock';
 
 type Handler<C extends Contract> = (
   ctx: C['permission'] extends Permission ? ProjectContext : Context,
@@ -51,9 +52,14 @@ async function atomically<T>(work: (tx: Db) => Promise<T>): Promise<T> {
 /**
  * Binds a handler to its contract. The input is parsed and the permission checked first. A write
  * runs in one transaction with its audit entry. The output is parsed too, so a field that the
- * contract does not name cannot leave the server.
+ * contract does not name cannot leave the server. A write that changes a project's rules asks to
+ * hold the project's lock `alone`.
  */
-export function operation<C extends Contract>(contract: C, handler: Handler<C>): Operation<C> {
+export function operation<C extends Contract>(
+  contract: C,
+  handler: Handler<C>,
+  { lock = 'shared' }: { lock?: LockMode } = {},
+): Operation<C> {
   const { permission } = contract;
   const writes = !contract.route.startsWith('GET ');
 
@@ -66,7 +72,9 @@ export function operation<C extends Contract>(contract: C, handler: Handler<C>):
       const standing =
         permission === 'public' || permission === 'signedIn'
           ? undefined
-          : await authorize(tx, actor, String(input.project), permission);
+          : writes && !contract.upload
+            ? await authorizeWrite(tx, actor, String(input.project), permission, lock)
+            : await authorize(tx, actor, String(input.project), permission);
       if (writes && standing?.project.archivedAt && !contract.whenArchived) {
         throw new Refusal('conflict', 'This project is archived. A lead can restore it.');
       }

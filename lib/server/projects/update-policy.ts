@@ -5,7 +5,6 @@ import { settleRuns } from '../labels/settle-runs';
 import type { Project } from '../platform/context';
 import { json, type Db } from '../platform/db';
 import { operation } from '../platform/operation';
-import { lockProject } from './lock-project';
 
 const COUNT_KEYS: (keyof Policy)[] = ['reviewers', 'overlap'];
 const DISPUTE_KEYS: (keyof Policy)[] = [
@@ -52,29 +51,33 @@ async function requeue(
   return ids;
 }
 
-export const updatePolicy = operation(contracts.updatePolicy, async (ctx, input) => {
-  const { db } = ctx;
-  const before = (await lockProject(db, ctx.project.id)).policy;
-  const changes = Object.entries(input.policy).filter(
-    ([key, value]) => value !== undefined && value !== before[key as keyof Policy],
-  );
-  const policy: Policy = { ...before, ...Object.fromEntries(changes) };
-  const project = { ...ctx.project, policy };
-  const changed = (keys: (keyof Policy)[]): boolean =>
-    keys.some((key) => policy[key] !== before[key]);
-  await db.project.update({ where: { id: project.id }, data: { policy: json(policy) } });
+export const updatePolicy = operation(
+  contracts.updatePolicy,
+  async (ctx, input) => {
+    const { db } = ctx;
+    const before = ctx.project.policy;
+    const changes = Object.entries(input.policy).filter(
+      ([key, value]) => value !== undefined && value !== before[key as keyof Policy],
+    );
+    const policy: Policy = { ...before, ...Object.fromEntries(changes) };
+    const project = { ...ctx.project, policy };
+    const changed = (keys: (keyof Policy)[]): boolean =>
+      keys.some((key) => policy[key] !== before[key]);
+    await db.project.update({ where: { id: project.id }, data: { policy: json(policy) } });
 
-  const requeued = await requeue(db, project, {
-    queued: changed(COUNT_KEYS),
-    waiting: policy.autoQueue && !before.autoQueue,
-  });
-  const rejudged = changed(DISPUTE_KEYS)
-    ? await db.run.findMany({
-        where: { projectId: project.id, state: { in: ['agreed', 'disputed'] } },
-        select: { id: true },
-      })
-    : [];
-  await settleRuns(db, project, [...requeued, ...rejudged.map((run) => run.id)]);
-  await ctx.audit({ detail: Object.fromEntries(changes) });
-  return policy;
-});
+    const requeued = await requeue(db, project, {
+      queued: changed(COUNT_KEYS),
+      waiting: policy.autoQueue && !before.autoQueue,
+    });
+    const rejudged = changed(DISPUTE_KEYS)
+      ? await db.run.findMany({
+          where: { projectId: project.id, state: { in: ['agreed', 'disputed'] } },
+          select: { id: true },
+        })
+      : [];
+    await settleRuns(db, project, [...requeued, ...rejudged.map((run) => run.id)]);
+    await ctx.audit({ detail: Object.fromEntries(changes) });
+    return policy;
+  },
+  { lock: 'alone' },
+);

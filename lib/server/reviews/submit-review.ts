@@ -27,7 +27,8 @@ interface Submission {
 /** Half an hour's work is never turned away: a review with no place left is kept as `late`. */
 async function kindOf(ctx: ProjectContext, { run, held }: Submission): Promise<Row.Review['kind']> {
   if (held.state !== 'active') return (await takeLease(ctx, run))?.kind ?? 'late';
-  if (held.kind === 'standard' && run.closedAt) return 'late';
+  // While a run's labels are held back, a review that was under way is as blind as any other.
+  if (held.kind === 'standard' && run.closedAt && run.labelsShown) return 'late';
   return (await runsWhere(ctx.db, [run.id], unseenSql(ctx))).size ? held.kind : 'late';
 }
 
