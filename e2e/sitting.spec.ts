@@ -202,6 +202,8 @@ test('a ruling in progress is kept when another review is asked for', async ({ p
   const [run, address] = [await shownRun(page), page.url()];
   await rationale(page).fill('Leaning to A.');
   await page.getByRole('button', { name: 'Ask for another review' }).click();
+  await page.getByRole('button', { name: 'Ask', exact: true }).click();
+  await page.getByRole('button', { name: 'Next dispute' }).click();
   await nextRun(page, run);
   await visit(page, address);
   await expectRun(page, run);

@@ -18,6 +18,7 @@ import { EvidencePanel } from '../diagnosis/evidence-panel';
 import type { RunEvidence } from '../diagnosis/use-evidence';
 import { ReasonDialog } from '../labels/reason-dialog';
 import { RulingCards } from '../labels/review-cards';
+import { ReviewRequestDialog, ReviewRequestNotice } from '../labels/review-request';
 import { useCommands } from '../trace/commands';
 import { Button } from '../ui/button';
 import { Choice, type Option } from '../ui/choice';
@@ -50,6 +51,7 @@ export function RulingPane({
   const action = useAction({ refresh: false });
   const rationale = useRef<HTMLTextAreaElement>(null);
   const [excluding, setExcluding] = useState(false);
+  const [requesting, setRequesting] = useState(false);
 
   const thenNext = (work: Promise<unknown>): Promise<void> =>
     closeEditor(hearing.editor, async () => {
@@ -69,14 +71,7 @@ export function RulingPane({
       const ruling = { ...target, ...latest, answer: answer as Answer };
       await thenNext(apiInTime('POST /projects/{project}/runs/{run}/ruling', ruling));
     });
-  // The dispute comes back with that review, so the draft is kept for then.
-  const askForReview = (): void =>
-    void action.run(() =>
-      closeEditor(hearing.editor, async () => {
-        await apiInTime('POST /projects/{project}/runs/{run}/extra-review', target);
-        await onNext();
-      }),
-    );
+  const askForReview = (): void => setRequesting(true);
   const confirm = (ruling: number): void =>
     void action.run(() =>
       thenNext(
@@ -84,7 +79,7 @@ export function RulingPane({
       ),
     );
   const pass = (): void => void action.run(() => closeEditor(hearing.editor, onNext));
-  const verb = dispute.byConsensus ? 'Propose' : 'Rule';
+  const verb = dispute.byConsensus && !dispute.unconfirmed ? 'Propose' : 'Rule';
   useCommands(
     [
       {
@@ -141,13 +136,14 @@ export function RulingPane({
         </>
       }
     >
+      <ReviewRequestNotice labels={labels} />
       <RulingCards
         labels={labels}
         under={({ id, status, isYours }) =>
           status === 'proposed' &&
-          !isYours && (
+          (!isYours || dispute.unconfirmed) && (
             <Button variant="primary" size="sm" disabled={action.busy} onClick={() => confirm(id)}>
-              Confirm this ruling
+              {isYours ? 'Let it stand unconfirmed' : 'Confirm this ruling'}
             </Button>
           )
         }
@@ -157,7 +153,9 @@ export function RulingPane({
       <h3 className="border-t pt-3 font-semibold">Your ruling</h3>
       <Notice>
         {dispute.byConsensus &&
-          'You reviewed this run, so another reviewer has to confirm your ruling.'}
+          (dispute.unconfirmed
+            ? 'You reviewed this run, and nobody else can confirm your ruling. It stands at once, and releases mark it as unconfirmed.'
+            : 'You reviewed this run, so another reviewer has to confirm your ruling.')}
       </Notice>
       <VerdictField />
       <ClassField />
@@ -182,6 +180,9 @@ export function RulingPane({
           </Button>
         )}
       </div>
+      {requesting && (
+        <ReviewRequestDialog target={target} onNext={pass} onClose={() => setRequesting(false)} />
+      )}
       {excluding && (
         <ReasonDialog
           purpose="exclude"

@@ -3,8 +3,8 @@
 import clsx from 'clsx';
 import { X } from 'lucide-react';
 import { Dialog as Radix } from 'radix-ui';
-import type { ReactNode } from 'react';
-import { buttonClass } from './button';
+import { useState, type ComponentProps, type ReactNode } from 'react';
+import { Button, buttonClass } from './button';
 
 /** A modal, open for as long as it is rendered. */
 export function Dialog({
@@ -56,4 +56,41 @@ export function Dialog({
 
 export function DialogActions({ children }: { children: ReactNode }): ReactNode {
   return <div className="flex justify-end gap-2">{children}</div>;
+}
+
+/** A button for something that is hard to undo. It says what will happen, and asks first. */
+export function ConfirmButton({
+  question,
+  consequence,
+  onConfirm,
+  children,
+  ...button
+}: Omit<ComponentProps<typeof Button>, 'onClick'> & {
+  question: string;
+  consequence: ReactNode;
+  onConfirm(): unknown;
+}): ReactNode {
+  const [asking, setAsking] = useState(false);
+  const close = (): void => setAsking(false);
+  const confirm = (): void => {
+    close();
+    onConfirm();
+  };
+  return (
+    <>
+      <Button {...button} onClick={() => setAsking(true)}>
+        {children}
+      </Button>
+      {asking && (
+        <Dialog title={question} description={consequence} onClose={close}>
+          <DialogActions>
+            <Button onClick={close}>Cancel</Button>
+            <Button variant="danger" onClick={confirm}>
+              {children}
+            </Button>
+          </DialogActions>
+        </Dialog>
+      )}
+    </>
+  );
 }

@@ -24,6 +24,8 @@ export const shownRulingSchema = z.object({
   rationale: z.string(),
   disputeKind: z.string().nullable(),
   consensus: z.boolean(),
+  /** Made by one of the run's reviewers, when nobody else could confirm it. */
+  unconfirmed: z.boolean(),
   isYours: z.boolean(),
   createdAt: z.string(),
 });
@@ -37,6 +39,14 @@ export const runLabelsSchema = z.object({
   finalLabel: labelSchema.nullable(),
   exclusionReason: z.string().nullable(),
   precedentNote: z.string().nullable(),
+  /** The note that it had when it was unpinned or reopened. */
+  formerNote: z.string().nullable(),
+  /** The latest request for another review. */
+  reviewRequest: z.object({ note: z.string().nullable(), waiting: z.boolean() }).nullable(),
+  /** A person sent it to adjudication, and can take it back. */
+  referred: z.boolean(),
+  /** With today's members and policy, nobody could rule on it. */
+  nobodyToRule: z.boolean(),
   taxonomies: z.array(taxonomySchema),
 });
 export type RunLabels = z.infer<typeof runLabelsSchema>;

@@ -17,6 +17,8 @@ export const disputeSchema = z.object({
   labels: runLabelsSchema,
   /** The caller reviewed the run, so their ruling is a proposal for another reviewer to confirm. */
   byConsensus: z.boolean(),
+  /** Nobody else could confirm that proposal, so it stands at once and is marked as unconfirmed. */
+  unconfirmed: z.boolean(),
 });
 export type Dispute = z.infer<typeof disputeSchema>;
 
@@ -85,7 +87,7 @@ export const submitRuling = contract({
 export const confirmRuling = contract({
   id: 'ruling.confirm',
   route: 'POST /projects/{project}/runs/{run}/ruling/confirmation',
-  summary: "Confirm another reviewer's proposed ruling",
+  summary: "Confirm another reviewer's proposed ruling, or your own when nobody else can",
   permission: 'adjudicate',
   input: onRun.extend({ ruling: z.number().int() }),
   output: done,
@@ -94,7 +96,22 @@ export const confirmRuling = contract({
 export const requestReview = contract({
   id: 'dispute.requestReview',
   route: 'POST /projects/{project}/runs/{run}/extra-review',
-  summary: 'Ask for one more blind review of a disputed run',
+  summary: 'Ask for one more blind review of a disputed run, ahead of the rest of the queue',
+  permission: 'adjudicate',
+  input: onRun.extend({
+    /** For whoever rules. The new reviewer is not shown it, nor told that the run is disputed. */
+    note: z.string().trim().max(2000).optional(),
+  }),
+  output: done.extend({
+    /** How many annotators could still review it blind. */
+    annotators: z.number(),
+  }),
+});
+
+export const cancelReviewRequest = contract({
+  id: 'dispute.cancelReview',
+  route: 'DELETE /projects/{project}/runs/{run}/extra-review',
+  summary: 'Stop waiting for another review. Someone who has started it can still submit',
   permission: 'adjudicate',
   input: onRun,
   output: done,
@@ -113,6 +130,15 @@ export const reopenRun = contract({
   id: 'run.reopen',
   route: 'POST /projects/{project}/runs/{run}/reopening',
   summary: 'Send a ruled run back to adjudication, or an agreed one for a spot check',
+  permission: 'curate',
+  input: onRun,
+  output: done,
+});
+
+export const undoReopening = contract({
+  id: 'run.undoReopening',
+  route: 'DELETE /projects/{project}/runs/{run}/reopening',
+  summary: 'Take a run back from adjudication, so that its last ruling or its reviews stand again',
   permission: 'curate',
   input: onRun,
   output: done,

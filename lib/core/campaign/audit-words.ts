@@ -15,6 +15,8 @@ const PHRASES: Record<string, string> = {
   'dispute.claim': 'opened a dispute and saw its reviews',
   'dispute.hold': 'renewed or gave up the lease on a dispute',
   'dispute.requestReview': 'asked for another review',
+  'dispute.cancelReview': 'cancelled the request for another review',
+  'run.undoReopening': 'took the run back from adjudication',
   'ruling.submit': 'made or proposed a ruling',
   'ruling.confirm': 'confirmed a consensus ruling',
   'run.setExclusion': 'excluded or brought back the run',
@@ -89,6 +91,8 @@ type Detail = Record<string, unknown>;
 /** Where the detail tells which of two things happened. */
 const FINER: Record<string, (detail: Detail) => string | false> = {
   'review.submit': ({ version }) => Number(version) > 1 && 'revised a review',
+  'ruling.confirm': ({ unconfirmed }) =>
+    unconfirmed === true && 'let their own proposal stand, with nobody left to confirm it',
   'run.setExclusion': ({ excluded }) => (excluded ? 'excluded the run' : 'brought the run back'),
   'runs.setExclusion': ({ excluded }) => (excluded ? 'excluded runs' : 'brought runs back'),
   'run.setPrecedent': ({ pinned }) => (pinned ? 'pinned a precedent' : 'unpinned a precedent'),
@@ -101,7 +105,7 @@ const FINER: Record<string, (detail: Detail) => string | false> = {
 
 /** Internal ids, and what the phrase already says. `labels` would tell of labels on blind runs. */
 const UNSHOWN = new Set(
-  'import job digest evaluation bulk labels what excluded pinned referral liveRun liveRuns'.split(
+  'import job digest evaluation bulk labels what excluded pinned referral unconfirmed was liveRun liveRuns'.split(
     ' ',
   ),
 );
@@ -118,11 +122,14 @@ function valueText(value: unknown): string {
   return typeof value === 'object' ? `(${detailText({ ...value })})` : String(value);
 }
 
-/** "reviewers: 3; auto queue: no". */
+/** "seed: 7", or for a value whose old one is under `was`, "reviewers: from 2 to 3". */
 export function detailText(detail: Detail): string {
+  const was = (detail.was ?? {}) as Detail;
+  const text = (key: string, value: unknown): string =>
+    key in was ? `from ${valueText(was[key])} to ${valueText(value)}` : valueText(value);
   return Object.entries(detail)
     .filter(([key]) => !UNSHOWN.has(key) && !(key === 'runs' && 'what' in detail))
-    .map(([key, value]) => `${key.replace(/[A-Z]/g, ' $&').toLowerCase()}: ${valueText(value)}`)
+    .map(([key, value]) => `${key.replace(/[A-Z]/g, ' $&').toLowerCase()}: ${text(key, value)}`)
     .join('; ');
 }
 

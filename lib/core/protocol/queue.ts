@@ -13,6 +13,14 @@ export function queueOrder(runId: string, started: boolean): number {
   return started ? place - 2 ** 30 : place;
 }
 
+/** Every place below this one belongs to a review that an adjudicator is waiting for. */
+export const FIRST_ORDINARY_PLACE = -(2 ** 30);
+
+/** A further review of a disputed run goes before all other work, since a ruling waits for it. */
+export function extraReviewOrder(runId: string): number {
+  return queueOrder(runId, true) + FIRST_ORDINARY_PLACE;
+}
+
 export interface QueueFields {
   state: 'open' | 'unqueued';
   reviewsWanted: number;

@@ -126,6 +126,7 @@ const BASES = {
   single: 'One review, as policy asked',
   ruled: 'Ruling by an adjudicator',
   consensus: 'Consensus ruling by the two reviewers, with no third person',
+  unconfirmed: 'Ruling by one of its reviewers, with nobody to confirm it',
   imported: 'Already final in the release that it was imported from',
 };
 

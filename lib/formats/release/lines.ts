@@ -29,7 +29,14 @@ export const splitLineSchema = z.object({
 });
 export type SplitLine = z.infer<typeof splitLineSchema>;
 
-export const basisSchema = z.enum(['agreed', 'single', 'ruled', 'consensus', 'imported']);
+export const basisSchema = z.enum([
+  'agreed',
+  'single',
+  'ruled',
+  'consensus',
+  'imported',
+  'unconfirmed',
+]);
 export type Basis = z.infer<typeof basisSchema>;
 
 export const labelLineSchema = z.object({
@@ -56,6 +63,10 @@ export const rulingLineSchema = z.object({
   assisted,
   rationale: z.string(),
   consensus: z.boolean().describe('Proposed by one reviewer and confirmed by the other.'),
+  unconfirmed: z
+    .boolean()
+    .optional()
+    .describe('Made by a reviewer of the run, with nobody to confirm it.'),
   superseded: z.boolean().describe('The run was reopened after this ruling.'),
   disputeKind: z.string().optional(),
 });

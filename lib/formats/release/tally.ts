@@ -64,7 +64,7 @@ export class Tally {
       this.rated.labels++;
       if (final.verdict === 'compound') this.rated.compound++;
       if (final.basis !== 'imported') this.rated.settledHere++;
-      if (final.basis === 'ruled' || final.basis === 'consensus') this.rated.ruled++;
+      if (['ruled', 'consensus', 'unconfirmed'].includes(final.basis)) this.rated.ruled++;
     }
     if (isStrict(final)) counts.strict++;
     if (final.assisted) counts.assisted++;

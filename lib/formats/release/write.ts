@@ -63,6 +63,8 @@ function warningsFor(
       `The traces of ${plural(counts.withheld, 'run')} are withheld, as their source may not be reshared.`,
     counts.bases.consensus &&
       `The reviewers themselves settled ${plural(counts.bases.consensus, 'dispute')} by consensus, with no third person.`,
+    counts.bases.unconfirmed &&
+      `On ${plural(counts.bases.unconfirmed, 'run')} one of the reviewers ruled alone, with nobody to confirm it.`,
     counts.origins.labels.synthetic &&
       `This release holds ${plural(counts.origins.labels.synthetic, 'synthetic final label')}, made for demonstration.`,
     missingImages > 0 && `The store lacks ${plural(missingImages, 'image')} that steps refer to.`,

@@ -42,6 +42,18 @@ function conditions(ctx: ProjectContext, query: contracts.AuditQuery, run?: Row.
   );
 }
 
+/**
+ * A reason or a note is free text, which can tell what a run's labels say. On a blind run the old
+ * value may be someone else's. The entry of a bulk action names no run, so it may be about any.
+ */
+function detailSql(ctx: ProjectContext, blindToAny: boolean): Prisma.Sql {
+  return Prisma.sql`CASE
+    WHEN e."runId" IS NOT NULL AND NOT ${visibleSql(ctx)} THEN e.detail - 'was'
+    WHEN e.action = 'runs.setExclusion' AND e."runId" IS NULL AND ${blindToAny}::boolean
+      AND e."userId" IS DISTINCT FROM ${ctx.userId} THEN e.detail - 'reason'
+    ELSE e.detail END`;
+}
+
 /** Members, and former members: everyone who joined or left did so in an entry. */
 function loadPeople({ db, project }: ProjectContext): Promise<contracts.AuditLog['people']> {
   return db.$queryRaw`
@@ -71,8 +83,9 @@ async function aboutRun(
 
 export const listAudit = operation(contracts.listAudit, async (ctx, input) => {
   const run = input.run ? await findRun(ctx, input.run) : undefined;
+  const blindToAny = (await countBlindRuns(ctx)) > 0;
   const entries = await ctx.db.$queryRaw<Entry[]>`
-    SELECT e.id, e."userId", e.action, e.detail, e."createdAt", CASE WHEN r.id IS NOT NULL
+    SELECT e.id, e."userId", e.action, ${detailSql(ctx, blindToAny)} AS detail, e."createdAt", CASE WHEN r.id IS NOT NULL
       THEN jsonb_build_object('id', r.digest, 'sourceId', r."sourceId") END AS run
     FROM "AuditEntry" e LEFT JOIN "Run" r ON r.id = e."runId"
     WHERE ${conditions(ctx, input, run)} AND e.id < ${cursorId(input.cursor) ?? 2 ** 31 - 1}
@@ -95,6 +108,6 @@ export const listAudit = operation(contracts.listAudit, async (ctx, input) => {
   return {
     ...page,
     people: await loadPeople(ctx),
-    ...(run ? await aboutRun(ctx, run) : { run: null, blind: (await countBlindRuns(ctx)) > 0 }),
+    ...(run ? await aboutRun(ctx, run) : { run: null, blind: blindToAny }),
   };
 });

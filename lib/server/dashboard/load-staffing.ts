@@ -3,9 +3,6 @@ import { can, type Permission } from '@/lib/core/protocol/permissions';
 import { visibleSql, type Viewer } from '../labels/visibility';
 import { HANDED_OUT, MISSING } from './load-workload';
 
-/** A consensus ruling takes one reviewer to propose it and another to confirm. */
-const CONSENSUS_SIZE = 2;
-
 export async function loadStaffing(viewer: Viewer): Promise<Omit<Staffing, 'reviewing'>> {
   const { db, project } = viewer;
   const members = await db.member.findMany({ where: { projectId: project.id } });
@@ -40,7 +37,7 @@ export async function loadStaffing(viewer: Viewer): Promise<Omit<Staffing, 'revi
         GROUP BY r.id
         HAVING count(*) FILTER (WHERE v."userId" = ANY(${adjudicators}::text[])) = ${adjudicators.length}::int
           AND NOT (${project.policy.consensus}::boolean AND count(*) FILTER (
-            WHERE v."userId" = ANY(${who('read')}::text[])) >= ${CONSENSUS_SIZE}::int)) stuck
+            WHERE v."userId" = ANY(${who('read')}::text[])) > 0)) stuck
     ) AS unrulable`;
   return {
     annotators: annotators.length,

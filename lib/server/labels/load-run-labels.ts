@@ -7,6 +7,8 @@ import { can } from '@/lib/core/protocol/permissions';
 import { projectTaxonomies } from '../guidelines/current-guideline';
 import type { ProjectContext } from '../platform/context';
 import type { Db, Row } from '../platform/db';
+import { nobodyToRuleSql } from '../rulings/who-rules';
+import { runsWhere } from './visibility';
 
 export type LetteredReview = Row.Review & { letter: string; user: { name: string } | null };
 
@@ -51,6 +53,8 @@ export async function loadRunLabels(ctx: ProjectContext, run: Row.Run): Promise<
       credit: letterOf.get(finding.credit ?? ''),
     })),
   });
+  const extras = reviews.filter((review) => review.kind === 'extra').length;
+  const disputed = run.state === 'disputed';
 
   return {
     state: run.state,
@@ -72,6 +76,13 @@ export async function loadRunLabels(ctx: ProjectContext, run: Row.Run): Promise<
     finalLabel: finalLabel && byLetter(finalLabel),
     exclusionReason: run.exclusionReason,
     precedentNote: run.precedentNote,
+    formerNote: run.formerNote,
+    reviewRequest:
+      disputed && run.extraWanted > 0
+        ? { note: run.extraNote, waiting: run.extraWanted > extras }
+        : null,
+    referred: disputed && run.referral !== null,
+    nobodyToRule: (await runsWhere(db, [run.id], nobodyToRuleSql(project))).size > 0,
     taxonomies: await projectTaxonomies(db, project.id),
   };
 }

@@ -1,6 +1,6 @@
 import { defaultClass } from '@/lib/core/labels/compare-classes';
 import type { Taxonomy } from '@/lib/core/labels/taxonomy';
-import { queueOrder } from '@/lib/core/protocol/queue';
+import { extraReviewOrder, queueOrder } from '@/lib/core/protocol/queue';
 import { settle } from '@/lib/core/protocol/settle';
 import { projectTaxonomies } from '../guidelines/current-guideline';
 import type { Project } from '../platform/context';
@@ -17,7 +17,10 @@ function columns(run: StoredRunFacts, project: Project, taxonomies: Taxonomy[]):
     ...settlement,
     id: run.key,
     reviewsIn: run.reviews.length,
-    queueOrder: queueOrder(run.id, run.reviews.length + run.leases > 0),
+    queueOrder:
+      settlement.state === 'disputed' && run.extraPending > 0
+        ? extraReviewOrder(run.id)
+        : queueOrder(run.id, run.reviews.length + run.leases > 0),
     finalVerdict: label?.verdict,
     finalStep: label?.steps.length ? Math.min(...label.steps) : null,
     finalClass: label && (defaultClass(label, taxonomies) ?? label.failureClass),

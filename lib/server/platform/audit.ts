@@ -1,3 +1,4 @@
+import { sameData } from '@/lib/core/same-data';
 import type { Db } from './db';
 
 export interface AuditFacts {
@@ -5,8 +6,21 @@ export interface AuditFacts {
   projectId?: number | null;
   runId?: number;
   userId?: string | null;
-  /** Ids, counts and settings. Never the content of a label, a trace or a secret. */
+  /** Ids, counts, settings and reasons. Never the content of a label, a trace or a secret. */
   detail?: object;
+}
+
+/**
+ * The detail of a change of settings: each new value that differs, and under `was` the old one.
+ * Only the keys of `after` are read, so `before` may be a whole row that also holds secrets.
+ */
+export function oldAndNew<T extends object>(before: T, after: Partial<T>): object {
+  const keys = (Object.keys(after) as (keyof T)[]).filter(
+    (key) => after[key] !== undefined && !sameData(before[key], after[key]),
+  );
+  const values = (from: Partial<T>): object =>
+    Object.fromEntries(keys.map((key) => [key, from[key] ?? null]));
+  return { ...values(after), was: values(before) };
 }
 
 export async function writeAudit(db: Db, facts: AuditFacts): Promise<void> {

@@ -1,4 +1,5 @@
 import * as contracts from '@/lib/core/api/projects';
+import { oldAndNew } from '../platform/audit';
 import { operation } from '../platform/operation';
 
 export const updateProject = operation(contracts.updateProject, async (ctx, { name, archived }) => {
@@ -8,6 +9,7 @@ export const updateProject = operation(contracts.updateProject, async (ctx, { na
     where: { id },
     data: { name, archivedAt: archive ? (archivedAt ?? new Date()) : null },
   });
-  await ctx.audit({ detail: { name, archived } });
+  const before = { name: ctx.project.name, archived: archivedAt !== null };
+  await ctx.audit({ detail: oldAndNew(before, { name, archived }) });
   return { ok: true as const };
 });

@@ -5,6 +5,7 @@ import type { ReleaseEntry } from '@/lib/formats/release/input';
 import type { Basis } from '@/lib/formats/release/lines';
 import type { Project } from '../platform/context';
 import type { Row } from '../platform/db';
+import { everStood } from '../rulings/ever-stood';
 import { isDataSet, pseudonym } from './pseudonym';
 
 type Labels = Pick<ReleaseEntry, 'final' | 'reviews' | 'rulings'>;
@@ -13,13 +14,8 @@ function basisOf(run: Row.Run, rulings: Row.Ruling[]): Basis {
   const ruling = rulings.find(({ status }) => status === 'standing');
   if (!ruling) return run.state === 'single' ? 'single' : 'agreed';
   if (ruling.confirmedBy) return 'consensus';
+  if (ruling.unconfirmed) return 'unconfirmed';
   return ruling.userId === null && ruling.source !== null ? 'imported' : 'ruled';
-}
-
-/** A reviewer of the run can only propose, and a proposal that is replaced is `superseded` too. */
-function everStood({ userId, confirmedBy, createdAt }: Row.Ruling, reviews: Row.Review[]): boolean {
-  if (userId === null || confirmedBy !== null) return true;
-  return !reviews.some((review) => review.userId === userId && review.submittedAt <= createdAt);
 }
 
 /** A run's labels with every person under a pseudonym. Nothing, unless it has a final label. */
@@ -64,6 +60,7 @@ export function releasedLabels(
         ...labelOf(ruling, ruling.userId && reviewerKey({ userId: ruling.userId })),
         rationale: ruling.rationale,
         consensus: ruling.confirmedBy !== null,
+        unconfirmed: ruling.unconfirmed || undefined,
         superseded: ruling.status === 'superseded',
         disputeKind: ruling.disputeKind ?? undefined,
       })),

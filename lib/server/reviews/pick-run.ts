@@ -1,3 +1,4 @@
+import { FIRST_ORDINARY_PLACE } from '@/lib/core/protocol/queue';
 import { requireUser, type ProjectContext } from '../platform/context';
 import type { Row } from '../platform/db';
 import { offerableSql } from './eligibility';
@@ -7,7 +8,7 @@ const WINDOW = 24;
 /** How many of the caller's latest assignments that count goes back over. */
 const MEMORY = 40;
 
-/** The head of the queue: started runs first, and among them the least familiar partner first. */
+/** The head of the queue: disputes, then started runs, each with the least familiar partner first. */
 async function candidates(ctx: ProjectContext): Promise<number[]> {
   const userId = requireUser(ctx).id;
   const rows = await ctx.db.$queryRaw<{ id: number }[]>`
@@ -23,7 +24,7 @@ async function candidates(ctx: ProjectContext): Promise<number[]> {
         AND other.state IN ('active', 'submitted')
       GROUP BY 1)
     SELECT id FROM head
-    ORDER BY "queueOrder" >= 0,
+    ORDER BY "queueOrder" >= ${FIRST_ORDINARY_PLACE}::int, "queueOrder" >= 0,
       (SELECT coalesce(sum(times), 0) FROM "Assignment" a JOIN partners USING ("userId")
         WHERE a."runId" = head.id AND a.state IN ('active', 'submitted')),
       "queueOrder"`;

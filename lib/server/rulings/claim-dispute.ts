@@ -30,11 +30,11 @@ export const claimDispute = operation(contracts.claimDispute, async (ctx, input)
   if (!digest) return { dispute: null };
 
   const run = await lockRun(ctx, digest);
-  const { byConsensus } = await leaseDispute(ctx, run);
+  const standing = await leaseDispute(ctx, run);
   await ctx.audit({ runId: run.id });
   const labels = await loadRunLabels(ctx, run);
   const marked = labels.reviews.flatMap((review) => review.answer.steps);
   const around = marked.length ? Math.min(...marked) : undefined;
   const view = await loadRunView(ctx, run, { around });
-  return { dispute: { view, form: await formRules(ctx), labels, byConsensus } };
+  return { dispute: { view, form: await formRules(ctx), labels, ...standing } };
 });

@@ -3,6 +3,7 @@ import { can } from '@/lib/core/protocol/permissions';
 import { blindSql, runsWhere } from '../labels/visibility';
 import { requireUser, type ProjectContext } from '../platform/context';
 import { Prisma, type Row } from '../platform/db';
+import { nobodyToConfirmSql } from './who-rules';
 
 const LEASE_MS = 20 * 60_000;
 
@@ -32,16 +33,24 @@ export function disputeStatusSql(ctx: ProjectContext): Prisma.Sql {
       SELECT count(*) FROM "Review" v WHERE v."runId" = r.id AND v.kind = 'extra')
       THEN 'awaiting_review'
     ELSE coalesce((
-      SELECT CASE WHEN g."userId" = ${userId} THEN 'awaiting_confirmation' ELSE 'to_confirm' END
+      SELECT CASE WHEN g."userId" <> ${userId} OR ${nobodyToConfirmSql(ctx.project, userId)}
+        THEN 'to_confirm' ELSE 'awaiting_confirmation' END
       FROM "Ruling" g WHERE g."runId" = r.id AND g.status = 'proposed'), 'ready') END`;
 }
 
-/** Takes or renews the caller's lease on a locked run. Says whether they are one of its reviewers. */
-export async function leaseDispute(
+export interface Standing {
+  /** The caller is one of the run's reviewers. */
+  byConsensus: boolean;
+  /** They are, and nobody else could confirm their ruling, so it stands without that. */
+  unconfirmed: boolean;
+}
+
+/** Refuses a caller who may not rule on the run. */
+export async function requireMayRule(
   ctx: ProjectContext,
   run: Row.Run,
-): Promise<{ byConsensus: boolean }> {
-  const { db, userId } = ctx;
+): Promise<Pick<Standing, 'byConsensus'>> {
+  const { db } = ctx;
   const byConsensus = (await runsWhere(db, [run.id], reviewedSql(ctx))).size > 0;
   if (!(await runsWhere(db, [run.id], mayRuleSql(ctx))).size) {
     // One message for every cause, since a blind caller may not learn the run's state.
@@ -52,6 +61,13 @@ export async function leaseDispute(
         : 'This run is not awaiting a ruling from you. Someone may have just ruled on it.',
     );
   }
+  return { byConsensus };
+}
+
+/** Takes or renews the caller's lease on a locked run. */
+export async function leaseDispute(ctx: ProjectContext, run: Row.Run): Promise<Standing> {
+  const { db, userId } = ctx;
+  const { byConsensus } = await requireMayRule(ctx, run);
   if (run.rulingLeaseUserId !== userId && (run.rulingLeaseUntil?.getTime() ?? 0) > Date.now()) {
     throw new Refusal('conflict', 'Someone else is ruling on this run.');
   }
@@ -59,5 +75,9 @@ export async function leaseDispute(
     where: { id: run.id },
     data: { rulingLeaseUserId: userId, rulingLeaseUntil: new Date(Date.now() + LEASE_MS) },
   });
-  return { byConsensus };
+  const alone = nobodyToConfirmSql(ctx.project, requireUser(ctx).id);
+  return {
+    byConsensus,
+    unconfirmed: byConsensus && (await runsWhere(db, [run.id], alone)).size > 0,
+  };
 }

@@ -1,5 +1,6 @@
 import * as contracts from '@/lib/core/api/rulings';
 import { Refusal } from '@/lib/core/errors';
+import { oldAndNew } from '../platform/audit';
 import { operation } from '../platform/operation';
 import { curateRun, lockClosedRun } from './curate-run';
 
@@ -7,7 +8,11 @@ export const setPrecedent = operation(
   contracts.setPrecedent,
   async (ctx, { run: digest, note }) => {
     const run = await lockClosedRun(ctx, digest);
-    if (note === null) return curateRun(ctx, run, { precedentNote: null }, { pinned: false });
+    const detail = { pinned: note !== null, ...oldAndNew({ note: run.precedentNote }, { note }) };
+    if (note === null) {
+      const formerNote = run.precedentNote ?? run.formerNote;
+      return curateRun(ctx, run, { precedentNote: null, formerNote }, detail);
+    }
     if (run.state !== 'ruled') throw new Refusal('conflict', 'Only a ruling can be a precedent.');
 
     // Everyone is about to see the answer, so nobody's work on the run can stay blind.
@@ -15,6 +20,6 @@ export const setPrecedent = operation(
       where: { runId: run.id, state: 'active' },
       data: { state: 'skipped' },
     });
-    return curateRun(ctx, run, { precedentNote: note, everPinned: true }, { pinned: true });
+    return curateRun(ctx, run, { precedentNote: note, everPinned: true }, detail);
   },
 );

@@ -51,18 +51,21 @@ export const submitRuling = operation(contracts.submitRuling, async (ctx, input)
 
   const live = { runId: run.id, status: { not: 'superseded' as const } };
   const sent = await db.ruling.findFirst({ where: { ...live, userId, rationale, disputeKind } });
-  if (sent && sent.status !== 'superseded' && sameData(sent.answer, answer)) {
-    return { status: sent.status };
-  }
+  const again = sent !== null && sameData(sent.answer, answer);
+  if (again && sent.status === 'standing') return { status: sent.status };
 
-  const { byConsensus } = await leaseDispute(ctx, run);
+  const { byConsensus, unconfirmed } = await leaseDispute(ctx, run);
   const flagged = run.disputeReasons.includes('compound');
   if (flagged) checkCompound(answer, input.compoundUpheld);
-  const status = byConsensus ? ('proposed' as const) : ('standing' as const);
+  const status = byConsensus && !unconfirmed ? ('proposed' as const) : ('standing' as const);
+  if (again && status === 'proposed') {
+    await db.run.updateMany({ where: { id: run.id }, data: NO_RULING_LEASE });
+    return { status };
+  }
   await db.ruling.updateMany({ where: live, data: { status: 'superseded' } });
   await db.ruling.createMany({
     data: {
-      ...{ projectId: project.id, runId: run.id, userId, status },
+      ...{ projectId: project.id, runId: run.id, userId, status, unconfirmed },
       ...{ answer: json(answer), rationale, disputeKind, guidelineVersion },
       compoundUpheld: flagged ? input.compoundUpheld : null,
     },

@@ -1,5 +1,6 @@
 import * as contracts from '@/lib/core/api/sources';
 import { Refusal } from '@/lib/core/errors';
+import { oldAndNew } from '../platform/audit';
 import { operation } from '../platform/operation';
 
 export const updateSource = operation(contracts.updateSource, async (ctx, input) => {
@@ -13,6 +14,6 @@ export const updateSource = operation(contracts.updateSource, async (ctx, input)
     mayTrain,
   };
   await ctx.db.source.update({ where: { id }, data });
-  await ctx.audit({ detail: { source: source.name, ...data } });
+  await ctx.audit({ detail: { source: source.name, ...oldAndNew(source, data) } });
   return { ok: true as const };
 });

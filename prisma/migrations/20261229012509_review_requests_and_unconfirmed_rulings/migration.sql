@@ -1,0 +1,6 @@
+-- AlterTable
+ALTER TABLE "Ruling" ADD COLUMN     "unconfirmed" BOOLEAN NOT NULL DEFAULT false;
+
+-- AlterTable
+ALTER TABLE "Run" ADD COLUMN     "extraNote" TEXT,
+ADD COLUMN     "formerNote" TEXT;
