@@ -160,7 +160,23 @@ test('the full form stores findings, their lifecycle, subgoals, nodes, quality a
   const finding = page.getByRole('listitem', { name: 'Finding on step 2' });
   await finding.getByRole('radio', { name: 'High' }).check();
   await finding.getByRole('radio', { name: 'Critical' }).check();
-  await press(page, 'Home', 'j', 'j', '>', ']', 'j', '!', '[', 'd', '2', '=', 'Shift+W');
+  await press(
+    page,
+    'Escape',
+    'Home',
+    'j',
+    'j',
+    '>',
+    ']',
+    'Escape',
+    'j',
+    '!',
+    '[',
+    'd',
+    '2',
+    '=',
+    'Shift+W',
+  );
   await page.getByLabel('Corrected text').fill('Message four');
   await expect(run.locator('ins')).toHaveText('four');
   await page

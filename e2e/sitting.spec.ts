@@ -131,6 +131,8 @@ test('a key held down moves on and on, but answers once', async ({ page }) => {
   await hold('j');
   await hold('f');
   await expect(page.getByRole('listitem', { name: 'Finding on step 4' })).toHaveCount(1);
+  await expect(page.getByLabel('What went wrong')).toHaveValue('');
+  await press(page, 'Escape');
 
   let skips = 0;
   page.on('request', (request) => void (request.url().endsWith('/skip') && skips++));
@@ -150,7 +152,7 @@ test('the key that submits does not also answer the question about an earlier fi
   page,
 }) => {
   await startReviewing(page, { findings: true });
-  await press(page, 'f', 'j');
+  await press(page, 'f', 'Escape', 'j');
   await answer(page, 'complete');
   await page.getByRole('button', { name: /^Submit/ }).focus();
   await page.keyboard.down('Enter');

@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
 import type { ShownReview } from '@/lib/core/api/labels';
-import { adoptReview, mergeFindings } from '@/lib/core/labels/adopt-review';
+import { adoptReview, mergeFindings, ownFields } from '@/lib/core/labels/adopt-review';
+import { clearVerdict, withRewrite } from '@/lib/core/labels/edit-draft';
 import { useEditor } from '../answer/editor';
 import { Section } from '../answer/form-parts';
 import { ReviewCards } from '../labels/review-cards';
@@ -18,7 +19,8 @@ const keysFor = ({ letter }: ShownReview): string[] =>
 /** The reviews, and the ways of taking from them. */
 export function ReviewsSideBySide({ hearing }: { hearing: Hearing }): ReactNode {
   const { labels } = hearing.dispute;
-  const { edit, set } = useEditor();
+  const { draft, edit } = useEditor();
+  const say = useReader((state) => state.say);
   const revealStep = useReader((state) => state.revealStep);
   const upheld = useStore(hearing.grounds, (grounds) => grounds.compoundUpheld);
   const compound = labels.reasons.includes('compound')
@@ -26,16 +28,21 @@ export function ReviewsSideBySide({ hearing }: { hearing: Hearing }): ReactNode 
     : undefined;
 
   const adopt = (review: ShownReview): void => {
-    edit((draft) => adoptReview(draft, review));
+    edit((now) => adoptReview(now, review, labels.reviews));
     const [step] = review.answer.steps;
     if (step) revealStep(step);
+    if (ownFields(draft, labels.reviews).length) {
+      say(
+        `Adopted ${review.letter}, and kept what you wrote. Empty a field and adopt again to replace it.`,
+      );
+    }
   };
-  const merge = (): void => edit((draft) => mergeFindings(draft, labels.reviews));
+  const merge = (): void => edit((now) => mergeFindings(now, labels.reviews));
   const decideFlag = (compoundUpheld: boolean): void => {
     hearing.setGrounds({ compoundUpheld });
     const isCompound = hearing.editor.getState().draft.verdict === 'compound';
     if (compound && compoundUpheld && !isCompound) adopt(compound);
-    if (!compoundUpheld && isCompound) set({ verdict: null, steps: [] });
+    if (!compoundUpheld && isCompound) edit(clearVerdict);
   };
   useCommands(
     [
@@ -81,9 +88,10 @@ export function ReviewsSideBySide({ hearing }: { hearing: Hearing }): ReactNode 
                 size="sm"
                 variant="ghost"
                 className="mt-auto"
-                onClick={() => set({ correction })}
+                disabled={!draft.steps.includes(correction.step)}
+                onClick={() => edit((now) => withRewrite(now, correction))}
               >
-                Use its correction
+                Use its correction of step {correction.step}
               </Button>
             )
           }

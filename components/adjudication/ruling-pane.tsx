@@ -2,16 +2,13 @@ import { useRef, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import type { DisputeKind } from '@/lib/core/api/rulings';
 import type { Answer } from '@/lib/core/labels/answer';
-import { forSubmission } from '@/lib/core/labels/edit-draft';
 import { describeVerdict } from '@/lib/core/labels/names';
+import { forSubmission } from '@/lib/core/labels/shown-fields';
 import { answerProblems } from '@/lib/core/protocol/check-answer';
-import { ClassField } from '../answer/class-field';
+import { AnswerForm } from '../answer/answer-form';
 import { closeEditor, useEditor } from '../answer/editor';
-import { ActorField, ExplanationField } from '../answer/explanation-field';
 import { Section } from '../answer/form-parts';
-import { OptionalParts } from '../answer/optional-parts';
 import { Pane } from '../answer/pane';
-import { VerdictField } from '../answer/verdict-field';
 import { apiInTime } from '../api/api-in-time';
 import { useAction } from '../api/use-action';
 import { EvidencePanel } from '../diagnosis/evidence-panel';
@@ -62,7 +59,10 @@ export function RulingPane({
   const rule = (): void =>
     void action.run(async () => {
       // From the stores, since a key can arrive before the last one has been drawn.
-      const answer = forSubmission(hearing.editor.getState().draft);
+      const answer = forSubmission(hearing.editor.getState().draft, {
+        as: 'ruling',
+        parts: form.parts,
+      });
       const latest = hearing.grounds.getState();
       const { stepCount } = dispute.view.run;
       const problems = answerProblems(answer, { stepCount, taxonomy: form.taxonomy, as: 'ruling' });
@@ -157,10 +157,7 @@ export function RulingPane({
             ? 'You reviewed this run, and nobody else can confirm your ruling. It stands at once, and releases mark it as unconfirmed.'
             : 'You reviewed this run, so another reviewer has to confirm your ruling.')}
       </Notice>
-      <VerdictField />
-      <ClassField />
-      <ExplanationField />
-      <ActorField />
+      <AnswerForm as="ruling" />
       <Section title="Kind of dispute (optional)">
         <Choice
           label="Kind of dispute"
@@ -169,7 +166,6 @@ export function RulingPane({
           onChange={(disputeKind) => hearing.setGrounds({ disputeKind })}
         />
       </Section>
-      <OptionalParts />
       <div className="flex gap-2 border-t pt-3">
         <Button size="sm" disabled={action.busy} onClick={askForReview}>
           Ask for another review

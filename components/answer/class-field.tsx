@@ -1,4 +1,5 @@
 import { useRef, type ReactNode } from 'react';
+import { isStepless } from '@/lib/core/labels/answer';
 import { className } from '@/lib/core/labels/compare-classes';
 import { useCommands } from '../trace/commands';
 import { Choice } from '../ui/choice';
@@ -38,10 +39,10 @@ export function ClassField(): ReactNode {
     })),
   );
 
-  const optional = draft.failureClass && draft.verdict !== null && draft.steps.length === 0;
+  const optional = draft.failureClass && isStepless(draft.verdict);
   return (
     <Section
-      title="Failure class"
+      title={isStepless(draft.verdict) ? 'Failure class (optional)' : 'Failure class'}
       action={
         optional && (
           <button type="button" className="link text-xs" onClick={() => choose('')}>
@@ -79,6 +80,7 @@ export function ClassField(): ReactNode {
       <p className="min-h-4 text-xs text-muted">
         {chosen?.description ??
           (draft.failureClass && `${className(draft)}, from another taxonomy.`)}
+        {draft.sourceClass && ` The source calls it “${draft.sourceClass}”.`}
       </p>
     </Section>
   );

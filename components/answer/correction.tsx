@@ -1,15 +1,19 @@
-import { useLayoutEffect, useRef, useState, type ReactNode } from 'react';
+import { useEffect, useState, type ReactNode } from 'react';
+import type { Correction } from '@/lib/core/labels/answer';
+import { rewriteAt, withoutRewrite, withRewrite } from '@/lib/core/labels/edit-draft';
 import type { Part } from '@/lib/core/trace/step';
 import { partText } from '@/lib/core/trace/text';
 import { useCommands } from '../trace/commands';
 import { useReaderStore } from '../trace/reader-context';
+import { awaitField, takeTypedAhead } from '../trace/typed-ahead';
 import { Button } from '../ui/button';
 import { Select, Textarea } from '../ui/field';
 import { Kbd } from '../ui/kbd';
 import { Notice } from '../ui/notice';
 import { CorrectionDiff } from './correction-diff';
 import { useEditor } from './editor';
-import { Section } from './form-parts';
+import { RemoveButton, Section } from './form-parts';
+import { useOpenedField } from './open-field';
 import { useStep } from './use-step';
 
 const PART_NAMES = { text: 'Text', thought: 'Thought', tool_result: 'Result', image: 'Image' };
@@ -24,33 +28,44 @@ function likeliestPart(parts: Part[]): number {
   return [last('tool_call'), last('text')].find((index) => index >= 0) ?? 0;
 }
 
-function CorrectionEditor({ step }: { step: number }): ReactNode {
-  const { draft, set, correct, correctionWanted, correctionFocused } = useEditor();
-  const parts = useStep(step)?.parts;
+function CorrectionEditor({ step, parts }: { step: number; parts: Part[] }): ReactNode {
+  const { draft, edit, correct } = useEditor();
   const correction = draft.correction?.step === step ? draft.correction : undefined;
-  const [chosen, choose] = useState(correction?.part);
-  const box = useRef<HTMLTextAreaElement>(null);
-  // Not autoFocus: this mounts again whenever its step scrolls back, and would take J and K as text.
-  useLayoutEffect(() => {
-    if (!correctionWanted || !parts) return;
-    box.current?.focus();
-    correctionFocused();
-  }, [correctionWanted, correctionFocused, parts]);
-  if (!parts) return <Notice>Loading the step</Notice>;
-  const index = chosen ?? likeliestPart(parts);
+  const [index, setIndex] = useState(correction?.part ?? likeliestPart(parts));
+  // An undo or an adopted review can move the correction to another part, and the box follows it.
+  const [followed, follow] = useState(correction);
+  if (followed !== correction) {
+    follow(correction);
+    if (correction) setIndex(correction.part);
+  }
+  const place = { step, part: index };
   const part = parts[index];
-  if (!part) return <Notice>This step has no text to rewrite.</Notice>;
-
-  const original = partText(part);
+  const original = part ? partText(part) : '';
+  const rewrite = rewriteAt(draft, place);
   const write = (text: string): void =>
-    set({ correction: text === original ? undefined : { step, part: index, text } });
+    edit((now) =>
+      text === original ? withoutRewrite(now, place) : withRewrite(now, { ...place, text }),
+    );
+  const choose = (chosen: number): void => {
+    setIndex(chosen);
+    const earlier = rewriteAt(draft, { step, part: chosen });
+    if (earlier) edit((now) => withRewrite(now, earlier));
+  };
+  const box = useOpenedField<HTMLTextAreaElement>('correction', (textarea) => {
+    const typed = takeTypedAhead();
+    if (!typed) return;
+    textarea.setRangeText(typed, textarea.selectionStart, textarea.selectionEnd, 'end');
+    write(textarea.value);
+  });
+  if (!part) return <Notice>This step has no text to rewrite. Press Esc to go on.</Notice>;
+
   return (
     <>
       <Textarea
         ref={box}
         aria-label="Corrected text"
         className="field-sizing-content max-h-72 font-mono text-xs"
-        value={correction?.part === index ? correction.text : original}
+        value={rewrite?.text ?? original}
         onChange={(event) => write(event.target.value)}
       />
       <div className="flex justify-end gap-2">
@@ -68,7 +83,7 @@ function CorrectionEditor({ step }: { step: number }): ReactNode {
             ))}
           </Select>
         )}
-        <Button size="sm" disabled={!correction} onClick={() => write(original)}>
+        <Button size="sm" disabled={!rewrite} onClick={() => write(original)}>
           Discard
         </Button>
         <Button size="sm" onClick={() => correct(null)}>
@@ -79,38 +94,74 @@ function CorrectionEditor({ step }: { step: number }): ReactNode {
   );
 }
 
+function LoadedEditor({ step }: { step: number }): ReactNode {
+  const loaded = useStep(step);
+  if (loaded) return <CorrectionEditor step={step} parts={loaded.parts} />;
+  if (loaded === undefined) return <Notice>Loading the step</Notice>;
+  return (
+    <Notice tone="danger">This step could not be loaded. Press Esc, then reload the page.</Notice>
+  );
+}
+
+function SetAside({ rewrite }: { rewrite: Correction }): ReactNode {
+  const { edit } = useEditor();
+  const part = useStep(rewrite.step)?.parts[rewrite.part];
+  return (
+    <p className="text-xs text-muted">
+      A label holds one rewrite, so your other one{part && ` (${partName(part)})`} is set aside.{' '}
+      <button
+        type="button"
+        className="link"
+        onClick={() => edit((now) => withRewrite(now, rewrite))}
+      >
+        Use it instead
+      </button>
+    </p>
+  );
+}
+
 /** Under a marked step: its rewrite, edited in place and shown as a diff. */
 export function StepCorrection({ step }: { step: number }): ReactNode {
   const { draft, correcting } = useEditor();
   const correction = draft.correction?.step === step ? draft.correction : undefined;
-  if (!correction && correcting !== step) return null;
+  const others = draft.aside?.rewrites?.filter((rewrite) => rewrite.step === step) ?? [];
+  if (!correction && !others.length && correcting !== step) return null;
   return (
-    <div className="mt-2 flex flex-col gap-2 rounded-md border border-mark/40 bg-surface p-2">
+    <div
+      data-answer
+      className="mt-2 flex flex-col gap-2 rounded-md border border-mark/40 bg-surface p-2"
+    >
       <p className="text-xs font-medium text-mark">
         Correction: the smallest rewrite that would do
       </p>
-      {correcting === step && <CorrectionEditor step={step} />}
+      {correcting === step && <LoadedEditor step={step} />}
       {correction && <CorrectionDiff correction={correction} />}
+      {others.map((rewrite) => (
+        <SetAside key={rewrite.part} rewrite={rewrite} />
+      ))}
     </div>
   );
 }
 
+/** In the form. It repeats the rewrite, whose step may be far out of sight. */
 export function CorrectionField(): ReactNode {
-  const { draft, correct } = useEditor();
+  const { draft, frozen, edit, correct, want } = useEditor();
   const reader = useReaderStore();
-  const written = draft.steps.find((step) => step === draft.correction?.step);
-  const step = written ?? draft.steps[0];
+  const written = draft.correction;
+  const step = written?.step ?? draft.steps[0];
   const open = (): void => {
-    if (!step) return;
+    if (!step || frozen) return;
     const { panel, togglePanel, revealStep } = reader.getState();
     if (panel === 'skim') togglePanel('skim');
+    // The step may have to be fetched and scrolled to before its box exists.
+    awaitField(() => want(null));
     revealStep(step);
     correct(step);
   };
   useCommands([
     { id: 'correct', label: 'Rewrite the decisive step', keys: ['W'], group: 'Answer', run: open },
   ]);
-  if (!step) return null;
+  useEffect(() => () => void takeTypedAhead(), []);
   return (
     <Section
       title="Correction"
@@ -119,6 +170,21 @@ export function CorrectionField(): ReactNode {
           {written ? 'Edit the rewrite of' : 'Rewrite'} step {step} <Kbd>Shift W</Kbd>
         </Button>
       }
-    />
+    >
+      {written && (
+        <div className="flex items-start gap-1">
+          <blockquote
+            tabIndex={0}
+            className="max-h-24 min-w-0 flex-1 overflow-y-auto border-l-2 border-mark pl-2 font-mono text-xs whitespace-pre-wrap wrap-anywhere"
+          >
+            {written.text}
+          </blockquote>
+          <RemoveButton
+            what="the rewrite"
+            onClick={() => edit((now) => withoutRewrite(now, written))}
+          />
+        </div>
+      )}
+    </Section>
   );
 }

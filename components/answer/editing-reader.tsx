@@ -1,11 +1,11 @@
 import { useMemo, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { useShallow } from 'zustand/shallow';
-import { addQuote } from '@/lib/core/labels/edit-draft';
 import { Reader, type ReaderProps } from '../trace/reader';
 import { drawAnswer, drawTogether, type Drawing, type Drawn } from './annotate';
 import { StepCorrection } from './correction';
 import { EditorContext, type Editor, type EditorState } from './editor';
+import { openFinding } from './open-field';
 import { StepActions } from './step-actions';
 
 // Only what is drawn, so that typing an explanation does not redraw the steps.
@@ -33,14 +33,13 @@ export function EditingReader({
     [answer, who, others],
   );
   const editing = useMemo((): Partial<ReaderProps> => {
-    const { form, edit } = editor.getState();
+    const { form } = editor.getState();
     return {
       stepActions: (step) => <StepActions step={step} />,
-      stepFooter: (step) =>
-        form.parts.correction && answer.steps.includes(step) ? (
-          <StepCorrection step={step} />
-        ) : null,
-      onQuote: form.parts.findings ? (quote) => edit((draft) => addQuote(draft, quote)) : undefined,
+      stepFooter: (step) => (answer.steps.includes(step) ? <StepCorrection step={step} /> : null),
+      onQuote: form.parts.findings
+        ? (quote) => openFinding(editor.getState(), quote.step, quote)
+        : undefined,
     };
   }, [editor, answer.steps]);
   return (

@@ -2,20 +2,27 @@ import { createContext, useContext } from 'react';
 import { createStore, useStore, type StoreApi } from 'zustand';
 import type { FormRules } from '@/lib/core/api/reviews';
 import type { Draft } from '@/lib/core/labels/answer';
+import { followSteps } from '@/lib/core/labels/edit-draft';
+import { sameData } from '@/lib/core/same-data';
+import { NO_HISTORY, recordEdit, redone, undone, type History } from './history';
 
 export interface EditorState {
   form: FormRules;
   draft: Draft;
   /** The step whose correction is open for editing. */
   correcting: number | null;
-  /** The correction has been asked for, and has yet to take the focus. */
-  correctionWanted: boolean;
-  /** The answer is on its way to the server, so `edit` and `set` do nothing. */
+  /** The name of a text field that has been opened, and has yet to take the focus. */
+  wanted: string | null;
+  history: History;
+  /** The answer is on its way to the server, so it takes no edit. */
   frozen: boolean;
   edit(change: (draft: Draft) => Draft): void;
   set(fields: Partial<Draft>): void;
   correct(step: number | null): void;
-  correctionFocused(): void;
+  /** Gives the focus to a text field as soon as it is drawn. */
+  want(name: string | null): void;
+  undo(): void;
+  redo(): void;
 }
 
 /** The answer being written, by an annotator or an adjudicator. */
@@ -24,14 +31,22 @@ export type Editor = StoreApi<EditorState>;
 export function createEditor(form: FormRules, draft: Draft): Editor {
   return createStore<EditorState>((set, get) => ({
     form,
-    draft,
+    draft: followSteps(draft),
     correcting: null,
-    correctionWanted: false,
+    wanted: null,
+    history: NO_HISTORY,
     frozen: false,
-    edit: (change) => set((state) => (state.frozen ? state : { draft: change(state.draft) })),
+    edit(change) {
+      const { frozen, draft: before, history } = get();
+      const after = frozen ? before : change(before);
+      if (sameData(before, after)) return;
+      set({ draft: after, history: recordEdit(history, before, after, Date.now()) });
+    },
     set: (fields) => get().edit((now) => ({ ...now, ...fields })),
-    correct: (correcting) => set({ correcting, correctionWanted: correcting !== null }),
-    correctionFocused: () => set({ correctionWanted: false }),
+    correct: (correcting) => set({ correcting, wanted: correcting === null ? null : 'correction' }),
+    want: (wanted) => set((state) => (state.frozen ? state : { wanted })),
+    undo: () => set((state) => (state.frozen ? state : undone(state))),
+    redo: () => set((state) => (state.frozen ? state : redone(state))),
   }));
 }
 

@@ -1,4 +1,5 @@
 import { useRef, type ReactNode } from 'react';
+import { isStepless } from '@/lib/core/labels/answer';
 import { useCommands } from '../trace/commands';
 import { useOutlineRow, useReader } from '../trace/reader-context';
 import { Choice } from '../ui/choice';
@@ -7,33 +8,48 @@ import { Kbd } from '../ui/kbd';
 import { useEditor } from './editor';
 import { LEVELS, Section } from './form-parts';
 
-/** What should have happened; or, for a verdict with no step, why. */
-export function ExplanationField(): ReactNode {
+function TextField({
+  name,
+  title,
+  keyed,
+  hint,
+}: {
+  name: 'shouldHave' | 'reason';
+  title: string;
+  /** W goes to this field. */
+  keyed: boolean;
+  hint?: string;
+}): ReactNode {
   const { draft, set } = useEditor();
   const box = useRef<HTMLTextAreaElement>(null);
-  const stepless = draft.verdict === 'no_failure' || draft.verdict === 'undeterminable';
-  const field = stepless ? 'reason' : 'shouldHave';
-  const title = stepless ? 'Why (optional)' : 'What should have happened';
-  useCommands([
-    {
-      id: 'explain',
-      label: 'Write what should have happened',
-      keys: ['w'],
-      group: 'Answer',
-      run: () => box.current?.focus(),
-    },
-  ]);
+  const label = name === 'reason' ? 'Write why' : 'Write what should have happened';
+  const run = (): void => box.current?.focus();
+  useCommands(keyed ? [{ id: 'explain', label, keys: ['w'], group: 'Answer', run }] : []);
   return (
-    <Section title={title} action={<Kbd>W</Kbd>}>
+    <Section title={title} action={keyed && <Kbd>W</Kbd>}>
       <Textarea
         ref={box}
         aria-label={title}
         className="field-sizing-content max-h-60 min-h-16"
-        value={draft[field] ?? ''}
-        onChange={(event) => set({ [field]: event.target.value })}
+        value={draft[name] ?? ''}
+        onChange={(event) => set({ [name]: event.target.value })}
       />
+      {hint && <p className="text-xs text-muted">{hint}</p>}
     </Section>
   );
+}
+
+export function ShouldHaveField(): ReactNode {
+  return <TextField name="shouldHave" title="What should have happened" keyed />;
+}
+
+const ADOPTED_HINT =
+  'These are the adopted review’s words. Unless you edit them, they go when you change the verdict or the step.';
+
+export function ReasonField(): ReactNode {
+  const { verdict, reason, aside } = useEditor().draft;
+  const hint = reason && reason === aside?.adoptedReason ? ADOPTED_HINT : undefined;
+  return <TextField name="reason" title="Why (optional)" keyed={isStepless(verdict)} hint={hint} />;
 }
 
 const CONFIDENCE_KEYS = { low: '-', medium: '=', high: '+' };
@@ -72,8 +88,7 @@ export function ActorField(): ReactNode {
   const { draft, set } = useEditor();
   const actors = useReader((state) => state.actors);
   const stepActor = useOutlineRow(draft.steps[0] ?? 0)?.actor;
-  if (draft.steps.length === 0) return null;
-  const actor = draft.actor ?? stepActor ?? '';
+  const actor = draft.actor || stepActor || '';
   return (
     <label className="flex items-center justify-between gap-3 text-[13px] font-medium whitespace-nowrap">
       Responsible actor
@@ -83,7 +98,9 @@ export function ActorField(): ReactNode {
         onChange={(event) => set({ actor: event.target.value })}
       >
         {[...new Set([...actors, actor])].map((name) => (
-          <option key={name}>{name}</option>
+          <option key={name} value={name}>
+            {name}
+          </option>
         ))}
       </Select>
     </label>

@@ -73,3 +73,12 @@ export function editableRows<T>(items: T[] | undefined, save: (items: T[]) => vo
     remove: () => save(list.toSpliced(index, 1)),
   }));
 }
+
+/** The controls that draw these fields, each once and with a key that does not change. */
+export function controlsFor<Control>(
+  controls: Record<string, Control>,
+  shown: { name: string }[],
+): [key: string, control: Control][] {
+  const needed = new Set(shown.map(({ name }) => controls[name]));
+  return Object.entries(controls).filter(([, control]) => needed.delete(control));
+}

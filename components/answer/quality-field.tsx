@@ -19,10 +19,20 @@ const FLAGS = Object.keys(LUCK_NAMES) as LuckFlag[];
 export function QualityField(): ReactNode {
   const { draft, set } = useEditor();
   const has = (flag: LuckFlag): boolean => draft.luck?.includes(flag) ?? false;
+  const clear = (): void => set({ processQuality: undefined, outcomeQuality: undefined });
   return (
     <Section
       title="Quality"
-      action={<span className="text-xs text-muted">1 is poor, 5 is sound</span>}
+      action={
+        <span className="flex gap-2 text-xs text-muted">
+          1 is poor, 5 is sound
+          {SCORES.some(([field]) => draft[field]) && (
+            <button type="button" className="link" onClick={clear}>
+              Clear scores
+            </button>
+          )}
+        </span>
+      }
     >
       {SCORES.map(([field, name]) => (
         <div key={field} className="flex items-center text-[13px]">

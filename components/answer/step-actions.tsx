@@ -1,18 +1,20 @@
 import type { ReactNode } from 'react';
-import { addFinding, markDecisive, toggleCompound } from '@/lib/core/labels/edit-draft';
+import { markDecisive, toggleCompound } from '@/lib/core/labels/edit-draft';
 import { Button } from '../ui/button';
 import { useEditor } from './editor';
+import { openFinding } from './open-field';
 
 const SMALL = { size: 'sm', className: 'h-6!' } as const;
 
 /** The buttons in a step's heading. */
 export function StepActions({ step }: { step: number }): ReactNode {
-  const { draft, form, edit } = useEditor();
+  const editor = useEditor();
+  const { draft, form, edit } = editor;
   const marked = draft.steps.includes(step);
   return (
     <>
       {form.parts.findings && (
-        <Button {...SMALL} onClick={() => edit((now) => addFinding(now, { step }))}>
+        <Button {...SMALL} onClick={() => openFinding(editor, step)}>
           Add finding
         </Button>
       )}

@@ -1,4 +1,4 @@
-import { useState, type ReactNode } from 'react';
+import { useState, type ComponentProps, type ReactNode } from 'react';
 import { useCommands } from '../trace/commands';
 import { useReader } from '../trace/reader-context';
 import { Button } from '../ui/button';
@@ -6,6 +6,7 @@ import { Choice } from '../ui/choice';
 import { Input } from '../ui/field';
 import { useEditor } from './editor';
 import { editableRows, RemoveButton, Section } from './form-parts';
+import { useOpenedField } from './open-field';
 
 function StepInput({
   value,
@@ -33,8 +34,14 @@ function StepInput({
   );
 }
 
+function NameInput({ index, ...props }: ComponentProps<'input'> & { index: number }): ReactNode {
+  // Selected, so that what is typed next replaces the name it was given.
+  const box = useOpenedField<HTMLInputElement>(`subgoal ${index}`, (input) => input.select());
+  return <Input ref={box} aria-label="Subgoal name" className="h-7! flex-1" {...props} />;
+}
+
 export function SubgoalsField(): ReactNode {
-  const { draft, set } = useEditor();
+  const { draft, set, want } = useEditor();
   const current = useReader((state) => state.current);
   const subgoals = draft.subgoals ?? [];
   // A subgoal is named when it is over: it runs from the end of the last one to here.
@@ -42,6 +49,7 @@ export function SubgoalsField(): ReactNode {
     const from = Math.min(current, (subgoals.at(-1)?.to ?? 0) + 1);
     const name = `Subgoal ${subgoals.length + 1}`;
     set({ subgoals: [...subgoals, { name, from, to: current, met: true }] });
+    want(`subgoal ${subgoals.length}`);
   };
   useCommands([
     { id: 'subgoal', label: 'End a subgoal at this step', keys: [']'], group: 'Answer', run: add },
@@ -60,9 +68,8 @@ export function SubgoalsField(): ReactNode {
         ({ item, change, remove }, index) => (
           <div key={index} className="flex flex-col gap-1.5 rounded-md border bg-surface p-2">
             <div className="flex items-center gap-1">
-              <Input
-                aria-label="Subgoal name"
-                className="h-7! flex-1"
+              <NameInput
+                index={index}
                 value={item.name}
                 onChange={(event) => change({ name: event.target.value })}
               />

@@ -9,6 +9,7 @@ import { Kbd } from '../ui/kbd';
 import { useEditor } from './editor';
 import { RemoveButton } from './form-parts';
 import { StepLink } from './step-link';
+import { UndoButtons } from './undo-buttons';
 
 const KEYS: Record<Verdict, string> = {
   decisive: 'd',
@@ -61,9 +62,10 @@ export function VerdictField(): ReactNode {
 
   return (
     <>
-      <p className="sticky -top-3 z-10 -my-3 min-h-14 shrink-0 bg-canvas py-2 text-[13px] text-muted">
-        {question(draft.verdict, draft.steps)}
-      </p>
+      <div className="sticky -top-3 z-10 -my-3 flex min-h-14 shrink-0 items-start gap-1 bg-canvas py-2">
+        <p className="flex-1 text-[13px] text-muted">{question(draft.verdict, draft.steps)}</p>
+        <UndoButtons />
+      </div>
       <Choice
         label="Verdict"
         className="grid grid-cols-2"

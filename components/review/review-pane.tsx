@@ -1,14 +1,12 @@
 import { useEffect, useEffectEvent, useState, type ReactNode } from 'react';
 import type { Answer } from '@/lib/core/labels/answer';
-import { forSubmission, markDecisive } from '@/lib/core/labels/edit-draft';
+import { markDecisive } from '@/lib/core/labels/edit-draft';
+import { forSubmission } from '@/lib/core/labels/shown-fields';
 import { answerProblems, earlierUnrecovered } from '@/lib/core/protocol/check-answer';
 import { AnswerCard } from '../answer/answer-card';
-import { ClassField } from '../answer/class-field';
+import { AnswerForm } from '../answer/answer-form';
 import { closeEditor, useEditor } from '../answer/editor';
-import { ActorField, ConfidenceField, ExplanationField } from '../answer/explanation-field';
-import { OptionalParts } from '../answer/optional-parts';
 import { Pane } from '../answer/pane';
-import { VerdictField } from '../answer/verdict-field';
 import { useAction } from '../api/use-action';
 import { useCommands } from '../trace/commands';
 import { useReader } from '../trace/reader-context';
@@ -54,7 +52,7 @@ export function ReviewPane({
   const [tried, setTried] = useState(false);
   const [question, setQuestion] = useState<'unasked' | 'open' | 'asked'>('unasked');
 
-  const answer = forSubmission(draft);
+  const answer = forSubmission(draft, { as: 'review', parts: form.parts });
   const { stepCount } = assignment.view.run;
   const problems = answerProblems(answer, { stepCount, taxonomy: form.taxonomy, as: 'review' });
   const complete = problems.length === 0;
@@ -131,12 +129,7 @@ export function ReviewPane({
           taxonomies={[form.taxonomy]}
         />
       )}
-      <VerdictField />
-      <ClassField />
-      <ExplanationField />
-      <ConfidenceField />
-      <ActorField />
-      <OptionalParts />
+      <AnswerForm as="review" />
       {question === 'open' && earlier && (
         <EarlierFindingDialog
           finding={earlier}

@@ -54,6 +54,7 @@ export function keyName(key: string): string {
   const mod = /Mac|iPhone|iPad/.test(navigator.userAgent) ? '⌘' : 'Ctrl';
   if (/^[A-Z]$/.test(key)) return `Shift ${key}`;
   return key
+    .replace(/(?<=\+)[A-Z]$/, 'Shift $&')
     .replace(/(?<=^|\+)[a-z]$/, (letter) => letter.toUpperCase())
     .replace('Mod+', `${mod} `)
     .replace('Escape', 'Esc');

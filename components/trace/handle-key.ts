@@ -1,12 +1,22 @@
+import { flushSync } from 'react-dom';
 import { registeredCommands } from './commands';
+import { keepForField } from './typed-ahead';
 
 const FIELD =
   'textarea, select, [contenteditable=true], input:not([type=checkbox], [type=radio], [type=button])';
 const OVERLAY = '[role=dialog], [role=alertdialog], [role=menu]';
 const PRESSABLE = 'button, a[href], summary';
+const UNDO_KEYS = ['Mod+z', 'Mod+Z', 'Mod+y'];
+
+/** The key that last ran a command which does not repeat, until another key goes down. */
+let spent: string | undefined;
 
 export function handleKey(event: KeyboardEvent): void {
+  // Held a little too long, a key that opens a field would fill it with its own letter.
+  if (event.repeat && event.code === spent) return event.preventDefault();
+  spent = undefined;
   if (event.defaultPrevented || event.isComposing || document.querySelector(OVERLAY)) return;
+  if (keepForField(event)) return event.preventDefault();
   // Many layouts type [ and ] with AltGr, which some systems report as Ctrl and Alt.
   const isSymbol = /^[^a-z0-9]$/i.test(event.key);
   if (event.altKey && !isSymbol) return;
@@ -23,10 +33,14 @@ export function handleKey(event: KeyboardEvent): void {
   // Shift decides a letter's case, so that Caps Lock changes no key's meaning.
   const cased = event.shiftKey ? event.key.toUpperCase() : event.key.toLowerCase();
   const key = (mod ? 'Mod+' : '') + (event.key.length === 1 ? cased : event.key);
+  // A text field outside the answer, such as Find, has the browser's own undo.
+  if (UNDO_KEYS.includes(key) && target.matches(FIELD) && !target.closest('[data-answer]')) return;
   const command = registeredCommands().findLast(
     ({ keys, disabled }) => !disabled && keys.includes(key),
   );
   if (!command) return;
   event.preventDefault();
-  if (!event.repeat || command.repeats) command.run();
+  if (!command.repeats) spent = event.code;
+  // Drawn at once, so that a field which the command opens has the focus before the next key.
+  if (!event.repeat || command.repeats) flushSync(command.run);
 }

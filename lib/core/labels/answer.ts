@@ -1,22 +1,25 @@
 import { z } from 'zod';
 import { stepNumberSchema } from '../trace/step';
+import { field } from './field';
 import { findingSchema, levelSchema } from './finding';
 
 export const verdictSchema = z.enum(['decisive', 'compound', 'no_failure', 'undeterminable']);
 export type Verdict = z.infer<typeof verdictSchema>;
 
 export const subgoalSchema = z.object({
-  name: z.string(),
-  from: stepNumberSchema,
-  to: stepNumberSchema,
-  met: z.boolean(),
+  name: field(z.string(), { holds: 'prose' }),
+  from: field(stepNumberSchema, { holds: 'steps' }),
+  to: field(stepNumberSchema, { holds: 'steps' }),
+  met: field(z.boolean(), { holds: 'structure' }),
 });
 export type Subgoal = z.infer<typeof subgoalSchema>;
 
 export const criticalNodeSchema = z.object({
-  step: stepNumberSchema,
-  kind: z.enum(['irreversible', 'external_call', 'recovery', 'submission']),
-  sound: z.boolean(),
+  step: field(stepNumberSchema, { holds: 'steps' }),
+  kind: field(z.enum(['irreversible', 'external_call', 'recovery', 'submission']), {
+    holds: 'structure',
+  }),
+  sound: field(z.boolean(), { holds: 'structure' }),
 });
 export type CriticalNode = z.infer<typeof criticalNodeSchema>;
 
@@ -25,36 +28,66 @@ export type LuckFlag = z.infer<typeof luckFlagSchema>;
 
 /** The smallest rewrite of a step: the whole new text of one of its parts. */
 export const correctionSchema = z.object({
-  step: stepNumberSchema,
-  part: z.number().int().min(0),
-  text: z.string(),
+  step: field(stepNumberSchema, { holds: 'steps' }),
+  part: field(z.number().int().min(0), { holds: 'structure' }),
+  text: field(z.string(), { holds: 'prose' }),
 });
 export type Correction = z.infer<typeof correctionSchema>;
 
 const qualitySchema = z.number().int().min(1).max(5);
 
-/** Everything in an answer besides its verdict and steps. */
+/** Whether a verdict is one of those that mark no step. */
+export function isStepless(verdict: string | null): boolean {
+  return verdict === 'no_failure' || verdict === 'undeterminable';
+}
+
+/** Everything in an answer besides its verdict and steps. The form follows each field's rule. */
 export const answerDetails = {
   /** A class id in `taxonomy`. */
-  failureClass: z.string().optional(),
+  failureClass: field(z.string().optional(), { holds: 'structure' }),
   /** The id of the taxonomy that `failureClass` and the findings' categories belong to. */
-  taxonomy: z.string().optional(),
+  taxonomy: field(z.string().optional(), { holds: 'structure' }),
   /** The class as the source spelled it. */
-  sourceClass: z.string().optional(),
+  sourceClass: field(z.string().optional(), { holds: 'prose', asked: 'never' }),
   /** The responsible actor. */
-  actor: z.string().optional(),
+  actor: field(z.string().optional(), { holds: 'prose', applies: ({ steps }) => steps.length > 0 }),
   /** What should have happened at the step. */
-  shouldHave: z.string().optional(),
+  shouldHave: field(z.string().optional(), {
+    holds: 'prose',
+    written: true,
+    applies: ({ verdict }) => !isStepless(verdict),
+  }),
   /** Why this is the answer. Imported labels keep their explanation here. */
-  reason: z.string().optional(),
-  confidence: levelSchema.optional(),
-  findings: z.array(findingSchema),
-  subgoals: z.array(subgoalSchema).optional(),
-  criticalNodes: z.array(criticalNodeSchema).optional(),
-  processQuality: qualitySchema.optional(),
-  outcomeQuality: qualitySchema.optional(),
-  luck: z.array(luckFlagSchema).optional(),
-  correction: correctionSchema.optional(),
+  reason: field(z.string().optional(), {
+    holds: 'prose',
+    written: true,
+    applies: ({ verdict, aside }) => isStepless(verdict) || aside?.adoptedReason !== undefined,
+  }),
+  confidence: field(levelSchema.optional(), {
+    holds: 'structure',
+    applies: (_, { as }) => as === 'review',
+  }),
+  findings: field(z.array(findingSchema), { holds: 'fields', asked: 'findings' }),
+  subgoals: field(z.array(subgoalSchema).optional(), {
+    holds: 'fields',
+    asked: 'subgoals',
+    written: true,
+  }),
+  criticalNodes: field(z.array(criticalNodeSchema).optional(), {
+    holds: 'fields',
+    asked: 'criticalNodes',
+    written: true,
+  }),
+  processQuality: field(qualitySchema.optional(), { holds: 'structure', asked: 'quality' }),
+  outcomeQuality: field(qualitySchema.optional(), { holds: 'structure', asked: 'quality' }),
+  luck: field(z.array(luckFlagSchema).optional(), { holds: 'structure', asked: 'quality' }),
+  correction: field(correctionSchema.optional(), {
+    holds: 'fields',
+    asked: 'correction',
+    written: true,
+    applies: ({ steps, correction }) =>
+      correction ? steps.includes(correction.step) : steps.length > 0,
+  }),
 };
 
 const stepsSchema = z.array(stepNumberSchema);
@@ -81,10 +114,25 @@ export const answerSchema = z.discriminatedUnion('verdict', [
 ]);
 export type Answer = z.infer<typeof answerSchema>;
 
-/** An answer that may be unfinished, or hold findings alone. Every `Answer` is one. */
-export const draftSchema = z.object({
-  verdict: verdictSchema.nullable(),
-  steps: stepsSchema,
+/** The fields of an answer that may be unfinished, or hold findings alone. */
+export const answerFieldsSchema = z.object({
+  verdict: field(verdictSchema.nullable(), { holds: 'structure' }),
+  steps: field(stepsSchema, { holds: 'steps' }),
   ...answerDetails,
 });
+
+/** What the form remembers for a change of mind. It is saved with a draft, and is in no label. */
+const asideSchema = z.object({
+  /** Rewrites of other parts and steps than the correction's. */
+  rewrites: z.array(correctionSchema).optional(),
+  /** The class chosen for the other kind of verdict: with steps, or without. */
+  otherClass: answerFieldsSchema
+    .pick({ failureClass: true, taxonomy: true, sourceClass: true })
+    .optional(),
+  /** The explanation that came with an adopted review, as it came. */
+  adoptedReason: z.string().optional(),
+});
+
+/** An answer as it is being written. Every `Answer` is one. */
+export const draftSchema = answerFieldsSchema.extend({ aside: asideSchema.optional() });
 export type Draft = z.infer<typeof draftSchema>;

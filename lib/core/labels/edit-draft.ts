@@ -1,15 +1,52 @@
-import type { Draft, Verdict } from './answer';
+import { sameData } from '../same-data';
+import { isStepless, type Correction, type Draft, type Verdict } from './answer';
 import type { Evidence, Finding } from './finding';
 
 export function emptyDraft(): Draft {
   return { verdict: null, steps: [], findings: [] };
 }
 
-/** An answer's verdict, class and text carry over; an actor chosen for another step does not. */
-function withSteps(draft: Draft, verdict: Verdict, steps: number[]): Draft {
-  const sorted = [...new Set(steps)].sort((a, b) => a - b);
-  const actor = sorted[0] === draft.steps[0] ? draft.actor : undefined;
-  return { ...draft, verdict, steps: sorted, actor };
+/** The class of a failure says nothing about a run without one, so each kind of verdict has its own. */
+function swapClass(draft: Draft): Draft {
+  const { failureClass, taxonomy, sourceClass, aside } = draft;
+  const other = aside?.otherClass;
+  if (!failureClass && !sourceClass && !other) return draft;
+  return {
+    ...draft,
+    failureClass: other?.failureClass,
+    sourceClass: other?.sourceClass,
+    taxonomy: other?.taxonomy ?? taxonomy,
+    aside: { ...aside, otherClass: { failureClass, taxonomy, sourceClass } },
+  };
+}
+
+/** A review's explanation is about that review's answer. Once edited, it is the adjudicator's. */
+function withoutAdoptedReason(draft: Draft): Draft {
+  const { reason, aside } = draft;
+  if (reason === undefined || reason !== aside?.adoptedReason) return draft;
+  return { ...draft, reason: undefined, aside: { ...aside, adoptedReason: undefined } };
+}
+
+/** The correction is the latest rewrite of a marked step. The others wait for theirs to be marked. */
+export function followSteps(draft: Draft): Draft {
+  const all = [...(draft.correction ? [draft.correction] : []), ...(draft.aside?.rewrites ?? [])];
+  const correction = all.find(({ step }) => draft.steps.includes(step));
+  if (correction === draft.correction) return draft;
+  const rewrites = all.filter((each) => each !== correction);
+  return { ...draft, correction, aside: { ...draft.aside, rewrites } };
+}
+
+/** What was typed carries over to another verdict or step; an actor chosen for a step does not. */
+function withSteps(draft: Draft, verdict: Verdict | null, marked: number[]): Draft {
+  const steps = [...new Set(marked)].sort((a, b) => a - b);
+  if (verdict === draft.verdict && sameData(steps, draft.steps)) return draft;
+  const actor = steps[0] === draft.steps[0] ? draft.actor : undefined;
+  const moved = withoutAdoptedReason({ ...draft, verdict, steps, actor });
+  return followSteps(isStepless(verdict) === isStepless(draft.verdict) ? moved : swapClass(moved));
+}
+
+export function clearVerdict(draft: Draft): Draft {
+  return withSteps(draft, null, []);
 }
 
 export function markDecisive(draft: Draft, step: number): Draft {
@@ -43,9 +80,33 @@ export function addQuote(draft: Draft, { step, ...evidence }: Evidence & { step:
   return { ...draft, findings: draft.findings.with(index, quoted) };
 }
 
-/** What is submitted: the draft without what its verdict has made irrelevant. */
-export function forSubmission(draft: Draft): Draft {
-  const { correction, ...rest } = draft;
-  if (draft.steps.length === 0) return { ...rest, shouldHave: undefined, actor: undefined };
-  return correction && draft.steps.includes(correction.step) ? draft : rest;
+type Place = Pick<Correction, 'step' | 'part'>;
+
+const isAt = (place: Place, { step, part }: Place): boolean =>
+  place.step === step && place.part === part;
+
+/** The rewrite of a part, be it the correction or one that was set aside. */
+export function rewriteAt(draft: Draft, place: Place): Correction | undefined {
+  return [draft.correction, ...(draft.aside?.rewrites ?? [])].find(
+    (each) => each && isAt(place, each),
+  );
+}
+
+export function withoutRewrite(draft: Draft, place: Place): Draft {
+  const { correction, aside } = draft;
+  return {
+    ...draft,
+    correction: correction && isAt(place, correction) ? undefined : correction,
+    aside: aside && { ...aside, rewrites: aside.rewrites?.filter((each) => !isAt(place, each)) },
+  };
+}
+
+/** Makes a rewrite the correction. A label holds one, so that of another part is set aside. */
+export function withRewrite(draft: Draft, rewrite: Correction): Draft {
+  const { correction, aside, ...rest } = withoutRewrite(draft, rewrite);
+  return {
+    ...rest,
+    correction: rewrite,
+    aside: correction ? { ...aside, rewrites: [correction, ...(aside?.rewrites ?? [])] } : aside,
+  };
 }

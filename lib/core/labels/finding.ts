@@ -1,40 +1,44 @@
 import { z } from 'zod';
 import { stepNumberSchema } from '../trace/step';
+import { field } from './field';
 
 export const levelSchema = z.enum(['low', 'medium', 'high']);
 export type Level = z.infer<typeof levelSchema>;
 
 export const evidenceSchema = z.object({
-  quote: z.string(),
+  quote: field(z.string(), { holds: 'prose' }),
   /** The step quoted, when it is not the finding's own. */
-  step: stepNumberSchema.optional(),
+  step: field(stepNumberSchema.optional(), { holds: 'steps' }),
   /** Index into the step's parts. With the offsets, absent when the quote has no known place. */
-  part: z.number().int().min(0).optional(),
+  part: field(z.number().int().min(0).optional(), { holds: 'structure' }),
   /** Code points into the part's text; `end` is exclusive. */
-  start: z.number().int().min(0).optional(),
-  end: z.number().int().min(0).optional(),
+  start: field(z.number().int().min(0).optional(), { holds: 'structure' }),
+  end: field(z.number().int().min(0).optional(), { holds: 'structure' }),
 });
 export type Evidence = z.infer<typeof evidenceSchema>;
 
 /** Any error seen in a run, decisive or not. People and methods share this shape. */
 export const findingSchema = z.object({
-  step: stepNumberSchema,
+  step: field(stepNumberSchema, { holds: 'steps' }),
   /** A class id in the label's taxonomy, or the source's own text where no class matches. */
-  category: z.string().optional(),
+  category: field(z.string().optional(), { holds: 'prose' }),
   /** The category as the source spelled it. */
-  sourceCategory: z.string().optional(),
-  impact: levelSchema.optional(),
-  description: z.string().optional(),
-  actor: z.string().optional(),
-  evidence: z.array(evidenceSchema).optional(),
-  severity: z.enum(['minor', 'critical']).optional(),
+  sourceCategory: field(z.string().optional(), { holds: 'prose', asked: 'never' }),
+  impact: field(levelSchema.optional(), { holds: 'structure' }),
+  description: field(z.string().optional(), { holds: 'prose' }),
+  actor: field(z.string().optional(), { holds: 'prose', asked: 'never' }),
+  evidence: field(z.array(evidenceSchema).optional(), { holds: 'fields' }),
+  severity: field(z.enum(['minor', 'critical']).optional(), {
+    holds: 'structure',
+    asked: 'lifecycle',
+  }),
   /** Later steps that the error spread to. */
-  spreadTo: z.array(stepNumberSchema).optional(),
+  spreadTo: field(z.array(stepNumberSchema).optional(), { holds: 'steps', asked: 'lifecycle' }),
   /** The step where it reached the outcome. */
-  impactAt: stepNumberSchema.optional(),
+  impactAt: field(stepNumberSchema.optional(), { holds: 'steps', asked: 'lifecycle' }),
   /** The step that repaired it. */
-  recoveredAt: stepNumberSchema.optional(),
+  recoveredAt: field(stepNumberSchema.optional(), { holds: 'steps', asked: 'lifecycle' }),
   /** Who found it, in a label that merges several reviews. */
-  credit: z.string().optional(),
+  credit: field(z.string().optional(), { holds: 'structure', asked: 'never' }),
 });
 export type Finding = z.infer<typeof findingSchema>;

@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { answerSchema, draftSchema, type Answer, type Draft } from './answer';
+import { answerFieldsSchema, answerSchema, type Answer, type Draft } from './answer';
 
 export const originSchema = z.enum(['person', 'imported', 'model', 'synthetic']);
 export type Origin = z.infer<typeof originSchema>;
 
 /** An answer with its origin, as files hold it. `verdict` is null when it has only findings. */
-export const labelSchema = draftSchema.extend({
+export const labelSchema = answerFieldsSchema.extend({
   origin: originSchema,
   /** The data set, project or method that is credited. */
   source: z.string(),

@@ -1,18 +1,9 @@
-import type { Draft } from './answer';
+import { answerFieldsSchema, type Draft } from './answer';
+import { valuesOf } from './field';
 
 /** Every step number that an answer points at, for checking it against its run. */
 export function mentionedSteps(answer: Draft): number[] {
-  return [
-    ...answer.steps,
-    ...answer.findings.flatMap((finding) => [
-      finding.step,
-      finding.impactAt,
-      finding.recoveredAt,
-      ...(finding.spreadTo ?? []),
-      ...(finding.evidence ?? []).map((evidence) => evidence.step),
-    ]),
-    ...(answer.subgoals ?? []).flatMap((subgoal) => [subgoal.from, subgoal.to]),
-    ...(answer.criticalNodes ?? []).map((node) => node.step),
-    answer.correction?.step,
-  ].filter((step) => step !== undefined);
+  return valuesOf(answerFieldsSchema, answer)
+    .filter(({ holds }) => holds === 'steps')
+    .map(({ value }) => Number(value));
 }
