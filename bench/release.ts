@@ -2,7 +2,7 @@ import { readFile, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { seededRandom } from '@/lib/core/random';
-import { readManifest } from '@/lib/formats/release/manifest';
+import { openReleaseFolder } from '@/lib/formats/release/read';
 import { reviewColumns } from '@/lib/server/labels/review-columns';
 import { settleRuns } from '@/lib/server/labels/settle-runs';
 import { db, transaction } from '@/lib/server/platform/db';
@@ -82,7 +82,7 @@ export default async function bench(args: string[]): Promise<object> {
       );
       if (status !== 0) throw new Error(stderr);
       const seconds = (performance.now() - start) / 1000;
-      const { counts, files } = await readManifest(out);
+      const { counts, files } = (await openReleaseFolder(out)).manifest;
       const kibibytes = (await readFile(peakFile, 'utf8')).trim().split('\n').map(Number);
       return {
         runs: counts.runs,

@@ -1,19 +1,21 @@
 import type { Command } from 'commander';
 import { describeSide, describeTotals } from '@/lib/core/release/comparison';
 import { compareReleases } from '@/lib/formats/release/compare';
-import { openReleaseFolder } from '@/lib/formats/release/read';
+import { withReleaseFiles } from '@/lib/formats/release/files';
+import { openReleaseFiles } from '@/lib/formats/release/read';
 
 export function register(program: Command): void {
   program
     .command('compare')
     .description('List what changed from one release to another.')
-    .argument('<from>', 'the earlier release folder')
-    .argument('<to>', 'the later release folder')
+    .argument('<from>', 'the earlier release, as a folder or a zip archive')
+    .argument('<to>', 'the later release')
     .option('--json', 'print the result as JSON')
     .action(async (from: string, to: string, options: { json?: boolean }) => {
-      const result = await compareReleases(
-        await openReleaseFolder(from),
-        await openReleaseFolder(to),
+      const result = await withReleaseFiles(from, (earlier) =>
+        withReleaseFiles(to, async (later) =>
+          compareReleases(await openReleaseFiles(earlier), await openReleaseFiles(later)),
+        ),
       );
       const lines = [
         `${result.from} to ${result.to}: ${describeTotals(result)}`,

@@ -6,7 +6,7 @@ export function register(program: Command): void {
   program
     .command('verify')
     .description('Check every byte of a release against its manifest.')
-    .argument('<dir>', 'the release folder')
+    .argument('<dir>', 'the release, as a folder or a zip archive')
     .option('--json', 'print the result as JSON')
     .action(async (dir: string, options: { json?: boolean }) => {
       const { manifest, problems } = await verifyRelease(dir);

@@ -1,5 +1,3 @@
-import { readFile } from 'node:fs/promises';
-import path from 'node:path';
 import { json } from 'node:stream/consumers';
 import { z } from 'zod';
 import { Refusal } from '@/lib/core/errors';
@@ -9,10 +7,15 @@ import type { Label } from '@/lib/core/labels/label';
 import { taxonomySchema, type Taxonomy } from '@/lib/core/labels/taxonomy';
 import { RELEASE_FORMAT } from '@/lib/core/release/summary';
 import { loadRuns, type Loaded, type ReadOptions } from '@/lib/formats';
+import {
+  readManifestBytes,
+  withReleaseFiles,
+  type ReleaseFiles,
+} from '@/lib/formats/release/files';
 import { reviewLineSchema, runLineSchema } from '@/lib/formats/release/lines';
 import { MANIFEST_FILE } from '@/lib/formats/release/manifest';
-import { openReleaseFolder, readReleaseLines, type OpenRelease } from '@/lib/formats/release/read';
-import { verifyRelease } from '@/lib/formats/release/verify';
+import { openReleaseFiles, readReleaseLines, type OpenRelease } from '@/lib/formats/release/read';
+import { verifyFiles } from '@/lib/formats/release/verify';
 import type { CorpusRun } from './corpus';
 
 export type Corpus = {
@@ -48,17 +51,17 @@ export async function releaseCorpus(release: OpenRelease): Promise<Corpus> {
   return { runs, release: { name, digest }, taxonomies, warnings };
 }
 
-async function isRelease(folder: string): Promise<boolean> {
-  const manifest = await readFile(path.join(folder, MANIFEST_FILE), 'utf8').catch(() => '');
+async function isRelease(place: string): Promise<boolean> {
+  const manifest = await withReleaseFiles(place, readManifestBytes).catch(() => '');
   return manifest.includes(JSON.stringify(RELEASE_FORMAT));
 }
 
 /** A report quotes the release's digest, so the files behind it have to be the release's own. */
-async function intactRelease(folder: string): Promise<OpenRelease> {
-  const { manifest, problems } = await verifyRelease(folder);
+async function intactRelease(files: ReleaseFiles): Promise<OpenRelease> {
+  const { manifest, problems } = await verifyFiles(files);
   const read = [MANIFEST_FILE, 'runs.jsonl', 'reviews.jsonl', 'taxonomies.json'];
   const changed = problems.find((problem) => read.includes(problem.path));
-  if (!changed) return openReleaseFolder(folder);
+  if (!changed) return openReleaseFiles(files);
   throw new Refusal(
     'invalid',
     `${changed.path} of release ${manifest.name} is ${changed.problem}. ` +
@@ -66,14 +69,16 @@ async function intactRelease(folder: string): Promise<OpenRelease> {
   );
 }
 
-/** One release folder, or any files that can be imported. */
+/** One release, as a folder or a zip archive, or any files that can be imported. */
 export async function loadCorpus(
   paths: string[],
   options: ReadOptions = {},
 ): Promise<{ corpus: Corpus; problems: Omit<Loaded, 'runs'> }> {
   const [only] = paths;
   if (only && paths.length === 1 && (await isRelease(only))) {
-    const corpus = await releaseCorpus(await intactRelease(only));
+    const corpus = await withReleaseFiles(only, async (files) =>
+      releaseCorpus(await intactRelease(files)),
+    );
     return { corpus, problems: { rejected: [], warnings: [], skipped: [] } };
   }
   const { runs, ...problems } = await loadRuns(paths, options);

@@ -63,10 +63,17 @@ export async function listFiles(root: string, under = ''): Promise<string[]> {
   return found.flat().sort();
 }
 
-export async function describeFile(root: string, file: string): Promise<ReleaseFile> {
+export function describeFile(root: string, file: string): Promise<ReleaseFile> {
+  return describeContent(file, createReadStream(path.join(root, file)));
+}
+
+export async function describeContent(
+  file: string,
+  content: AsyncIterable<Buffer>,
+): Promise<ReleaseFile> {
   const hash = createHash('sha256');
   let bytes = 0;
-  for await (const chunk of createReadStream(path.join(root, file)) as AsyncIterable<Buffer>) {
+  for await (const chunk of content) {
     hash.update(chunk);
     bytes += chunk.length;
   }

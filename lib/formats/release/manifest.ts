@@ -1,5 +1,3 @@
-import { readFile } from 'node:fs/promises';
-import path from 'node:path';
 import { z } from 'zod';
 import { errorMessage, Refusal } from '@/lib/core/errors';
 import {
@@ -46,21 +44,4 @@ export function parseManifest(text: string): Manifest {
   const outside = parsed.data.files.find((file) => !staysInside(file.path));
   if (outside) throw refuse(`lists a path outside the release: ${outside.path}`);
   return parsed.data;
-}
-
-export async function readManifestBytes(folder: string): Promise<Buffer> {
-  try {
-    return await readFile(path.join(folder, MANIFEST_FILE));
-  } catch (error) {
-    const { code } = error as NodeJS.ErrnoException;
-    if (code !== 'ENOENT' && code !== 'ENOTDIR') throw error;
-    throw new Refusal(
-      'not_found',
-      `${folder} is not a release folder: it has no ${MANIFEST_FILE}.`,
-    );
-  }
-}
-
-export async function readManifest(folder: string): Promise<Manifest> {
-  return parseManifest((await readManifestBytes(folder)).toString());
 }

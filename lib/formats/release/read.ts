@@ -1,23 +1,23 @@
-import { createReadStream } from 'node:fs';
-import path from 'node:path';
 import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import type { z } from 'zod';
 import { errorMessage, Refusal } from '@/lib/core/errors';
 import type { Manifest } from '@/lib/core/release/summary';
-import { readManifest } from './manifest';
+import { folderFiles, readManifestBytes, type ReleaseFiles } from './files';
+import { parseManifest } from './manifest';
 
-/** A release to read from, in a folder or in the blob store. */
+/** A release to read from, in a folder, a zip archive or the blob store. */
 export interface OpenRelease {
   manifest: Manifest;
   open(file: string): Promise<Readable>;
 }
 
-export async function openReleaseFolder(folder: string): Promise<OpenRelease> {
-  return {
-    manifest: await readManifest(folder),
-    open: async (file) => createReadStream(path.join(folder, file)),
-  };
+export async function openReleaseFiles(files: ReleaseFiles): Promise<OpenRelease> {
+  return { manifest: parseManifest(String(await readManifestBytes(files))), open: files.open };
+}
+
+export function openReleaseFolder(folder: string): Promise<OpenRelease> {
+  return openReleaseFiles(folderFiles(folder));
 }
 
 export async function* readReleaseLines<T>(

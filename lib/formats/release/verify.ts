@@ -1,6 +1,8 @@
-import type { Manifest } from '@/lib/core/release/summary';
-import { describeFile, jsonDocument, listFiles } from './folder';
-import { MANIFEST_FILE, manifestDigest, parseManifest, readManifestBytes } from './manifest';
+import { errorMessage } from '@/lib/core/errors';
+import type { Manifest, ReleaseFile } from '@/lib/core/release/summary';
+import { readManifestBytes, withReleaseFiles, type ReleaseFiles } from './files';
+import { describeContent, jsonDocument } from './folder';
+import { MANIFEST_FILE, manifestDigest, parseManifest } from './manifest';
 
 export interface Verification {
   manifest: Manifest;
@@ -10,9 +12,23 @@ export interface Verification {
 /** What a file manager, Git or the Hugging Face client leaves in a folder. */
 const CLUTTER = /^(\.git\/|\.cache\/|\.gitattributes$)|(^|\/)(\.DS_Store|Thumbs\.db)$/;
 
-/** Checks every byte of a release, those of the manifest included. */
-export async function verifyRelease(folder: string): Promise<Verification> {
-  const bytes = await readManifestBytes(folder);
+async function problemWith(files: ReleaseFiles, listed: ReleaseFile): Promise<string | null> {
+  try {
+    const { bytes, sha256 } = await describeContent(listed.path, await files.open(listed.path));
+    if (bytes !== listed.bytes) return `changed: ${bytes} bytes, expected ${listed.bytes}`;
+    return sha256 === listed.sha256 ? null : 'changed: its SHA-256 differs';
+  } catch (error) {
+    return `unreadable: ${errorMessage(error)}`;
+  }
+}
+
+/** Checks every byte of a release in a folder or a zip archive, those of the manifest included. */
+export function verifyRelease(place: string): Promise<Verification> {
+  return withReleaseFiles(place, verifyFiles);
+}
+
+export async function verifyFiles(files: ReleaseFiles): Promise<Verification> {
+  const bytes = await readManifestBytes(files);
   const manifest = parseManifest(bytes.toString());
   const problems: Verification['problems'] = [];
 
@@ -22,19 +38,15 @@ export async function verifyRelease(folder: string): Promise<Verification> {
     problems.push({ path: MANIFEST_FILE, problem: 'changed: it does not match its own digest' });
   }
 
-  const unlisted = new Set(await listFiles(folder));
+  const unlisted = new Set<string>();
+  for (const path of await files.list()) {
+    if (unlisted.has(path)) problems.push({ path, problem: 'in the archive twice' });
+    unlisted.add(path);
+  }
   unlisted.delete(MANIFEST_FILE);
-  for (const { path, sha256, bytes: size } of manifest.files) {
-    if (!unlisted.delete(path)) {
-      problems.push({ path, problem: 'missing' });
-      continue;
-    }
-    const found = await describeFile(folder, path);
-    if (found.bytes !== size) {
-      problems.push({ path, problem: `changed: ${found.bytes} bytes, expected ${size}` });
-    } else if (found.sha256 !== sha256) {
-      problems.push({ path, problem: 'changed: its SHA-256 differs' });
-    }
+  for (const file of manifest.files) {
+    const problem = unlisted.delete(file.path) ? await problemWith(files, file) : 'missing';
+    if (problem) problems.push({ path: file.path, problem });
   }
   for (const path of unlisted) {
     if (!CLUTTER.test(path)) problems.push({ path, problem: 'not in the manifest' });
