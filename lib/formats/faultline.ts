@@ -3,6 +3,7 @@ import { labelSchema } from '@/lib/core/labels/label';
 import { runSchema, sourceSchema } from '@/lib/core/trace/run';
 import { partSchema, roleSchema, type Part } from '@/lib/core/trace/step';
 import type { LabelDraft, PartDraft, RecordFormat, SourceFile, StepDraft } from './format';
+import { MASKED_FROM } from './pipeline/identity';
 import { describeError } from './pipeline/problem';
 import { roleOf } from './shared/chat';
 import { isObject, looseId, looseInteger, looseNumber } from './shared/values';
@@ -24,6 +25,7 @@ const recordSchema = runSchema.partial().extend({
   trial: looseId.optional(),
   score: looseNumber.optional(),
   source: z.union([sourceSchema, z.string().transform((name) => ({ name }))]).optional(),
+  redacted: z.unknown().optional(),
   steps: z.array(stepSchema),
   labels: z.array(z.unknown()).default([]),
 });
@@ -78,6 +80,10 @@ export const faultline: RecordFormat = {
       else yield { type: 'rejected', message: `Label ${index + 1}: ${describeError(label.error)}` };
     }
     const { sourceId = data.id ?? defaultId, source = { name: 'Faultline' } } = data;
+    // Masking can leave two runs with the same steps, so their earlier ids keep them apart.
+    if (data.redacted === true && data.id) {
+      data.metadata = { ...data.metadata, [MASKED_FROM]: data.id };
+    }
     yield { type: 'run', run: { ...data, sourceId, source, steps, labels } };
   },
 };

@@ -8,7 +8,7 @@ import type { PartDraft, RunDraft, RunFacts, StepDraft } from '../format';
 import { checkName, LIMITS, tooLarge } from '../limits';
 import { imageType } from '../shared/image';
 import { jsonLessSecrets } from '../shared/secrets';
-import { stepsDigest, variantId } from './identity';
+import { maskedVariantId, stepsDigest, variantId } from './identity';
 import { placeLabel } from './place-label';
 
 export interface Image {
@@ -143,7 +143,8 @@ export function finishDraft(draft: RunDraft): Finished {
   run.steps = finishSteps(draft.steps, result);
   run.task ||= stepText(run.steps.find((step) => step.role === 'user') ?? { parts: [] });
   result.digest = stepsDigest(run.steps);
-  run.id = draft.id && draft.id === variantId(result.digest, run) ? draft.id : result.digest;
+  const variants = [variantId(result.digest, run), maskedVariantId(result.digest, run)];
+  run.id = variants.find((id) => id === draft.id) ?? result.digest;
   const warn = (message: string) =>
     result.notes.push({ type: 'warning', message, aboutLabel: true });
   for (const label of draft.labels ?? []) {

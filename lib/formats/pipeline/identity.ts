@@ -54,16 +54,29 @@ export function stepsDigest(steps: Step[]): string {
   return hash.digest('hex').slice(0, 32);
 }
 
-type Stated = Pick<Run, 'taskId' | 'trial'>;
+/** The key in `metadata` for the id that a run had before a release masked some of its text. */
+export const MASKED_FROM = 'maskedFrom';
+
+type Stated = Pick<Run, 'taskId' | 'trial' | 'metadata'>;
+
+function maskedFrom({ metadata }: Stated): string | undefined {
+  const id = metadata?.[MASKED_FROM];
+  return typeof id === 'string' ? id : undefined;
+}
 
 /** The id of a run whose steps are those of another task or trial. */
 export function variantId(digest: string, { taskId, trial }: Stated): string {
   return short(JSON.stringify([digest, taskId ?? null, trial ?? null]));
 }
 
+/** The id of a run that differed from others of its task and trial only in text that was masked. */
+export function maskedVariantId(digest: string, run: Stated): string {
+  return short(JSON.stringify([variantId(digest, run), maskedFrom(run) ?? null]));
+}
+
 /**
  * Decides which of the runs with the same steps a new one is: the first that states no other task
- * id or trial. If it is none of them, gives the id that it takes.
+ * id or trial, and was no other run before masking. If it is none of them, gives the id that it takes.
  */
 export function identify<T extends Stated & { id: string }>(
   run: Stated & { id: string },
@@ -71,11 +84,13 @@ export function identify<T extends Stated & { id: string }>(
   twins: T[],
 ): { same: T } | { id: string } {
   const agrees = (a?: string, b?: string) => a === undefined || b === undefined || a === b;
+  const alike = twins.filter((twin) => agrees(maskedFrom(twin), maskedFrom(run)));
   const same =
-    twins.find((twin) => twin.taskId === run.taskId && twin.trial === run.trial) ??
-    twins.find((twin) => agrees(twin.taskId, run.taskId) && agrees(twin.trial, run.trial));
+    alike.find((twin) => twin.taskId === run.taskId && twin.trial === run.trial) ??
+    alike.find((twin) => agrees(twin.taskId, run.taskId) && agrees(twin.trial, run.trial));
   if (same) return { same };
-  return { id: twins.some((twin) => twin.id === run.id) ? variantId(digest, run) : run.id };
+  const isFree = (id: string): boolean => twins.every((twin) => twin.id !== id);
+  return { id: [run.id, variantId(digest, run)].find(isFree) ?? maskedVariantId(digest, run) };
 }
 
 /** A data set, or one person in it, has one label of each kind on a run. */

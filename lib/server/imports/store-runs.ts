@@ -31,10 +31,11 @@ export interface Stored extends Merged {
 }
 
 /** A run with the task id and trial that it will have once the arrivals so far are merged into it. */
-type Twin = Pick<StoredRun, 'id' | 'taskId' | 'trial'> & { stored: StoredRun };
+type Twin = Pick<StoredRun, 'id' | 'taskId' | 'trial' | 'metadata'> & { stored: StoredRun };
 
 function twinOf(stored: StoredRun): Twin {
-  return { id: stored.id, taskId: stored.taskId, trial: stored.trial, stored };
+  const { id, taskId, trial, metadata } = stored;
+  return { id, taskId, trial, metadata, stored };
 }
 
 /** A source keeps the terms that it first came with, or that a lead has set since. */
@@ -147,6 +148,7 @@ export async function storeRuns(
     } else {
       found.same.taskId ??= run.taskId;
       found.same.trial ??= run.trial;
+      found.same.metadata = { ...run.metadata, ...found.same.metadata };
     }
     if (!added || run.labels.length)
       additions.push({ run: stored, facts: run, labels: run.labels, from });
