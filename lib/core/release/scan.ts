@@ -19,6 +19,8 @@ export const scanHitSchema = z.object({
   preview: z.string(),
   occurrences: z.number(),
   runs: z.number(),
+  /** One of the project's masks hides it already. */
+  masked: z.boolean().optional(),
   /** The first few places. `step` is absent for the task, the metadata and the labels. */
   places: z.array(
     z.object({
@@ -36,6 +38,8 @@ export const scanReportSchema = z.object({
   totals: z.partialRecord(scanKindSchema, z.number()),
   /** Up to `HITS_LISTED` of each kind. */
   hits: z.array(scanHitSchema),
+  /** Those of `totals` that a release would still hold, with the masks and the redaction asked. */
+  unmasked: z.partialRecord(scanKindSchema, z.number()).optional(),
 });
 export type ScanReport = z.infer<typeof scanReportSchema>;
 
@@ -60,13 +64,26 @@ export const redactionSchema = z.object({
   hits: z.array(z.string().max(64)).max(10_000).default([]),
   keep: z.array(z.string().max(64)).max(10_000).default([]),
   /** Exact texts that the scan cannot know about. */
-  texts: z.array(z.string().min(4).max(2000)).max(200).default([]),
+  texts: z
+    .array(
+      z
+        .string()
+        .min(4, 'A text to mask needs at least four characters')
+        .max(2000, 'A text to mask can have up to 2,000 characters'),
+    )
+    .max(200, 'Up to 200 texts to mask can be added at a time')
+    .default([]),
 });
 export type Redaction = z.infer<typeof redactionSchema>;
 
 export const NO_REDACTION: Redaction = { kinds: [], hits: [], keep: [], texts: [] };
 
 export const SECRET_KINDS: ScanKind[] = ['private_key', 'token', 'password'];
+
+/** As `describeScan`, without the names and addresses, which are often part of a task. */
+export function describeSecrets(totals: ScanReport['totals'] = {}): string {
+  return describeScan(Object.fromEntries(SECRET_KINDS.map((kind) => [kind, totals[kind]])));
+}
 
 export function isRedacted({ id, kind }: ScanHit, { kinds, hits, keep }: Redaction): boolean {
   return hits.includes(id) || (kinds.includes(kind) && !keep.includes(id));

@@ -1,57 +1,101 @@
-/** Fewer words than this in a row are a name or a common phrase more often than a quotation. */
-const WORDS_IN_A_PASSAGE = 8;
+import { decoded, folded, type Span } from './spellings';
+
+/** Fewer words than this in a row, with no quotation marks, are more often a common phrase. */
+const WORDS_IN_A_PASSAGE = 5;
+/** A longer answer is a patch or an essay, whose single words give nothing away. */
+const WORDS_IN_A_SHORT_ANSWER = 30;
 
 /** Scripts that are written without spaces count by the character. */
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}`;
 const WORD = new RegExp(String.raw`[${UNSPACED}]|(?:(?![${UNSPACED}])[\p{L}\p{M}\p{N}])+`, 'gu');
+const QUOTED =
+  /"[^"]+"|`[^`]+`|[“„][^“”]+[“”]|«[^»]+»|「[^」]+」|(?<![\p{L}\p{N}])['‘].+?['’](?![\p{L}\p{N}])/gu;
+/** An id, a code, an amount or a date. */
+const FIGURE = /(?=[\w.,:/@-]{0,80}\d)\w[\w.,:/@-]{1,80}\w/g;
+const STEP_NUMBERS = /\bsteps? #?\d+(?:(?:, ?| and | or | to |[-–])\d+)*/gi;
 
-interface Passage {
-  /** Its words, without case, spacing or punctuation, which people change as they quote. */
+interface Word {
+  /** Without case, accents or escapes, which change as people quote. */
   key: string;
-  start: number;
-  end: number;
+  span: Span;
 }
 
-function* words(text: string): Generator<Passage> {
-  // In a tool call's JSON, a line break would otherwise join the word after it.
-  for (const { 0: word, index } of text.replace(/\\[nrt]/g, '  ').matchAll(WORD)) {
-    yield { key: word.toLowerCase(), start: index, end: index + word.length };
+function wordsOf(text: string): Word[] {
+  const plain = folded(decoded(text));
+  return [...plain.text.matchAll(WORD)].map(({ 0: key, index }) => ({
+    key,
+    span: plain.inOriginal([index, index + key.length]),
+  }));
+}
+
+const phrase = (words: Word[]): string => ` ${words.map(({ key }) => key).join(' ')} `;
+
+function windows(words: Word[], length: number): Word[][] {
+  return words.slice(length - 1).map((_, index) => words.slice(index, index + length));
+}
+
+/** An answer whole, and the names and numbers in a short one. */
+function tellingParts(answer: string): Word[][] {
+  const words = wordsOf(answer);
+  if (words.length === 0 || words.length > WORDS_IN_A_SHORT_ANSWER) return [];
+  const telling = words.filter(({ span }, index) => {
+    const word = answer.slice(...span);
+    return /\d/.test(word) || (/^\p{Lu}./u.test(word) && (index > 0 || word.length > 3));
+  });
+  return [words, ...telling.map((word) => [word])];
+}
+
+function spansOf(text: string, pattern: RegExp): Span[] {
+  return [...text.matchAll(pattern)].map(({ 0: match, index }) => [index, index + match.length]);
+}
+
+const isInside = ({ span }: Word, [start, end]: Span): boolean =>
+  span[0] >= start && span[1] <= end;
+
+function elide(text: string, passages: Word[][]): string {
+  const spans = passages.map((words): Span => [words[0]?.span[0] ?? 0, words.at(-1)?.span[1] ?? 0]);
+  let kept = '';
+  let done = 0;
+  for (const [start, end] of spans.sort((a, b) => a[0] - b[0])) {
+    if (start >= done) kept += `${text.slice(done, start)}[…]`;
+    done = Math.max(done, end);
   }
+  return kept + text.slice(done);
 }
 
-/** Every stretch of the least length that is made of the given words alone. */
-function* passages(text: string, vocabulary: Set<string>): Generator<Passage> {
-  const window: Passage[] = [];
-  for (const word of words(text)) {
-    if (vocabulary.has(word.key)) window.push(word);
-    else window.length = 0;
-    if (window.length < WORDS_IN_A_PASSAGE) continue;
-    const key = window.map((each) => each.key).join(' ');
-    yield { key, start: window.shift()?.start ?? 0, end: word.end };
-  }
-}
-
-/** A function that replaces with "[…]" whatever one of `written` repeats from `originals`. */
+/**
+ * A function that replaces with "[…]" what a text takes from `originals`: a passage, anything in
+ * quotation marks, or a figure. It also removes the `answers`, however short.
+ */
 export function copiedPassageRemover(
-  written: string[],
   originals: string[],
+  answers: string[],
 ): (text: string) => string {
-  const vocabulary = new Set(written.flatMap((text) => [...words(text)].map(({ key }) => key)));
-  const candidates = new Set(
-    written.flatMap((text) => [...passages(text, vocabulary)].map(({ key }) => key)),
-  );
-  const copied = new Set<string>();
-  for (const original of candidates.size ? originals : []) {
-    for (const { key } of passages(original, vocabulary)) if (candidates.has(key)) copied.add(key);
-  }
+  const known = originals
+    .map((text) => ` ${folded(decoded(text)).text.match(WORD)?.join(' ') ?? ''} `)
+    .join('\n');
+  const inOriginals = (words: Word[]): boolean => words.length > 0 && known.includes(phrase(words));
+  const parts = answers.flatMap(tellingParts);
+  const answerPhrases = new Set(parts.map(phrase));
+  const answerLengths = [...new Set(parts.map(({ length }) => length))];
+
   return (text) => {
-    let kept = '';
-    let done = 0;
-    for (const { key, start, end } of copied.size ? passages(text, vocabulary) : []) {
-      if (!copied.has(key)) continue;
-      if (start >= done) kept += `${text.slice(done, start)}[…]`;
-      done = end;
-    }
-    return kept + text.slice(done);
+    const words = wordsOf(text);
+    const marked = [...spansOf(text, QUOTED), ...spansOf(text, FIGURE)].map((span) =>
+      words.filter((word) => isInside(word, span)),
+    );
+    const answered = answerLengths.flatMap((length) => windows(words, length));
+    // The number of a step is the label's own, even where the trace holds that number too.
+    const steps = spansOf(text, STEP_NUMBERS);
+    const namesSteps = (passage: Word[]): boolean =>
+      passage.every((word) => steps.some((span) => isInside(word, span)));
+    const copied = [
+      ...[...windows(words, WORDS_IN_A_PASSAGE), ...marked].filter(inOriginals),
+      ...answered.filter((passage) => answerPhrases.has(phrase(passage))),
+    ];
+    return elide(
+      text,
+      copied.filter((passage) => !namesSteps(passage)),
+    );
   };
 }

@@ -1,4 +1,5 @@
 import type { ScanKind } from '@/lib/core/release/scan';
+import { decoded } from './spellings';
 
 export interface Detection {
   kind: ScanKind;
@@ -99,8 +100,7 @@ function* addresses(text: string): Generator<string> {
   }
 }
 
-/** Likely secrets and e-mail addresses in a text, once for each time that they occur. */
-export function detect(text: string): Detection[] {
+function detectAsWritten(text: string): Detection[] {
   if (text.length < 6) return [];
   const found: Detection[] = [];
   const earlier = new Set<string>();
@@ -121,4 +121,17 @@ export function detect(text: string): Detection[] {
     }
   }
   return found;
+}
+
+/** Likely secrets and e-mail addresses in a text, escaped or not, once for each time that they occur. */
+export function detect(text: string): Detection[] {
+  const found = detectAsWritten(text);
+  const plain = decoded(text).text;
+  if (plain === text) return found;
+  const known = new Set(found.map(({ value }) => decoded(value).text));
+  // Decoding can move the end of a secret, which does not make it a second one.
+  const secrets = [...known].filter((value) => !value.includes('@'));
+  const isNew = ({ kind, value }: Detection): boolean =>
+    !known.has(value) && (kind === 'email' || !secrets.some((each) => each.includes(value)));
+  return [...found, ...detectAsWritten(plain).filter(isNew)];
 }

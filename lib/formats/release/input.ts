@@ -5,6 +5,7 @@ import type { LeftOut } from '@/lib/core/release/left-out';
 import type { Placement, SplitSettings } from '@/lib/core/release/splits';
 import type { Run, Source } from '@/lib/core/trace/run';
 import type { Basis, ReviewLine, RulingLine } from './lines';
+import type { Mask, Person } from './masks';
 
 /** One run with all that is released about it. People are already under their pseudonyms. */
 export interface ReleaseEntry {
@@ -43,7 +44,9 @@ export interface ReleaseInput {
   /** An image's bytes, or null when the store does not hold it. */
   image(digest: string): Promise<AsyncIterable<Uint8Array> | null>;
   /** The project's people. Their addresses and full names are always masked. */
-  people?: { name: string; email: string }[];
+  people?: Person[];
+  /** What earlier releases masked, and no lead has removed since. */
+  masks?: Mask[];
 }
 
 export function isStrict(final: Label | null): boolean {

@@ -1,46 +1,13 @@
 import type { Evidence } from '@/lib/core/labels/finding';
+import type { Taxonomy } from '@/lib/core/labels/taxonomy';
 import type { Source } from '@/lib/core/trace/run';
 import type { Step } from '@/lib/core/trace/step';
 import { partText, stepText } from '@/lib/core/trace/text';
 import type { Detection } from './detect';
 import type { ReleaseEntry, ReleaseFacts } from './input';
-import { anyOf, mapText } from './map-text';
-import { namePatterns } from './member-names';
+import { mapText } from './map-text';
+import { createMasker, type Masker } from './masker';
 import { mapLabels } from './withhold';
-
-type Mask = (text: string) => string;
-
-/** One block for each code point, so that offsets into the text still hold. */
-const blocks: Mask = (text) => '█'.repeat([...text].length);
-
-/** Masks each value wherever it stands, also where nothing around it shows it to be a secret. */
-function masker(values: string[], names: string[] = []): Mask {
-  const spellings = [...new Set(values.flatMap((v) => [v, JSON.stringify(v).slice(1, -1)]))];
-  const pattern = (texts: string[], flags: string): RegExp | null =>
-    texts.length ? new RegExp(anyOf(texts), flags) : null;
-  const addresses = pattern(
-    spellings.filter((text) => text.includes('@')),
-    'gi',
-  );
-  const others = pattern(
-    spellings.filter((text) => !text.includes('@')),
-    'g',
-  );
-  const people = namePatterns(names);
-  return (text) => {
-    const spans = [text.includes('@') ? addresses : null, others, ...people].flatMap(
-      (expression) => (expression ? [...text.matchAll(expression)] : []),
-    );
-    let masked = '';
-    let done = 0;
-    for (const { 0: match, index } of spans.sort((a, b) => a.index - b.index)) {
-      const [start, end] = [Math.max(index, done), Math.max(index + match.length, done)];
-      masked += text.slice(done, start) + blocks(text.slice(start, end));
-      done = end;
-    }
-    return done ? masked + text.slice(done) : text;
-  };
-}
 
 /** A quotation may hold only half of a secret, so it is cut afresh from the masked step. */
 function requote(evidence: Evidence, before?: Step, after?: Step): Evidence {
@@ -64,16 +31,37 @@ function requote(evidence: Evidence, before?: Step, after?: Step): Evidence {
   return evidence;
 }
 
-function maskSource(source: Source, mask: Mask): Source {
+function maskSource(source: Source, mask: Masker): Source {
   return { ...mapText(source, mask), credit: source.credit && mask(source.credit) };
 }
 
 /** A pseudonym stays whole, since it joins a finding to its review. */
-function maskCredit(credit: string | undefined, mask: Mask): string | undefined {
+function maskCredit(credit: string | undefined, mask: Masker): string | undefined {
   return credit?.replace(/(?<=:).*/s, mask);
 }
 
+/** The id of a class is made from its name. Ids have to stay distinct, so it is replaced whole. */
+function idMasker(mask: Masker): Masker {
+  const ids = new Map<string, string>();
+  return (id) => {
+    const holdsValue = [id, id.replace(/[_-]/g, ' ')].some((text) => mask(text) !== text);
+    if (holdsValue && !ids.has(id)) ids.set(id, `masked_${ids.size + 1}`);
+    return ids.get(id) ?? id;
+  };
+}
+
+function maskTaxonomy(taxonomy: Taxonomy, mask: Masker, maskId: Masker): Taxonomy {
+  const classes = taxonomy.classes.map((each) => ({
+    ...mapText(each, mask),
+    id: maskId(each.id),
+    mapsTo: each.mapsTo && maskId(each.mapsTo),
+  }));
+  return { ...mapText(taxonomy, mask), id: maskId(taxonomy.id), classes };
+}
+
 export interface Redactor {
+  /** Whether nothing would be left of a value. */
+  hides(found: Detection): boolean;
   entry(entry: ReleaseEntry): ReleaseEntry;
   facts(facts: ReleaseFacts): ReleaseFacts;
 }
@@ -85,23 +73,26 @@ export interface Redactor {
 export function createRedactor(chosen: Detection[]): Redactor {
   const values = chosen.filter(({ kind }) => kind !== 'name').map(({ value }) => value);
   const names = chosen.filter(({ kind }) => kind === 'name').map(({ value }) => value);
-  const [inTraces, inLabels] = [masker(values), masker(values, names)];
+  const [inTraces, inLabels] = [createMasker(values), createMasker(values, names)];
+  const maskId = idMasker(inLabels);
 
   /** For a quotation or a correction, which starts as the trace's own text. */
   function maskCopy(text: string, steps: Step[]): string {
     const masked = inLabels(text);
     if (masked === inTraces(text)) return masked;
     const trace = steps.map(stepText).join('\n');
-    const added = names.filter((name) => !namePatterns([name]).some((each) => each.test(trace)));
-    return masker(values, added)(text);
+    const added = names.filter((name) => createMasker([], [name])(trace) === trace);
+    return createMasker(values, added)(text);
   }
 
   return {
+    hides: ({ kind, value }) => /^█+$/.test((kind === 'name' ? inLabels : inTraces)(value)),
     facts: ({ notes, guideline, batches, exclusions, taxonomies, ...rest }) => ({
       ...rest,
       project: inTraces(rest.project),
       sources: rest.sources.map((source) => maskSource(source, inTraces)),
-      ...mapText({ notes, guideline, batches, exclusions, taxonomies }, inLabels),
+      taxonomies: taxonomies.map((taxonomy) => maskTaxonomy(taxonomy, inLabels, maskId)),
+      ...mapText({ notes, guideline, batches, exclusions }, inLabels),
     }),
     entry(entry) {
       if (chosen.length === 0) return entry;
@@ -116,6 +107,7 @@ export function createRedactor(chosen: Detection[]): Redactor {
       return mapLabels({ ...entry, run, placement, redacted }, (label) => {
         const findings = label.findings.map((finding) => ({
           ...mapText(finding, inLabels),
+          category: finding.category && maskId(finding.category),
           credit: maskCredit(finding.credit, inTraces),
           evidence: finding.evidence?.map((evidence) => {
             const index = (evidence.step ?? finding.step) - 1;
@@ -129,6 +121,8 @@ export function createRedactor(chosen: Detection[]): Redactor {
         };
         return {
           ...mapText(label, inLabels),
+          failureClass: label.failureClass && maskId(label.failureClass),
+          taxonomy: label.taxonomy && maskId(label.taxonomy),
           findings,
           correction,
           source: inTraces(label.source),

@@ -1,9 +1,19 @@
-import { isRedacted, SCAN_KINDS, type Redaction, type ScanHit } from '@/lib/core/release/scan';
+import { SCAN_KINDS, type ScanHit } from '@/lib/core/release/scan';
 import { detect, type Detection } from './detect';
-import { sha256 } from './folder';
 import { mayReshare, type ReleaseEntry, type ReleaseFacts, type ReleaseInput } from './input';
 import { mapText } from './map-text';
+import {
+  distinctMasks,
+  maskedValues,
+  memberMasks,
+  needsScan,
+  valueId,
+  valueMask,
+  type Mask,
+  type Person,
+} from './masks';
 import { namePatterns } from './member-names';
+import { createRedactor } from './redact';
 import { withholdTrace } from './withhold';
 
 type Place = ScanHit['places'][number];
@@ -12,7 +22,8 @@ const PLACES_SHOWN = 3;
 const PROSE = new Set(['shouldHave', 'reason', 'description', 'rationale', 'notes', 'name']);
 const SECRET_KEY = /(passw(or)?d|secret|key|token)$/i;
 
-function preview({ kind, value }: Detection): string {
+/** Enough of a value to know it by. */
+export function preview({ kind, value }: Detection): string {
   if (kind === 'email' || kind === 'name') return value;
   if (kind === 'private_key') return `${/^-+[A-Z ]+-+/.exec(value)?.[0]}…`;
   return `${value.slice(0, Math.min(8, value.length / 3))}… (${value.length} characters)`;
@@ -25,7 +36,7 @@ export class Scanner {
   /** Colleagues call each other by one name. */
   private readonly namesAndParts: RegExp[];
 
-  constructor(people: ReleaseInput['people'] = []) {
+  constructor(private readonly people: Person[] = []) {
     const names = people.map(({ name }) => name.trim());
     const parts = names.flatMap((name) => name.match(/\p{Lu}[\p{L}\p{M}'’-]*/gu) ?? []);
     const longEnough = (name: string): boolean => name.length > 2;
@@ -57,11 +68,24 @@ export class Scanner {
       .sort((a, b) => rank(a) - rank(b) || b.occurrences - a.occurrences);
   }
 
-  /** The whole values behind the hits that a redaction chooses. */
-  chosen(redaction: Redaction): Detection[] {
-    return [...this.found]
-      .filter(([, { hit }]) => isRedacted(hit, redaction))
-      .map(([value, { hit }]) => ({ kind: hit.kind, value }));
+  /** The masks, with the value behind each picked hit and each value that a kind covers. */
+  resolve(masks: Mask[]): Mask[] {
+    const picked = new Set(masks.filter(({ origin }) => origin === 'picked').map(({ key }) => key));
+    const kinds = masks.filter(({ origin }) => origin === 'kind');
+    const exceptions = new Map(kinds.map(({ kind, keep }) => [kind, new Set(keep)]));
+    const found = [...this.found].flatMap(([value, { hit }]) => {
+      if (picked.has(hit.id)) return [valueMask('picked', hit.kind, value)];
+      const covered = exceptions.get(hit.kind)?.has(hit.id) === false;
+      return covered ? [valueMask('found', hit.kind, value)] : [];
+    });
+    return distinctMasks([...masks, ...found, ...memberMasks(this.people)]);
+  }
+
+  /** The ids of the hits that these masks would hide. */
+  hiddenBy(masks: Mask[]): Set<string> {
+    const redactor = createRedactor(maskedValues(this.resolve(masks)));
+    const hidden = [...this.found].filter(([value, { hit }]) => redactor.hides({ ...hit, value }));
+    return new Set(hidden.map(([, { hit }]) => hit.id));
   }
 
   private read(data: unknown, place: Place): void {
@@ -89,7 +113,7 @@ export class Scanner {
     if (!known) {
       // A match is a view into its text, and keeping it would keep the whole step in memory.
       const value = structuredClone(slice);
-      const id = sha256(value).slice(0, 16);
+      const id = valueId(value);
       const hit = { id, kind, preview: preview({ kind, value }), occurrences: 0, runs: 0 };
       known = { hit: { ...hit, places: [] }, lastRun: '\0' };
       this.found.set(value, known);
@@ -102,9 +126,16 @@ export class Scanner {
   }
 }
 
-export async function scanRelease(input: ReleaseInput): Promise<Scanner> {
+type Scanned = Pick<ReleaseInput, 'people' | 'entries'> & { facts?: ReleaseFacts };
+
+export async function scanRelease(input: Scanned): Promise<Scanner> {
   const scanner = new Scanner(input.people);
-  scanner.addFacts(input.facts);
+  if (input.facts) scanner.addFacts(input.facts);
   for await (const entry of input.entries()) scanner.add(entry);
   return scanner;
+}
+
+/** The masks with every value that they stand for. It reads the runs only if it has to. */
+export async function resolveMasks(input: Scanned, masks: Mask[]): Promise<Mask[]> {
+  return (needsScan(masks) ? await scanRelease(input) : new Scanner(input.people)).resolve(masks);
 }

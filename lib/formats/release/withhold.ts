@@ -3,6 +3,11 @@ import { copiedPassageRemover } from './copied-passages';
 import type { ReleaseEntry } from './input';
 import { mapText, textsOf } from './map-text';
 
+const ANSWERS = new Set(['reference', 'finalAnswer', 'expected', 'actual']);
+
+/** Fields of a label that name a party or a class, which the trace may well name too. */
+const NAMING = new Set(['source', 'actor', 'sourceClass', 'category', 'sourceCategory', '']);
+
 /** Applies `change` to the final label, each review and each ruling. */
 export function mapLabels(
   entry: ReleaseEntry,
@@ -28,7 +33,9 @@ export function withholdTrace(entry: ReleaseEntry): ReleaseEntry {
     correction: undefined,
     findings: label.findings.map((finding) => ({ ...finding, evidence: undefined })),
   }));
-  const written = textsOf([bare.final, bare.reviews, bare.rulings]);
-  const removeCopied = copiedPassageRemover(written, textsOf(trace));
-  return mapLabels(bare, (label) => mapText(label, removeCopied));
+  if (!bare.final) return bare;
+  const removeCopied = copiedPassageRemover(textsOf(trace), textsOf(trace, ANSWERS));
+  return mapLabels(bare, (label) =>
+    mapText(label, (text, key) => (NAMING.has(key) ? text : removeCopied(text))),
+  );
 }

@@ -22,10 +22,10 @@ import { trainingExporter } from './exports/training';
 import { describeFile, FolderWriter, listFiles } from './folder';
 import { mayReshare, type ReleaseFacts, type ReleaseInput } from './input';
 import { dataDigest, MANIFEST_FILE, manifestDigest } from './manifest';
-import { isFullName } from './member-names';
-import { createRedactor, type Redactor } from './redact';
+import { maskedValues, withRedaction, type Mask } from './masks';
+import { createRedactor } from './redact';
 import { decisiveCorrection, replayId, replayLine } from './replay';
-import { Scanner, scanRelease } from './scan';
+import { resolveMasks, Scanner } from './scan';
 import { Tally } from './tally';
 import { withholdTrace } from './withhold';
 
@@ -33,23 +33,8 @@ export interface WrittenRelease {
   manifest: Manifest;
   /** What the scan still finds after redaction. For the lead; the release does not point at it. */
   unredacted: ScanHit[];
-}
-
-export function needsScan(redaction: Redaction): boolean {
-  return redaction.kinds.length + redaction.hits.length > 0;
-}
-
-async function redactorFor(input: ReleaseInput, redaction: Redaction): Promise<Redactor> {
-  const { people = [] } = input;
-  return createRedactor([
-    ...(needsScan(redaction) ? (await scanRelease(input)).chosen(redaction) : []),
-    ...redaction.texts.map((value) => ({ kind: 'password' as const, value })),
-    ...people.map(({ email }) => ({ kind: 'email' as const, value: email })),
-    // A name of one word may well be an ordinary word, so the lead decides on those.
-    ...people
-      .filter(({ name }) => isFullName(name))
-      .map(({ name }) => ({ kind: 'name' as const, value: name.trim() })),
-  ]);
+  /** Everything that was masked, for the next release to mask too. */
+  masks: Mask[];
 }
 
 function warningsFor(
@@ -123,7 +108,8 @@ export async function writeRelease(
   input: ReleaseInput,
   redaction: Redaction = NO_REDACTION,
 ): Promise<WrittenRelease> {
-  const redactor = await redactorFor(input, redaction);
+  const masks = await resolveMasks(input, withRedaction(input.masks ?? [], redaction));
+  const redactor = createRedactor(maskedValues(masks));
   const facts = redactor.facts(input.facts);
   const folder = new FolderWriter(root);
   const tally = new Tally(facts);
@@ -159,7 +145,7 @@ export async function writeRelease(
 
   tally.counts.images = images.written.size;
   const manifest = await seal(folder, facts, tally, warningsFor(facts, tally, images.missing.size));
-  return { manifest, unredacted: remaining.hits() };
+  return { manifest, unredacted: remaining.hits(), masks };
 }
 
 function nothingToRelease({ leftOut }: ReleaseFacts): Refusal {

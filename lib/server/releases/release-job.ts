@@ -5,7 +5,8 @@ import { redactionSchema, scanReport } from '@/lib/core/release/scan';
 import { splitSettingsSchema } from '@/lib/core/release/splits';
 import { describeFile } from '@/lib/formats/release/folder';
 import { MANIFEST_FILE } from '@/lib/formats/release/manifest';
-import { needsScan, writeRelease } from '@/lib/formats/release/write';
+import { needsScan, withRedaction } from '@/lib/formats/release/masks';
+import { writeRelease } from '@/lib/formats/release/write';
 import { writeAudit } from '../platform/audit';
 import { blobSize, putBlob } from '../platform/blobs';
 import { db, json, transaction } from '../platform/db';
@@ -23,7 +24,10 @@ export const releaseJob = defineJob({
     });
     if (digest) return { release: id };
     const choices = { name, notes, splits: splitSettingsSchema.parse(options) };
-    const passes = [...(needsScan(redact) ? ['Finding what to redact'] : []), 'Writing runs'];
+    const passes = [
+      ...(needsScan(withRedaction([], redact)) ? ['Finding what to redact'] : []),
+      'Writing runs',
+    ];
 
     return withScratchPath(async (folder) => {
       const { manifest, unredacted, labelledRuns } = await withSnapshot(

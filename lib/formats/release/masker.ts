@@ -1,0 +1,53 @@
+import { anyOf } from './map-text';
+import { isFullName, namePatterns } from './member-names';
+import { fold, folded, readings, type Reading, type Span } from './spellings';
+
+export type Masker = (text: string) => string;
+
+/** A value that decodes to less than this would be found in ordinary words. */
+const SHORTEST_DECODED = 4;
+
+function valuePatterns(values: string[]): RegExp[] {
+  const spellings = values.flatMap((value) =>
+    readings(value)
+      .map((reading) => folded(reading).text)
+      .filter((text, depth) => (depth ? text.trim().length >= SHORTEST_DECODED : text)),
+  );
+  if (spellings.length === 0) return [];
+  // Words may be parted by a line break, or by the plus sign of a query string.
+  const spaced = spellings.map((text) => text.replace(/(?<=\S)\s+(?=\S)/g, '\0'));
+  return [new RegExp(anyOf([...new Set(spaced)]).replaceAll('\0', String.raw`[\s+\0]+`), 'g')];
+}
+
+function spansIn({ text, inOriginal }: Reading, patterns: RegExp[]): Span[] {
+  return patterns
+    .flatMap((pattern) => [...text.matchAll(pattern)])
+    .map(({ 0: match, index }) => inOriginal([index, index + match.length]));
+}
+
+/** One block for each code point, so that offsets into the text still hold. */
+function blockOut(text: string, spans: Span[]): string {
+  let masked = '';
+  let done = 0;
+  for (const [from, to] of spans.sort((a, b) => a[0] - b[0])) {
+    const [start, end] = [Math.max(from, done), Math.max(to, done)];
+    masked += text.slice(done, start) + '█'.repeat([...text.slice(start, end)].length);
+    done = end;
+  }
+  return done ? masked + text.slice(done) : text;
+}
+
+/** Masks each value wherever it stands and however it is spelled, and each name as whole words. */
+export function createMasker(values: string[], names: string[] = []): Masker {
+  if (values.length + names.length === 0) return (text) => text;
+  const anyCase = [...valuePatterns(values), ...namePatterns(names.filter(isFullName).map(fold))];
+  const exact = namePatterns(names.filter((name) => !isFullName(name)));
+  return (text) =>
+    blockOut(
+      text,
+      readings(text).flatMap((reading) => [
+        ...spansIn(folded(reading), anyCase),
+        ...spansIn(reading, exact),
+      ]),
+    );
+}
