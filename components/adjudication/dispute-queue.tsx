@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { OutputOf } from '@/lib/core/api/routes';
 import { plural } from '@/lib/core/format';
 import { DISPUTE_REASON_NAMES, type DisputeReason } from '@/lib/core/protocol/dispute-reasons';
+import { CancelReviewRequest } from '../labels/review-request';
 import { Badge } from '../ui/badge';
 import { ButtonLink } from '../ui/button';
 import { Notice } from '../ui/notice';
@@ -99,6 +100,9 @@ export function DisputeQueue({
                       {STATUS_NAMES[item.status] && (
                         <Badge tone="accent">{STATUS_NAMES[item.status]}</Badge>
                       )}
+                      {item.status === 'awaiting_review' && (
+                        <CancelReviewRequest target={{ project, run: item.run }} />
+                      )}
                     </div>
                   </Td>
                   <Td>
@@ -122,7 +126,7 @@ export function DisputeQueue({
       )}
       <Notice>
         {queue.ownRuns > 0 &&
-          `Not listed: ${plural(queue.ownRuns, 'disputed run')} that you reviewed. Someone else rules on those, unless a lead allows consensus rulings.`}
+          `Not listed: ${plural(queue.ownRuns, 'disputed run')} that you reviewed. Someone else rules on those, unless a lead allows consensus rulings. You can then rule on them, even if nobody is there to confirm it.`}
       </Notice>
     </Page>
   );

@@ -3,6 +3,7 @@
 import type { ReactNode } from 'react';
 import type { RunLabels } from '@/lib/core/api/labels';
 import type { RunView } from '@/lib/core/api/steps';
+import { WAYS_TO_A_RULING } from '@/lib/core/campaign/bulk-words';
 import { RUN_STATE_NAMES } from '@/lib/core/protocol/run-state';
 import { ReasonBadges } from '../adjudication/reason-badges';
 import { drawAnswer, drawTogether } from '../answer/annotate';
@@ -20,6 +21,7 @@ import { Button } from '../ui/button';
 import { Notice } from '../ui/notice';
 import { CurationButtons } from './curation-buttons';
 import { drawReviews, ReviewCards, RulingCards } from './review-cards';
+import { ReviewRequestNotice } from './review-request';
 
 type Target = { project: string; run: string };
 
@@ -49,6 +51,12 @@ function ShownLabels({ labels }: { labels: RunLabels }): ReactNode {
     <>
       <Notice tone="warn">{exclusionReason && `Excluded: ${exclusionReason}`}</Notice>
       <Notice tone="accent">{precedentNote && `Precedent: ${precedentNote}`}</Notice>
+      <ReviewRequestNotice labels={labels} />
+      <Notice tone="warn">
+        {labels.state === 'disputed' &&
+          labels.nobodyToRule &&
+          `Nobody can rule on this run yet. ${WAYS_TO_A_RULING}`}
+      </Notice>
       {labels.state === 'agreed' && finalLabel && (
         <AnswerCard title="Final label" answer={finalLabel} taxonomies={taxonomies} />
       )}

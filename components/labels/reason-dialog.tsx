@@ -26,10 +26,12 @@ const PURPOSES = {
 /** Asks for the sentence that an exclusion or a precedent needs. */
 export function ReasonDialog({
   purpose,
+  initial,
   onGiven,
   onClose,
 }: {
   purpose: keyof typeof PURPOSES;
+  initial?: string | null;
   onGiven(text: string): Promise<unknown>;
   onClose(): void;
 }): ReactNode {
@@ -39,7 +41,7 @@ export function ReasonDialog({
     <Dialog title={title} description={description} onClose={onClose}>
       <Form onFields={(field) => action.run(() => onGiven(field('text')).then(onClose))}>
         <Field label={label}>
-          <Textarea name="text" required />
+          <Textarea name="text" required defaultValue={initial ?? undefined} />
         </Field>
         <Notice tone="danger">{action.error}</Notice>
         <DialogActions>

@@ -68,7 +68,13 @@ export function RulingCards({
       key={ruling.id}
       answer={ruling.answer}
       taxonomies={labels.taxonomies}
-      title={RULING_NAMES[ruling.status] + (ruling.consensus ? ', by consensus' : '')}
+      title={[
+        RULING_NAMES[ruling.status],
+        ruling.consensus && 'by consensus',
+        ruling.unconfirmed && 'by a reviewer, unconfirmed',
+      ]
+        .filter(Boolean)
+        .join(', ')}
     >
       <Rationale text={ruling.rationale} />
       {under?.(ruling)}

@@ -1,10 +1,12 @@
+'use client';
+
 import { useState, type ReactNode } from 'react';
 import type { RunLabels } from '@/lib/core/api/labels';
 import { plural } from '@/lib/core/format';
 import { apiInTime } from '../api/api-in-time';
 import { useAction } from '../api/use-action';
 import { Button } from '../ui/button';
-import { Dialog, DialogActions } from '../ui/dialog';
+import { ConfirmButton, Dialog, DialogActions } from '../ui/dialog';
 import { Field, Textarea } from '../ui/field';
 import { Form } from '../ui/form';
 import { Notice } from '../ui/notice';
@@ -37,7 +39,7 @@ export function ReviewRequestDialog({
       <Dialog
         key="asked"
         title="Another review is asked for"
-        description={`The run is at the front of the review queue, and ${plural(annotators, 'annotator')} can take it. It returns to you with that review, and your draft is kept. You can cancel the request in the list of disputes.`}
+        description={`The run is at the front of the review queue, and ${plural(annotators, 'annotator')} can take it. It returns to you with that review, and your draft is kept. You can withdraw the request in the list of disputes.`}
         onClose={moveOn}
       >
         <DialogActions>
@@ -82,5 +84,25 @@ export function ReviewRequestNotice({ labels }: { labels: RunLabels }): ReactNod
       {waiting ? 'Waiting for another review.' : 'The review that was asked for is in.'}
       {note && ` Note: ${note}`}
     </Notice>
+  );
+}
+
+export function CancelReviewRequest({ target }: { target: Target }): ReactNode {
+  const action = useAction();
+  const cancel = (): Promise<unknown> =>
+    apiInTime('DELETE /projects/{project}/runs/{run}/extra-review', target);
+  return (
+    <>
+      <ConfirmButton
+        size="sm"
+        disabled={action.busy}
+        question="Stop waiting for another review?"
+        consequence="The run leaves the review queue and is ready for a ruling. An annotator who has started it can still submit."
+        onConfirm={() => action.run(cancel)}
+      >
+        Withdraw request
+      </ConfirmButton>
+      <Notice tone="danger">{action.error}</Notice>
+    </>
   );
 }

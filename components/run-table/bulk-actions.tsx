@@ -1,5 +1,7 @@
-import { useState, type ReactNode } from 'react';
+import { useEffect, useEffectEvent, useState, type ReactNode } from 'react';
 import type { BulkResult, RunScope } from '@/lib/core/api/run-table';
+import { bulkLines } from '@/lib/core/campaign/bulk-words';
+import { errorMessage } from '@/lib/core/errors';
 import { plural } from '@/lib/core/format';
 import type { Policy } from '@/lib/core/protocol/policy';
 import { api } from '../api/client';
@@ -7,11 +9,17 @@ import { useAction } from '../api/use-action';
 import { BatchDialog } from '../batches/batch-dialog';
 import { Button } from '../ui/button';
 import { Dialog, DialogActions } from '../ui/dialog';
-import { Checkbox, Field, Input, Textarea } from '../ui/field';
+import { Checkbox, Field, Select, Textarea } from '../ui/field';
 import { Form, type FormFields } from '../ui/form';
 import { Notice } from '../ui/notice';
 
 type Target = RunScope & { project: string };
+
+/** The fields that decide which runs change. */
+interface Choices {
+  reviewers: number;
+  includeSucceeded: boolean;
+}
 
 interface BulkAction {
   verb: string;
@@ -19,8 +27,14 @@ interface BulkAction {
   done: string;
   description: string;
   leadOnly?: boolean;
-  fields?(policy: Policy): ReactNode;
-  send(target: Target, field: FormFields): Promise<BulkResult>;
+  /** It never changes a run that is hidden from the caller, which is safe to say. */
+  sparesHidden?: boolean;
+  fields?(choices: Choices, change: (next: Partial<Choices>) => void): ReactNode;
+  send(
+    target: Target & { preview?: boolean },
+    choices: Choices,
+    reason: string,
+  ): Promise<BulkResult>;
 }
 
 const ACTIONS: BulkAction[] = [
@@ -28,22 +42,29 @@ const ACTIONS: BulkAction[] = [
     verb: 'Queue',
     done: 'queued',
     description:
-      'Reviews that are already in count. Disputed, ruled, excluded and calibration runs stay as they are.',
+      'Reviews that are already in count. A run that is given more reviewers has no final label until they finish.',
     leadOnly: true,
-    fields: ({ reviewers }) => (
+    fields: ({ reviewers, includeSucceeded }, change) => (
       <>
         <Field label="Reviewers" className="w-28">
-          <Input name="reviewers" type="number" required min={1} max={5} defaultValue={reviewers} />
+          <Select
+            value={reviewers}
+            onChange={({ target }) => change({ reviewers: Number(target.value) })}
+          >
+            {[1, 2, 3, 4, 5].map((count) => (
+              <option key={count}>{count}</option>
+            ))}
+          </Select>
         </Field>
-        <Checkbox name="succeeded" label="Also queue successful runs" />
+        <Checkbox
+          label="Also queue successful runs"
+          checked={includeSucceeded}
+          onChange={({ target }) => change({ includeSucceeded: target.checked })}
+        />
       </>
     ),
-    send: (target, field) =>
-      api('POST /projects/{project}/bulk/queue', {
-        ...target,
-        reviewers: Number(field('reviewers')),
-        includeSucceeded: field('succeeded') !== '',
-      }),
+    send: (target, choices) =>
+      api('POST /projects/{project}/bulk/queue', { ...target, ...choices }),
   },
   {
     verb: 'Take out of the queue',
@@ -55,7 +76,9 @@ const ACTIONS: BulkAction[] = [
   {
     verb: 'Spot check',
     done: 'sent for a spot check',
-    description: 'Agreed and single-review runs go to an adjudicator. Others stay as they are.',
+    sparesHidden: true,
+    description:
+      'Agreed and single-review runs go to an adjudicator, and have no final label until the ruling. Each can be taken back from its page.',
     send: (target) => api('POST /projects/{project}/bulk/spot-check', target),
   },
   {
@@ -68,8 +91,8 @@ const ACTIONS: BulkAction[] = [
         <Textarea name="reason" required maxLength={2000} />
       </Field>
     ),
-    send: (target, field) =>
-      api('POST /projects/{project}/bulk/exclusion', { ...target, reason: field('reason') }),
+    send: (target, _choices, reason) =>
+      api('POST /projects/{project}/bulk/exclusion', { ...target, reason }),
   },
   {
     verb: 'Bring back',
@@ -79,22 +102,61 @@ const ACTIONS: BulkAction[] = [
   },
 ];
 
-function report({ done }: BulkAction, { changed, unchanged, hidden }: BulkResult): string {
-  return [
-    (changed > 0 || hidden === 0) && `${plural(changed, 'run')} ${done}.`,
-    unchanged > 0 && `${plural(unchanged, 'run')} left unchanged.`,
-    hidden > 0 &&
-      `Applied where it fits to ${plural(hidden, 'run')} whose state is hidden from you.`,
-  ]
-    .filter(Boolean)
-    .join(' ');
+export interface Report {
+  lines: string[];
+  changedAny: boolean;
+}
+
+export function ReportNotice({ lines, changedAny }: Report): ReactNode {
+  return (
+    <Notice tone={changedAny ? 'ok' : 'warn'}>
+      {lines.map((line) => (
+        <p key={line}>{line}</p>
+      ))}
+    </Notice>
+  );
+}
+
+function reportOf(bulk: BulkAction, result: BulkResult, when: 'before' | 'after'): Report {
+  if (bulk.sparesHidden && result.hidden > 0) {
+    const { lines, changedAny } = reportOf(bulk, { ...result, hidden: 0 }, when);
+    const spared = `Left out: ${plural(result.hidden, 'run')} that you may still review.`;
+    return { lines: [...lines, spared], changedAny };
+  }
+  return {
+    lines: bulkLines(result, bulk.done, when),
+    changedAny: result.changed + result.hidden > 0,
+  };
 }
 
 interface Props {
   target: Target;
+  /** How many runs are chosen. */
   count: number;
   policy: Policy;
-  onDone(message: string): void;
+  onDone(report: Report): void;
+}
+
+/** What the action would do with these choices. Nothing while that is being asked. */
+function useForecast(
+  bulk: BulkAction,
+  target: Target,
+  choices: Choices,
+): { report?: Report; error?: string } {
+  const question = JSON.stringify({ target, choices });
+  const [answer, setAnswer] = useState<{ question: string; report?: Report; error?: string }>();
+  const ask = useEffectEvent(() => bulk.send({ ...target, preview: true }, choices, 'Preview'));
+  useEffect(() => {
+    let wanted = true;
+    ask().then(
+      (result) => wanted && setAnswer({ question, report: reportOf(bulk, result, 'before') }),
+      (error) => wanted && setAnswer({ question, error: errorMessage(error) }),
+    );
+    return () => {
+      wanted = false;
+    };
+  }, [bulk, question]);
+  return answer?.question === question ? answer : {};
 }
 
 function BulkDialog({
@@ -103,22 +165,28 @@ function BulkDialog({
   ...props
 }: Props & { bulk: BulkAction; onClose(): void }): ReactNode {
   const action = useAction();
+  const [choices, setChoices] = useState({
+    reviewers: props.policy.reviewers,
+    includeSucceeded: false,
+  });
+  const { report, error } = useForecast(bulk, props.target, choices);
   const send = async (field: FormFields): Promise<void> => {
-    props.onDone(report(bulk, await bulk.send(props.target, field)));
+    props.onDone(reportOf(bulk, await bulk.send(props.target, choices, field('reason')), 'after'));
     onClose();
   };
   return (
     <Dialog
-      title={`${bulk.verb}: ${plural(props.count, 'run')}`}
+      title={`${bulk.verb}: ${props.target.runs ? '' : 'all '}${plural(props.count, 'run')}`}
       description={bulk.description}
       onClose={onClose}
     >
       <Form onFields={(field) => action.run(() => send(field))}>
-        {bulk.fields?.(props.policy)}
-        <Notice tone="danger">{action.error}</Notice>
+        {bulk.fields?.(choices, (next) => setChoices({ ...choices, ...next }))}
+        {report ? <ReportNotice {...report} /> : <Notice>{!error && 'Counting the runs…'}</Notice>}
+        <Notice tone="danger">{action.error ?? error}</Notice>
         <DialogActions>
           <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" disabled={action.busy}>
+          <Button type="submit" variant="primary" disabled={action.busy || !report?.changedAny}>
             {bulk.verb}
           </Button>
         </DialogActions>
@@ -134,7 +202,12 @@ export function BulkActions({ isLead, ...props }: Props & { isLead: boolean }): 
   return (
     <div role="group" aria-label="Bulk actions" className="flex flex-wrap gap-1.5">
       {ACTIONS.filter(({ leadOnly }) => isLead || !leadOnly).map((bulk) => (
-        <Button key={bulk.verb} size="sm" onClick={() => setOpen(bulk)}>
+        <Button
+          key={bulk.verb}
+          size="sm"
+          disabled={props.count === 0}
+          onClick={() => setOpen(bulk)}
+        >
           {bulk.verb}
         </Button>
       ))}
@@ -148,7 +221,7 @@ export function BulkActions({ isLead, ...props }: Props & { isLead: boolean }): 
           {...{ project, scope }}
           policy={props.policy}
           size={scope.runs?.length}
-          onDone={props.onDone}
+          onDone={(line) => props.onDone({ lines: [line], changedAny: true })}
           onClose={close}
         />
       ) : (

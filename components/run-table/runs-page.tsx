@@ -5,7 +5,7 @@ import { Search } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { useOptimistic, useState, useTransition, type ReactNode } from 'react';
 import type { Facets, RunFilter, RunPage, RunSort } from '@/lib/core/api/run-table';
-import { formatCount, plural } from '@/lib/core/format';
+import { formatCount } from '@/lib/core/format';
 import { can, type Role } from '@/lib/core/protocol/permissions';
 import type { Policy } from '@/lib/core/protocol/policy';
 import { projectHref } from '../charts/href';
@@ -14,11 +14,12 @@ import { Input, Select } from '../ui/field';
 import { Form } from '../ui/form';
 import { Notice } from '../ui/notice';
 import { Card, EmptyState, Page } from '../ui/page';
-import { BulkActions } from './bulk-actions';
+import { ReportNotice, type Report } from './bulk-actions';
 import { FilterSelects } from './filter-selects';
 import { PageLinks } from './page-links';
 import { RunRows } from './run-rows';
 import { useSelection } from './selection';
+import { SelectionBar } from './selection-bar';
 
 const SORT_NAMES: Record<RunSort, string> = {
   oldest: 'Oldest first',
@@ -101,7 +102,7 @@ export function RunsPage(props: Props): ReactNode {
   const router = useRouter();
   const [loading, startLoading] = useTransition();
   const [choices, showChoices] = useOptimistic<Choices>({ filter, sort });
-  const [message, setMessage] = useState<string>();
+  const [report, setReport] = useState<Report>();
   const selection = useSelection(page.items);
   const isLead = can(roles, 'manage');
 
@@ -113,7 +114,7 @@ export function RunsPage(props: Props): ReactNode {
       cursor: from,
     });
   const go = (to: Choices): void => {
-    setMessage(undefined);
+    setReport(undefined);
     startLoading(() => {
       showChoices(to);
       router.push(hrefOf(to));
@@ -131,11 +132,10 @@ export function RunsPage(props: Props): ReactNode {
       </Page>
     );
   }
-  const picked = selection.ids.length;
   return (
     <Page title="Runs" width="wide">
       <Controls facets={facets} choices={choices} onChange={go} />
-      <Notice tone="ok">{message}</Notice>
+      {report && <ReportNotice {...report} />}
       <Notice>
         {page.hidden > 0 &&
           `You may still review ${formatCount(page.hidden)} of these, so their state and labels are hidden from you, in filters and counts too.`}
@@ -145,27 +145,11 @@ export function RunsPage(props: Props): ReactNode {
       ) : (
         <div inert={loading} className={clsx(loading && 'opacity-60')}>
           <Card flush>
-            <div className="flex flex-wrap items-center justify-between gap-2 border-b px-4 py-2">
-              <p aria-live="polite">
-                <span className="font-medium">
-                  {picked ? `${formatCount(picked)} selected` : plural(page.total, 'run')}
-                </span>
-                <span className="ml-2 text-muted">
-                  {picked
-                    ? `of ${formatCount(page.total)}`
-                    : 'Actions apply to all, or to those ticked.'}
-                </span>
-              </p>
-              <BulkActions
-                {...{ isLead, policy }}
-                target={picked ? { project, runs: selection.ids } : { project, filter }}
-                count={picked || page.total}
-                onDone={(text) => {
-                  setMessage(text);
-                  selection.set([]);
-                }}
-              />
-            </div>
+            <SelectionBar
+              {...{ project, filter, selection, isLead, policy }}
+              total={page.total}
+              onDone={setReport}
+            />
             <RunRows project={project} rows={page.items} selection={selection} />
           </Card>
         </div>

@@ -1,26 +1,53 @@
-import { useState, type ReactNode } from 'react';
+import { usePathname, useSearchParams } from 'next/navigation';
+import type { ReactNode } from 'react';
+import { create } from 'zustand';
 import { Th } from '../ui/table';
 
 export interface Selection {
-  /** The ticked rows that are still listed. */
+  /** The ticked rows, on every page of the list. */
   ids: string[];
+  /** How many of them are not on this page. */
+  elsewhere: number;
+  /** Every row of this page is ticked. */
   all: boolean;
+  /** Every run that matches is chosen. Changing a tick narrows that to this page. */
+  everything: boolean;
+  takeEverything(): void;
   set(ids: string[]): void;
   toggle(id: string): void;
   toggleAll(): void;
 }
 
+/** Outside the page, so that ticks outlast a look at one of the runs. */
+const useTicks = create(() => ({ list: '', ids: [] as string[], everything: false }));
+
+/** The address without what only moves about in the list. */
+function useListName(): string {
+  const query = new URLSearchParams(useSearchParams());
+  for (const name of ['cursor', 'sort', 'limit']) query.delete(name);
+  query.sort();
+  return `${usePathname()}?${query}`;
+}
+
+/** Ticks belong to one filter, so that an action never reaches a run that the list leaves out. */
 export function useSelection(rows: { id: string }[]): Selection {
-  const [ticked, set] = useState<string[]>([]);
+  const list = useListName();
+  const ticks = useTicks();
   const listed = rows.map(({ id }) => id);
-  const ids = listed.filter((id) => ticked.includes(id));
-  const all = ids.length > 0 && ids.length === listed.length;
+  const everything = ticks.list === list && ticks.everything;
+  const ids = everything ? listed : ticks.list === list ? ticks.ids : [];
+  const set = (next: string[]): void => useTicks.setState({ list, ids: next, everything: false });
+  const elsewhere = ids.filter((id) => !listed.includes(id));
+  const all = listed.length > 0 && ids.length - elsewhere.length === listed.length;
   return {
     ids,
+    elsewhere: elsewhere.length,
     all,
+    everything,
+    takeEverything: () => useTicks.setState({ list, ids: [], everything: true }),
     set,
     toggle: (id) => set(ids.includes(id) ? ids.filter((other) => other !== id) : [...ids, id]),
-    toggleAll: () => set(all ? [] : listed),
+    toggleAll: () => set(all ? elsewhere : [...elsewhere, ...listed]),
   };
 }
 

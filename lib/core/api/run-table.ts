@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { SKIP_WORDS, type Skip } from '../campaign/bulk-words';
 import { RUN_FIELDS } from '../campaign/fields';
 import { behindSchema } from '../dashboard/behind';
 import { RUN_STATES } from '../protocol/run-state';
@@ -107,11 +108,20 @@ export const onRuns = inProject.extend({
 });
 export type RunScope = Omit<z.infer<typeof onRuns>, 'project'>;
 
+const inBulk = onRuns.extend({
+  /** Says what would happen, and changes nothing. */
+  preview: z.boolean().default(false),
+});
+
 const bulkResultSchema = z.object({
   changed: z.number(),
   unchanged: z.number(),
   /** Runs that the caller is blind to. Whether they changed is not told. */
   hidden: z.number(),
+  /** The unchanged runs, by cause, commonest first. */
+  skipped: z.array(z.object({ why: z.enum(Object.keys(SKIP_WORDS) as Skip[]), runs: z.number() })),
+  /** Runs sent to adjudication on which, with today's members and policy, nobody may rule. */
+  nobodyToRule: z.number(),
 });
 export type BulkResult = z.infer<typeof bulkResultSchema>;
 
@@ -120,7 +130,7 @@ export const queueRuns = contract({
   route: 'POST /projects/{project}/bulk/queue',
   summary: 'Queue runs for this many reviews. A run with a final label can only be given more',
   permission: 'manage',
-  input: onRuns.extend({
+  input: inBulk.extend({
     reviewers: reviewersSchema,
     includeSucceeded: z.boolean().default(false),
   }),
@@ -132,7 +142,7 @@ export const dequeueRuns = contract({
   route: 'POST /projects/{project}/bulk/dequeue',
   summary: 'Take runs that are in review out of the queue. Their reviews and drafts are kept',
   permission: 'manage',
-  input: onRuns,
+  input: inBulk,
   output: bulkResultSchema,
 });
 
@@ -141,7 +151,7 @@ export const excludeRuns = contract({
   route: 'POST /projects/{project}/bulk/exclusion',
   summary: 'Exclude runs with a reason, or bring them back with null',
   permission: 'curate',
-  input: onRuns.extend({
+  input: inBulk.extend({
     reason: z.string().trim().min(1, 'Say why the runs are excluded').max(2000).nullable(),
   }),
   output: bulkResultSchema,
@@ -152,6 +162,6 @@ export const spotCheckRuns = contract({
   route: 'POST /projects/{project}/bulk/spot-check',
   summary: 'Send agreed and single-review runs to an adjudicator',
   permission: 'curate',
-  input: onRuns,
+  input: inBulk,
   output: bulkResultSchema,
 });

@@ -61,7 +61,7 @@ test("a bulk action is once in the project's log, and in the log of each run tha
   const action = 'runs.queue';
   expect((await listAudit(lead, { project, action })).items).toMatchObject([{ run: null }]);
   expect((await listAudit(lead, { ...target, action })).items).toMatchObject([
-    { detail: 'reviewers: 3' },
+    { detail: 'reviewers: from 2 to 3' },
   ]);
 });
 

@@ -56,5 +56,5 @@ export async function changeRoles(
       where: { projectId: project.id, createdBy: userId, usedAt: null },
     });
   }
-  await ctx.audit({ detail: { user: userId, roles } });
+  await ctx.audit({ detail: { user: userId, roles, was: { roles: before.roles } } });
 }

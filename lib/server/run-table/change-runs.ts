@@ -1,18 +1,23 @@
 import type { BulkResult, RunScope } from '@/lib/core/api/run-table';
+import type { Skip } from '@/lib/core/campaign/bulk-words';
 import { Refusal } from '@/lib/core/errors';
+import type { RunState } from '@/lib/core/protocol/run-state';
 import { auditEachRun } from '../audit/audit-each-run';
 import { settleRuns } from '../labels/settle-runs';
-import { runsWhere, visibleSql } from '../labels/visibility';
+import { visibleSql } from '../labels/visibility';
 import type { ProjectContext } from '../platform/context';
 import { Prisma } from '../platform/db';
+import { nobodyToRuleSql } from '../rulings/who-rules';
 import { RUNS, scopeSql } from './fields-sql';
 
 interface Change {
   action: string;
-  /** On "Run" r: the runs in scope that the change is for. */
-  where: Prisma.Sql;
+  /** On "Run" r: the runs that it leaves alone. The first condition that holds gives the cause. */
+  skips: Partial<Record<Skip, Prisma.Sql>>;
   set: Prisma.RunUpdateManyMutationInput;
   detail?: object;
+  /** On "Run" r: a JSON object of the values that it replaces, for each run's log. */
+  was?: Prisma.Sql;
 }
 
 /** Prisma sends each id as a parameter, and Postgres takes only so many. */
@@ -25,20 +30,64 @@ export function mayAskSql(reviews: Prisma.Sql): Prisma.Sql {
       OR (r.state IN ('single', 'agreed') AND r."reviewsIn" < ${reviews})))`;
 }
 
+export const stateIs = (...states: RunState[]): Prisma.Sql =>
+  Prisma.sql`r.state::text = ANY(${states}::text[])`;
+
+interface Fate {
+  id: number;
+  visible: boolean;
+  why: Skip | null;
+  nobodyToRule: boolean;
+}
+
+function loadFates(ctx: ProjectContext, ids: number[], { skips, set }: Change): Promise<Fate[]> {
+  const causes = Object.entries(skips).map(
+    ([why, holds]) => Prisma.sql`WHEN ${holds} THEN ${why}::text`,
+  );
+  const stuck = set.referral ? nobodyToRuleSql(ctx.project) : Prisma.sql`FALSE`;
+  return ctx.db.$queryRaw`
+    SELECT r.id, ${visibleSql(ctx)} AS visible, CASE ${Prisma.join(causes, ' ')} END AS why,
+      ${stuck} AS "nobodyToRule"
+    FROM "Run" r WHERE r.id = ANY(${ids}::int[])`;
+}
+
+function summarise(fates: Fate[]): BulkResult {
+  const told = fates.filter(({ visible }) => visible);
+  const changed = told.filter(({ why }) => why === null);
+  const counts = new Map<Skip, number>();
+  for (const { why } of told) if (why) counts.set(why, (counts.get(why) ?? 0) + 1);
+  return {
+    changed: changed.length,
+    unchanged: told.length - changed.length,
+    hidden: fates.length - told.length,
+    skipped: [...counts]
+      .map(([why, runs]) => ({ why, runs }))
+      .sort((a, b) => b.runs - a.runs || a.why.localeCompare(b.why)),
+    nobodyToRule: changed.filter(({ nobodyToRule }) => nobodyToRule).length,
+  };
+}
+
 /** One bulk action. What it does to a run that the caller is blind to, the reply does not tell. */
 export async function changeRuns(
   ctx: ProjectContext,
-  { runs, filter }: RunScope,
-  { action, where, set, detail }: Change,
+  { runs, filter, preview }: RunScope & { preview: boolean },
+  change: Change,
 ): Promise<BulkResult> {
   if (!runs && !filter) throw new Refusal('invalid', 'Give `runs`, or a `filter` ({} for all).');
   const { db } = ctx;
-  const locked = await db.$queryRaw<{ id: number }[]>`
+  const { action, set, detail } = change;
+  const chosen = await db.$queryRaw<{ id: number }[]>`
     SELECT r.id FROM ${RUNS} WHERE ${await scopeSql(ctx, { runs, filter })}
-    ORDER BY r.id FOR NO KEY UPDATE OF r`;
-  const ids = locked.map(({ id }) => id);
-  const visible = await runsWhere(db, ids, visibleSql(ctx));
-  const changed = [...(await runsWhere(db, ids, where))];
+    ORDER BY r.id ${preview ? Prisma.empty : Prisma.sql`FOR NO KEY UPDATE OF r`}`;
+  const ids = chosen.map(({ id }) => id);
+  const fates = await loadFates(ctx, ids, change);
+  if (preview) {
+    await ctx.audit({ action: 'runs.preview' });
+    return summarise(fates);
+  }
+
+  const changed = fates.filter(({ why }) => why === null).map(({ id }) => id);
+  await auditEachRun(ctx, changed, action, detail, change.was);
   for (let start = 0; start < changed.length; start += CHUNK) {
     await db.run.updateMany({
       where: { id: { in: changed.slice(start, start + CHUNK) } },
@@ -46,9 +95,6 @@ export async function changeRuns(
     });
   }
   await settleRuns(db, ctx.project, changed);
-  await auditEachRun(ctx, changed, action, detail);
   await ctx.audit({ detail: { ...detail, runsChosen: ids.length } });
-
-  const told = changed.filter((id) => visible.has(id)).length;
-  return { changed: told, unchanged: visible.size - told, hidden: ids.length - visible.size };
+  return summarise(fates);
 }

@@ -9,8 +9,11 @@ export const excludeRuns = operation(contracts.excludeRuns, (ctx, { reason, ...s
   return changeRuns(ctx, scope, {
     action: contracts.excludeRuns.id,
     // A run that is already excluded keeps its own reason.
-    where: Prisma.sql`(r."exclusionReason" IS NULL) = ${excluded}::boolean`,
+    skips: excluded
+      ? { excluded: Prisma.sql`r."exclusionReason" IS NOT NULL` }
+      : { not_excluded: Prisma.sql`r."exclusionReason" IS NULL` },
     set: { exclusionReason: reason, ...NO_RULING_LEASE },
-    detail: { excluded },
+    detail: { excluded, reason },
+    was: excluded ? undefined : Prisma.sql`jsonb_build_object('reason', r."exclusionReason")`,
   });
 });

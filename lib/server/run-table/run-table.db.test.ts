@@ -76,13 +76,13 @@ test("a lead who annotates is told the same whether or not a run has another's r
   expect(reviewed).toEqual(await told([]));
   expect(reviewed.lists.map(({ total }) => total)).toEqual([1, 0, 0, 0]);
   expect(reviewed.lists[0]?.items).toMatchObject([{ state: 'hidden', reviewsIn: null }]);
-  expect(reviewed.replies[1]).toEqual({ changed: 0, unchanged: 0, hidden: 1 });
+  expect(reviewed.replies[1]).toMatchObject({ changed: 0, unchanged: 0, hidden: 1, skipped: [] });
 });
 
 test('queueing takes successful runs only when asked, and never undoes a ruling', async () => {
   const { project, lead, runs } = await setUp();
   const all = { project, filter: {}, reviewers: 3 };
-  expect(await queueRuns(lead, all)).toEqual({ changed: 3, unchanged: 2, hidden: 0 });
+  expect(await queueRuns(lead, all)).toMatchObject({ changed: 3, unchanged: 2, hidden: 0 });
   expect(await storedRun(runs.agreed)).toMatchObject({ state: 'open', openSlots: 1 });
   expect(await storedRun(runs.ruled)).toMatchObject({ state: 'ruled', reviewsWanted: 2 });
   expect(await storedRun(runs.success)).toMatchObject({ state: 'unqueued' });

@@ -2,12 +2,18 @@ import * as contracts from '@/lib/core/api/run-table';
 import { closedSql } from '../labels/visibility';
 import { Prisma } from '../platform/db';
 import { operation } from '../platform/operation';
-import { changeRuns } from './change-runs';
+import { changeRuns, stateIs } from './change-runs';
 
 export const spotCheckRuns = operation(contracts.spotCheckRuns, (ctx, input) =>
   changeRuns(ctx, input, {
     action: contracts.spotCheckRuns.id,
-    where: Prisma.sql`r.state IN ('agreed', 'single') AND ${closedSql(ctx)}`,
+    skips: {
+      excluded: stateIs('excluded'),
+      ruled: stateIs('ruled'),
+      disputed: stateIs('disputed'),
+      unqueued: stateIs('unqueued'),
+      unfinished: Prisma.sql`NOT (${stateIs('agreed', 'single')} AND ${closedSql(ctx)})`,
+    },
     set: { referral: 'spot_check', extraWanted: 0 },
   }),
 );

@@ -1,0 +1,62 @@
+import type { ReactNode } from 'react';
+import type { RunFilter } from '@/lib/core/api/run-table';
+import { formatCount, plural } from '@/lib/core/format';
+import type { Policy } from '@/lib/core/protocol/policy';
+import { Button } from '../ui/button';
+import { BulkActions, type Report } from './bulk-actions';
+import type { Selection } from './selection';
+
+/** Above the table: which runs are chosen, and what can be done with them. */
+export function SelectionBar({
+  project,
+  filter,
+  total,
+  selection,
+  onDone,
+  ...actions
+}: {
+  project: string;
+  filter: RunFilter;
+  total: number;
+  selection: Selection;
+  isLead: boolean;
+  policy: Policy;
+  onDone(report: Report): void;
+}): ReactNode {
+  const { ids, elsewhere, everything } = selection;
+  const count = everything ? total : ids.length;
+  const hint = count
+    ? `of ${formatCount(total)}${elsewhere ? `, ${formatCount(elsewhere)} on other pages` : ''}`
+    : 'Tick the runs to act on.';
+  return (
+    <div className="flex flex-wrap items-center justify-between gap-2 border-b px-4 py-2">
+      <div className="flex flex-wrap items-center gap-2">
+        <p aria-live="polite">
+          <span className="font-medium">
+            {count ? `${formatCount(count)} selected` : plural(total, 'run')}
+          </span>{' '}
+          <span className="ml-1 text-muted">{hint}</span>
+        </p>
+        {count < total && (
+          <Button size="sm" variant="ghost" onClick={selection.takeEverything}>
+            Select all {formatCount(total)}
+          </Button>
+        )}
+        {count > 0 && (
+          <Button size="sm" variant="ghost" onClick={() => selection.set([])}>
+            Select none
+          </Button>
+        )}
+      </div>
+      <BulkActions
+        {...actions}
+        target={ids.length && !everything ? { project, runs: ids } : { project, filter }}
+        count={count}
+        onDone={(report) => {
+          onDone(report);
+          if (report.changedAny) selection.set([]);
+        }}
+      />
+    </div>
+  );
+}
