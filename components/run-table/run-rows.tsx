@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import type { TableRow } from '@/lib/core/api/run-table';
 import { valueName } from '@/lib/core/campaign/fields';
 import { formatCount } from '@/lib/core/format';
+import { describeVerdict } from '@/lib/core/labels/names';
 import { projectHref } from '../charts/href';
 import { Badge, type Tone } from '../ui/badge';
 import { Table, Td, Th } from '../ui/table';
@@ -116,7 +117,13 @@ export function RunRows({
             <Td numeric>{formatCount(row.stepCount)}</Td>
             <StateCell row={row} />
             <Td>
-              <Stacked top={row.finalStep ? `Step ${row.finalStep}` : null} under={row.className} />
+              <Stacked
+                top={
+                  row.finalVerdict &&
+                  describeVerdict({ verdict: row.finalVerdict, steps: row.finalSteps ?? [] })
+                }
+                under={row.className}
+              />
             </Td>
             <Td>
               <Stacked top={row.batch} under={null} />

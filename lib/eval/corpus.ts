@@ -1,5 +1,11 @@
 import { Refusal } from '@/lib/core/errors';
-import { defaultClass, findClass } from '@/lib/core/labels/compare-classes';
+import {
+  countedClass,
+  countedClassName,
+  defaultClass,
+  findClass,
+  type Classed,
+} from '@/lib/core/labels/compare-classes';
 import type { Finding } from '@/lib/core/labels/finding';
 import type { Label } from '@/lib/core/labels/label';
 import type { Taxonomy } from '@/lib/core/labels/taxonomy';
@@ -22,6 +28,8 @@ export type Case = Task & {
   run: Run;
   split?: Split;
   truth: Truth;
+  /** The name under which its label's class is counted. */
+  className?: string;
   /** Every error marked in the run, when someone looked for them. */
   findings?: (Finding & { taxonomy?: string })[];
   /** Each annotator's own decisive step. */
@@ -80,9 +88,22 @@ function truthOf(run: CorpusRun, labels: Label[], options: TruthOptions): Truth 
 }
 
 /** Methods answer in the shared taxonomies, so a project's own class is scored through its mapping. */
-function withSharedClass(label: Label, own: Taxonomy[] = []): Label {
+function withSharedClass<T extends Classed>(label: T, own: Taxonomy[] = []): T {
   const mapped = !findClass(label) && defaultClass(label, own);
   return mapped ? { ...label, failureClass: mapped, taxonomy: undefined } : label;
+}
+
+function sharedFindings(
+  { findings, taxonomy: given }: Label,
+  own?: Taxonomy[],
+): NonNullable<Case['findings']> {
+  return findings.map((finding) => {
+    const { failureClass, taxonomy } = withSharedClass(
+      { failureClass: finding.category, taxonomy: given },
+      own,
+    );
+    return { ...finding, category: failureClass, taxonomy };
+  });
 }
 
 function toCase(corpusRun: CorpusRun, task: Task, options: TruthOptions): Case {
@@ -99,9 +120,11 @@ function toCase(corpusRun: CorpusRun, task: Task, options: TruthOptions): Case {
   const marked = (finals.length ? finals : unassisted).filter(
     (label) => label.findings.length > 0 || label.verdict === null,
   );
+  const counted = 'label' in truth ? countedClass(truth.label, options.taxonomies) : undefined;
   return {
     run,
     split,
+    className: counted && countedClassName(counted, options.taxonomies),
     ...task,
     truth:
       'label' in truth
@@ -109,7 +132,7 @@ function toCase(corpusRun: CorpusRun, task: Task, options: TruthOptions): Case {
         : truth,
     findings:
       marked.length && run.steps.length
-        ? marked.flatMap(({ findings, taxonomy }) => findings.map((f) => ({ ...f, taxonomy })))
+        ? marked.flatMap((label) => sharedFindings(label, options.taxonomies))
         : undefined,
     reviews: unassisted.flatMap(({ kind = 'review', verdict, steps: [step], annotator, source }) =>
       kind === 'review' && verdict === 'decisive' && step

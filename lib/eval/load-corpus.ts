@@ -1,10 +1,8 @@
-import { json } from 'node:stream/consumers';
-import { z } from 'zod';
 import { Refusal } from '@/lib/core/errors';
 import type { Report } from '@/lib/core/evaluation/report';
 import { plural } from '@/lib/core/format';
 import type { Label } from '@/lib/core/labels/label';
-import { taxonomySchema, type Taxonomy } from '@/lib/core/labels/taxonomy';
+import type { Taxonomy } from '@/lib/core/labels/taxonomy';
 import { RELEASE_FORMAT } from '@/lib/core/release/summary';
 import { loadRuns, type Loaded, type ReadOptions } from '@/lib/formats';
 import {
@@ -15,6 +13,7 @@ import {
 import { reviewLineSchema, runLineSchema } from '@/lib/formats/release/lines';
 import { MANIFEST_FILE } from '@/lib/formats/release/manifest';
 import { openReleaseFiles, readReleaseLines, type OpenRelease } from '@/lib/formats/release/read';
+import { releaseTaxonomies } from '@/lib/formats/release/read-taxonomies';
 import { verifyFiles } from '@/lib/formats/release/verify';
 import type { CorpusRun } from './corpus';
 
@@ -24,8 +23,6 @@ export type Corpus = {
   taxonomies?: Taxonomy[];
   warnings?: string[];
 };
-
-const taxonomiesSchema = z.object({ taxonomies: z.array(taxonomySchema) });
 
 export async function releaseCorpus(release: OpenRelease): Promise<Corpus> {
   const reviews = new Map<string, Label[]>();
@@ -39,7 +36,7 @@ export async function releaseCorpus(release: OpenRelease): Promise<Corpus> {
   }
   const ids = new Set(runs.map((run) => run.id));
   const withheld = [...reviews.keys()].filter((id) => !ids.has(id)).length;
-  const { taxonomies } = taxonomiesSchema.parse(await json(await release.open('taxonomies.json')));
+  const taxonomies = await releaseTaxonomies(release);
   const { name, digest, leftOut } = release.manifest;
   const warnings = [
     withheld > 0 &&

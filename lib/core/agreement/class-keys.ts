@@ -25,15 +25,17 @@ export function classNames(keys: Iterable<string>, own: Taxonomy[]): Map<string,
   const known = [...own, ...TAXONOMY_PRESETS];
   const classes = [...keys].map((key) => {
     const taxonomy = known.find(({ id }) => key.startsWith(`${id}${SEPARATOR}`));
-    const failureClass = taxonomy ? key.slice(taxonomy.id.length + SEPARATOR.length) : key;
-    const name = className({ failureClass, taxonomy: taxonomy?.id }, own) ?? key;
+    // A table's own classes have a taxonomy id, but no taxonomy that lists them.
+    const id = taxonomy?.id ?? (key.includes(SEPARATOR) ? key.split(SEPARATOR)[0] : undefined);
+    const failureClass = id ? key.slice(id.length + SEPARATOR.length) : key;
+    const name = className({ failureClass, taxonomy: id }, own) ?? key;
     return { key, name, taxonomy };
   });
   const mixed = new Set(classes.map(({ taxonomy }) => taxonomy?.id)).size > 1;
   return new Map(
     classes.map(({ key, name, taxonomy }) => [
       key,
-      mixed && taxonomy ? `${name} (${taxonomy.name})` : name,
+      mixed && taxonomy ? `${name}, ${taxonomy.name}` : name,
     ]),
   );
 }

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { SKIP_WORDS, type Skip } from '../campaign/bulk-words';
 import { RUN_FIELDS } from '../campaign/fields';
 import { behindSchema } from '../dashboard/behind';
+import { verdictSchema } from '../labels/answer';
 import { RUN_STATES } from '../protocol/run-state';
 import { LENGTH_BANDS } from '../trace/length';
 import { contract, inProject, pageFields, pageOf } from './contract';
@@ -60,7 +61,10 @@ const tableRowSchema = z.object({
   purpose: runPurposeSchema.nullable(),
   reviewsIn: z.number().nullable(),
   reviewsWanted: z.number().nullable(),
+  /** The earliest of `finalSteps`. */
   finalStep: z.number().nullable(),
+  finalVerdict: verdictSchema.nullable(),
+  finalSteps: z.array(z.number()).nullable(),
   className: z.string().nullable(),
   hit: hitSchema.nullable(),
 });

@@ -1,4 +1,4 @@
-import { className } from '../labels/compare-classes';
+import { countedClassName } from '../labels/compare-classes';
 import type { Taxonomy } from '../labels/taxonomy';
 import { RUN_STATE_NAMES } from '../protocol/run-state';
 import { LENGTH_LIMITS } from '../trace/length';
@@ -32,8 +32,5 @@ const VALUE_NAMES: Partial<Record<RunField, Record<string, string>>> = {
 export function valueName(field: RunField, value: string | null, own: Taxonomy[] = []): string {
   if (value === null) return 'None';
   if (field !== 'class') return VALUE_NAMES[field]?.[value] ?? value;
-  const names = [undefined, ...own.map(({ id }) => id)].map((taxonomy) =>
-    className({ failureClass: value, taxonomy }, own),
-  );
-  return names.find((name) => name !== value) ?? value;
+  return countedClassName(value, own);
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { verdictSchema, type Verdict } from '../labels/answer';
+import { countedClassName } from '../labels/compare-classes';
 import type { Taxonomy } from '../labels/taxonomy';
-import { TAXONOMY_PRESETS } from '../labels/taxonomy-presets';
 import { proportion } from '../stats/bootstrap';
 import { statisticSchema } from '../stats/statistic';
 
@@ -76,7 +76,6 @@ function profile(cells: CorpusCell[], taxonomies: Taxonomy[]): Profile {
   ) as Profile['verdicts'];
   const decisive = having('decisive');
   const early = total(decisive.filter(({ bin }) => bin !== null && bin < POSITION_BINS / 2));
-  const known = [...taxonomies, ...TAXONOMY_PRESETS].flatMap((taxonomy) => taxonomy.classes);
   return {
     labels: total(cells),
     verdicts,
@@ -89,7 +88,7 @@ function profile(cells: CorpusCell[], taxonomies: Taxonomy[]): Profile {
     ),
     classes: split(having('decisive', 'compound'), 'failureClass').map(([id, group]) => ({
       id,
-      name: known.find((failureClass) => failureClass.id === id)?.name ?? id ?? 'No class given',
+      name: id === null ? 'No class given' : countedClassName(id, taxonomies),
       count: total(group),
     })),
   };

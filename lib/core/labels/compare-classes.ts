@@ -12,8 +12,8 @@ export function findClass(answer: Classed, own: Taxonomy[] = []): FailureClass |
     .find((candidate) => candidate.id === answer.failureClass);
 }
 
-/** A class's name for display, falling back to the text that the answer holds. */
-export function className(answer: Classed, own: Taxonomy[] = []): string | undefined {
+/** A class's name in its own taxonomy, falling back to the text that the answer holds. */
+export function ownClassName(answer: Classed, own: Taxonomy[] = []): string | undefined {
   return findClass(answer, own)?.name ?? answer.failureClass;
 }
 
@@ -21,6 +21,26 @@ export function className(answer: Classed, own: Taxonomy[] = []): string | undef
 export function defaultClass(answer: Classed, own: Taxonomy[] = []): string | undefined {
   if ((answer.taxonomy ?? DEFAULT_TAXONOMY.id) === DEFAULT_TAXONOMY.id) return answer.failureClass;
   return findClass(answer, own)?.mapsTo;
+}
+
+/** The id under which tables and figures count an answer's class: the mapped one, or its own. */
+export function countedClass(answer: Classed, own: Taxonomy[] = []): string | undefined {
+  return defaultClass(answer, own) ?? answer.failureClass;
+}
+
+/** The name of a `countedClass`, in every table, figure, evaluation and datasheet. */
+export function countedClassName(id: string, own: Taxonomy[] = []): string {
+  const unmapped = [...own, ...TAXONOMY_PRESETS]
+    .flatMap((taxonomy) => taxonomy.classes)
+    .find((candidate) => candidate.id === id && !candidate.mapsTo);
+  return (findClass({ failureClass: id }, own) ?? unmapped)?.name ?? id;
+}
+
+/** One label's class: the name that it is counted under, then its own name if that differs. */
+export function className(answer: Classed, own: Taxonomy[] = []): string | undefined {
+  const [mapped, name] = [defaultClass(answer, own), ownClassName(answer, own)];
+  const counted = mapped ? countedClassName(mapped, own) : name;
+  return counted === name ? name : `${counted} (${name})`;
 }
 
 /**

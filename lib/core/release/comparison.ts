@@ -8,6 +8,7 @@ const sideSchema = z.object({
   verdict: verdictSchema.nullable(),
   steps: z.array(z.number()),
   failureClass: z.string().optional(),
+  className: z.string().optional(),
 });
 export type ComparedSide = z.infer<typeof sideSchema>;
 
@@ -37,12 +38,12 @@ export const comparisonSchema = z.object({
 });
 export type Comparison = z.infer<typeof comparisonSchema>;
 
-/** "decisive at 17, planning (train)". */
+/** "decisive at 17, Planning (train)". */
 export function describeSide(side: ComparedSide | null): string {
   if (!side) return 'absent';
   const verdict = side.verdict?.replace('_', ' ') ?? 'no label';
   const steps = side.steps.length ? ` at ${side.steps.join(', ')}` : '';
-  return `${verdict}${steps}${side.failureClass ? `, ${side.failureClass}` : ''} (${side.split})`;
+  return `${verdict}${steps}${side.className ? `, ${side.className}` : ''} (${side.split})`;
 }
 
 export function describeTotals({

@@ -1,6 +1,6 @@
 import type { MethodReport, Report, Slice } from '@/lib/core/evaluation/report';
 import { groupBy } from '@/lib/core/group-by';
-import { className, comparableClasses } from '@/lib/core/labels/compare-classes';
+import { comparableClasses } from '@/lib/core/labels/compare-classes';
 import { undefinedStatistic, type Statistic } from '@/lib/core/stats/statistic';
 import { LENGTH_BANDS, lengthBand } from '@/lib/core/trace/length';
 import type { Case } from '../corpus';
@@ -77,7 +77,7 @@ export function accuracy(all: Answered[], seed: number): Accuracy {
   const failures = (kind: string) => all.filter((i) => i.prediction.failure?.kind === kind).length;
   const bands = groupBy(items, (item) => lengthBand(item.run.steps.length));
   const classed = items.filter((item) => item.truth.label.failureClass);
-  const classes = groupBy(classed, (item) => className(item.truth.label) ?? '');
+  const classes = groupBy(classed, (item) => item.className ?? '');
   const reviews = all.flatMap(({ reviews, group, prediction }) =>
     reviews.map((truth) => ({ group, prediction, truth })),
   );

@@ -1,8 +1,10 @@
+import { className } from '@/lib/core/labels/compare-classes';
 import type { ComparedSide, Comparison, RunChange } from '@/lib/core/release/comparison';
 import type { Manifest } from '@/lib/core/release/summary';
 import { sha256 } from './folder';
 import { labelLineSchema, splitLineSchema } from './lines';
 import { readReleaseLines, type OpenRelease } from './read';
+import { releaseTaxonomies } from './read-taxonomies';
 
 interface Outline {
   sourceId: string;
@@ -17,11 +19,18 @@ async function outlines(release: OpenRelease): Promise<Map<string, Outline>> {
     const side = { split: line.split, verdict: null, steps: [] };
     runs.set(line.run, { sourceId: line.sourceId, side, trace: line.traceDigest });
   }
+  const taxonomies = await releaseTaxonomies(release);
   for await (const line of readReleaseLines(release, 'labels.jsonl', labelLineSchema)) {
     const { run, verdict, steps, failureClass, ...details } = line;
     const outline = runs.get(run);
     if (!outline) continue;
-    outline.side = { split: outline.side.split, verdict, steps, failureClass };
+    outline.side = {
+      split: outline.side.split,
+      verdict,
+      steps,
+      failureClass,
+      className: className(line, taxonomies),
+    };
     outline.details = sha256(JSON.stringify(details));
   }
   return runs;

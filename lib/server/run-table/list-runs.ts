@@ -35,7 +35,9 @@ function loadRows(viewer: Viewer, ids: number[]): Promise<StoredRow[]> {
       CASE WHEN ${visible} THEN r.purpose::text END AS purpose,
       CASE WHEN ${visible} THEN r."reviewsIn" END AS "reviewsIn",
       CASE WHEN ${visible} THEN r."reviewsWanted" END AS "reviewsWanted",
-      CASE WHEN ${closedSql(viewer)} THEN r."finalStep" END AS "finalStep"
+      CASE WHEN ${closedSql(viewer)} THEN r."finalStep" END AS "finalStep",
+      CASE WHEN ${closedSql(viewer)} THEN r."finalVerdict" END AS "finalVerdict",
+      CASE WHEN ${closedSql(viewer)} THEN r."finalLabel" -> 'steps' END AS "finalSteps"
     FROM ${RUNS} WHERE r.id = ANY(${ids}::int[]) ORDER BY array_position(${ids}::int[], r.id)`;
 }
 

@@ -1,7 +1,7 @@
 import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { pack } from 'tar-stream';
-import { className } from '@/lib/core/labels/compare-classes';
+import { ownClassName } from '@/lib/core/labels/compare-classes';
 import type { Finding } from '@/lib/core/labels/finding';
 import type { Taxonomy } from '@/lib/core/labels/taxonomy';
 import { stepText } from '@/lib/core/trace/text';
@@ -47,7 +47,7 @@ export const trailLayout =
     const errors = [...marks, ...final.findings].map((finding) => ({
       category:
         finding.sourceCategory ??
-        className({ failureClass: finding.category, taxonomy: final.taxonomy }, taxonomies) ??
+        ownClassName({ failureClass: finding.category, taxonomy: final.taxonomy }, taxonomies) ??
         '',
       location: stepRefs[finding.step - 1],
       evidence: (finding.evidence ?? []).map(({ quote }) => quote).join('\n'),
