@@ -1,4 +1,4 @@
-import { className } from '@/lib/core/labels/compare-classes';
+import { countedClass, countedClassName } from '@/lib/core/labels/compare-classes';
 import { SLICES, SPLITS } from '@/lib/core/release/splits';
 import type { ReleaseCounts, ReleaseSource } from '@/lib/core/release/summary';
 import type { Source } from '@/lib/core/trace/run';
@@ -72,7 +72,8 @@ export class Tally {
     bump(counts.bases, final.basis);
     bump(counts.origins.labels, final.origin);
     for (const dataSet of dataSetsIn(final)) this.source(labelSource(dataSet));
-    const name = className(final, this.facts.taxonomies);
+    const counted = countedClass(final, this.facts.taxonomies);
+    const name = counted && countedClassName(counted, this.facts.taxonomies);
     if (name) this.classes.set(name, (this.classes.get(name) ?? 0) + 1);
   }
 
