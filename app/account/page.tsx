@@ -1,11 +1,14 @@
 import type { ReactNode } from 'react';
 import { PasswordForm } from '@/components/accounts/password-form';
+import { ProfileForm } from '@/components/accounts/profile-form';
+import { SsoButton } from '@/components/accounts/sso-button';
 import { Tokens } from '@/components/accounts/tokens';
 import { TopBar } from '@/components/shell/top-bar';
 import { ButtonLink } from '@/components/ui/button';
 import { Notice } from '@/components/ui/notice';
 import { Card, Page } from '@/components/ui/page';
-import { getAccount } from '@/lib/server/accounts';
+import { getAccount, getSignInMethods } from '@/lib/server/accounts';
+import { oidcProvider } from '@/lib/server/platform/auth/oidc';
 import { load } from '@/lib/server/platform/http/load';
 import { listTokens } from '@/lib/server/tokens';
 import type { RouteProps } from '../props';
@@ -13,7 +16,12 @@ import type { RouteProps } from '../props';
 export const metadata = { title: 'Your account' };
 
 export default async function AccountPage({ searchParams }: RouteProps<never>): Promise<ReactNode> {
-  const [account, tokens] = await Promise.all([load(getAccount, {}), load(listTokens, {})]);
+  const [account, methods, tokens] = await Promise.all([
+    load(getAccount, {}),
+    load(getSignInMethods, {}),
+    load(listTokens, {}),
+  ]);
+  const provider = oidcProvider();
   return (
     <>
       <TopBar account={account} />
@@ -22,6 +30,20 @@ export default async function AccountPage({ searchParams }: RouteProps<never>): 
           {'changed' in (await searchParams) && 'Your password has been changed.'}
         </Notice>
         <Card
+          title="Name and address"
+          description="Your projects' audit logs record a change to either."
+        >
+          <ProfileForm account={account} singleSignOn={methods.singleSignOn} />
+        </Card>
+        {provider && !methods.singleSignOn && (
+          <Card
+            title="Single sign-on"
+            description={`To connect this account, sign in there as ${account.email}. That removes your password and tokens, unless yours is the first account.`}
+          >
+            <SsoButton name={provider.name} next="/account" />
+          </Card>
+        )}
+        <Card
           title="API tokens"
           description="A script with one of these can do what you can, and is as blind as you are."
           actions={<ButtonLink href="/api-reference">API reference</ButtonLink>}
@@ -29,7 +51,7 @@ export default async function AccountPage({ searchParams }: RouteProps<never>): 
           <Tokens {...tokens} />
         </Card>
         <Card title="Password" description="Changing it signs you out everywhere else.">
-          <PasswordForm email={account.email} />
+          <PasswordForm email={account.email} hasPassword={methods.password} />
         </Card>
       </Page>
     </>

@@ -10,7 +10,15 @@ import { Notice } from '../ui/notice';
 import { goTo, signInWithPassword } from './session';
 
 /** Sets a password, by a reset link's token or with the current one, and signs in afresh. */
-export function PasswordForm({ email, token }: { email: string; token?: string }): ReactNode {
+export function PasswordForm({
+  email,
+  token,
+  hasPassword,
+}: {
+  email: string;
+  token?: string;
+  hasPassword?: boolean;
+}): ReactNode {
   const action = useAction({ refresh: false });
   const save = (password: string, current: string): Promise<boolean> =>
     action.run(async () => {
@@ -25,8 +33,8 @@ export function PasswordForm({ email, token }: { email: string; token?: string }
       onFields={(field) => save(field('password'), field('current'))}
     >
       <input hidden readOnly autoComplete="username" value={email} />
-      {!token && (
-        <Field label="Current password" hint="Leave it empty if you only use single sign-on.">
+      {hasPassword && (
+        <Field label="Current password">
           <Input name="current" type="password" autoComplete="current-password" />
         </Field>
       )}

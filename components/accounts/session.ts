@@ -12,7 +12,9 @@ export async function signInWithPassword(email: string, password: string): Promi
 }
 
 export async function signOut(): Promise<void> {
-  await (await import('next-auth/react')).signOut({ redirect: false });
+  const result = await (await import('next-auth/react')).signOut({ redirect: false });
+  // Only a sign-out that was recorded is answered with an address to go on to.
+  if (!result.url) throw new Error('The server could not record it.');
   location.assign('/sign-in');
 }
 

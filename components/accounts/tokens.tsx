@@ -1,9 +1,10 @@
 'use client';
 
 import { useState, type ReactNode } from 'react';
-import type { OutputOf } from '@/lib/core/api/routes';
+import type { ListedToken } from '@/lib/core/api/tokens';
 import { api } from '../api/client';
 import { useAction } from '../api/use-action';
+import { UnlessArchived } from '../ui/archived';
 import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
 import { CopyField } from '../ui/copy-field';
@@ -12,11 +13,10 @@ import { Form } from '../ui/form';
 import { Notice } from '../ui/notice';
 import { Time } from '../ui/time';
 
+type Token = ListedToken & { project?: string | null; madeBy?: string; working?: boolean };
+
 /** Makes and revokes tokens: the project's when one is named, otherwise personal ones. */
-export function Tokens({
-  items,
-  project,
-}: OutputOf<'GET /me/tokens'> & { project?: string }): ReactNode {
+export function Tokens({ items, project }: { items: Token[]; project?: string }): ReactNode {
   const action = useAction();
   const [made, setMade] = useState<{ id: string; token: string }>();
   const create = (name: string): Promise<boolean> =>
@@ -29,48 +29,52 @@ export function Tokens({
     );
   const revoke = (id: string): Promise<boolean> =>
     action.run(async () => {
-      await api('DELETE /me/tokens/{id}', { id });
+      await (project
+        ? api('DELETE /projects/{project}/tokens/{id}', { project, id })
+        : api('DELETE /me/tokens/{id}', { id }));
       if (made?.id === id) setMade(undefined);
     });
   return (
     <div className="flex flex-col gap-3">
-      <Form className="flex gap-2" onFields={(field) => create(field('name'))}>
-        <Input
-          name="name"
-          aria-label="Token name"
-          placeholder="What will use it"
-          required
-          maxLength={100}
-          className="flex-1"
-        />
-        <Button type="submit" disabled={action.busy}>
-          Create token
-        </Button>
-      </Form>
+      <UnlessArchived>
+        <Form className="flex gap-2" onFields={(field) => create(field('name'))}>
+          <Input
+            name="name"
+            aria-label="Token name"
+            placeholder="What will use it"
+            required
+            maxLength={100}
+            className="flex-1"
+          />
+          <Button type="submit" disabled={action.busy}>
+            Create token
+          </Button>
+        </Form>
+      </UnlessArchived>
       <Notice tone="danger">{action.error}</Notice>
       {made && <Notice tone="warn">Copy it now. It is not shown again.</Notice>}
       {made && <CopyField label="New token" value={made.token} />}
       <ul className="divide-y border-t empty:hidden">
-        {items
-          .filter((token) => !project || token.project === project)
-          .map(({ id, name, lastUsedAt, ...token }) => (
-            <li key={id} className="flex items-center gap-3 py-2 last:pb-0">
-              <span className="truncate">{name}</span>
-              {!project && token.project && <Badge>Live runs: {token.project}</Badge>}
-              <span className="ml-auto text-muted">
-                {lastUsedAt ? (
-                  <>
-                    Last used <Time value={lastUsedAt} />
-                  </>
-                ) : (
-                  'Never used'
-                )}
-              </span>
-              <Button size="sm" variant="ghost" onClick={() => revoke(id)}>
-                Revoke
-              </Button>
-            </li>
-          ))}
+        {items.map(({ id, name, lastUsedAt, ...token }) => (
+          <li key={id} className="flex items-center gap-3 py-2 last:pb-0">
+            <span className="truncate">{name}</span>
+            {token.project && <Badge>Live runs: {token.project}</Badge>}
+            {token.madeBy && <span className="truncate text-muted">made by {token.madeBy}</span>}
+            {token.working === false && <Badge tone="warn">Stopped: its maker is not a lead</Badge>}
+            <span className="ml-auto text-muted">
+              {lastUsedAt ? (
+                <>
+                  Last used <Time value={lastUsedAt} />
+                </>
+              ) : (
+                'Never used'
+              )}
+            </span>
+            <Button size="sm" variant="ghost" onClick={() => revoke(id)}>
+              Revoke
+            </Button>
+          </li>
+        ))}
       </ul>
     </div>
   );

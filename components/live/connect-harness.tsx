@@ -25,7 +25,7 @@ export OTEL_EXPORTER_OTLP_TRACES_HEADERS="Authorization=Bearer%20$TOKEN"`,
 export function ConnectHarness({
   project,
   items,
-}: { project: string } & OutputOf<'GET /me/tokens'>): ReactNode {
+}: { project: string } & OutputOf<'GET /projects/{project}/tokens'>): ReactNode {
   const origin = useSyncExternalStore(
     () => () => undefined,
     () => location.origin,
@@ -34,7 +34,7 @@ export function ConnectHarness({
   return (
     <Card
       title="Connect a harness"
-      description="A project token can send live runs to this project, and nothing else."
+      description="A project token can send live runs to this project, and nothing else. Every lead can see and revoke it."
     >
       <div className="flex flex-col gap-4">
         <Tokens items={items} project={project} />

@@ -1,12 +1,14 @@
 'use client';
 
 import { LogOut, SunMoon } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { signOut } from '../accounts/session';
 import { Button, ButtonLink } from '../ui/button';
+import { Notice } from '../ui/notice';
 import { toggleTheme } from './theme';
 
 export function AccountControls({ name }: { name: string }): ReactNode {
+  const [failed, setFailed] = useState(false);
   return (
     <div className="flex shrink-0 items-center">
       <ButtonLink href="/account" variant="ghost" size="sm" title="Your account">
@@ -15,9 +17,17 @@ export function AccountControls({ name }: { name: string }): ReactNode {
       <Button variant="ghost" size="sm" title="Switch theme" onClick={toggleTheme}>
         <SunMoon />
       </Button>
-      <Button variant="ghost" size="sm" title="Sign out" onClick={signOut}>
+      <Button
+        variant="ghost"
+        size="sm"
+        title="Sign out"
+        onClick={() => signOut().catch(() => setFailed(true))}
+      >
         <LogOut />
       </Button>
+      <Notice tone="danger" className="fixed top-12 right-3 z-50 shadow-lg">
+        {failed && 'The sign-out did not go through, so you are still signed in. Try again.'}
+      </Notice>
     </div>
   );
 }

@@ -21,6 +21,29 @@ export const getAccount = contract({
   output: z.object({ id: z.string(), name: z.string(), email: z.string() }),
 });
 
+export const getSignInMethods = contract({
+  id: 'account.getSignInMethods',
+  route: 'GET /me/sign-in-methods',
+  summary: 'Whether your account has a password, and whether it uses single sign-on',
+  permission: 'signedIn',
+  input: z.object({}),
+  output: z.object({ password: z.boolean(), singleSignOn: z.boolean() }),
+});
+
+export const updateAccount = contract({
+  id: 'account.update',
+  route: 'PATCH /me',
+  summary: 'Change your name or, with your password, your e-mail address. Not open to tokens',
+  permission: 'signedIn',
+  input: z.object({
+    name: personNameSchema.optional(),
+    email: emailSchema.optional(),
+    /** Your password, when the address changes. */
+    current: z.string().max(1000).default(''),
+  }),
+  output: getAccount.output,
+});
+
 export const getLink = contract({
   id: 'link.get',
   route: 'GET /links/{token}',

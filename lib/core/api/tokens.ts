@@ -5,6 +5,14 @@ const name = z.string().trim().min(1, 'Name the token after what will use it').m
 /** The only time that the token itself is shown. */
 const issued = z.object({ id: z.string(), token: z.string() });
 
+const listed = z.object({
+  id: z.string(),
+  name: z.string(),
+  createdAt: z.string(),
+  lastUsedAt: z.string().nullable(),
+});
+export type ListedToken = z.infer<typeof listed>;
+
 export const listTokens = contract({
   id: 'token.list',
   route: 'GET /me/tokens',
@@ -13,13 +21,9 @@ export const listTokens = contract({
   input: z.object({}),
   output: z.object({
     items: z.array(
-      z.object({
-        id: z.string(),
-        name: z.string(),
+      listed.extend({
         /** The slug, on a project token. */
         project: z.string().nullable(),
-        createdAt: z.string(),
-        lastUsedAt: z.string().nullable(),
       }),
     ),
   }),
@@ -50,4 +54,31 @@ export const revokeToken = contract({
   permission: 'signedIn',
   input: z.object({ id: z.string().max(100) }),
   output: done,
+});
+
+export const listProjectTokens = contract({
+  id: 'token.listForProject',
+  route: 'GET /projects/{project}/tokens',
+  summary: "The project's tokens, whichever lead made them",
+  permission: 'manage',
+  input: inProject,
+  output: z.object({
+    items: z.array(
+      listed.extend({
+        madeBy: z.string(),
+        /** A token acts as its maker, so it is refused while they do not lead the project. */
+        working: z.boolean(),
+      }),
+    ),
+  }),
+});
+
+export const revokeProjectToken = contract({
+  id: 'token.revokeForProject',
+  route: 'DELETE /projects/{project}/tokens/{id}',
+  summary: "Revoke one of the project's tokens, whichever lead made it",
+  permission: 'manage',
+  input: inProject.extend({ id: z.string().max(100) }),
+  output: done,
+  whenArchived: true,
 });

@@ -4,6 +4,7 @@ import { hashPassword } from '../platform/auth/password';
 import type { Db, Row } from '../platform/db';
 import { operation } from '../platform/operation';
 import { FOUNDER_ROLES, lockProjectNames } from '../projects/insert-project';
+import { lockAddress } from './identity';
 import { joinProject } from './join-project';
 import { findLink, spendLink } from './links';
 
@@ -16,6 +17,7 @@ interface NewAccount {
 async function createAccount(db: Db, account: NewAccount, isOperator: boolean): Promise<Row.User> {
   const { name, email } = account;
   const passwordHash = await hashPassword(account.password);
+  await lockAddress(db, email);
   const [user] = await db.user.createManyAndReturn({
     data: { name, email, passwordHash, isOperator },
     skipDuplicates: true,

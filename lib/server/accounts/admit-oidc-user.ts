@@ -1,6 +1,8 @@
+import { ANONYMOUS, type Actor } from '../platform/actor';
 import { writeAudit } from '../platform/audit';
 import type { OidcProfile } from '../platform/auth/oidc';
 import { transaction, type Db, type Row } from '../platform/db';
+import { changeIdentity, lockAddress, openInvitations } from './identity';
 import { joinProject } from './join-project';
 import { spendLink } from './links';
 import { replacePassword, revokeAllTokens } from './replace-password';
@@ -15,27 +17,44 @@ async function adopt(db: Db, user: Row.User, oidcSubject: string): Promise<Row.U
     await replacePassword(db, user.id, null);
     await revokeAllTokens(db, user.id);
   }
-  return db.user.update({ where: { id: user.id }, data: { oidcSubject } });
+  return db.user.update({ where: { id: user.id }, data: { oidcSubject, emailUnproven: false } });
 }
 
-/** The account for someone whom the provider vouches for. Null unless they have been invited. */
-export function admitOidcUser(profile: OidcProfile): Promise<Row.User | null> {
+/**
+ * An address that its holder changed to may be a slip or someone else's, and its owner would be
+ * handed the account with all its work. So that account is adopted only from its own sign-in.
+ */
+function mayAdopt(holder: Row.User, visitor: Actor): boolean {
+  if (holder.oidcSubject) return false;
+  return !holder.emailUnproven || (visitor.kind === 'user' && visitor.id === holder.id);
+}
+
+/**
+ * The account for someone whom the provider vouches for. Null unless they have been invited.
+ * `visitor` is whoever their browser is signed in as already.
+ */
+export function admitOidcUser(
+  profile: OidcProfile,
+  visitor: Actor = ANONYMOUS,
+): Promise<Row.User | null> {
   const oidcSubject = `${profile.iss} ${profile.sub}`;
   const email = profile.email_verified === true ? profile.email?.trim().toLowerCase() : undefined;
 
   return transaction(async (db) => {
     let user = await db.user.findUnique({ where: { oidcSubject } });
     if (!email) return user;
-    const invitations = await db.accessLink.findMany({
-      where: { kind: 'invite', email, usedAt: null, expiresAt: { gt: new Date() } },
-    });
-    if (!user) {
-      const holder = await db.user.findUnique({ where: { email } });
-      if (holder ? holder.oidcSubject : invitations.length === 0) return null;
+    await lockAddress(db, email);
+    const invitations = await openInvitations(db, email);
+    const holder = await db.user.findUnique({ where: { email } });
+    if (user) {
+      if (!holder) user = await changeIdentity(db, user, { email });
+    } else if (holder) {
+      if (!mayAdopt(holder, visitor)) return null;
+      user = await adopt(db, holder, oidcSubject);
+    } else {
+      if (invitations.length === 0) return null;
       const name = profile.name?.trim().slice(0, 100).toWellFormed() || email;
-      user = await (holder
-        ? adopt(db, holder, oidcSubject)
-        : db.user.create({ data: { email, name, oidcSubject } }));
+      user = await db.user.create({ data: { email, name, oidcSubject } });
     }
     for (const link of invitations) {
       await spendLink(db, link.id);

@@ -1,3 +1,3 @@
 export { createProjectToken, createToken } from './create-token';
-export { listTokens } from './list-tokens';
-export { revokeToken } from './revoke-token';
+export { listProjectTokens, listTokens } from './list-tokens';
+export { revokeProjectToken, revokeToken } from './revoke-token';

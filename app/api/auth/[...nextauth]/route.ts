@@ -1,12 +1,16 @@
 import NextAuth from 'next-auth';
 import type { NextRequest } from 'next/server';
 import { authOptions } from '@/lib/server/platform/auth/options';
+import { errorResponse } from '@/lib/server/platform/http/responses';
 
-function handle(
+async function handle(
   request: NextRequest,
   context: { params: Promise<{ nextauth: string[] }> },
 ): Promise<Response> {
-  return NextAuth(request, context, authOptions());
+  const failures: unknown[] = [];
+  const options = authOptions((error) => void failures.push(error));
+  const response: Response = await NextAuth(request, context, options);
+  return failures.length > 0 ? errorResponse(failures[0]) : response;
 }
 
 export { handle as GET, handle as POST };

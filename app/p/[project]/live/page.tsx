@@ -5,7 +5,7 @@ import { LiveRunView } from '@/components/live/live-run-view';
 import { Page } from '@/components/ui/page';
 import { getLiveRun, listLiveRuns } from '@/lib/server/live';
 import { load } from '@/lib/server/platform/http/load';
-import { listTokens } from '@/lib/server/tokens';
+import { listProjectTokens } from '@/lib/server/tokens';
 import { first, type ProjectProps } from '../../../props';
 
 export const metadata = { title: 'Live' };
@@ -22,7 +22,7 @@ export default async function LivePage({ params, searchParams }: ProjectProps): 
   const [openRuns, closedRuns, tokens] = await Promise.all([
     load(listLiveRuns, open),
     load(listLiveRuns, closed),
-    load(listTokens, {}),
+    load(listProjectTokens, { project }),
   ]);
   return (
     <Page

@@ -1,7 +1,7 @@
 import { decode, type JWT } from 'next-auth/jwt';
 import { cookies } from 'next/headers';
-import { ANONYMOUS, userActor, type Actor, type UserActor } from '../actor';
-import { db } from '../db';
+import { ANONYMOUS, type Actor } from '../actor';
+import { signedInActor } from './sign-ins';
 
 /** next-auth's name for its cookie, over HTTPS and over HTTP. */
 const COOKIES = ['__Secure-next-auth.session-token', 'next-auth.session-token'];
@@ -25,8 +25,5 @@ export async function sessionActor(): Promise<Actor> {
   const jar = await cookies();
   const token = COOKIES.map((name) => jar.get(name)?.value).find(Boolean);
   const claims = token ? await claimsOf(token) : null;
-  if (!claims?.sub) return ANONYMOUS;
-  const [user] = await db().$queryRaw<(Omit<UserActor, 'kind'> & { sessionVersion: number })[]>`
-    SELECT id, name, email, "isOperator", "sessionVersion" FROM "User" WHERE id = ${claims.sub}`;
-  return user && user.sessionVersion === claims.sessionVersion ? userActor(user) : ANONYMOUS;
+  return claims ? signedInActor(claims) : ANONYMOUS;
 }

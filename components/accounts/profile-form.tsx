@@ -1,0 +1,76 @@
+'use client';
+
+import { useState, type ReactNode } from 'react';
+import type { OutputOf } from '@/lib/core/api/routes';
+import { api } from '../api/client';
+import { useAction } from '../api/use-action';
+import { Button } from '../ui/button';
+import { Field, Input } from '../ui/field';
+import { Form, type FormFields } from '../ui/form';
+import { Notice } from '../ui/notice';
+
+/** Changes a person's name and address. With single sign-on the address is the provider's. */
+export function ProfileForm({
+  account,
+  singleSignOn,
+}: {
+  account: OutputOf<'GET /me'>;
+  singleSignOn: boolean;
+}): ReactNode {
+  const action = useAction();
+  const [email, setEmail] = useState(account.email);
+  const [message, setMessage] = useState<string>();
+  const moving = email.trim().toLowerCase() !== account.email;
+  const save = (field: FormFields): Promise<boolean> =>
+    action.run(async () => {
+      setMessage(undefined);
+      const move = moving && { email, current: field('current') };
+      const saved = await api('PATCH /me', { name: field('name'), ...move });
+      setMessage(moving ? `Saved. Sign in with ${saved.email} from here on.` : 'Saved.');
+    });
+  return (
+    <Form
+      className="flex max-w-sm flex-col gap-4"
+      onFields={save}
+      onChange={() => setMessage(undefined)}
+    >
+      <Field label="Name">
+        <Input
+          name="name"
+          autoComplete="name"
+          defaultValue={account.name}
+          required
+          maxLength={100}
+        />
+      </Field>
+      <Field
+        label="E-mail"
+        hint={
+          singleSignOn
+            ? 'This comes from single sign-on. Change it with your provider, then sign in again.'
+            : moving &&
+              'Check the spelling: no e-mail is sent to confirm it. Accept any invitation to your present address first.'
+        }
+      >
+        <Input
+          type="email"
+          autoComplete="email"
+          value={email}
+          onChange={(event) => setEmail(event.target.value)}
+          disabled={singleSignOn}
+          required
+        />
+      </Field>
+      {moving && (
+        <Field label="Your password" hint="Needed to change the address that you sign in with.">
+          <Input name="current" type="password" autoComplete="current-password" required />
+        </Field>
+      )}
+      <Notice tone="danger">{action.error}</Notice>
+      <Notice tone="ok">{message}</Notice>
+      <Button type="submit" className="self-start" disabled={action.busy}>
+        Save
+      </Button>
+    </Form>
+  );
+}
