@@ -1,3 +1,6 @@
+import type { z } from 'zod';
+import { describeIssues } from './validation';
+
 /** Each kind of refusal, with its HTTP status. */
 export const ERROR_STATUS = {
   invalid: 400,
@@ -32,6 +35,12 @@ export function isRefusal(error: unknown): error is Refusal {
   return error instanceof Error && error.name === 'Refusal';
 }
 
+function isSchemaError(error: unknown): error is z.ZodError {
+  return error instanceof Error && error.name === 'ZodError';
+}
+
 export function errorMessage(error: unknown): string {
+  // A schema error's own message is its issues as JSON.
+  if (isSchemaError(error)) return describeIssues(error.issues);
   return error instanceof Error ? error.message : String(error);
 }

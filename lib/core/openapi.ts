@@ -26,7 +26,15 @@ export interface Endpoint {
   output: JsonSchema | null;
 }
 
+/** Carries a reply's warnings, as a JSON list. A download has no other place for them. */
+export const WARNINGS_HEADER = 'Faultline-Warnings';
+
+const warningsSchema = z
+  .array(z.string())
+  .describe('Present when the request held fields that are unknown, and were ignored');
+
 const errorSchema = z.object({
+  warnings: warningsSchema.optional(),
   error: z.object({
     code: z.enum(Object.keys(ERROR_STATUS) as ErrorCode[]),
     message: z.string(),
@@ -80,6 +88,12 @@ export function describeEndpoint(contract: Contract): Endpoint {
 const asJson = (schema: object): object => ({ 'application/json': { schema } });
 const AS_FILE = { 'application/octet-stream': { schema: { type: 'string', format: 'binary' } } };
 
+function withWarnings(output: JsonSchema): JsonSchema {
+  if (!output.properties || output.properties.warnings) return output;
+  const warnings = jsonSchema(warningsSchema, 'output');
+  return { ...output, properties: { ...output.properties, warnings } };
+}
+
 function requestBody({ fields, upload }: Endpoint): object | undefined {
   if (upload) return { required: true, content: AS_FILE };
   const body = fields.filter((field) => field.in === 'body');
@@ -110,7 +124,11 @@ export function openApiDocument(contracts: Contract[]): Record<string, unknown> 
         ),
       ...(body && { requestBody: body }),
       responses: {
-        200: { description: 'Done', content: endpoint.output ? asJson(endpoint.output) : AS_FILE },
+        200: {
+          description: 'Done',
+          headers: { [WARNINGS_HEADER]: { $ref: '#/components/headers/Warnings' } },
+          content: endpoint.output ? asJson(withWarnings(endpoint.output)) : AS_FILE,
+        },
         default: {
           description: 'Refused',
           content: asJson({ $ref: '#/components/schemas/Error' }),
@@ -125,6 +143,7 @@ export function openApiDocument(contracts: Contract[]): Record<string, unknown> 
     paths,
     components: {
       securitySchemes: { token: { type: 'http', scheme: 'bearer' } },
+      headers: { Warnings: { content: asJson(jsonSchema(warningsSchema, 'output')) } },
       schemas: { Error: jsonSchema(errorSchema, 'output') },
     },
   };

@@ -3,6 +3,7 @@ import type { Contract } from '@/lib/core/api/contract';
 import { errorMessage, Refusal } from '@/lib/core/errors';
 import type { Permission } from '@/lib/core/protocol/permissions';
 import { storableData } from '@/lib/core/trace/text';
+import { describeIssues } from '@/lib/core/validation';
 import type { Actor } from './actor';
 import { writeAudit } from './audit';
 import { admit, authorize, authorizeWrite } from './authorize';
@@ -29,14 +30,10 @@ const DEADLOCK_TRIES = 3;
 function parseInput(schema: z.ZodObject, raw: unknown): Record<string, unknown> {
   const parsed = schema.safeParse(storableData(raw));
   if (parsed.success) return parsed.data;
-  const issues = parsed.error.issues.map(({ path, message }) => ({
-    path: path.join('.'),
-    message,
-  }));
-  const text = issues
-    .slice(0, 5)
-    .map(({ path, message }) => (path ? `${path}: ${message}` : message));
-  throw new Refusal('invalid', text.join('; '), { issues: issues.slice(0, 50) });
+  const { issues } = parsed.error;
+  throw new Refusal('invalid', describeIssues(issues), {
+    issues: issues.slice(0, 50).map(({ path, message }) => ({ path: path.join('.'), message })),
+  });
 }
 
 async function atomically<T>(work: (tx: Db) => Promise<T>): Promise<T> {

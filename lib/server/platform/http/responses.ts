@@ -1,14 +1,33 @@
 import { Readable } from 'node:stream';
 import type { Download } from '@/lib/core/api/contract';
 import { ERROR_STATUS, isRefusal, Refusal } from '@/lib/core/errors';
+import { WARNINGS_HEADER } from '@/lib/core/openapi';
 import { log } from '../log';
 import { outageRefusal } from '../outage';
+
+/** Proxies refuse a reply whose headers pass about 4 kB in all. */
+const MOST_HEADER_BYTES = 1500;
 
 export function jsonResponse(body: unknown, init: ResponseInit = {}): Response {
   return Response.json(body, {
     ...init,
     headers: { 'Cache-Control': 'no-store', ...init.headers },
   });
+}
+
+/** A header holds only ASCII, so any other character is written as a JSON escape. */
+export function warningHeaders(warnings: string[]): Record<string, string> {
+  if (warnings.length === 0) return {};
+  const escape = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  const texts = warnings.map((text) => JSON.stringify(text).replace(/[^ -~]/g, escape));
+  while (texts.length > 1 && texts.join().length > MOST_HEADER_BYTES) texts.pop();
+  return { [WARNINGS_HEADER]: `[${texts.join()}]` };
+}
+
+/** An output that has `warnings` of its own keeps them, and the header alone carries these. */
+export function withWarnings(body: unknown, warnings: string[]): unknown {
+  const hasRoom = body && typeof body === 'object' && !Array.isArray(body) && !('warnings' in body);
+  return hasRoom && warnings.length > 0 ? { ...body, warnings } : body;
 }
 
 export function toRefusal(error: unknown): Refusal {
@@ -22,13 +41,13 @@ export function toRefusal(error: unknown): Refusal {
 }
 
 /** The one error shape: `{error: {code, message, details?}}`. */
-export function errorResponse(error: unknown): Response {
+export function errorResponse(error: unknown, warnings: string[] = []): Response {
   const { code, message, details } = toRefusal(error);
   const wait = details?.retryAfterSeconds;
-  return jsonResponse(
-    { error: { code, message, details } },
-    { status: ERROR_STATUS[code], headers: wait ? { 'Retry-After': String(wait) } : {} },
-  );
+  return jsonResponse(withWarnings({ error: { code, message, details } }, warnings), {
+    status: ERROR_STATUS[code],
+    headers: { ...(wait ? { 'Retry-After': String(wait) } : {}), ...warningHeaders(warnings) },
+  });
 }
 
 /** RFC 6266: a plain fallback, then the real name percent-encoded. */
@@ -41,7 +60,7 @@ function disposition({ fileName, inline }: Download): string {
   return `${inline ? 'inline' : 'attachment'}; filename="${plain}"; filename*=UTF-8''${encoded}`;
 }
 
-export function downloadResponse(file: Download): Response {
+export function downloadResponse(file: Download, warnings: string[] = []): Response {
   const bytes = Readable.from(file.body, { objectMode: false });
   return new Response(Readable.toWeb(bytes) as ReadableStream<Uint8Array>, {
     headers: {
@@ -51,6 +70,7 @@ export function downloadResponse(file: Download): Response {
       'X-Content-Type-Options': 'nosniff',
       'Cache-Control': file.inline ? 'private, max-age=86400' : 'no-store',
       ...(file.size !== undefined && { 'Content-Length': String(file.size) }),
+      ...warningHeaders(warnings),
     },
   });
 }

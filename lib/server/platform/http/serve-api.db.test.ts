@@ -68,7 +68,7 @@ describe('a request', () => {
   it.each([
     ['an unknown route', '/nowhere', '{}', 404, /no operation/],
     ['broken JSON', '/projects', '{"name":', 400, /not JSON/],
-    ['a wrong field', '/projects', '{"name":7}', 400, /^name:/],
+    ['a wrong field', '/projects', '{"name":7}', 400, /^The name must be text\.$/],
     ['deep JSON', '/projects', `{"name":${'['.repeat(20_000)}${']'.repeat(20_000)}}`, 400, /nest/],
     ['a huge body', '/projects', ' '.repeat(MAX_JSON_BYTES + 1), 413, /16 MB/],
   ])('with %s gets the one error shape', async (_, path, body, status, message) => {

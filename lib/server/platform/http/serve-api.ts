@@ -5,8 +5,15 @@ import { admit } from '../authorize';
 import type { Operation } from '../operation';
 import { matchRoute } from './match-route';
 import { bodyChunks, readInput } from './read-input';
-import { downloadResponse, errorResponse, jsonResponse } from './responses';
+import {
+  downloadResponse,
+  errorResponse,
+  jsonResponse,
+  warningHeaders,
+  withWarnings,
+} from './responses';
 import { refuseCrossSite } from './same-origin';
+import { unknownFieldWarnings } from './unknown-fields';
 
 /** Answers one request under /api/v1. `cookieActor` is asked only when there is no token. */
 export async function serveApi(
@@ -14,8 +21,9 @@ export async function serveApi(
   request: Request,
   cookieActor: () => Promise<Actor>,
 ): Promise<Response> {
+  let warnings: string[] = [];
   try {
-    const { pathname } = new URL(request.url);
+    const { pathname, searchParams } = new URL(request.url);
     const { operation, params } = matchRoute(operations, request.method, pathname);
     const { contract } = operation;
 
@@ -25,11 +33,12 @@ export async function serveApi(
     admit(actor, contract);
 
     const input = await readInput(contract, request, params);
+    warnings = unknownFieldWarnings(contract, input, searchParams);
     const output = await operation(actor, input, contract.upload ? bodyChunks(request) : undefined);
     return contract.output === downloadSchema
-      ? downloadResponse(output as Download)
-      : jsonResponse(output);
+      ? downloadResponse(output as Download, warnings)
+      : jsonResponse(withWarnings(output, warnings), { headers: warningHeaders(warnings) });
   } catch (error) {
-    return errorResponse(error);
+    return errorResponse(error, warnings);
   }
 }
