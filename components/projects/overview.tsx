@@ -1,8 +1,10 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
+import type { Training } from '@/lib/core/api/calibration';
 import type { ProjectView } from '@/lib/core/api/projects';
 import type { OutputOf } from '@/lib/core/api/routes';
 import { plural } from '@/lib/core/format';
+import { TrainingCard } from '../calibration/training';
 import { ButtonLink } from '../ui/button';
 import { Notice } from '../ui/notice';
 import { Card, Page } from '../ui/page';
@@ -11,6 +13,7 @@ import { StartButton } from './start-button';
 interface Props {
   project: ProjectView;
   queue: OutputOf<'GET /projects/{project}/queue'> | null;
+  training: Training | null;
   disputes: number | null;
 }
 
@@ -23,13 +26,13 @@ const LEAD_STEPS: [path: string, title: string, text: string][] = [
   ['releases', 'Cut a release', 'An immutable corpus with its datasheet.'],
 ];
 
-function ReviewCard({ project, queue }: Omit<Props, 'disputes'>): ReactNode {
+function ReviewCard({ project, queue }: Pick<Props, 'project' | 'queue'>): ReactNode {
   if (!queue) return null;
   const counts = `${plural(queue.available, 'run')} waiting for you. You have reviewed ${queue.reviewed}.`;
   return (
     <Card title="Review" description={queue.empty?.message ?? counts}>
       <div className="flex flex-wrap gap-2">
-        {!queue.empty && (
+        {!queue.empty && !project.archived && (
           <StartButton project={project.slug}>
             {queue.inProgress ? 'Continue reviewing' : 'Start reviewing'}
           </StartButton>
@@ -41,7 +44,7 @@ function ReviewCard({ project, queue }: Omit<Props, 'disputes'>): ReactNode {
 }
 
 /** What each of the member's roles can do next. */
-export function Overview({ project, queue, disputes }: Props): ReactNode {
+export function Overview({ project, queue, training, disputes }: Props): ReactNode {
   const base = `/p/${project.slug}`;
   const roles = new Intl.ListFormat('en-GB').format(project.roles);
   return (
@@ -55,6 +58,7 @@ export function Overview({ project, queue, disputes }: Props): ReactNode {
           'The runs and first labels here are synthetic, written to show how Faultline works. Review a run, rule on a dispute, then look at the agreement and cut a release.'}
       </Notice>
       <ReviewCard project={project} queue={queue} />
+      {training && <TrainingCard project={project.slug} training={training} />}
       {disputes !== null && (
         <Card
           title="Adjudicate"
@@ -65,7 +69,7 @@ export function Overview({ project, queue, disputes }: Props): ReactNode {
           }
         >
           <div className="flex gap-2">
-            {disputes > 0 && (
+            {disputes > 0 && !project.archived && (
               <ButtonLink variant="primary" href={`${base}/adjudicate/rule`}>
                 Start ruling
               </ButtonLink>

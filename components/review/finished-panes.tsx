@@ -1,18 +1,17 @@
 import type { ReactNode } from 'react';
+import type { Feedback } from '@/lib/core/api/calibration';
 import type { Assignment } from '@/lib/core/api/reviews';
-import type { Answer } from '@/lib/core/labels/answer';
 import { AnswerCard, Rationale } from '../answer/answer-card';
 import { useEditor } from '../answer/editor';
 import { Pane } from '../answer/pane';
 import { useAction } from '../api/use-action';
+import { CurrentTraining } from '../calibration/training';
 import { useCommands } from '../trace/commands';
+import { UnlessArchived } from '../ui/archived';
 import { Button, ButtonLink } from '../ui/button';
 import { Notice } from '../ui/notice';
 
-export interface Feedback {
-  correct: boolean;
-  trusted: Answer;
-}
+export type { Feedback };
 
 /** After a training run: the annotator's answer beside the trusted one. */
 export function FeedbackPane({
@@ -30,9 +29,11 @@ export function FeedbackPane({
     <Pane
       title="Feedback"
       footer={
-        <Button variant="primary" disabled={action.busy} onClick={next}>
-          Next run
-        </Button>
+        <UnlessArchived>
+          <Button variant="primary" disabled={action.busy} onClick={next}>
+            Next run
+          </Button>
+        </UnlessArchived>
       }
     >
       <Notice tone={feedback.correct ? 'ok' : 'warn'}>
@@ -40,6 +41,7 @@ export function FeedbackPane({
           ? 'Your answer matches the trusted label.'
           : 'Your answer differs from the trusted label. Both are marked in the run.'}
       </Notice>
+      <CurrentTraining brief />
       <AnswerCard title="Trusted label" answer={feedback.trusted} taxonomies={[form.taxonomy]} />
       <AnswerCard title="Your answer" answer={draft} taxonomies={[form.taxonomy]} />
     </Pane>
@@ -60,7 +62,9 @@ export function LockedPane({
       title="Your review"
       footer={<ButtonLink href={`/p/${project}/reviews`}>My reviews</ButtonLink>}
     >
-      <Notice>This review is final and can no longer be revised.</Notice>
+      <UnlessArchived>
+        <Notice>This review is final and can no longer be revised.</Notice>
+      </UnlessArchived>
       <AnswerCard title="Your answer" answer={draft} taxonomies={[form.taxonomy]} />
       {ruling && (
         <AnswerCard title="Ruling" answer={ruling.answer} taxonomies={[form.taxonomy]}>

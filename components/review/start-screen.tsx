@@ -1,6 +1,8 @@
 import type { ReactNode } from 'react';
 import type { EmptyQueue } from '@/lib/core/api/reviews';
 import { useAction } from '../api/use-action';
+import { CurrentTraining } from '../calibration/training';
+import { UnlessArchived } from '../ui/archived';
 import { Button, ButtonLink } from '../ui/button';
 import { Notice } from '../ui/notice';
 import { EmptyState, Page } from '../ui/page';
@@ -29,19 +31,22 @@ export function StartScreen({
         }
         actions={
           <>
-            <Button
-              variant={empty ? 'secondary' : 'primary'}
-              autoFocus={!empty}
-              disabled={action.busy}
-              onClick={() => action.run(onStart)}
-            >
-              {empty ? 'Check again' : 'Start'}
-            </Button>
+            <UnlessArchived>
+              <Button
+                variant={empty ? 'secondary' : 'primary'}
+                autoFocus={!empty}
+                disabled={action.busy}
+                onClick={() => action.run(onStart)}
+              >
+                {empty ? 'Check again' : 'Start'}
+              </Button>
+            </UnlessArchived>
             <ButtonLink href={`/p/${project}/${link}`}>{label}</ButtonLink>
           </>
         }
       />
       <Notice tone="danger">{action.error}</Notice>
+      <CurrentTraining />
     </Page>
   );
 }

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { Overview } from '@/components/projects/overview';
 import { can } from '@/lib/core/protocol/permissions';
+import { getTraining } from '@/lib/server/calibration';
 import { load } from '@/lib/server/platform/http/load';
 import { getProject } from '@/lib/server/projects';
 import { getQueue } from '@/lib/server/reviews';
@@ -12,11 +13,19 @@ export const metadata = { title: 'Overview' };
 export default async function OverviewPage({ params }: ProjectProps): Promise<ReactNode> {
   const input = await params;
   const project = await load(getProject, input);
-  const [queue, disputes] = await Promise.all([
+  const [queue, training, disputes] = await Promise.all([
     can(project.roles, 'review') ? load(getQueue, input) : null,
+    can(project.roles, 'review') ? load(getTraining, input) : null,
     can(project.roles, 'adjudicate', project.policy)
       ? load(listDisputes, { ...input, limit: 1 })
       : null,
   ]);
-  return <Overview project={project} queue={queue} disputes={disputes?.total ?? null} />;
+  return (
+    <Overview
+      project={project}
+      queue={queue}
+      training={training}
+      disputes={disputes?.total ?? null}
+    />
+  );
 }

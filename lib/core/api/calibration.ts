@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { verdictSchema } from '../labels/answer';
+import { answerSchema, verdictSchema } from '../labels/answer';
+import { STANDINGS } from '../protocol/calibration';
 import { contract, inProject, pageFields, pageOf, unblindField } from './contract';
 import { runIdsSchema } from './run-table';
 
@@ -19,7 +20,7 @@ const calibrationSchema = z.object({
       name: z.string(),
       training: scoreSchema.extend({ total: z.number() }),
       checks: scoreSchema,
-      standing: z.enum(['exempt', 'no_training', 'training', 'finished', 'passed', 'not_passed']),
+      standing: z.enum(STANDINGS),
     }),
   ),
 });
@@ -32,6 +33,29 @@ export const getCalibration = contract({
   permission: 'manage',
   input: inProject,
   output: calibrationSchema,
+});
+
+/** How an answer on a training run compares with the trusted label. */
+export const feedbackSchema = z.object({ correct: z.boolean(), trusted: answerSchema });
+export type Feedback = z.infer<typeof feedbackSchema>;
+
+const trainingSchema = scoreSchema.extend({
+  total: z.number(),
+  /** The share of `total` that must match before the queue opens, if the policy sets one. */
+  passMark: z.number().nullable(),
+  standing: z.enum(STANDINGS),
+  /** The runs answered so far, in the order of answering. */
+  items: z.array(z.object({ run: z.string(), task: z.string(), correct: z.boolean() })),
+});
+export type Training = z.infer<typeof trainingSchema>;
+
+export const getTraining = contract({
+  id: 'calibration.getOwn',
+  route: 'GET /projects/{project}/training',
+  summary: 'Your progress in the training round, its pass mark, and which answers matched',
+  permission: 'review',
+  input: inProject,
+  output: trainingSchema,
 });
 
 const runsSchema = pageOf(

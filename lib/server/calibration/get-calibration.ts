@@ -1,23 +1,12 @@
 import * as contracts from '@/lib/core/api/calibration';
-import { can, type Role } from '@/lib/core/protocol/permissions';
+import { trainingStanding } from '@/lib/core/protocol/calibration';
+import type { Role } from '@/lib/core/protocol/permissions';
 import { countBlindRuns } from '../labels/visibility';
 import { Prisma } from '../platform/db';
 import { operation } from '../platform/operation';
 import { loadAttempts, score, servingSql } from './trusted-label';
 
 type Result = contracts.Calibration['annotators'][number];
-
-function standing(
-  roles: Role[],
-  { answered, correct, total }: Result['training'],
-  passMark: number | null,
-): Result['standing'] {
-  if (can(roles, 'readLabels')) return 'exempt';
-  if (total === 0) return 'no_training';
-  if (answered < total) return 'training';
-  if (passMark === null) return 'finished';
-  return correct / total < passMark ? 'not_passed' : 'passed';
-}
 
 export const getCalibration = operation(contracts.getCalibration, async (ctx) => {
   const { db, project } = ctx;
@@ -52,7 +41,7 @@ export const getCalibration = operation(contracts.getCalibration, async (ctx) =>
       const round = { ...done, total: done.answered + due };
       return {
         ...{ id, name, training: round, checks: on('check') },
-        standing: standing(roles, round, project.policy.passMark),
+        standing: trainingStanding(roles, round, project.policy.passMark),
       };
     }),
   };

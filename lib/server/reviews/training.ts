@@ -1,7 +1,8 @@
+import type { Feedback, Training } from '@/lib/core/api/calibration';
 import { answerSchema } from '@/lib/core/labels/answer';
-import { matchesTrusted } from '@/lib/core/protocol/calibration';
-import { can } from '@/lib/core/protocol/permissions';
+import { matchesTrusted, trainingStanding } from '@/lib/core/protocol/calibration';
 import { requireUser, type ProjectContext } from '../platform/context';
+import type { Row } from '../platform/db';
 import { offerableSql, unseenSql } from './eligibility';
 
 /** The caller's next training run or hidden check, if there is one. */
@@ -17,22 +18,59 @@ export async function nextCalibrationRun(
   return run?.digest;
 }
 
+function mark(ctx: ProjectContext, answer: unknown, trustedLabel: unknown): Feedback {
+  const trusted = answerSchema.parse(trustedLabel);
+  const { tolerance } = ctx.project.policy;
+  return { trusted, correct: matchesTrusted(answerSchema.parse(answer), trusted, tolerance) };
+}
+
+/** The feedback on the caller's answer to a training run. A hidden check has none. */
+export async function trainingFeedback(
+  ctx: ProjectContext,
+  run: Row.Run,
+): Promise<Feedback | null> {
+  if (run.purpose !== 'training') return null;
+  const review = await ctx.db.review.findFirst({
+    where: { runId: run.id, userId: requireUser(ctx).id, kind: 'calibration' },
+  });
+  return review && mark(ctx, review.answer, run.trustedLabel);
+}
+
+/** The caller's training round: the runs that they have answered, and those still open to them. */
+export async function loadTraining(ctx: ProjectContext): Promise<Training> {
+  const rows = await ctx.db.$queryRaw<
+    { run: string; task: string; trusted: unknown; answer: unknown }[]
+  >`
+    SELECT r.digest AS run, coalesce(nullif(left(r.task, 300), ''), r."sourceId") AS task,
+      r."trustedLabel" AS trusted, v.answer
+    FROM "Run" r
+    LEFT JOIN "Review" v ON v."runId" = r.id AND v."userId" = ${requireUser(ctx).id}
+    WHERE r."projectId" = ${ctx.project.id} AND r.purpose = 'training'
+      AND r."exclusionReason" IS NULL
+      AND (v.kind = 'calibration' OR (v.id IS NULL AND ${unseenSql(ctx)}))
+    ORDER BY v.id`;
+  const items = rows
+    .filter(({ answer }) => answer)
+    .map(({ run, task, answer, trusted }) => ({
+      run,
+      task,
+      correct: mark(ctx, answer, trusted).correct,
+    }));
+  const score = {
+    total: rows.length,
+    answered: items.length,
+    correct: items.filter(({ correct }) => correct).length,
+  };
+  const { passMark } = ctx.project.policy;
+  return { ...score, passMark, standing: trainingStanding(ctx.roles, score, passMark), items };
+}
+
 /** The caller's training score when it is under the pass mark, otherwise null. */
 export async function failedTraining(
   ctx: ProjectContext,
 ): Promise<{ correct: number; total: number } | null> {
-  const { passMark, tolerance } = ctx.project.policy;
-  // Leads and adjudicators can read the trusted labels, so they are not tested on them.
-  if (passMark === null || can(ctx.roles, 'readLabels')) return null;
-  const rows = await ctx.db.$queryRaw<{ trusted: unknown; answer: unknown }[]>`
-    SELECT r."trustedLabel" AS trusted, v.answer FROM "Run" r
-    LEFT JOIN "Review" v ON v."runId" = r.id AND v."userId" = ${requireUser(ctx).id}
-    WHERE r."projectId" = ${ctx.project.id} AND r.purpose = 'training'
-      AND r."exclusionReason" IS NULL
-      AND (v.kind = 'calibration' OR (v.id IS NULL AND ${unseenSql(ctx)}))`;
-  const correct = rows.filter(
-    ({ answer, trusted }) =>
-      answer && matchesTrusted(answerSchema.parse(answer), answerSchema.parse(trusted), tolerance),
-  ).length;
-  return correct / rows.length < passMark ? { correct, total: rows.length } : null;
+  const { passMark } = ctx.project.policy;
+  if (passMark === null) return null;
+  const { correct, total, standing } = await loadTraining(ctx);
+  return standing !== 'exempt' && correct / total < passMark ? { correct, total } : null;
 }

@@ -1,0 +1,61 @@
+'use client';
+
+import { useParams } from 'next/navigation';
+import { useCallback, type ReactNode } from 'react';
+import type { Training } from '@/lib/core/api/calibration';
+import { describeTraining } from '@/lib/core/campaign/training-words';
+import { api } from '../api/client';
+import { useLoaded } from '../trace/panels/use-loaded';
+import { Badge } from '../ui/badge';
+import { ButtonLink } from '../ui/button';
+import { Card } from '../ui/page';
+import { Progress } from '../ui/progress';
+
+const hasRound = ({ standing }: Training): boolean =>
+  standing !== 'exempt' && standing !== 'no_training';
+
+function Standing({ training }: { training: Training }): ReactNode {
+  return (
+    <div className="flex flex-col gap-2">
+      <Progress label="Training runs answered" done={training.answered} total={training.total} />
+      <p className="text-muted">{describeTraining(training)}</p>
+    </div>
+  );
+}
+
+/** A trainee's progress, with the way back to the feedback on each answer. */
+export function TrainingCard({
+  project,
+  training,
+}: {
+  project: string;
+  training: Training;
+}): ReactNode {
+  if (!hasRound(training)) return null;
+  return (
+    <Card title="Training round">
+      <Standing training={training} />
+      <ol className="mt-3 max-h-80 divide-y overflow-y-auto border-t empty:hidden">
+        {training.items.map(({ run, task, correct }) => (
+          <li key={run} className="flex items-center gap-3 py-2 last:pb-0">
+            <span className="flex-1 truncate">{task}</span>
+            <Badge tone={correct ? 'ok' : 'warn'}>{correct ? 'Matched' : 'Differed'}</Badge>
+            <ButtonLink size="sm" href={`/p/${project}/review?run=${run}`}>
+              See feedback
+            </ButtonLink>
+          </li>
+        ))}
+      </ol>
+    </Card>
+  );
+}
+
+/** The same on the review page, which moves on without a reload and so has to ask each time. */
+export function CurrentTraining({ brief }: { brief?: boolean }): ReactNode {
+  const { project } = useParams<{ project: string }>();
+  const { value: training } = useLoaded(
+    useCallback(() => api('GET /projects/{project}/training', { project }), [project]),
+  );
+  if (!training || !hasRound(training)) return null;
+  return brief ? <Standing training={training} /> : <TrainingCard {...{ project, training }} />;
+}
