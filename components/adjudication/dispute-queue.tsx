@@ -4,6 +4,7 @@ import type { OutputOf } from '@/lib/core/api/routes';
 import { plural } from '@/lib/core/format';
 import { DISPUTE_REASON_NAMES, type DisputeReason } from '@/lib/core/protocol/dispute-reasons';
 import { CancelReviewRequest } from '../labels/review-request';
+import { UnlessArchived } from '../ui/archived';
 import { Badge } from '../ui/badge';
 import { ButtonLink } from '../ui/button';
 import { Notice } from '../ui/notice';
@@ -45,9 +46,11 @@ export function DisputeQueue({
       description="Runs whose reviews differ, and every compound case. The widest disagreement comes first."
       actions={
         queue.items.length > 0 && (
-          <ButtonLink variant="primary" href={withQuery(`${base}/rule`, { reason })}>
-            Start ruling
-          </ButtonLink>
+          <UnlessArchived>
+            <ButtonLink variant="primary" href={withQuery(`${base}/rule`, { reason })}>
+              Start ruling
+            </ButtonLink>
+          </UnlessArchived>
         )
       }
     >

@@ -9,6 +9,7 @@ import { formatCount, plural } from '@/lib/core/format';
 import type { Policy } from '@/lib/core/protocol/policy';
 import { projectHref } from '../charts/href';
 import { PageLinks } from '../run-table/page-links';
+import { UnlessArchived } from '../ui/archived';
 import { Button, ButtonLink } from '../ui/button';
 import { Notice } from '../ui/notice';
 import { Card, EmptyState, Page } from '../ui/page';
@@ -63,9 +64,11 @@ export function BatchesPage({
       title="Batches"
       description="A batch is a seeded random sample of runs, with its own reviewers and tolerance. Its recipe goes into every release's datasheet."
       actions={
-        <Button variant="primary" onClick={() => setDrawing(true)}>
-          Draw a batch
-        </Button>
+        <UnlessArchived>
+          <Button variant="primary" onClick={() => setDrawing(true)}>
+            Draw a batch
+          </Button>
+        </UnlessArchived>
       }
     >
       <Notice>

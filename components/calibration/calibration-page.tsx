@@ -10,6 +10,7 @@ import { useUnblind } from '../api/use-unblind';
 import { projectHref } from '../charts/href';
 import { PageLinks } from '../run-table/page-links';
 import { useSelection } from '../run-table/selection';
+import { UnlessArchived } from '../ui/archived';
 import { Button, ButtonLink } from '../ui/button';
 import { Input, Select } from '../ui/field';
 import { Form } from '../ui/form';
@@ -127,25 +128,29 @@ export function CalibrationPage(props: {
               </ButtonLink>
             ))}
           </nav>
-          <div className="flex gap-1.5">
-            {PURPOSES.filter((each) => each !== purpose).map((each) => (
-              <Button
-                key={each}
-                size="sm"
-                disabled={action.busy || selection.ids.length === 0}
-                onClick={() => move({ purpose: each, runs: selection.ids })}
-              >
-                {WORDS[each].verb}
-              </Button>
-            ))}
-          </div>
+          <UnlessArchived>
+            <div className="flex gap-1.5">
+              {PURPOSES.filter((each) => each !== purpose).map((each) => (
+                <Button
+                  key={each}
+                  size="sm"
+                  disabled={action.busy || selection.ids.length === 0}
+                  onClick={() => move({ purpose: each, runs: selection.ids })}
+                >
+                  {WORDS[each].verb}
+                </Button>
+              ))}
+            </div>
+          </UnlessArchived>
         </div>
         {runs.items.length === 0 ? (
           <p className="px-4 py-8 text-center text-muted">{WORDS[purpose].empty}</p>
         ) : (
           <CalibrationRunRows project={project} rows={runs.items} selection={selection} />
         )}
-        <AddAtRandom busy={action.busy} onMove={move} />
+        <UnlessArchived>
+          <AddAtRandom busy={action.busy} onMove={move} />
+        </UnlessArchived>
       </Card>
       <PageLinks
         cursor={props.cursor}

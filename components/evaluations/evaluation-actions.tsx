@@ -6,6 +6,7 @@ import { api } from '../api/client';
 import { useAction } from '../api/use-action';
 import { useUnblind } from '../api/use-unblind';
 import { projectHref } from '../charts/href';
+import { UnlessArchived } from '../ui/archived';
 import { Button } from '../ui/button';
 import { Dialog, DialogActions } from '../ui/dialog';
 import { Notice } from '../ui/notice';
@@ -20,9 +21,11 @@ export function DeleteEvaluation(at: { project: string; evaluation: string }): R
   }
   return (
     <>
-      <Button variant="ghost" size="sm" onClick={() => setAsking(true)}>
-        Delete
-      </Button>
+      <UnlessArchived>
+        <Button variant="ghost" size="sm" onClick={() => setAsking(true)}>
+          Delete
+        </Button>
+      </UnlessArchived>
       {asking && (
         <Dialog
           title="Delete this evaluation?"
@@ -63,9 +66,11 @@ export function SpotCheck(at: { project: string; run: string }): ReactNode {
   const send = () => api('POST /projects/{project}/runs/{run}/reopening', at);
   return (
     <>
-      <Button size="sm" disabled={action.busy} onClick={() => action.run(send)}>
-        Spot-check
-      </Button>
+      <UnlessArchived>
+        <Button size="sm" disabled={action.busy} onClick={() => action.run(send)}>
+          Spot-check
+        </Button>
+      </UnlessArchived>
       <Notice tone="danger">{action.error}</Notice>
     </>
   );

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { GuidelineView } from '@/lib/core/api/guidelines';
 import { Markdown } from '../trace/markdown';
+import { UnlessArchived } from '../ui/archived';
 import { ButtonLink } from '../ui/button';
 import { Notice } from '../ui/notice';
 import { Card, Page } from '../ui/page';
@@ -59,8 +60,16 @@ export function GuidelinePage({
       actions={
         newest ? (
           <>
-            {mayEdit && <ButtonLink href={`${here}/edit`}>Edit</ButtonLink>}
-            {!view.confirmed && <ConfirmButton project={project} version={version} />}
+            {mayEdit && (
+              <UnlessArchived>
+                <ButtonLink href={`${here}/edit`}>Edit</ButtonLink>
+              </UnlessArchived>
+            )}
+            {!view.confirmed && (
+              <UnlessArchived>
+                <ConfirmButton project={project} version={version} />
+              </UnlessArchived>
+            )}
           </>
         ) : (
           <ButtonLink href={here}>Read the newest version</ButtonLink>

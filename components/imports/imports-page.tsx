@@ -2,6 +2,7 @@ import Link from 'next/link';
 import type { ReactNode } from 'react';
 import type { ImportSummary } from '@/lib/core/api/imports';
 import { formatCount } from '@/lib/core/format';
+import { UnlessArchived } from '../ui/archived';
 import { ButtonLink } from '../ui/button';
 import { Card, Page } from '../ui/page';
 import { Table, Td, Th } from '../ui/table';
@@ -23,10 +24,12 @@ export function ImportsPage({
       title="Import"
       description="The format is found from the content, and you see a preview before any run is stored."
     >
-      <DropZone project={project} />
-      <p className="-mt-3 text-xs text-muted">
-        On the server itself: <code>faultline import PATH --project {project}</code>
-      </p>
+      <UnlessArchived>
+        <DropZone project={project} />
+        <p className="-mt-3 text-xs text-muted">
+          On the server itself: <code>faultline import PATH --project {project}</code>
+        </p>
+      </UnlessArchived>
       {items.length > 0 && (
         <Card
           flush

@@ -16,6 +16,7 @@ import { EvidencePanel } from '../diagnosis/evidence-panel';
 import { useEvidence } from '../diagnosis/use-evidence';
 import { Reader } from '../trace/reader';
 import { RunFacts } from '../trace/run-facts';
+import { UnlessArchived } from '../ui/archived';
 import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
 import { Notice } from '../ui/notice';
@@ -102,7 +103,13 @@ export function LabelledReader({
           <Badge>{RUN_STATE_NAMES[labels.state]}</Badge>
         ))
       }
-      footer={labels && <CurationButtons target={target} labels={labels} mayRule={mayRule} />}
+      footer={
+        labels && (
+          <UnlessArchived>
+            <CurationButtons target={target} labels={labels} mayRule={mayRule} />
+          </UnlessArchived>
+        )
+      }
     >
       {labels ? <ShownLabels labels={labels} /> : <HiddenLabels target={target} />}
       {labels && <EvidencePanel evidence={evidence} />}

@@ -3,6 +3,7 @@ import type { OutputOf } from '@/lib/core/api/routes';
 import type { Role } from '@/lib/core/protocol/permissions';
 import { api } from '../api/client';
 import { useAction } from '../api/use-action';
+import { UnlessArchived } from '../ui/archived';
 import { Button } from '../ui/button';
 import { CopyField } from '../ui/copy-field';
 import { Input } from '../ui/field';
@@ -39,22 +40,24 @@ export function Invitations({
       description="A link lets one person join. It is shown once, so send it now."
     >
       <div className="flex flex-col gap-4">
-        <Form
-          className="flex flex-wrap items-center gap-4"
-          onFields={(field) => invite(field('email'))}
-        >
-          <Input
-            name="email"
-            type="email"
-            aria-label="E-mail (optional)"
-            placeholder="E-mail (optional)"
-            className="flex-1"
-          />
-          <RoleBoxes label="Roles to offer" roles={roles} onChange={setRoles} />
-          <Button type="submit" variant="primary" disabled={action.busy}>
-            Create link
-          </Button>
-        </Form>
+        <UnlessArchived>
+          <Form
+            className="flex flex-wrap items-center gap-4"
+            onFields={(field) => invite(field('email'))}
+          >
+            <Input
+              name="email"
+              type="email"
+              aria-label="E-mail (optional)"
+              placeholder="E-mail (optional)"
+              className="flex-1"
+            />
+            <RoleBoxes label="Roles to offer" roles={roles} onChange={setRoles} />
+            <Button type="submit" variant="primary" disabled={action.busy}>
+              Create link
+            </Button>
+          </Form>
+        </UnlessArchived>
         <Notice tone="danger">{action.error}</Notice>
         {made && <CopyField label="Invitation link" value={made.url} />}
         <ul aria-label="Open invitations" className="divide-y border-t empty:hidden">

@@ -5,6 +5,7 @@ import type { OutputOf } from '@/lib/core/api/routes';
 import type { Role } from '@/lib/core/protocol/permissions';
 import { api } from '../api/client';
 import { useAction } from '../api/use-action';
+import { UnlessArchived } from '../ui/archived';
 import { Button } from '../ui/button';
 import { Dialog, DialogActions } from '../ui/dialog';
 import { Notice } from '../ui/notice';
@@ -54,7 +55,11 @@ function MemberRow({
         </Notice>
       </Td>
       <Td numeric className="whitespace-nowrap">
-        {!member.isYou && <ResetLink target={target} name={member.name} />}
+        {!member.isYou && (
+          <UnlessArchived>
+            <ResetLink target={target} name={member.name} />
+          </UnlessArchived>
+        )}
         <Button size="sm" variant="ghost" onClick={() => setRemoving(true)}>
           Remove
         </Button>

@@ -58,7 +58,7 @@ export function ProjectSettings({
         title="Delete"
         description="Its runs, reviews, rulings, releases and audit log go for good. Only a backup can bring them back."
       >
-        <Form className="flex max-w-lg gap-2" onFields={remove}>
+        <Form className="flex max-w-lg gap-2" onFields={remove} whenArchived>
           <Input
             aria-label="Type the project's name to delete it"
             placeholder={`Type ${name}`}

@@ -103,7 +103,11 @@ export function CompareReleases({
   ));
   return (
     <>
-      <Form className="flex items-end gap-3" onFields={(field) => action.run(() => compare(field))}>
+      <Form
+        whenArchived
+        className="flex items-end gap-3"
+        onFields={(field) => action.run(() => compare(field))}
+      >
         <Field label="From" className="w-52">
           <Select name="from" defaultValue={names[1]}>
             {options}

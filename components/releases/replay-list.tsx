@@ -5,6 +5,7 @@ import { formatCount, plural } from '@/lib/core/format';
 import { apiUrl } from '../api/client';
 import { projectHref } from '../charts/href';
 import { LinkTabs } from '../charts/link-tabs';
+import { UnlessArchived } from '../ui/archived';
 import { Badge, type Tone } from '../ui/badge';
 import { buttonClass, ButtonLink } from '../ui/button';
 import { Card, EmptyState } from '../ui/page';
@@ -65,7 +66,9 @@ export function ReplayList({
           title="2. Import the outcomes"
           description="JSON Lines or CSV, one row a rerun: the line’s “replay” id, and an “outcome” of succeeded or failed."
         >
-          <ImportOutcomes project={project} />
+          <UnlessArchived>
+            <ImportOutcomes project={project} />
+          </UnlessArchived>
         </Card>
       </div>
       <Card

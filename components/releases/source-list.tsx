@@ -6,6 +6,7 @@ import { formatCount } from '@/lib/core/format';
 import { api } from '../api/client';
 import { useAction } from '../api/use-action';
 import { projectHref } from '../charts/href';
+import { UnlessArchived } from '../ui/archived';
 import { Badge } from '../ui/badge';
 import { Button, ButtonLink } from '../ui/button';
 import { Dialog, DialogActions } from '../ui/dialog';
@@ -127,13 +128,15 @@ export function SourceList({
               <Td>{allowed(source.mayReshare)}</Td>
               <Td>{allowed(source.mayTrain)}</Td>
               <Td numeric>
-                <Button
-                  size="sm"
-                  aria-label={`Edit ${source.name}`}
-                  onClick={() => setEditing(source)}
-                >
-                  Edit
-                </Button>
+                <UnlessArchived>
+                  <Button
+                    size="sm"
+                    aria-label={`Edit ${source.name}`}
+                    onClick={() => setEditing(source)}
+                  >
+                    Edit
+                  </Button>
+                </UnlessArchived>
               </Td>
             </tr>
           ))}

@@ -51,6 +51,7 @@ function Controls({
     <div className="flex flex-col gap-2">
       <Form
         role="search"
+        whenArchived
         className="flex gap-2"
         onFields={(field) =>
           onChange({ sort, filter: { ...filter, q: field('q').trim() || undefined } })

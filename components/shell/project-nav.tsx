@@ -5,7 +5,6 @@ import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
 import type { ProjectView } from '@/lib/core/api/projects';
 import { can, type Permission } from '@/lib/core/protocol/permissions';
-import { Badge } from '../ui/badge';
 
 const SECTIONS: [path: string, label: string, needs: Permission][] = [
   ['review', 'Review', 'review'],
@@ -41,7 +40,6 @@ export function ProjectNav({
       >
         {project.name}
       </Link>
-      {project.archived && <Badge tone="warn">Archived</Badge>}
       <nav aria-label="Project" className="flex h-full overflow-x-auto [scrollbar-width:none]">
         {SECTIONS.filter(([, , needs]) => allowed(needs)).map(([path, label]) => (
           <Link

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { ProjectFrame } from '@/components/shell/project-frame';
 import { ProjectNav } from '@/components/shell/project-nav';
 import { TopBar } from '@/components/shell/top-bar';
 import { getAccount } from '@/lib/server/accounts';
@@ -20,7 +21,7 @@ export default async function ProjectLayout({
       <TopBar account={account}>
         <ProjectNav project={view} consensus={policy.consensus} />
       </TopBar>
-      <div className="relative min-h-0 flex-1 overflow-y-auto">{children}</div>
+      <ProjectFrame project={view}>{children}</ProjectFrame>
     </div>
   );
 }

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { projectHref } from '@/components/charts/href';
 import { EvaluationList } from '@/components/evaluations/evaluation-list';
 import { StartEvaluation } from '@/components/evaluations/start-evaluation';
+import { UnlessArchived } from '@/components/ui/archived';
 import { ButtonLink } from '@/components/ui/button';
 import { EmptyState, Page } from '@/components/ui/page';
 import { listEvaluationMethods, listEvaluations } from '@/lib/server/evaluations';
@@ -30,7 +31,9 @@ export default async function EvaluationsPage({
     >
       <EvaluationList project={project} page={page} cursor={cursor} />
       {releases.length > 0 ? (
-        <StartEvaluation project={project} releases={releases} methods={methods} />
+        <UnlessArchived>
+          <StartEvaluation project={project} releases={releases} methods={methods} />
+        </UnlessArchived>
       ) : (
         <EmptyState
           title="Nothing to score yet"

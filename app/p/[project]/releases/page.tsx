@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { CutRelease } from '@/components/releases/cut-release';
 import { ReleaseList } from '@/components/releases/release-list';
 import { ReleasesFrame } from '@/components/releases/releases-frame';
+import { UnlessArchived } from '@/components/ui/archived';
 import { load } from '@/lib/server/platform/http/load';
 import { listReleases, previewRelease } from '@/lib/server/releases';
 import type { ProjectProps } from '../../../props';
@@ -17,7 +18,9 @@ export default async function ReleasesPage({ params }: ProjectProps): Promise<Re
   return (
     <ReleasesFrame project={project} view="releases">
       <ReleaseList project={project} releases={items} />
-      <CutRelease project={project} preview={preview} />
+      <UnlessArchived>
+        <CutRelease project={project} preview={preview} />
+      </UnlessArchived>
     </ReleasesFrame>
   );
 }

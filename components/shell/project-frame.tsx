@@ -1,0 +1,67 @@
+'use client';
+
+import Link from 'next/link';
+import { usePathname, useSearchParams } from 'next/navigation';
+import type { ReactNode } from 'react';
+import type { ProjectView } from '@/lib/core/api/projects';
+import { can } from '@/lib/core/protocol/permissions';
+import { ArchivedScope } from '../ui/archived';
+import { ButtonLink } from '../ui/button';
+import { Notice } from '../ui/notice';
+import { EmptyState, Page } from '../ui/page';
+
+/** Pages that are nothing but an editor, each with the page that shows the same things to read. */
+const EDITORS = new Map([
+  ['review', { title: 'Review', path: 'reviews', label: 'My reviews' }],
+  ['adjudicate/rule', { title: 'Rule', path: 'adjudicate', label: 'See the disputes' }],
+  [
+    'guideline/edit',
+    { title: 'Edit the guideline', path: 'guideline', label: 'Read the guideline' },
+  ],
+]);
+
+function ArchivedPage({ slug, children }: { slug: string; children: ReactNode }): ReactNode {
+  const here = usePathname().split('/').slice(3).join('/');
+  // With a run, the review page is also where a person reads their own earlier review.
+  const reading = useSearchParams().has('run') && here === 'review';
+  const editor = EDITORS.get(here);
+  if (!editor || reading) return children;
+  return (
+    <Page width="narrow" title={editor.title}>
+      <EmptyState
+        title="Nothing can be changed here"
+        description="This page opens again once the project is restored."
+        actions={<ButtonLink href={`/p/${slug}/${editor.path}`}>{editor.label}</ButtonLink>}
+      />
+    </Page>
+  );
+}
+
+/** The space under the top bar. In an archived project it says so, and its pages only read. */
+export function ProjectFrame({
+  project: { slug, archived, roles },
+  children,
+}: {
+  project: ProjectView;
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <ArchivedScope archived={archived}>
+      {archived && (
+        <Notice tone="warn" className="shrink-0 rounded-none text-center">
+          This project is archived. It can be read and downloaded, but not changed.{' '}
+          {can(roles, 'manage') ? (
+            <Link prefetch={false} className="underline" href={`/p/${slug}/manage/project`}>
+              Restore it under Manage.
+            </Link>
+          ) : (
+            'A lead can restore it.'
+          )}
+        </Notice>
+      )}
+      <div className="relative min-h-0 flex-1 overflow-y-auto">
+        {archived ? <ArchivedPage slug={slug}>{children}</ArchivedPage> : children}
+      </div>
+    </ArchivedScope>
+  );
+}
