@@ -44,6 +44,7 @@ const PHRASES: Record<string, string> = {
   'import.preview': 'previewed an import',
   'import.start': 'started an import',
   'import.finish': 'finished an import',
+  'import.undo': 'undid an import',
   'import.discard': 'discarded an import',
   'source.update': "changed a source's terms",
   'release.scan': 'scanned for secrets',

@@ -10,6 +10,7 @@ import { admit, authorize, authorizeWrite } from './authorize';
 import type { Context, ProjectContext } from './context';
 import { db, transaction, type Db } from './db';
 import type { LockMode } from './project-lock';
+import { requirePerson } from './require-person';
 
 type Handler<C extends Contract> = (
   ctx: C['permission'] extends Permission ? ProjectContext : Context,
@@ -63,6 +64,7 @@ export function operation<C extends Contract>(
   const call = async (actor: Actor, raw: unknown, body?: Context['body']): Promise<unknown> => {
     admit(actor, contract);
     const input = parseInput(contract.input, raw);
+    requirePerson(contract, raw);
     const userId = actor.kind === 'user' ? actor.id : null;
 
     const run = async (tx: Db): Promise<unknown> => {
