@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { BLIND_COHORTS, COHORT_NAMES, type Cohort } from '@/lib/core/agreement/cohorts';
-import { explainHidden, explainNoPairs } from '@/lib/core/agreement/explain';
+import { explainCoverage, explainHidden, explainNoPairs } from '@/lib/core/agreement/explain';
 import type { Scope } from '@/lib/core/api/agreement';
 import { formatCount } from '@/lib/core/format';
 import { projectHref, type Query } from '../charts/href';
@@ -80,7 +80,9 @@ export function AgreementFrame({
       )}
       {hasPairs ? (
         <>
-          <Notice>{explainHidden(scope.hiddenRuns)}</Notice>
+          <Notice>
+            {[explainCoverage(scope), explainHidden(scope)].filter(Boolean).join(' ')}
+          </Notice>
           {children}
         </>
       ) : (

@@ -1,4 +1,6 @@
 import type { ReactNode } from 'react';
+import { listOmitted } from '@/lib/core/agreement/explain';
+import type { Dashboard } from '@/lib/core/api/dashboard';
 import type { RunFilter } from '@/lib/core/api/run-table';
 import { positionName, type Corpus, type CorpusFilter } from '@/lib/core/dashboard/corpus';
 import { plural } from '@/lib/core/format';
@@ -61,8 +63,14 @@ function GroupTable({
   );
 }
 
-export function CorpusSection(props: Props): ReactNode {
+export function CorpusSection({ states, ...props }: Props & Pick<Dashboard, 'states'>): ReactNode {
   const { project, corpus, filter } = props;
+  const omitted = listOmitted([
+    [states.open, 'in review'],
+    [states.disputed, 'disputed'],
+    [states.unqueued, 'not queued'],
+    [states.excluded, 'excluded'],
+  ]);
   const { labels, verdicts, compoundRate, classes, positions } = corpus.chosen;
   const chosen = [filter.benchmark, filter.model].filter((name) => name !== undefined).join(', ');
   const behind = (more: RunFilter) => runsHref(project, { ...filter, ...more });
@@ -83,6 +91,7 @@ export function CorpusSection(props: Props): ReactNode {
                 {formatStatistic(compoundRate, 'percent')}
               </QuietLink>
               . Every compound run needs a ruling, so a backlog keeps this rate low.
+              {omitted && ` For want of a final label, the project's figures leave out ${omitted}.`}
             </p>
           )}
         </div>

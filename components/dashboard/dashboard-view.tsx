@@ -25,7 +25,7 @@ export function DashboardView({
   roles: Role[];
 }): ReactNode {
   const isLead = can(roles, 'manage');
-  const { states, hiddenRuns, obstacles, arms, annotators, corpus } = dashboard;
+  const { states, hiddenRuns, heldBack, obstacles, arms, annotators, corpus } = dashboard;
   if (hiddenRuns === 0 && Object.values(states).every((count) => count === 0)) {
     return (
       <Page title="Dashboard">
@@ -64,13 +64,14 @@ export function DashboardView({
           </Notice>
         ))}
         <Notice>
-          {hiddenRuns > 0 && `${explainHidden(hiddenRuns)} The forecast counts them as unreviewed.`}
+          {hiddenRuns > 0 &&
+            `${explainHidden(dashboard)}${hiddenRuns > heldBack ? ' The forecast counts the runs that you are blind to as unreviewed.' : ''}`}
         </Notice>
       </div>
       <ProgressTiles project={project} dashboard={dashboard} />
       <WorkCharts mayRule={can(roles, 'adjudicate')} project={project} dashboard={dashboard} />
       {arms && <ArmsTable project={project} arms={arms} />}
-      <CorpusSection project={project} corpus={corpus} filter={filter} />
+      <CorpusSection project={project} corpus={corpus} states={states} filter={filter} />
       {annotators.length > 0 && <AnnotatorsTable project={project} annotators={annotators} />}
     </Page>
   );

@@ -2,6 +2,7 @@
 
 import { useState, type ReactNode } from 'react';
 import type { Policy } from '@/lib/core/protocol/policy';
+import type { PolicyEffect } from '@/lib/core/protocol/policy-effect';
 import { api } from '../api/client';
 import { useAction } from '../api/use-action';
 import { Button } from '../ui/button';
@@ -10,6 +11,7 @@ import { Form } from '../ui/form';
 import { Notice } from '../ui/notice';
 import { Card, Page } from '../ui/page';
 import { POLICY_SECTIONS, type PolicyField } from './policy-fields';
+import { EffectList, HeldLabels, PolicyReview } from './policy-review';
 
 function Control({
   field,
@@ -49,21 +51,58 @@ function Control({
   );
 }
 
-export function PolicyForm({ project, policy }: { project: string; policy: Policy }): ReactNode {
-  const action = useAction();
+function bringIntoView(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: 'center' });
+}
+
+export function PolicyForm({
+  project,
+  policy,
+  heldBack,
+}: {
+  project: string;
+  policy: Policy;
+  heldBack: number;
+}): ReactNode {
+  const action = useAction({ refresh: false });
   // Only what was touched is sent, so two leads do not undo each other's changes.
-  const [changes, setChanges] = useState<Partial<Policy> | null>();
-  const save = (): Promise<boolean> =>
+  const [changes, setChanges] = useState<Partial<Policy>>();
+  const [preview, setPreview] = useState<{ policy: Policy; effect: PolicyEffect }>();
+  const [saved, setSaved] = useState<PolicyEffect>();
+  const input = { project, policy: changes ?? {} };
+  const review = (): Promise<boolean> =>
     action.run(async () => {
-      await api('PATCH /projects/{project}/policy', { project, policy: changes ?? {} });
-      setChanges(null);
+      setPreview(await api('GET /projects/{project}/policy-preview', input));
+      setSaved(undefined);
     });
+  async function save(holdLabels: boolean): Promise<void> {
+    const { effect } = await api('PATCH /projects/{project}/policy', { ...input, holdLabels });
+    setSaved(effect);
+    setChanges(undefined);
+    setPreview(undefined);
+  }
   return (
     <Page
       title="Policy"
-      description="A change applies at once, and never discards a review or a ruling."
+      description="You see what a change does before you save it. It never discards a review or a ruling."
     >
-      <Form onFields={save}>
+      {saved && (
+        <div role="status" ref={bringIntoView}>
+          <Card title="Saved. This is what changed">
+            <EffectList effect={saved} />
+          </Card>
+        </div>
+      )}
+      {heldBack > 0 && <HeldLabels project={project} runs={heldBack} />}
+      {preview && (
+        <PolicyReview
+          before={policy}
+          preview={preview}
+          onSave={save}
+          onClose={() => setPreview(undefined)}
+        />
+      )}
+      <Form onFields={review}>
         {POLICY_SECTIONS.map(({ title, description, fields }) => (
           <Card key={title} title={title} description={description}>
             <div className="grid gap-x-4 gap-y-3 sm:grid-cols-3">
@@ -80,10 +119,9 @@ export function PolicyForm({ project, policy }: { project: string; policy: Polic
         ))}
         <div className="sticky bottom-0 flex min-h-15 items-center gap-3 border-t bg-canvas">
           <Button type="submit" variant="primary" disabled={action.busy || !changes}>
-            Save policy
+            Preview the change
           </Button>
           <Notice tone="danger">{action.error}</Notice>
-          <Notice tone="ok">{changes === null && 'Saved.'}</Notice>
         </div>
       </Form>
     </Page>

@@ -1,7 +1,13 @@
 import type { Command } from 'commander';
 import { ASPECTS } from '@/lib/core/agreement/aspects';
 import { COHORT_NAMES, COHORTS } from '@/lib/core/agreement/cohorts';
-import { explainLeftOut, explainMethod, explainNoPairs } from '@/lib/core/agreement/explain';
+import {
+  explainCoverage,
+  explainHidden,
+  explainLeftOut,
+  explainMethod,
+  explainNoPairs,
+} from '@/lib/core/agreement/explain';
 import { listFigures } from '@/lib/core/agreement/figures';
 import type { Summary } from '@/lib/core/agreement/summary';
 import type { Agreement } from '@/lib/core/api/agreement';
@@ -34,6 +40,7 @@ function asText(report: Agreement): string {
   return [
     `Runs: ${formatCount(agreed)} agreed, ${formatCount(ruled)} ruled, ${formatCount(awaitingAdjudication)} awaiting adjudication, ${formatCount(awaitingReview)} awaiting a review`,
     report.pairs > 0 ? section(title, report) : `No blind pairs. ${explainNoPairs(report)}`,
+    ...(report.pairs > 0 ? [explainCoverage(report), explainHidden(report)].filter(Boolean) : []),
     ...COHORTS.flatMap((id) =>
       report.apart[id] ? [section(COHORT_NAMES[id], report.apart[id])] : [],
     ),

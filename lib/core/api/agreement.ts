@@ -21,6 +21,17 @@ const coverageSchema = z.object({
   unqueued: z.number(),
   /** Left out of every other count and figure, because the caller may still review them. */
   hiddenRuns: z.number(),
+  /** Of `hiddenRuns`, those whose labels a change of policy holds back. */
+  heldBack: z.number(),
+  /** Of `awaitingReview`, those that were finished once. Their finished pairs count. */
+  reopenedWithPairs: z.number(),
+  /** The runs that are in no figure, other than `hiddenRuns`, by cause. */
+  withoutPair: z.object({
+    awaitingReview: z.number(),
+    oneReview: z.number(),
+    unqueued: z.number(),
+    excluded: z.number(),
+  }),
 });
 export type Coverage = z.infer<typeof coverageSchema>;
 

@@ -33,6 +33,11 @@ export const recipeSchema = z.object({
   population: z.number(),
   drawn: z.number(),
   controls: z.number(),
+  /**
+   * How many runs got each number of reviewers, most reviewers first. It differs from the design
+   * where a run had reviews or a ruling already. An older batch has none.
+   */
+  got: z.array(z.object({ reviewers: z.number(), runs: z.number() })).optional(),
   strata: z.array(
     z.object({ values: z.array(z.string().nullable()), population: z.number(), drawn: z.number() }),
   ),

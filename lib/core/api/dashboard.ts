@@ -11,6 +11,8 @@ const dashboardSchema = z.object({
   states: z.record(runStateSchema, z.number()),
   /** Left out of every other count, because the caller may still review them. */
   hiddenRuns: z.number(),
+  /** Of `hiddenRuns`, those whose labels a change of policy holds back. */
+  heldBack: z.number(),
   obstacles: z.array(obstacleSchema),
   /** Members' work on each of the last 30 days, in UTC. */
   throughput: z.array(z.object({ day: z.string(), reviews: z.number(), rulings: z.number() })),

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { verdictSchema } from '../labels/answer';
-import { taxonomySchema } from '../labels/taxonomy';
+import { failureClassSchema, taxonomySchema } from '../labels/taxonomy';
 import { contract, done, inProject } from './contract';
 import { guidelineSchema } from './projects';
 
@@ -49,6 +49,9 @@ export const confirmGuideline = contract({
   output: done,
 });
 
+/** A new class has no id, and is given one that the project has never used. */
+const editedClassSchema = failureClassSchema.extend({ id: z.string().trim().max(80).default('') });
+
 export const publishGuideline = contract({
   id: 'guideline.publish',
   route: 'POST /projects/{project}/guideline',
@@ -57,7 +60,7 @@ export const publishGuideline = contract({
   input: inProject.extend({
     baseVersion: versionSchema,
     text: z.string().max(200_000).regex(/\S/, 'The guideline needs some text'),
-    taxonomy: taxonomySchema,
+    taxonomy: taxonomySchema.extend({ classes: z.array(editedClassSchema).min(1).max(100) }),
     note: z.string().trim().min(1, 'Say what changed').max(2000),
   }),
   output: z.object({ version: z.number() }),

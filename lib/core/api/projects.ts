@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { taxonomySchema } from '../labels/taxonomy';
 import { policySchema } from '../protocol/policy';
+import { policyEffectSchema } from '../protocol/policy-effect';
 import { contract, done, inProject, memberRoleSchema } from './contract';
 
 export const projectNameSchema = z.string().trim().min(1, 'Give the project a name').max(100);
@@ -62,13 +63,47 @@ export const getProject = contract({
   output: projectSchema.extend({ policy: policySchema }),
 });
 
+const policyChangeSchema = inProject.extend({
+  policy: policySchema.partial().strict(),
+  /**
+   * Hold back the labels of the runs that the change closes, until a lead shows them. By default
+   * they are held back if a lead or an adjudicator also annotates.
+   */
+  holdLabels: z.boolean().optional(),
+});
+
+const effectFields = {
+  effect: policyEffectSchema,
+  /** The runs whose labels are held back at the time of the reply. */
+  heldBack: z.number(),
+};
+
+export const previewPolicy = contract({
+  id: 'policy.preview',
+  route: 'GET /projects/{project}/policy-preview',
+  summary: 'What a change of policy would do to the runs. Nothing changes',
+  permission: 'manage',
+  input: policyChangeSchema,
+  output: z.object({ policy: policySchema, ...effectFields }),
+});
+
+export const showHeldLabels = contract({
+  id: 'policy.showLabels',
+  route: 'POST /projects/{project}/policy/shown-labels',
+  summary:
+    'Show the labels that a change of policy held back. No lead or adjudicator can then review those runs',
+  permission: 'manage',
+  input: inProject,
+  output: z.object({ shown: z.number() }),
+});
+
 export const updatePolicy = contract({
   id: 'policy.update',
   route: 'PATCH /projects/{project}/policy',
-  summary: 'Change the review policy. No review or ruling is discarded',
+  summary: 'Change the review policy, and report what that did. No review or ruling is discarded',
   permission: 'manage',
-  input: inProject.extend({ policy: policySchema.partial().strict() }),
-  output: policySchema,
+  input: policyChangeSchema,
+  output: policySchema.extend(effectFields),
 });
 
 export const updateProject = contract({

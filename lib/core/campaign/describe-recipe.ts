@@ -19,16 +19,32 @@ function population({ filter, selected, includeSucceeded, population: count }: R
   return `${plural(count, 'run')} (${limits.filter(Boolean).join('; ')})`;
 }
 
+function reviewerCounts({ reviewers, overlap, drawn, controls, got }: Recipe): string {
+  const mixed = reviewers > 1 && overlap < 1;
+  const design = mixed
+    ? `${formatPercent(overlap)} get ${reviewers} reviewers and the rest one`
+    : `${plural(reviewers, 'reviewer')} a run`;
+  if (!got) return `Asked for: ${design}. Runs that had reviews already kept them.`;
+
+  const all = drawn + controls;
+  const overlapping = reviewers > 1 ? Math.round(overlap * all) : 0;
+  const designed = (count: number): number =>
+    count === 1 ? all - overlapping : count === reviewers ? overlapping : 0;
+  if (got.every((each) => each.runs === designed(each.reviewers))) return `${design}.`;
+  const parts = got.map(
+    (each) => `${plural(each.runs, 'run')} with ${plural(each.reviewers, 'reviewer')}`,
+  );
+  return `It holds ${parts.join(', ')}, because reviews and rulings that were already in are kept.`;
+}
+
 /** How a batch was drawn, in sentences, for its page and for a release's datasheet. */
 export function describeRecipe(recipe: Recipe): string {
-  const { stratifyBy, allocation, reviewers, overlap, tolerance, controls } = recipe;
+  const { stratifyBy, allocation, tolerance, controls } = recipe;
   const shares = allocation === 'equal' ? 'in equal numbers' : 'in proportion';
   return [
     `${formatCount(recipe.drawn)} of ${population(recipe)}, drawn with seed ${recipe.seed}.`,
     stratifyBy.length > 0 && `Stratified by ${stratifyBy.map(lower).join(', ')}, ${shares}.`,
-    reviewers > 1 && overlap < 1
-      ? `${formatPercent(overlap)} get ${reviewers} reviewers and the rest one.`
-      : `${plural(reviewers, 'reviewer')} a run.`,
+    reviewerCounts(recipe),
     tolerance !== null && `Tolerance: ${plural(tolerance, 'step')}.`,
     controls > 0 && `${plural(controls, 'control')} added, with outcomes hidden.`,
   ]

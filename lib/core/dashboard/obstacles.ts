@@ -11,6 +11,8 @@ export type Obstacle = z.infer<typeof obstacleSchema>;
 export interface Staffing {
   annotators: number;
   adjudicators: number;
+  /** The most reviews that a queued run wants besides its imported labels. Null if none is queued. */
+  membersNeeded: number | null;
   /** Runs that want more reviews than there are people who may still give one. */
   unreviewable: number;
   /** Disputed runs on which nobody may rule. */
@@ -25,7 +27,12 @@ export function findObstacles(
   policy: Pick<Policy, 'reviewers' | 'overlap' | 'consensus'>,
 ): Obstacle[] {
   const { annotators, adjudicators, unreviewable, unrulable, reviewing } = staffing;
-  const wanted = policy.overlap > 0 ? policy.reviewers : 1;
+  const asked = policy.overlap > 0 ? policy.reviewers : 1;
+  const wanted = staffing.membersNeeded ?? asked;
+  const demand =
+    wanted === asked
+      ? `The policy asks for ${plural(wanted, 'reviewer')} a run`
+      : `Some runs need ${plural(wanted, 'reviewer')} besides any imported labels`;
   const remedy = policy.consensus
     ? 'Add an adjudicator who reviews none of them.'
     : 'Add an adjudicator who reviews none of them, or allow consensus rulings.';
@@ -33,7 +40,7 @@ export function findObstacles(
     [
       reviewing && annotators < wanted,
       'too_few_annotators',
-      `The policy asks for ${plural(wanted, 'reviewer')} a run, and the project has ${plural(annotators, 'annotator')}. Invite more${annotators > 0 ? ', or lower the number of reviewers' : ''}.`,
+      `${demand}, and the project has ${plural(annotators, 'annotator')}. Invite more${annotators > 0 ? ', or lower the number of reviewers' : ''}.`,
     ],
     [
       unreviewable > 0 && annotators > 0,

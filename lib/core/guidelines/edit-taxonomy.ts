@@ -7,9 +7,14 @@ export function mappedName({ mapsTo }: FailureClass): string | undefined {
   return mapsTo && findClass({ failureClass: mapsTo })?.name;
 }
 
-/** Gives each new class, whose id is empty, an id made from its name. A renamed class keeps its id. */
-export function withClassIds(classes: FailureClass[]): FailureClass[] {
-  const taken = new Set(classes.map(({ id }) => id));
+/**
+ * Gives each new class, whose id is empty, an id made from its name. A renamed class keeps its id.
+ * Labels name classes by id, so none that an `earlier` taxonomy used is given out again.
+ */
+export function withClassIds(classes: FailureClass[], earlier: Taxonomy[] = []): FailureClass[] {
+  const taken = new Set(
+    [...classes, ...earlier.flatMap((each) => each.classes)].map(({ id }) => id),
+  );
   return classes.map((each) => {
     if (each.id) return each;
     const words = each.name.toLowerCase().match(/[\p{L}\p{N}]+/gu);

@@ -36,7 +36,7 @@ export function agreementSection(report: Report): string {
   const [only, ...more] = report.pooled;
   return blocks(
     '## Agreement',
-    'Measured before adjudication, on every run whose reviews were all in. That includes disputed runs that this release leaves out.',
+    'Measured before adjudication, on every run whose reviews were all in. That includes disputed runs that this release leaves out, and the finished pairs of runs that were later asked for more reviews. Runs with fewer than two finished reviews are left out.',
     only
       ? cohortSection(COHORT_NAMES[more.length ? 'blind' : only], report)
       : 'Agreement is undefined: no run has two blind reviews.',

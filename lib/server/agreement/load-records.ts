@@ -1,7 +1,7 @@
 import type { Glossary, Mark, ReviewRecord, RunRecord } from '@/lib/core/agreement/records';
 import { nameInKey, reviewerKey } from '@/lib/core/protocol/reviewer-key';
 import { projectTaxonomies } from '../guidelines/current-guideline';
-import { comparedSql, type Viewer } from '../labels/visibility';
+import { COMPARED_REVIEW, comparedSql, type Viewer } from '../labels/visibility';
 import { Prisma } from '../platform/db';
 
 type Optional = {
@@ -51,8 +51,7 @@ function reviewGroups(viewer: Viewer): Promise<ReviewGroup[]> {
             'outcomeQuality', v.answer->'outcomeQuality', 'criticalNodes', v.answer->'criticalNodes')
           END AS optional
       FROM "Review" v JOIN "Run" r ON r.id = v."runId"
-      WHERE ${comparedSql(viewer)} AND v.verdict IS NOT NULL
-        AND v.kind IN ('standard', 'extra', 'calibration', 'trusted'))
+      WHERE ${comparedSql(viewer)} AND ${COMPARED_REVIEW})
     SELECT json_agg(grouped)::text AS rows FROM (
       SELECT reviewer, origin, kind, assisted, "guidelineVersion", verdict, "failureClass", taxonomy,
         array_agg("runId") AS runs, array_agg(seconds) AS seconds, json_agg(steps) AS steps,
@@ -71,7 +70,7 @@ function runRows(viewer: Viewer): Promise<RunRow[]> {
   );
 }
 
-/** The closed runs and calibration runs that the viewer may see, with their reviews. */
+/** The runs whose reviews the viewer may compare, with those reviews. */
 export async function loadRecords(viewer: Viewer): Promise<RunRecord[]> {
   const [runs, groups] = await Promise.all([runRows(viewer), reviewGroups(viewer)]);
   const records = new Map<number, RunRecord>();

@@ -29,7 +29,7 @@ export const drawBatch = operation(
     if (await db.batch.count({ where: { projectId: project.id, name } })) {
       throw new Refusal('conflict', `This project already has a batch named "${name}".`);
     }
-    const plan = await planBatch(ctx, design);
+    const plan = await planBatch(ctx, design, { forReal: true });
     const { recipe, runs } = plan;
     if (runs.length === 0) {
       throw new Refusal('conflict', 'No run that matches is free to be drawn into a batch.');

@@ -3,8 +3,9 @@ import { drawSample, seededOrder, type Candidate } from '@/lib/core/campaign/sam
 import { Refusal } from '@/lib/core/errors';
 import { formatCount } from '@/lib/core/format';
 import { can } from '@/lib/core/protocol/permissions';
-import type { Viewer } from '../labels/visibility';
+import { blindSql, type Viewer } from '../labels/visibility';
 import { Prisma } from '../platform/db';
+import { mayAskSql } from '../run-table/change-runs';
 import { fieldsSql, RUNS, scopeSql } from '../run-table/fields-sql';
 
 const MOST_STRATA = 500;
@@ -41,8 +42,30 @@ async function loadControls(viewer: Viewer, design: BatchDesign): Promise<Drawab
       AND ${await scopeSql(viewer, { filter })}`;
 }
 
+/**
+ * The reviewers that the runs end up with. The reviews of a run that the viewer is blind to are
+ * not counted, unless the draw is for real and gives a count that they meet, which closes the run.
+ */
+function countReviewers(
+  viewer: Viewer,
+  runs: BatchPlan['runs'],
+  forReal: boolean,
+): Promise<NonNullable<Recipe['got']>> {
+  return viewer.db.$queryRaw`
+    SELECT CASE WHEN NOT ${forReal}::boolean AND ${blindSql(viewer)} THEN drawn.reviews
+        WHEN ${mayAskSql(Prisma.sql`drawn.reviews`)} THEN greatest(drawn.reviews, r."reviewsIn")
+        ELSE r."reviewsIn" END AS reviewers,
+      count(*)::int AS runs
+    FROM jsonb_to_recordset(${JSON.stringify(runs)}::jsonb) AS drawn(key int, reviews int)
+    JOIN "Run" r ON r.id = drawn.key GROUP BY 1 ORDER BY 1 DESC`;
+}
+
 /** The whole draw, which a preview shows and drawing stores. */
-export async function planBatch(viewer: Viewer, design: BatchDesign): Promise<BatchPlan> {
+export async function planBatch(
+  viewer: Viewer,
+  design: BatchDesign,
+  { forReal = false } = {},
+): Promise<BatchPlan> {
   const { project: _project, runs: selection, filter = {}, ...settings } = design;
   const population = await loadPopulation(viewer, design);
   const { sample, strata } = drawSample(population, design);
@@ -62,13 +85,14 @@ export async function planBatch(viewer: Viewer, design: BatchDesign): Promise<Ba
 
   const all = seededOrder([...sample, ...controls], `overlap:${design.seed}`);
   const overlapping = Math.round(design.overlap * all.length);
+  const runs = all.map(({ id, key }, at) => ({
+    key,
+    control: !sampled.has(id),
+    reviews: at < overlapping ? design.reviewers : 1,
+  }));
   return {
     controlsShort: asked - controls.length,
-    runs: all.map(({ id, key }, at) => ({
-      key,
-      control: !sampled.has(id),
-      reviews: at < overlapping ? design.reviewers : 1,
-    })),
+    runs,
     recipe: {
       version: 1,
       ...settings,
@@ -77,6 +101,7 @@ export async function planBatch(viewer: Viewer, design: BatchDesign): Promise<Ba
       population: population.length,
       drawn: sample.length,
       controls: controls.length,
+      got: await countReviewers(viewer, runs, forReal),
       strata: design.stratifyBy.length ? strata : [],
     },
   };

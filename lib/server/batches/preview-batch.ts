@@ -9,7 +9,10 @@ export const previewBatch = operation(contracts.previewBatch, async (ctx, design
   return {
     recipe: recipeFor(ctx, plan.recipe),
     controlsShort: plan.controlsShort,
-    reviews: plan.runs.reduce((sum, { reviews }) => sum + reviews, 0),
+    reviews: (plan.recipe.got ?? []).reduce(
+      (sum, { reviewers, runs }) => sum + reviewers * runs,
+      0,
+    ),
     othersQueued: blind ? null : (await othersQueued(ctx, plan)).length,
     autoQueue: ctx.project.policy.autoQueue,
   };

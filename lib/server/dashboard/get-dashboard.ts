@@ -7,7 +7,7 @@ import { medianSeconds } from '@/lib/core/dashboard/times';
 import { can } from '@/lib/core/protocol/permissions';
 import { countStates } from '../agreement/count-states';
 import { projectTaxonomies } from '../guidelines/current-guideline';
-import { countBlindRuns } from '../labels/visibility';
+import { countBlindRuns, HELD_BACK } from '../labels/visibility';
 import { operation } from '../platform/operation';
 import { loadActivity, loadAnnotators, loadArms, loadTimes } from './load-activity';
 import { loadCorpus } from './load-corpus';
@@ -38,6 +38,7 @@ export const getDashboard = operation(contracts.getDashboard, async (ctx, filter
   return {
     states,
     hiddenRuns,
+    heldBack: await countBlindRuns(ctx, HELD_BACK),
     obstacles: findObstacles({ ...staffing, reviewing }, ctx.project.policy),
     throughput: activity.throughput,
     medianSeconds: medianSeconds(times),

@@ -3,6 +3,18 @@ import { can, type Permission } from '@/lib/core/protocol/permissions';
 import { visibleSql, type Viewer } from '../labels/visibility';
 import { HANDED_OUT, MISSING } from './load-workload';
 
+/**
+ * The most members that a run in the queue needs, since an imported label is a review. Null when
+ * none is queued. Members' own reviews are not read, so it tells a blind viewer nothing of them.
+ */
+async function mostMembersNeeded({ db, project }: Viewer): Promise<number | null> {
+  const [row] = await db.$queryRaw<{ needed: number | null }[]>`
+    SELECT max(r."reviewsWanted" - (SELECT count(*) FROM "Review" v
+      WHERE v."runId" = r.id AND v.kind = 'standard' AND v."userId" IS NULL))::int AS needed
+    FROM "Run" r WHERE r."projectId" = ${project.id} AND r.state = 'open' AND ${HANDED_OUT}`;
+  return row?.needed ?? null;
+}
+
 export async function loadStaffing(viewer: Viewer): Promise<Omit<Staffing, 'reviewing'>> {
   const { db, project } = viewer;
   const members = await db.member.findMany({ where: { projectId: project.id } });
@@ -42,6 +54,7 @@ export async function loadStaffing(viewer: Viewer): Promise<Omit<Staffing, 'revi
   return {
     annotators: annotators.length,
     adjudicators: adjudicators.length,
+    membersNeeded: await mostMembersNeeded(viewer),
     unreviewable: 0,
     unrulable: 0,
     ...row,

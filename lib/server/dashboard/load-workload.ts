@@ -1,5 +1,5 @@
 import type { Dashboard } from '@/lib/core/api/dashboard';
-import { blindSql, closedSql, visibleSql, type Viewer } from '../labels/visibility';
+import { blindSql, closedSql, HELD_BACK, visibleSql, type Viewer } from '../labels/visibility';
 import { Prisma } from '../platform/db';
 
 /** Precedents and calibration runs are never handed out as blind work. */
@@ -33,7 +33,7 @@ export async function loadWorkload(viewer: Viewer): Promise<Workload> {
       SELECT coalesce(sum(r."reviewsWanted"), 0) AS reviews,
         count(*) FILTER (WHERE r."reviewsWanted" > 1) AS pending
       FROM "Run" r WHERE r."projectId" = ${viewer.project.id} AND ${blindSql(viewer)}
-        AND r."exclusionReason" IS NULL AND ${HANDED_OUT})
+        AND NOT ${HELD_BACK} AND r."exclusionReason" IS NULL AND ${HANDED_OUT})
     SELECT (seen.reviews + unseen.reviews)::int AS "reviewsLeft",
       round(coalesce(rate, 0) * (seen.pending + unseen.pending))::int AS "disputesExpected",
       date_part('day', now() - oldest)::int AS "oldestDisputeDays"

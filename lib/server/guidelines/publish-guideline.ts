@@ -1,8 +1,9 @@
 import * as contracts from '@/lib/core/api/guidelines';
 import { Refusal } from '@/lib/core/errors';
-import { taxonomyProblem } from '@/lib/core/guidelines/edit-taxonomy';
+import { taxonomyProblem, withClassIds } from '@/lib/core/guidelines/edit-taxonomy';
 import { defaultClass } from '@/lib/core/labels/compare-classes';
 import type { Taxonomy } from '@/lib/core/labels/taxonomy';
+import { TAXONOMY_PRESETS } from '@/lib/core/labels/taxonomy-presets';
 import { sameData } from '@/lib/core/same-data';
 import { settleRuns } from '../labels/settle-runs';
 import type { ProjectContext } from '../platform/context';
@@ -32,7 +33,10 @@ export const publishGuideline = operation(
   contracts.publishGuideline,
   async (ctx, input) => {
     const { db, project } = ctx;
-    const { text, taxonomy, note, baseVersion } = input;
+    const { text, note, baseVersion } = input;
+    const used = [...(await projectTaxonomies(db, project.id)), ...TAXONOMY_PRESETS];
+    const earlier = used.filter(({ id }) => id === input.taxonomy.id);
+    const taxonomy = { ...input.taxonomy, classes: withClassIds(input.taxonomy.classes, earlier) };
     const problem = taxonomyProblem(taxonomy);
     if (problem) throw new Refusal('invalid', problem);
 

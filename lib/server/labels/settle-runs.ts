@@ -1,21 +1,31 @@
 import { defaultClass } from '@/lib/core/labels/compare-classes';
 import type { Taxonomy } from '@/lib/core/labels/taxonomy';
 import { extraReviewOrder, queueOrder } from '@/lib/core/protocol/queue';
-import { settle } from '@/lib/core/protocol/settle';
+import type { Policy } from '@/lib/core/protocol/policy';
+import { settle, type Settlement } from '@/lib/core/protocol/settle';
 import { projectTaxonomies } from '../guidelines/current-guideline';
 import type { Project } from '../platform/context';
 import type { Db } from '../platform/db';
 import { loadRunFacts, type StoredRunFacts } from './load-run-facts';
+import { HELD_BACK } from './visibility';
 
-const CHUNK = 500;
+export const SETTLE_CHUNK = 500;
+
+export function settleUnder(
+  run: StoredRunFacts,
+  policy: Policy,
+  taxonomies: Taxonomy[],
+): Settlement {
+  return settle(run, { ...policy, tolerance: run.tolerance ?? policy.tolerance, taxonomies });
+}
 
 function columns(run: StoredRunFacts, project: Project, taxonomies: Taxonomy[]): object {
-  const tolerance = run.tolerance ?? project.policy.tolerance;
-  const settlement = settle(run, { ...project.policy, tolerance, taxonomies });
+  const settlement = settleUnder(run, project.policy, taxonomies);
   const label = settlement.finalLabel;
   return {
     ...settlement,
     id: run.key,
+    adjudicated: run.ruling !== null || run.referral !== null,
     reviewsIn: run.reviews.length,
     queueOrder:
       settlement.state === 'disputed' && run.extraPending > 0
@@ -29,15 +39,22 @@ function columns(run: StoredRunFacts, project: Project, taxonomies: Taxonomy[]):
 
 /**
  * Brings runs' derived columns into line with their reviews, rulings, leases and the policy. Call
- * it in the transaction that changed any of those. Closing a run locks its reviews.
+ * it in the transaction that changed any of those. Closing a run shows its labels and locks its
+ * reviews, unless `holdLabels` puts both off. They then stay held back until a lead shows them, or
+ * the run is ruled on or reopened.
  */
-export async function settleRuns(db: Db, project: Project, runIds: number[]): Promise<void> {
+export async function settleRuns(
+  db: Db,
+  project: Project,
+  runIds: number[],
+  { holdLabels = false } = {},
+): Promise<void> {
   if (runIds.length === 0) return;
   const taxonomies = await projectTaxonomies(db, project.id);
   // In order of id, so that two callers cannot each wait for the other.
   const ordered = [...new Set(runIds)].sort((a, b) => a - b);
-  for (let start = 0; start < ordered.length; start += CHUNK) {
-    const ids = ordered.slice(start, start + CHUNK);
+  for (let start = 0; start < ordered.length; start += SETTLE_CHUNK) {
+    const ids = ordered.slice(start, start + SETTLE_CHUNK);
     await db.$executeRaw`SELECT 1 FROM "Run" WHERE id = ANY(${ids}::int[]) ORDER BY id FOR NO KEY UPDATE`;
     const facts = await loadRunFacts(db, project, ids);
     const rows = JSON.stringify(facts.map((run) => columns(run, project, taxonomies)));
@@ -49,14 +66,16 @@ export async function settleRuns(db: Db, project: Project, runIds: number[]): Pr
           distance = s.distance, "finalLabel" = s."finalLabel", "finalVerdict" = s."finalVerdict",
           "finalStep" = s."finalStep", "finalClass" = s."finalClass",
           "closedAt" = CASE WHEN s.closed THEN coalesce(r."closedAt", now()) END,
-          "labelsShown" = r."labelsShown" OR s.closed
+          "labelsShown" = r."labelsShown"
+            OR (s.closed AND (s.adjudicated OR NOT (${holdLabels}::boolean OR ${HELD_BACK})))
         FROM jsonb_to_recordset(${rows}::jsonb) AS s(
-          id int, state "RunState", closed boolean, "reviewsIn" int, "openSlots" int,
+          id int, state "RunState", closed boolean, adjudicated boolean,
+          "reviewsIn" int, "openSlots" int,
           "queueOrder" int, "disputeReasons" text[], distance int, "finalLabel" jsonb,
           "finalVerdict" text, "finalStep" int, "finalClass" text)
         WHERE r.id = s.id AND r.id = ANY(${ids}::int[])
-        RETURNING r.id, s.closed)
+        RETURNING r.id, s.closed AND r."labelsShown" AS final)
       UPDATE "Review" SET "lockedAt" = now()
-      WHERE "runId" = ANY(ARRAY(SELECT id FROM settled WHERE closed)) AND "lockedAt" IS NULL`;
+      WHERE "runId" = ANY(ARRAY(SELECT id FROM settled WHERE final)) AND "lockedAt" IS NULL`;
   }
 }

@@ -10,16 +10,23 @@ import { Prisma } from '../platform/db';
 
 export type Viewer = Pick<ProjectContext, 'db' | 'project' | 'roles' | 'userId'>;
 
+/** A change of policy closed the run, and no lead has yet chosen to show its labels. */
+export const HELD_BACK = Prisma.sql`(r."closedAt" IS NOT NULL AND NOT r."labelsShown")`;
+
 /**
  * The viewer may still review the run, holds a lease on it, or has reviewed it and others have
- * not finished; and has not chosen to see its labels.
+ * not finished, or its labels are held back; and the viewer has not chosen to see them. A review
+ * that became final when the run closed keeps nobody blind if the run is later asked for more.
  */
 export function blindSql({ userId, roles }: Viewer): Prisma.Sql {
-  if (userId === null) return Prisma.sql`FALSE`;
+  // A release is written as the operator, and must not carry labels that are held back.
+  if (userId === null) return HELD_BACK;
   const eligible = can(roles, 'review') ? Prisma.sql`NOT r."labelsShown"` : Prisma.sql`FALSE`;
   return Prisma.sql`(
     ((r."closedAt" IS NULL AND (${eligible} OR EXISTS (
-        SELECT 1 FROM "Review" own WHERE own."runId" = r.id AND own."userId" = ${userId})))
+        SELECT 1 FROM "Review" own WHERE own."runId" = r.id AND own."userId" = ${userId}
+          AND (own."lockedAt" IS NULL OR NOT r."labelsShown"))))
+      OR ${HELD_BACK}
       OR EXISTS (SELECT 1 FROM "Assignment" held
         WHERE held."runId" = r.id AND held."userId" = ${userId} AND held.state = 'active'))
     AND NOT EXISTS (SELECT 1 FROM "Exposure" seen
@@ -40,14 +47,20 @@ export function closedSql(viewer: Viewer): Prisma.Sql {
   return Prisma.sql`(r."closedAt" IS NOT NULL AND ${visibleSql(viewer)})`;
 }
 
+const SETTLED_ANSWERS = Prisma.sql`(r."closedAt" IS NOT NULL OR r.purpose IN ('training', 'check'))`;
+
 /**
- * `closedSql`, and calibration runs. Those need never close, but no lead or adjudicator is given
- * one to review, even after it returns to the corpus.
+ * `closedSql`, runs that closed once and were then asked for more reviews, and calibration runs.
+ * No lead or adjudicator is given any of those to review.
  */
 export function comparedSql(viewer: Viewer): Prisma.Sql {
-  return Prisma.sql`((r."closedAt" IS NOT NULL OR r.purpose IN ('training', 'check'))
-    AND ${visibleSql(viewer)})`;
+  return Prisma.sql`((${SETTLED_ANSWERS} OR r."labelsShown") AND ${visibleSql(viewer)})`;
 }
+
+/** On "Review" v of a compared run: it is not one of those that an open run is still collecting. */
+export const COMPARED_REVIEW = Prisma.sql`(v.verdict IS NOT NULL
+  AND v.kind IN ('standard', 'extra', 'calibration', 'trusted')
+  AND (${SETTLED_ANSWERS} OR v."lockedAt" IS NOT NULL))`;
 
 /** Runs whose ruling an annotator may read: those they have reviewed, once all reviews are in. */
 export function reviewedAndClosedSql({ userId }: Viewer): Prisma.Sql {
@@ -67,9 +80,15 @@ export async function runsWhere(
 }
 
 /** How many runs the viewer's aggregates leave out, so that a page can say so. */
-export async function countBlindRuns(viewer: Viewer): Promise<number> {
+export async function countBlindRuns(viewer: Viewer, among = Prisma.sql`TRUE`): Promise<number> {
   const [row] = await viewer.db.$queryRaw<{ count: number }[]>`
     SELECT count(*)::int FROM "Run" r
-    WHERE r."projectId" = ${viewer.project.id} AND ${blindSql(viewer)}`;
+    WHERE r."projectId" = ${viewer.project.id} AND ${among} AND ${blindSql(viewer)}`;
+  return row?.count ?? 0;
+}
+
+export async function countHeldBack({ db, project }: Viewer): Promise<number> {
+  const [row] = await db.$queryRaw<{ count: number }[]>`
+    SELECT count(*)::int FROM "Run" r WHERE r."projectId" = ${project.id} AND ${HELD_BACK}`;
   return row?.count ?? 0;
 }

@@ -1,6 +1,6 @@
 export { createProject } from './create-project';
 export { getProject } from './get-project';
 export { listProjects } from './list-projects';
-export { updatePolicy } from './update-policy';
+export { previewPolicy, showHeldLabels, updatePolicy } from './update-policy';
 export { deleteProject } from './delete-project';
 export { updateProject } from './update-project';

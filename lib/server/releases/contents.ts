@@ -1,4 +1,5 @@
 import type { LeftOut, LeftOutReason } from '@/lib/core/release/left-out';
+import { HELD_BACK } from '../labels/visibility';
 import { Prisma, type Db } from '../platform/db';
 
 type Fate = 'labelled' | 'successful' | LeftOutReason;
@@ -6,6 +7,7 @@ type Fate = 'labelled' | 'successful' | LeftOutReason;
 /** What a release does with "Run" r. Its outcome would give away a control that is yet to be reviewed. */
 const FATE = Prisma.sql`CASE
   WHEN r.state = 'excluded' THEN 'excluded'
+  WHEN ${HELD_BACK} THEN 'awaitingReview'
   WHEN r.state IN ('agreed', 'single', 'ruled') THEN 'labelled'
   WHEN r.state = 'disputed' THEN 'awaitingAdjudication'
   WHEN r.state = 'open' THEN 'awaitingReview'

@@ -1,12 +1,13 @@
 import type { ReactNode } from 'react';
 import { PolicyForm } from '@/components/projects/policy-form';
 import { load } from '@/lib/server/platform/http/load';
-import { getProject } from '@/lib/server/projects';
+import { previewPolicy } from '@/lib/server/projects';
 import type { ProjectProps } from '../../../../props';
 
 export const metadata = { title: 'Policy' };
 
 export default async function PolicyPage({ params }: ProjectProps): Promise<ReactNode> {
-  const { slug, policy } = await load(getProject, await params);
-  return <PolicyForm project={slug} policy={policy} />;
+  const { project } = await params;
+  const { policy, heldBack } = await load(previewPolicy, { project, policy: {} });
+  return <PolicyForm project={project} policy={policy} heldBack={heldBack} />;
 }

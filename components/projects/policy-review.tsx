@@ -1,0 +1,113 @@
+'use client';
+
+import { useState, type ReactNode } from 'react';
+import { plural } from '@/lib/core/format';
+import type { Policy } from '@/lib/core/protocol/policy';
+import { describeEffect, type PolicyEffect } from '@/lib/core/protocol/policy-effect';
+import { api } from '../api/client';
+import { useAction } from '../api/use-action';
+import { Button } from '../ui/button';
+import { Dialog, DialogActions } from '../ui/dialog';
+import { Checkbox } from '../ui/field';
+import { Notice } from '../ui/notice';
+import { Card } from '../ui/page';
+import { POLICY_SECTIONS, type PolicyField } from './policy-fields';
+
+const SHOWING_COSTS =
+  'No lead or adjudicator can review these runs afterwards, even if the reviewer count goes up again.';
+
+export function EffectList({ effect }: { effect: PolicyEffect }): ReactNode {
+  const lines = describeEffect(effect);
+  if (lines.length === 0) return <p>No run that you can see changes its state.</p>;
+  return (
+    <ul className="flex list-disc flex-col gap-1 pl-5">
+      {lines.map((line) => (
+        <li key={line}>{line}</li>
+      ))}
+    </ul>
+  );
+}
+
+function settingText(field: PolicyField, policy: Policy): string {
+  if (field.kind === 'switch') return policy[field.key] ? 'on' : 'off';
+  return String(Number((policy[field.key] * (field.kind === 'share' ? 100 : 1)).toFixed(4)));
+}
+
+/** What a change would do, with the choice to save it. */
+export function PolicyReview({
+  before,
+  preview: { policy, effect },
+  onSave,
+  onClose,
+}: {
+  before: Policy;
+  preview: { policy: Policy; effect: PolicyEffect };
+  onSave(holdLabels: boolean): Promise<void>;
+  onClose(): void;
+}): ReactNode {
+  const action = useAction();
+  const [hold, setHold] = useState(true);
+  const changed = POLICY_SECTIONS.flatMap(({ fields }) => fields).filter(
+    ({ key }) => policy[key] !== before[key],
+  );
+  const asksFewer = policy.reviewers < before.reviewers || policy.overlap < before.overlap;
+  const mayClose = effect.closed > 0 || (effect.hiddenRuns > 0 && asksFewer);
+  return (
+    <Dialog title="Save this change?" description="Nothing has changed yet." onClose={onClose}>
+      <dl className="flex flex-col gap-1">
+        {changed.map((field) => (
+          <div key={field.key} className="flex justify-between gap-4">
+            <dt>{field.label}</dt>
+            <dd className="shrink-0 font-medium">
+              {settingText(field, before)} → {settingText(field, policy)}
+            </dd>
+          </div>
+        ))}
+      </dl>
+      <EffectList effect={effect} />
+      {mayClose && (
+        <Checkbox
+          label="Hold back the labels of the runs that close"
+          hint={
+            hold
+              ? 'They stay out of tables, figures and releases until you show them, so putting the count back costs nobody a run.'
+              : SHOWING_COSTS
+          }
+          checked={hold}
+          onChange={(event) => setHold(event.target.checked)}
+        />
+      )}
+      <Notice tone="danger">{action.error}</Notice>
+      <DialogActions>
+        <Button onClick={onClose}>Keep editing</Button>
+        <Button
+          variant="primary"
+          disabled={action.busy}
+          onClick={() => void action.run(() => onSave(hold))}
+        >
+          Save policy
+        </Button>
+      </DialogActions>
+    </Dialog>
+  );
+}
+
+export function HeldLabels({ project, runs }: { project: string; runs: number }): ReactNode {
+  const action = useAction();
+  const show = (): Promise<unknown> =>
+    api('POST /projects/{project}/policy/shown-labels', { project });
+  return (
+    <Card
+      title={`The labels of ${plural(runs, 'run')} are held back`}
+      description="A change of policy closed these runs. Put the reviewer count back to reopen them for everyone, or show their labels to use them in tables, figures, rulings and releases."
+    >
+      <div className="flex items-center gap-3">
+        <Button className="shrink-0" disabled={action.busy} onClick={() => void action.run(show)}>
+          Show the labels
+        </Button>
+        <p className="text-muted">{SHOWING_COSTS}</p>
+      </div>
+      <Notice tone="danger">{action.error}</Notice>
+    </Card>
+  );
+}
