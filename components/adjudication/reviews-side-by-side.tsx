@@ -11,18 +11,18 @@ import { useReader } from '../trace/reader-context';
 import { Button } from '../ui/button';
 import { Choice } from '../ui/choice';
 import { Kbd } from '../ui/kbd';
-import type { Hearing } from './hearing';
+import type { OpenDispute } from './open-dispute';
 
 const keysFor = ({ letter }: ShownReview): string[] =>
   'AB'.includes(letter) ? [letter.toLowerCase()] : [];
 
 /** The reviews, and the ways of taking from them. */
-export function ReviewsSideBySide({ hearing }: { hearing: Hearing }): ReactNode {
-  const { labels } = hearing.dispute;
+export function ReviewsSideBySide({ opened }: { opened: OpenDispute }): ReactNode {
+  const { labels } = opened.dispute;
   const { draft, edit } = useEditor();
   const say = useReader((state) => state.say);
   const revealStep = useReader((state) => state.revealStep);
-  const upheld = useStore(hearing.grounds, (grounds) => grounds.compoundUpheld);
+  const upheld = useStore(opened.grounds, (grounds) => grounds.compoundUpheld);
   const compound = labels.reasons.includes('compound')
     ? labels.reviews.find(({ answer }) => answer.verdict === 'compound')
     : undefined;
@@ -39,8 +39,8 @@ export function ReviewsSideBySide({ hearing }: { hearing: Hearing }): ReactNode 
   };
   const merge = (): void => edit((now) => mergeFindings(now, labels.reviews));
   const decideFlag = (compoundUpheld: boolean): void => {
-    hearing.setGrounds({ compoundUpheld });
-    const isCompound = hearing.editor.getState().draft.verdict === 'compound';
+    opened.setGrounds({ compoundUpheld });
+    const isCompound = opened.editor.getState().draft.verdict === 'compound';
     if (compound && compoundUpheld && !isCompound) adopt(compound);
     if (!compoundUpheld && isCompound) edit(clearVerdict);
   };

@@ -1,9 +1,11 @@
 import { useRef, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
+import type { RulingDraft } from '@/lib/core/api/drafts';
 import type { DisputeKind } from '@/lib/core/api/rulings';
 import type { Answer } from '@/lib/core/labels/answer';
 import { describeVerdict } from '@/lib/core/labels/names';
 import { forSubmission } from '@/lib/core/labels/shown-fields';
+import type { Taxonomy } from '@/lib/core/labels/taxonomy';
 import { answerProblems } from '@/lib/core/protocol/check-answer';
 import { AnswerForm } from '../answer/answer-form';
 import { closeEditor, useEditor } from '../answer/editor';
@@ -13,6 +15,9 @@ import { apiInTime } from '../api/api-in-time';
 import { useAction } from '../api/use-action';
 import { EvidencePanel } from '../diagnosis/evidence-panel';
 import type { RunEvidence } from '../diagnosis/use-evidence';
+import { answerParts } from '../drafts/answer-parts';
+import type { DraftParts } from '../drafts/draft-differences';
+import { SaveProblems, SaveStatus, SubmitError } from '../drafts/save-status';
 import { ReasonDialog } from '../labels/reason-dialog';
 import { RulingCards } from '../labels/review-cards';
 import { ReviewRequestDialog, ReviewRequestNotice } from '../labels/review-request';
@@ -22,7 +27,7 @@ import { Choice, type Option } from '../ui/choice';
 import { Textarea } from '../ui/field';
 import { Kbd } from '../ui/kbd';
 import { Notice } from '../ui/notice';
-import type { Hearing } from './hearing';
+import type { OpenDispute } from './open-dispute';
 import { ReasonBadges } from './reason-badges';
 import { ReviewsSideBySide } from './reviews-side-by-side';
 
@@ -32,44 +37,59 @@ const KINDS: (Option<DisputeKind> & { label: string })[] = [
   { value: 'ambiguous', label: 'Truly ambiguous' },
 ];
 
+function rulingParts(ruling: RulingDraft, taxonomy: Taxonomy): DraftParts {
+  const { answer, rationale, disputeKind, compoundUpheld } = ruling;
+  return {
+    ...answerParts(answer, taxonomy),
+    Rationale: rationale,
+    'Kind of dispute': KINDS.find(({ value }) => value === disputeKind)?.label,
+    'Compound flag': compoundUpheld === undefined ? '' : compoundUpheld ? 'Upheld' : 'Rejected',
+  };
+}
+
 export function RulingPane({
-  hearing,
+  opened,
   evidence,
   onNext,
 }: {
-  hearing: Hearing;
+  opened: OpenDispute;
   evidence: RunEvidence;
-  onNext(): Promise<void>;
+  onNext(ruled?: boolean): Promise<void>;
 }): ReactNode {
-  const { dispute, target } = hearing;
+  const { dispute, target, sync } = opened;
   const { labels } = dispute;
   const { draft, form } = useEditor();
-  const grounds = useStore(hearing.grounds);
+  const grounds = useStore(opened.grounds);
   const action = useAction({ refresh: false });
   const rationale = useRef<HTMLTextAreaElement>(null);
   const [excluding, setExcluding] = useState(false);
   const [requesting, setRequesting] = useState(false);
 
   const thenNext = (work: Promise<unknown>): Promise<void> =>
-    closeEditor(hearing.editor, async () => {
+    closeEditor(opened.editor, async () => {
       await work;
-      hearing.finish();
+      sync.finish();
       await onNext();
     });
   const rule = (): void =>
     void action.run(async () => {
       // From the stores, since a key can arrive before the last one has been drawn.
-      const answer = forSubmission(hearing.editor.getState().draft, {
+      const answer = forSubmission(opened.editor.getState().draft, {
         as: 'ruling',
         parts: form.parts,
       });
-      const latest = hearing.grounds.getState();
+      const latest = opened.grounds.getState();
       const { stepCount } = dispute.view.run;
       const problems = answerProblems(answer, { stepCount, taxonomy: form.taxonomy, as: 'ruling' });
       if (!latest.rationale.trim()) problems.push('Give your rationale.');
       if (problems.length) throw new Error(problems.join(' '));
       const ruling = { ...target, ...latest, answer: answer as Answer };
-      await thenNext(apiInTime('POST /projects/{project}/runs/{run}/ruling', ruling));
+      await closeEditor(opened.editor, async () => {
+        await sync.submit((version) =>
+          apiInTime('POST /projects/{project}/runs/{run}/ruling', { ...ruling, ...version }),
+        );
+        await onNext(true);
+      });
     });
   const askForReview = (): void => setRequesting(true);
   const confirm = (ruling: number): void =>
@@ -78,7 +98,7 @@ export function RulingPane({
         apiInTime('POST /projects/{project}/runs/{run}/ruling/confirmation', { ...target, ruling }),
       ),
     );
-  const pass = (): void => void action.run(() => closeEditor(hearing.editor, onNext));
+  const pass = (): void => void action.run(() => closeEditor(opened.editor, onNext));
   const verb = dispute.byConsensus && !dispute.unconfirmed ? 'Propose' : 'Rule';
   useCommands(
     [
@@ -96,7 +116,7 @@ export function RulingPane({
         id: `kind ${value}`,
         label: `Kind of dispute: ${label.toLowerCase()}`,
         keys: [],
-        run: () => hearing.setGrounds({ disputeKind: value }),
+        run: () => opened.setGrounds({ disputeKind: value }),
       })),
     ].map((command) => ({ ...command, group: 'Ruling' })),
   );
@@ -105,7 +125,12 @@ export function RulingPane({
     <Pane
       wide
       title="Dispute"
-      status={<ReasonBadges reasons={labels.reasons} />}
+      status={
+        <>
+          <SaveStatus sync={sync} />
+          <ReasonBadges reasons={labels.reasons} />
+        </>
+      }
       footer={
         <>
           <Textarea
@@ -114,9 +139,15 @@ export function RulingPane({
             placeholder="Rationale: why this answer? Press S to write."
             className="field-sizing-content max-h-32 min-h-13"
             value={grounds.rationale}
-            onChange={(event) => hearing.setGrounds({ rationale: event.target.value })}
+            onChange={(event) => opened.setGrounds({ rationale: event.target.value })}
           />
-          <Notice tone="danger">{action.error}</Notice>
+          <SaveProblems
+            sync={sync}
+            draft={{ ...grounds, answer: draft }}
+            name="this ruling"
+            parts={(ruling) => rulingParts(ruling, form.taxonomy)}
+          />
+          <SubmitError sync={sync} error={action.error} />
           <div className="flex gap-2">
             <Button disabled={action.busy} onClick={pass}>
               Skip
@@ -148,7 +179,7 @@ export function RulingPane({
           )
         }
       />
-      <ReviewsSideBySide hearing={hearing} />
+      <ReviewsSideBySide opened={opened} />
       {!dispute.byConsensus && <EvidencePanel evidence={evidence} />}
       <h3 className="border-t pt-3 font-semibold">Your ruling</h3>
       <Notice>
@@ -163,7 +194,7 @@ export function RulingPane({
           label="Kind of dispute"
           options={KINDS}
           value={grounds.disputeKind}
-          onChange={(disputeKind) => hearing.setGrounds({ disputeKind })}
+          onChange={(disputeKind) => opened.setGrounds({ disputeKind })}
         />
       </Section>
       <div className="flex gap-2 border-t pt-3">

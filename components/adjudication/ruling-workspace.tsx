@@ -9,26 +9,27 @@ import {
   useState,
   type ReactNode,
 } from 'react';
-import { errorMessage } from '@/lib/core/errors';
+import { errorMessage, isRefusal } from '@/lib/core/errors';
 import type { DisputeReason } from '@/lib/core/protocol/dispute-reasons';
 import { EditingReader } from '../answer/editing-reader';
 import { apiInTime } from '../api/api-in-time';
 import { useEvidence } from '../diagnosis/use-evidence';
+import { newTabName } from '../drafts/browser-copies';
 import { drawReviews } from '../labels/review-cards';
-import { ButtonLink } from '../ui/button';
+import { Button, ButtonLink } from '../ui/button';
 import { EmptyState, Page } from '../ui/page';
-import { createHearing, type Hearing } from './hearing';
+import { openDispute, type OpenDispute } from './open-dispute';
 import { RulingPane } from './ruling-pane';
 
-function HearingView({
-  hearing,
+function DisputeView({
+  opened,
   onNext,
 }: {
-  hearing: Hearing;
-  onNext(): Promise<void>;
+  opened: OpenDispute;
+  onNext(ruled?: boolean): Promise<void>;
 }): ReactNode {
-  const { dispute, target, editor } = hearing;
-  useLayoutEffect(() => hearing.start(), [hearing]);
+  const { dispute, target, editor } = opened;
+  useLayoutEffect(() => opened.start(), [opened]);
   const evidence = useEvidence(target);
   const { drawings } = evidence;
   const others = useMemo(
@@ -46,10 +47,23 @@ function HearingView({
         who="Ruling"
         others={others}
         range={marked.length ? { from: Math.min(...marked), to: Math.max(...marked) } : undefined}
-        side={<RulingPane key={target.run} hearing={hearing} evidence={evidence} onNext={onNext} />}
+        side={<RulingPane key={target.run} opened={opened} evidence={evidence} onNext={onNext} />}
       />
     </main>
   );
+}
+
+interface Screen {
+  opened?: OpenDispute;
+  ended?: boolean;
+  error?: string;
+  /** The caller's ruling on the run just left, or on the one asked for, is stored. */
+  ruled?: boolean;
+}
+
+function endTitle({ error, ruled }: Screen): string {
+  if (!error) return 'No more disputes for you';
+  return ruled ? 'Your ruling was saved' : 'This dispute cannot be opened';
 }
 
 /** Works down the queue, starting from the run in the address if there is one. */
@@ -60,18 +74,21 @@ export function RulingWorkspace({
   project: string;
   reason?: DisputeReason;
 }): ReactNode {
-  const [screen, setScreen] = useState<{ hearing?: Hearing; ended?: boolean; error?: string }>({});
+  const [screen, setScreen] = useState<Screen>({});
+  const [tab] = useState(newTabName);
   const seen = useRef<string[]>([]);
 
-  async function open(given?: string): Promise<void> {
+  async function open(given?: string, ruled?: boolean): Promise<void> {
     try {
-      const claim = { project, run: given, reason, except: seen.current.slice(-1000) };
+      const claim = { project, run: given, reason, tab, except: seen.current.slice(-1000) };
       const { dispute } = await apiInTime('POST /projects/{project}/disputes/claims', claim);
       if (!dispute) return setScreen({ ended: true });
       seen.current.push(dispute.view.run.id);
-      setScreen({ hearing: createHearing(project, dispute) });
+      setScreen({ opened: openDispute(project, dispute, tab) });
     } catch (error) {
-      setScreen({ ended: true, error: errorMessage(error) });
+      const cause = `${ruled ? 'The next dispute could not be opened. ' : ''}${errorMessage(error)}`;
+      const ruledBefore = isRefusal(error) && error.details?.ruledByYou === true;
+      setScreen({ ended: true, error: cause, ruled: ruled || ruledBefore });
     }
   }
   // Not a prop: Back restores the props of the first dispute, and the address of the last.
@@ -80,23 +97,33 @@ export function RulingWorkspace({
   );
   useEffect(() => openFirst(), []);
   useLayoutEffect(() => {
-    const run = screen.hearing?.target.run;
+    const run = screen.opened?.target.run;
     if (!run && (!screen.ended || screen.error)) return;
     const query = new URLSearchParams({ ...(run && { run }), ...(reason && { reason }) });
     history.replaceState(null, '', `${location.pathname}${query.size ? '?' : ''}${query}`);
   }, [screen, reason]);
 
-  if (screen.hearing) return <HearingView hearing={screen.hearing} onNext={() => open()} />;
+  if (screen.opened)
+    return <DisputeView opened={screen.opened} onNext={(ruled) => open(undefined, ruled)} />;
   if (!screen.ended) return <main aria-busy className="h-full bg-surface" />;
   return (
     <Page width="narrow" title="Adjudicate">
       <EmptyState
-        title={screen.error ? 'This dispute cannot be opened' : 'No more disputes for you'}
+        title={endTitle(screen)}
         description={
           screen.error ??
           'Any that you skipped, or that are waiting for someone else, are still in the queue.'
         }
-        actions={<ButtonLink href={`/p/${project}/adjudicate`}>Back to the queue</ButtonLink>}
+        actions={
+          <>
+            {screen.ruled && (
+              <Button variant="primary" onClick={() => open(undefined, true)}>
+                Next dispute
+              </Button>
+            )}
+            <ButtonLink href={`/p/${project}/adjudicate`}>Back to the queue</ButtonLink>
+          </>
+        }
       />
     </Page>
   );

@@ -14,7 +14,8 @@ export async function apiInTime<R extends Route>(
   try {
     return await api(route, input, { signal: giveUp.signal });
   } catch (error) {
-    throw giveUp.signal.aborted ? new Refusal('unavailable', 'The server did not answer.') : error;
+    if (!giveUp.signal.aborted) throw error;
+    throw new Refusal('unavailable', 'The server did not answer.', { timedOut: true });
   } finally {
     clearTimeout(timer);
   }

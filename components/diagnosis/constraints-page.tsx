@@ -1,12 +1,19 @@
 'use client';
 
-import { useEffect, useState, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import type { StoredConstraints } from '@/lib/core/api/diagnosis';
+import type { ProjectDraft } from '@/lib/core/api/drafts';
 import type { ConstraintProblem } from '@/lib/core/constraints/problem';
+import { isRefusal } from '@/lib/core/errors';
 import { plural } from '@/lib/core/format';
 import type { Policy } from '@/lib/core/protocol/policy';
+import { apiInTime } from '../api/api-in-time';
 import { api } from '../api/client';
 import { useAction } from '../api/use-action';
+import { ChangedStretches } from '../drafts/changed-stretches';
+import { DiscardButton } from '../drafts/discard-button';
+import { WithProjectDraft, type DraftEditor } from '../drafts/project-draft';
+import { SaveProblems, SaveStatus, SubmitError } from '../drafts/save-status';
 import { Button } from '../ui/button';
 import { Notice } from '../ui/notice';
 import { Card, Page } from '../ui/page';
@@ -18,32 +25,22 @@ import { TrialCard, type Draft } from './trial-card';
 
 type Reading = { text: string; constraints: number; problems: ConstraintProblem[] };
 
-function useLeaveWarning(unsaved: boolean): void {
-  useEffect(() => {
-    if (!unsaved) return;
-    const warn = (event: Event): void => event.preventDefault();
-    addEventListener('beforeunload', warn);
-    return () => removeEventListener('beforeunload', warn);
-  }, [unsaved]);
-}
-
-export function ConstraintsPage({
+function ConstraintsEditor({
   project,
-  policy,
-  stored,
+  hasModel,
+  editor: { draft: typed, start: saved, edit, sync, updateStart },
 }: {
   project: string;
-  policy: Policy;
-  stored: StoredConstraints;
+  hasModel: boolean;
+  editor: DraftEditor<ProjectDraft<'constraints'>>;
 }): ReactNode {
   const action = useAction({ refresh: false });
-  const [saved, setSaved] = useState({ text: stored.text, revision: stored.revision });
-  const [text, setText] = useState(stored.text);
   const [reading, setReading] = useState<Reading>();
   const [run, setRun] = useState<string>();
   const [job, setJob] = useState<string>();
+  const { text, basedOn } = typed;
   const unsaved = text !== saved.text;
-  useLeaveWarning(unsaved);
+  const setText = (next: string): void => edit({ text: next });
 
   async function validate(): Promise<boolean> {
     const read = await api('POST /projects/{project}/constraints/validation', { project, text });
@@ -52,9 +49,18 @@ export function ConstraintsPage({
   }
   async function save(): Promise<void> {
     if (!(await validate())) return;
-    const input = { project, text, basedOn: saved.revision };
-    const { revision } = await api('PUT /projects/{project}/constraints', input);
-    setSaved({ text, revision });
+    try {
+      await sync.submit(
+        (version) =>
+          apiInTime('PUT /projects/{project}/constraints', { project, ...typed, ...version }),
+        ({ revision }) => ({ text, basedOn: revision }),
+      );
+      updateStart(sync.form.read());
+    } catch (error) {
+      // Brings in the newer revision, to show beside the edit.
+      if (isRefusal(error) && error.code === 'conflict') updateStart();
+      throw error;
+    }
   }
   async function requireValid(): Promise<void> {
     if (!(await validate())) throw new Error('Put right the problems listed under the text first.');
@@ -65,25 +71,45 @@ export function ConstraintsPage({
   const status = [
     isValid && `Valid: ${plural(reading.constraints, 'constraint')}.`,
     unsaved
-      ? 'Not saved.'
-      : saved.revision
-        ? `Saved as revision ${saved.revision}.`
+      ? 'Not in force until you save.'
+      : saved.basedOn
+        ? `Saved as revision ${saved.basedOn}.`
         : 'Only the built-in rules apply so far.',
   ];
   return (
-    <Page
-      title="Constraints"
-      description="Rules that every run is checked against. They feed the evidence in the reader, evaluations, live warnings and assisted review."
-    >
+    <>
       <Card>
         <div className="flex flex-col gap-3">
           <CodeEditor
             text={text}
             problems={reading?.problems ?? []}
-            readOnly={job !== undefined}
+            readOnly={job !== undefined || action.busy}
             onChange={setText}
           />
-          <Notice tone="danger">{action.error}</Notice>
+          {saved.basedOn > basedOn && unsaved && (
+            <Notice tone="warn" className="flex flex-col items-start gap-2">
+              Revision {saved.basedOn} was saved while you were editing. Carry over what you want to
+              keep of it.
+              <div className="w-full rounded bg-surface p-2 text-ink">
+                <ChangedStretches
+                  title="What saving your text would change"
+                  before={saved.text}
+                  after={text}
+                />
+              </div>
+              <Button size="sm" onClick={() => edit({ basedOn: saved.basedOn })}>
+                I have carried it over
+              </Button>
+            </Notice>
+          )}
+          <SaveProblems
+            sync={sync}
+            draft={typed}
+            name="the constraints"
+            sent="saved"
+            parts={(each) => ({ Constraints: each.text })}
+          />
+          <SubmitError sync={sync} error={action.error} />
           <div className="flex items-center gap-2">
             <Button
               variant="primary"
@@ -95,21 +121,40 @@ export function ConstraintsPage({
             <Button disabled={action.busy} onClick={() => action.run(validate)}>
               Validate
             </Button>
-            <p role="status" className="ml-1 text-muted">
+            <DiscardButton draft={typed} start={saved} sync={sync} />
+            <p role="status" className="ml-1 flex-1 text-muted">
               {status.filter(Boolean).join(' ')}
             </p>
+            {unsaved && <SaveStatus sync={sync} />}
           </div>
           <LanguageHelp />
         </div>
       </Card>
       <TrialCard draft={draft} onRun={setRun} />
-      <ProposalCard
-        draft={draft}
-        hasModel={stored.hasModel}
-        job={job}
-        onJob={setJob}
-        onText={setText}
-      />
+      <ProposalCard draft={draft} hasModel={hasModel} job={job} onJob={setJob} onText={setText} />
+    </>
+  );
+}
+
+export function ConstraintsPage({
+  project,
+  policy,
+  stored,
+}: {
+  project: string;
+  policy: Policy;
+  stored: StoredConstraints;
+}): ReactNode {
+  return (
+    <Page
+      title="Constraints"
+      description="Rules that every run is checked against. They feed the evidence in the reader, evaluations, live warnings and assisted review."
+    >
+      <WithProjectDraft project={project} subject="constraints">
+        {(editor) => (
+          <ConstraintsEditor project={project} hasModel={stored.hasModel} editor={editor} />
+        )}
+      </WithProjectDraft>
       <AssistCard project={project} policy={policy} />
     </Page>
   );

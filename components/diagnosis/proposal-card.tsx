@@ -5,6 +5,8 @@ import { plural } from '@/lib/core/format';
 import { api } from '../api/client';
 import { JobProgress } from '../api/job-progress';
 import { useAction } from '../api/use-action';
+import { WithProjectDraft, type DraftEditor } from '../drafts/project-draft';
+import { SaveProblems } from '../drafts/save-status';
 import { Button } from '../ui/button';
 import { Field, Textarea } from '../ui/field';
 import { Notice } from '../ui/notice';
@@ -13,22 +15,23 @@ import type { Draft } from './trial-card';
 
 const TITLE = 'Have a model propose some';
 
-export function ProposalCard({
-  draft,
-  hasModel,
-  job,
-  onJob,
-  onText,
-}: {
+interface Props {
   draft: Draft;
-  hasModel: boolean;
   job?: string;
   onJob(job?: string): void;
   onText(text: string): void;
-}): ReactNode {
+}
+
+function ProposalForm({
+  draft,
+  job,
+  onJob,
+  onText,
+  policyEditor,
+}: Props & { policyEditor: DraftEditor<{ text: string }> }): ReactNode {
   const { project, text, run } = draft;
   const action = useAction({ refresh: false });
-  const [policy, setPolicy] = useState('');
+  const policy = policyEditor.draft.text;
   const [proposal, setProposal] = useState<ProposalView>();
 
   async function start(): Promise<void> {
@@ -51,6 +54,50 @@ export function ProposalCard({
     }
   }
 
+  return (
+    <div className="flex flex-col gap-3">
+      <Field label="Policy document">
+        <Textarea
+          rows={5}
+          placeholder="Paste the rules that the agent was given."
+          value={policy}
+          onChange={(event) => policyEditor.edit({ text: event.target.value })}
+        />
+      </Field>
+      <SaveProblems
+        sync={policyEditor.sync}
+        draft={policyEditor.draft}
+        name="the policy document"
+        parts={(each) => ({ 'Policy document': each.text })}
+      />
+      {job ? (
+        <JobProgress
+          project={project}
+          job={job}
+          onEnd={(ended) => void action.run(() => collect(ended))}
+        />
+      ) : (
+        <Button className="self-start" disabled={action.busy} onClick={() => action.run(start)}>
+          Propose constraints
+        </Button>
+      )}
+      <Notice tone="danger">{action.error}</Notice>
+      <Notice tone={proposal?.added ? 'ok' : 'neutral'}>
+        {proposal &&
+          (proposal.added
+            ? `${plural(proposal.added, 'constraint')} added at the end of the text. Read, edit and try before you save.`
+            : 'The model proposed nothing that can be used.')}
+      </Notice>
+      {proposal?.dropped.map(({ id, cause }, index) => (
+        <Notice key={index} tone="warn">
+          Left out <code>{id}</code>: {cause}
+        </Notice>
+      ))}
+    </div>
+  );
+}
+
+export function ProposalCard({ hasModel, ...props }: Props & { hasModel: boolean }): ReactNode {
   if (!hasModel) {
     return (
       <Card title={TITLE}>
@@ -66,39 +113,9 @@ export function ProposalCard({
       title={TITLE}
       description="The operator's model is sent this policy, and the tool schemas and first steps of the run chosen above."
     >
-      <div className="flex flex-col gap-3">
-        <Field label="Policy document">
-          <Textarea
-            rows={5}
-            placeholder="Paste the rules that the agent was given."
-            value={policy}
-            onChange={(event) => setPolicy(event.target.value)}
-          />
-        </Field>
-        {job ? (
-          <JobProgress
-            project={project}
-            job={job}
-            onEnd={(ended) => void action.run(() => collect(ended))}
-          />
-        ) : (
-          <Button className="self-start" disabled={action.busy} onClick={() => action.run(start)}>
-            Propose constraints
-          </Button>
-        )}
-        <Notice tone="danger">{action.error}</Notice>
-        <Notice tone={proposal?.added ? 'ok' : 'neutral'}>
-          {proposal &&
-            (proposal.added
-              ? `${plural(proposal.added, 'constraint')} added at the end of the text. Read, edit and try before you save.`
-              : 'The model proposed nothing that can be used.')}
-        </Notice>
-        {proposal?.dropped.map(({ id, cause }, index) => (
-          <Notice key={index} tone="warn">
-            Left out <code>{id}</code>: {cause}
-          </Notice>
-        ))}
-      </div>
+      <WithProjectDraft project={props.draft.project} subject="policy-document">
+        {(editor) => <ProposalForm {...props} policyEditor={editor} />}
+      </WithProjectDraft>
     </Card>
   );
 }

@@ -2,69 +2,87 @@
 
 import { useRouter } from 'next/navigation';
 import { useEffect, useState, type ReactNode } from 'react';
+import type { ProjectDraft } from '@/lib/core/api/drafts';
 import type { Guideline } from '@/lib/core/api/projects';
 import { isRefusal } from '@/lib/core/errors';
-import { withClassIds } from '@/lib/core/guidelines/edit-taxonomy';
+import { taxonomyText, withClassIds } from '@/lib/core/guidelines/edit-taxonomy';
+import { apiInTime } from '../api/api-in-time';
 import { api } from '../api/client';
 import { useAction } from '../api/use-action';
+import { DiscardButton } from '../drafts/discard-button';
+import type { DraftParts } from '../drafts/draft-differences';
+import { WithProjectDraft, type DraftEditor } from '../drafts/project-draft';
+import { SaveProblems, SaveStatus, SubmitError } from '../drafts/save-status';
 import { Markdown } from '../trace/markdown';
 import { Button, ButtonLink } from '../ui/button';
 import { Choice } from '../ui/choice';
 import { Field, Input, Textarea } from '../ui/field';
 import { Form } from '../ui/form';
-import { Notice } from '../ui/notice';
 import { Card, Page } from '../ui/page';
 import { Changes } from './changes';
 import { ClassesEditor } from './classes-editor';
 
 const VIEWS = ['Write', 'Preview', 'Changes'] as const;
 
-export function GuidelineEditor({
+type GuidelineDraft = ProjectDraft<'guideline'>;
+type Content = Pick<Guideline, 'text' | 'taxonomy'>;
+
+function guidelineParts({ text, taxonomy, note }: GuidelineDraft): DraftParts {
+  return { Text: text, Classes: taxonomyText(taxonomy), 'What changed, and why': note };
+}
+
+/** The published version that the draft started from, once it has been fetched. */
+function useBase(project: string, version: number, newest: GuidelineDraft): Content | undefined {
+  const [older, setOlder] = useState<Guideline>();
+  const isNewest = version === newest.baseVersion;
+  useEffect(() => {
+    if (isNewest) return;
+    // Without it, the changes are shown against the newest version.
+    api('GET /projects/{project}/guideline', { project, version }).then(
+      ({ guideline }) => setOlder(guideline),
+      () => undefined,
+    );
+  }, [project, version, isNewest]);
+  return isNewest ? newest : older?.version === version ? older : undefined;
+}
+
+function GuidelineForm({
   project,
-  newest,
+  editor: { draft, start: newest, edit, sync, updateStart },
 }: {
   project: string;
-  newest: Guideline;
+  editor: DraftEditor<GuidelineDraft>;
 }): ReactNode {
   const router = useRouter();
   const action = useAction({ refresh: false });
-  const [base, setBase] = useState(newest);
-  const [text, setText] = useState(newest.text);
-  const [taxonomy, setTaxonomy] = useState(newest.taxonomy);
   const [view, setView] = useState<(typeof VIEWS)[number]>('Write');
+  const [published, setPublished] = useState(false);
+  const { text, taxonomy, note, baseVersion } = draft;
+  const base = useBase(project, baseVersion, newest);
   const here = `/p/${project}/guideline`;
 
-  const edited = text !== base.text || taxonomy !== base.taxonomy;
-  useEffect(() => {
-    if (!edited) return;
-    const warn = (event: Event): void => event.preventDefault();
-    addEventListener('beforeunload', warn);
-    return () => removeEventListener('beforeunload', warn);
-  }, [edited]);
-
-  async function publish(note: string): Promise<void> {
+  async function publish(): Promise<void> {
+    const input = {
+      ...{ project, text, note, baseVersion },
+      taxonomy: { ...taxonomy, classes: withClassIds(taxonomy.classes) },
+    };
     try {
-      await api('POST /projects/{project}/guideline', {
-        ...{ project, text, note, baseVersion: base.version },
-        taxonomy: { ...taxonomy, classes: withClassIds(taxonomy.classes) },
-      });
-      router.push(here);
+      await sync.submit((version) =>
+        apiInTime('POST /projects/{project}/guideline', { ...input, ...version }),
+      );
     } catch (error) {
       // Brings in the newer version, to show beside the edit.
-      if (isRefusal(error) && error.code === 'conflict') router.refresh();
+      if (isRefusal(error) && error.code === 'conflict') updateStart();
       throw error;
     }
+    setPublished(true);
+    router.push(here);
   }
 
   return (
-    <Page
-      title="Edit the guideline"
-      description="Your edit becomes a new version. Annotators are shown what changed."
-    >
-      <Form
-        className="flex flex-col gap-6"
-        onFields={(field) => action.run(() => publish(field('note')))}
-      >
+    <Form onFields={() => action.run(publish)}>
+      {/* An edit made while publishing would be shown and never stored. */}
+      <fieldset disabled={action.busy || published} className="flex min-w-0 flex-col gap-6">
         <Card
           title="Text"
           description="Markdown."
@@ -84,34 +102,67 @@ export function GuidelineEditor({
               rows={20}
               className="w-full font-mono text-xs leading-5"
               value={text}
-              onChange={({ target }) => setText(target.value)}
+              onChange={({ target }) => edit({ text: target.value })}
             />
           )}
           {view === 'Preview' && <Markdown text={text} />}
-          {view === 'Changes' && <Changes from={base} to={{ text, taxonomy }} />}
+          {view === 'Changes' && <Changes from={base ?? newest} to={{ text, taxonomy }} />}
         </Card>
-        <ClassesEditor taxonomy={taxonomy} onChange={setTaxonomy} />
-        {newest.version > base.version && (
+        <ClassesEditor taxonomy={taxonomy} onChange={(next) => edit({ taxonomy: next })} />
+        {newest.baseVersion > baseVersion && (
           <Card
             className="border-warn"
-            title={`Version ${newest.version} was published while you were editing`}
+            title={`Version ${newest.baseVersion} was published while you were editing`}
             description="Your edit is still here. Carry over what you want to keep of these changes."
-            actions={<Button onClick={() => setBase(newest)}>I have carried them over</Button>}
+            actions={
+              <Button onClick={() => edit({ baseVersion: newest.baseVersion })}>
+                I have carried them over
+              </Button>
+            }
           >
-            <Changes from={base} to={newest} />
+            {base && <Changes from={base} to={newest} />}
           </Card>
         )}
-        <Notice tone="danger">{action.error}</Notice>
+        <SaveProblems
+          sync={sync}
+          draft={draft}
+          name="the guideline"
+          sent="published"
+          parts={guidelineParts}
+        />
+        <SubmitError sync={sync} error={action.error} />
         <div className="flex items-end gap-2">
           <Field label="What changed, and why" className="flex-1">
-            <Input name="note" required maxLength={2000} />
+            <Input
+              required
+              maxLength={2000}
+              value={note}
+              onChange={({ target }) => edit({ note: target.value })}
+            />
           </Field>
-          <ButtonLink href={here}>Cancel</ButtonLink>
-          <Button type="submit" variant="primary" disabled={action.busy}>
-            Publish version {base.version + 1}
+          <DiscardButton draft={draft} start={newest} sync={sync} />
+          <ButtonLink href={here}>Close</ButtonLink>
+          <Button type="submit" variant="primary">
+            Publish version {baseVersion + 1}
           </Button>
         </div>
-      </Form>
+        <div className="-mt-4 flex h-5 justify-end text-xs">
+          <SaveStatus sync={sync} />
+        </div>
+      </fieldset>
+    </Form>
+  );
+}
+
+export function GuidelineEditor({ project }: { project: string }): ReactNode {
+  return (
+    <Page
+      title="Edit the guideline"
+      description="Your edit is a draft that only you see, until you publish it as a new version. Annotators are then shown what changed."
+    >
+      <WithProjectDraft project={project} subject="guideline">
+        {(editor) => <GuidelineForm project={project} editor={editor} />}
+      </WithProjectDraft>
     </Page>
   );
 }

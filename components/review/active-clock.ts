@@ -3,7 +3,7 @@ const IDLE_MS = 120_000;
 const EVENTS = ['keydown', 'pointermove', 'pointerdown', 'wheel'] as const;
 
 export interface ActiveClock {
-  /** Milliseconds spent with the page visible and in use, earlier sittings included. */
+  /** Milliseconds spent with the page visible and in use, earlier visits included. */
   read(): number;
   /** Returns how to stop. */
   start(): () => void;

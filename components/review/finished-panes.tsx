@@ -51,10 +51,10 @@ export function FeedbackPane({
 /** A review that can no longer be changed, with the ruling if there is one. */
 export function LockedPane({
   project,
-  ruling,
+  assignment: { ruling, unsubmittedRevision },
 }: {
   project: string;
-  ruling: Assignment['ruling'];
+  assignment: Assignment;
 }): ReactNode {
   const { draft, form } = useEditor();
   return (
@@ -66,6 +66,19 @@ export function LockedPane({
         <Notice>This review is final and can no longer be revised.</Notice>
       </UnlessArchived>
       <AnswerCard title="Your answer" answer={draft} taxonomies={[form.taxonomy]} />
+      {unsubmittedRevision && (
+        <>
+          <Notice tone="warn">
+            You changed this review, but it became final before you submitted the changes. They do
+            not count.
+          </Notice>
+          <AnswerCard
+            title="Your unsubmitted revision"
+            answer={unsubmittedRevision}
+            taxonomies={[form.taxonomy]}
+          />
+        </>
+      )}
       {ruling && (
         <AnswerCard title="Ruling" answer={ruling.answer} taxonomies={[form.taxonomy]}>
           <Rationale text={ruling.rationale} />

@@ -94,6 +94,13 @@ export function OwnReviews({ project, page }: { project: string; page: Reviews }
                   <Td>{item.ruling && describeVerdict(item.ruling)}</Td>
                   <Td>
                     <Badge tone={tone}>{status}</Badge>
+                    {item.hasUnsubmittedRevision && (
+                      <span className="block text-xs text-warn">
+                        {item.status === 'revisable'
+                          ? 'Revision not submitted yet'
+                          : 'Closed before you submitted your revision'}
+                      </span>
+                    )}
                   </Td>
                   <Td numeric>{formatDuration(item.activeMs)}</Td>
                   <Td className="text-muted">

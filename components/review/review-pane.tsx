@@ -8,14 +8,15 @@ import { AnswerForm } from '../answer/answer-form';
 import { closeEditor, useEditor } from '../answer/editor';
 import { Pane } from '../answer/pane';
 import { useAction } from '../api/use-action';
+import { SaveStatus, SubmitError } from '../drafts/save-status';
 import { useCommands } from '../trace/commands';
 import { useReader } from '../trace/reader-context';
 import { Button } from '../ui/button';
 import { Kbd } from '../ui/kbd';
 import { Notice } from '../ui/notice';
+import { DraftNotices } from './draft-notices';
 import { EarlierFindingDialog } from './earlier-finding-dialog';
-import { SaveProblems, SaveStatus } from './save-status';
-import type { Sitting } from './sitting';
+import type { OpenReview } from './open-review';
 
 const TITLES = {
   review: 'Your review',
@@ -25,7 +26,7 @@ const TITLES = {
 };
 
 interface Props {
-  sitting: Sitting;
+  review: OpenReview;
   /** A word about the previous run. */
   note: string | null;
   /** This run opened because the one before it was submitted. */
@@ -37,14 +38,14 @@ interface Props {
 }
 
 export function ReviewPane({
-  sitting,
+  review,
   note,
   afterSubmit,
   onComplete,
   onSubmit,
   onSkip,
 }: Props): ReactNode {
-  const { assignment, editor, sync, target } = sitting;
+  const { assignment, editor, sync, target } = review;
   const { mode, suggestion } = assignment;
   const { draft, form, edit } = useEditor();
   const revealStep = useReader((state) => state.revealStep);
@@ -90,7 +91,7 @@ export function ReviewPane({
       title={TITLES[mode]}
       status={
         <>
-          <SaveStatus sync={sync} afterSubmit={afterSubmit} />
+          <SaveStatus sync={sync} idle={afterSubmit ? 'Last review submitted' : undefined} />
           <a href={guideline} target="_blank" className="link">
             Guideline
           </a>
@@ -98,8 +99,8 @@ export function ReviewPane({
       }
       footer={
         <>
-          <SaveProblems sync={sync} />
-          <Notice tone="danger">{action.error ?? (tried && problems.join(' '))}</Notice>
+          <DraftNotices review={review} />
+          <SubmitError sync={sync} error={action.error ?? (tried && problems.join(' '))} />
           <div className="flex gap-2">
             {mode !== 'revise' && (
               <Button disabled={action.busy} onClick={skip}>

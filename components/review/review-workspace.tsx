@@ -8,8 +8,8 @@ import type { Answer } from '@/lib/core/labels/answer';
 import { apiInTime } from '../api/api-in-time';
 import { FeedbackPane, LockedPane, type Feedback } from './finished-panes';
 import { ReviewPane } from './review-pane';
-import { createSitting, startSitting, type Sitting } from './sitting';
-import { SittingReader } from './sitting-reader';
+import { openReview, startReview, type OpenReview } from './open-review';
+import { ReviewReader } from './review-reader';
 import { StartScreen } from './start-screen';
 
 const LATE = 'Your last review is kept but does not count: its place had gone to someone else.';
@@ -24,7 +24,7 @@ interface Claim {
 }
 
 interface Screen {
-  sitting: Sitting | null;
+  review: OpenReview | null;
   empty: EmptyQueue | null;
   note: string | null;
   afterSubmit?: boolean;
@@ -42,57 +42,58 @@ function keepRunInAddress(run: string | undefined, keepStep: boolean): void {
 export function ReviewWorkspace({ project, first }: { project: string; first: Claim }): ReactNode {
   const router = useRouter();
   const screenOf = ({ assignment, empty, note }: Claim): Screen => ({
-    sitting: assignment && createSitting(project, assignment),
+    review: assignment && openReview(project, assignment),
     empty,
     note: note ?? null,
   });
   const [screen, setScreen] = useState(() => screenOf(first));
-  const { sitting, feedback } = screen;
-  const [fetched, setFetched] = useState<{ after: Sitting; screen: Screen; at: number }>();
-  const ahead = fetched?.after === sitting ? fetched : undefined;
+  const { review, feedback } = screen;
+  const [fetched, setFetched] = useState<{ after: OpenReview; screen: Screen; at: number }>();
+  const ahead = fetched?.after === review ? fetched : undefined;
 
   useLayoutEffect(() => {
-    if (sitting && sitting.assignment.mode !== 'locked') return startSitting(sitting);
-  }, [sitting]);
+    if (review && review.assignment.mode !== 'locked') return startReview(review);
+  }, [review]);
 
-  const run = sitting?.target.run;
+  const run = review?.target.run;
   useLayoutEffect(() => keepRunInAddress(run, run === first.assignment?.view.run.id), [run, first]);
 
   const claim = (after?: string): Promise<Screen> =>
     apiInTime('POST /projects/{project}/claims', { project, after }).then(
       screenOf,
       (error: unknown) => ({
-        sitting: null,
+        review: null,
         empty: null,
         note: `No run could be opened. ${errorMessage(error)}`,
       }),
     );
   const next = async (): Promise<void> => setScreen(await claim());
-  if (!sitting) return <StartScreen {...screen} project={project} onStart={next} />;
+  if (!review) return <StartScreen {...screen} project={project} onStart={next} />;
 
-  const { assignment, target, sync, clock } = sitting;
+  const { assignment, target, sync, clock } = review;
   // Once the answer is complete the next run is fetched, and rendered out of sight.
   const fetchAhead = async (): Promise<void> => {
     if (assignment.mode !== 'review') return;
-    setFetched({ after: sitting, screen: await claim(target.run), at: Date.now() });
+    setFetched({ after: review, screen: await claim(target.run), at: Date.now() });
   };
   const following = (): Screen | Promise<Screen> =>
-    ahead?.screen.sitting && Date.now() - ahead.at < FRESH_MS ? ahead.screen : claim(target.run);
+    ahead?.screen.review && Date.now() - ahead.at < FRESH_MS ? ahead.screen : claim(target.run);
   const submit = async (answer: Answer): Promise<void> => {
     const { guidelineVersion } = assignment.form;
-    const review = { ...target, answer, guidelineVersion, activeMs: clock.read() };
+    const submission = { ...target, answer, guidelineVersion, activeMs: clock.read() };
     // The next run is shown only once the review is acknowledged.
     const [result, claimed] = await Promise.all([
-      apiInTime('POST /projects/{project}/runs/{run}/review', review),
+      sync.submit((version) =>
+        apiInTime('POST /projects/{project}/runs/{run}/review', { ...submission, ...version }),
+      ),
       assignment.mode === 'review' ? following() : null,
     ]);
-    sync.finish();
-    if (result.feedback) setScreen({ ...screen, feedback: result.feedback });
+    if (result?.feedback) setScreen({ ...screen, feedback: result.feedback });
     else if (assignment.mode === 'revise') router.push(`/p/${project}/reviews`);
     else
       setScreen({
         ...(claimed ?? (await claim())),
-        ...(result.counted ? { afterSubmit: true } : { note: LATE }),
+        ...(result?.counted === false ? { note: LATE } : { afterSubmit: true }),
       });
   };
   const skip = async (): Promise<void> => {
@@ -103,7 +104,7 @@ export function ReviewWorkspace({ project, first }: { project: string; first: Cl
 
   let side = (
     <ReviewPane
-      sitting={sitting}
+      review={review}
       note={screen.note}
       afterSubmit={screen.afterSubmit}
       onComplete={fetchAhead}
@@ -112,20 +113,19 @@ export function ReviewWorkspace({ project, first }: { project: string; first: Cl
     />
   );
   if (feedback) side = <FeedbackPane feedback={feedback} onNext={next} />;
-  if (assignment.mode === 'locked')
-    side = <LockedPane project={project} ruling={assignment.ruling} />;
-  const upcoming = ahead?.screen.sitting;
+  if (assignment.mode === 'locked') side = <LockedPane project={project} assignment={assignment} />;
+  const upcoming = ahead?.screen.review;
   return (
     <main className="h-full">
       <h1 className="sr-only">Review</h1>
       {/* One list with keys, so that the hidden reader is kept when its turn comes. */}
       {[
         <Activity key={assignment.id} mode="visible">
-          <SittingReader sitting={sitting} side={side} trusted={feedback?.trusted} />
+          <ReviewReader review={review} side={side} trusted={feedback?.trusted} />
         </Activity>,
         upcoming && (
           <Activity key={upcoming.assignment.id} mode="hidden">
-            <SittingReader sitting={upcoming} />
+            <ReviewReader review={upcoming} />
           </Activity>
         ),
       ]}

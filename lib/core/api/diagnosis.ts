@@ -3,6 +3,7 @@ import { MOST_CONSTRAINTS_LENGTH } from '../constraints/problem';
 import { violationSchema } from '../constraints/violation';
 import { labelSchema } from '../labels/label';
 import { contract, inProject, onRun, unblindField } from './contract';
+import { submitFields } from './draft-fields';
 
 const text = z.string().max(MOST_CONSTRAINTS_LENGTH);
 
@@ -43,6 +44,7 @@ export const saveConstraints = contract({
     text,
     /** The revision that was edited. The save is refused if there is a newer one. */
     basedOn: z.number().int().min(0).optional(),
+    ...submitFields,
   }),
   output: z.object({ revision: z.number(), constraints: z.number() }),
 });

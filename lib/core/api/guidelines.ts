@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { verdictSchema } from '../labels/answer';
 import { failureClassSchema, taxonomySchema } from '../labels/taxonomy';
 import { contract, done, inProject } from './contract';
+import { submitFields } from './draft-fields';
 import { guidelineSchema } from './projects';
 
 const versionSchema = z.number().int().min(1).max(1_000_000);
@@ -62,6 +63,7 @@ export const publishGuideline = contract({
     text: z.string().max(200_000).regex(/\S/, 'The guideline needs some text'),
     taxonomy: taxonomySchema.extend({ classes: z.array(editedClassSchema).min(1).max(100) }),
     note: z.string().trim().min(1, 'Say what changed').max(2000),
+    ...submitFields,
   }),
   output: z.object({ version: z.number() }),
 });

@@ -4,6 +4,7 @@ import { labelSchema } from '../labels/label';
 import { taxonomySchema } from '../labels/taxonomy';
 import { policySchema } from '../protocol/policy';
 import { contract, done, inProject, onRun, pageFields, pageOf } from './contract';
+import { draftStateSchema, saveFields, submitFields } from './draft-fields';
 import { runViewSchema } from './steps';
 
 /** What the answer form needs from the project. */
@@ -29,6 +30,9 @@ export const assignmentSchema = z.object({
   mode: z.enum(['review', 'training', 'revise', 'locked']),
   draft: draftSchema.nullable(),
   draftVersion: z.number(),
+  draftState: draftStateSchema,
+  /** Changes to the submitted review that have not been submitted, and so do not count. */
+  unsubmittedRevision: draftSchema.nullable(),
   activeMs: z.number(),
   /** The guideline has changed since the annotator last confirmed reading it. */
   guidelineChanged: z.boolean(),
@@ -95,13 +99,15 @@ export const saveDraft = contract({
   input: onRun.extend({
     /** Left out, only the lease and the active time are updated. */
     draft: draftSchema.optional(),
-    baseVersion: z.number().int().min(0).optional(),
+    ...saveFields,
     activeMs,
   }),
   output: z.object({
     version: z.number(),
     /** The lease ran out and the run's places have gone to others. */
     leaseLost: z.boolean(),
+    /** Where your submitted review of the run stands, if you have one. */
+    review: z.enum(['revisable', 'final']).nullable(),
   }),
 });
 
@@ -115,6 +121,7 @@ export const submitReview = contract({
     /** The version that you worked under; the newest by default. */
     guidelineVersion: z.number().int().min(1).max(1_000_000).optional(),
     activeMs,
+    ...submitFields,
   }),
   output: z.object({
     version: z.number(),
@@ -149,6 +156,8 @@ export const listOwnReviews = contract({
       task: z.string(),
       status: z.enum(['in_progress', 'set_aside', 'revisable', 'final', 'late']),
       answer: brief.nullable(),
+      /** You changed the review after submitting it, and have not submitted the changes. */
+      hasUnsubmittedRevision: z.boolean(),
       className: z.string().nullable(),
       ruling: brief.nullable(),
       activeMs: z.number(),

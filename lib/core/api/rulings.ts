@@ -2,11 +2,13 @@ import { z } from 'zod';
 import { answerSchema } from '../labels/answer';
 import { disputeReasonSchema } from '../protocol/dispute';
 import { contract, done, inProject, onRun, pageFields, pageOf } from './contract';
+import { draftStateSchema, submitFields, tabSchema } from './draft-fields';
+import { disputeKindSchema, rulingDraftSchema } from './drafts';
 import { runLabelsSchema } from './labels';
 import { formSchema } from './reviews';
 import { runViewSchema } from './steps';
 
-export const disputeKindSchema = z.enum(['slip', 'unclear_guideline', 'ambiguous']);
+export { disputeKindSchema };
 export type DisputeKind = z.infer<typeof disputeKindSchema>;
 
 const text = (missing: string): z.ZodString => z.string().trim().min(1, missing).max(20_000);
@@ -19,6 +21,8 @@ export const disputeSchema = z.object({
   byConsensus: z.boolean(),
   /** Nobody else could confirm that proposal, so it stands at once and is marked as unconfirmed. */
   unconfirmed: z.boolean(),
+  /** The caller's own draft of the ruling. */
+  draft: draftStateSchema.extend({ draft: rulingDraftSchema }),
 });
 export type Dispute = z.infer<typeof disputeSchema>;
 
@@ -56,6 +60,8 @@ export const claimDispute = contract({
     reason: disputeReasonSchema.optional(),
     /** Runs to pass over. */
     except: z.array(z.string().max(200)).max(1000).default([]),
+    /** The browser tab that asks. Disputes open in your other tabs are then kept. */
+    tab: tabSchema.optional(),
   }),
   output: z.object({ dispute: disputeSchema.nullable() }),
 });
@@ -65,7 +71,11 @@ export const holdDispute = contract({
   route: 'PUT /projects/{project}/runs/{run}/ruling-lease',
   summary: 'Renew your lease on a dispute, or let it go',
   permission: 'adjudicate',
-  input: onRun.extend({ held: z.boolean() }),
+  input: onRun.extend({
+    held: z.boolean(),
+    /** The browser tab that asks. The lease is then let go only if no other tab has it open. */
+    tab: tabSchema.optional(),
+  }),
   output: done,
 });
 
@@ -80,6 +90,7 @@ export const submitRuling = contract({
     disputeKind: disputeKindSchema.optional(),
     /** Needed when a review is compound. It must match the answer's verdict. */
     compoundUpheld: z.boolean().optional(),
+    ...submitFields,
   }),
   output: z.object({ status: z.enum(['proposed', 'standing']) }),
 });

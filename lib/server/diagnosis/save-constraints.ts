@@ -1,6 +1,8 @@
 import * as contracts from '@/lib/core/api/diagnosis';
 import { readConstraints } from '@/lib/core/constraints/parse';
 import { Refusal } from '@/lib/core/errors';
+import { projectPlace } from '../drafts/draft-places';
+import { submitDraft } from '../drafts/draft-store';
 import { operation } from '../platform/operation';
 import { lockProject } from '../projects/lock-project';
 import { latestConstraints } from './project-constraints';
@@ -9,11 +11,12 @@ export const saveConstraints = operation(contracts.saveConstraints, async (ctx, 
   const constraints = readConstraints(input.text).constraints.length;
   const { id: projectId } = await lockProject(ctx.db, ctx.project.id);
   const latest = await latestConstraints(ctx.db, projectId);
+  await submitDraft(ctx, await projectPlace(ctx, 'constraints'), input);
   if (latest.text === input.text) return { revision: latest.revision, constraints };
   if ((input.basedOn ?? latest.revision) !== latest.revision) {
     throw new Refusal(
       'conflict',
-      'Someone else has saved constraints since you opened these. Copy your text, then reload.',
+      'Someone else has saved constraints since you opened these. Nothing was saved.',
     );
   }
   const revision = latest.revision + 1;

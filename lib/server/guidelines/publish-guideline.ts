@@ -5,6 +5,8 @@ import { defaultClass } from '@/lib/core/labels/compare-classes';
 import type { Taxonomy } from '@/lib/core/labels/taxonomy';
 import { TAXONOMY_PRESETS } from '@/lib/core/labels/taxonomy-presets';
 import { sameData } from '@/lib/core/same-data';
+import { projectPlace } from '../drafts/draft-places';
+import { submitDraft } from '../drafts/draft-store';
 import { settleRuns } from '../labels/settle-runs';
 import type { ProjectContext } from '../platform/context';
 import { json } from '../platform/db';
@@ -41,6 +43,7 @@ export const publishGuideline = operation(
     if (problem) throw new Refusal('invalid', problem);
 
     const current = await currentGuideline(db, project.id);
+    await submitDraft(ctx, await projectPlace(ctx, 'guideline'), input);
     if (current.version !== baseVersion) {
       throw new Refusal(
         'conflict',

@@ -6,6 +6,7 @@ import type { Row } from '../platform/db';
 import { loadRunView } from '../steps/load-run-view';
 import { formRules } from './form-rules';
 import { rulingsForReviewer } from './own-rulings';
+import { reviewDraft, submittedReview, unsubmittedRevision } from './review-draft';
 
 type Progress = Pick<Assignment, 'mode' | 'ruling'> & { draft: unknown };
 
@@ -13,14 +14,12 @@ async function progress(
   ctx: ProjectContext,
   held: Row.Assignment,
   run: Row.Run,
+  review: Row.Review | null,
 ): Promise<Progress> {
-  if (held.state !== 'submitted') {
+  if (!review) {
     const mode = run.purpose === 'training' ? 'training' : 'review';
     return { mode, ruling: null, draft: held.draft };
   }
-  const review = await ctx.db.review.findFirstOrThrow({
-    where: { runId: run.id, userId: held.userId },
-  });
   if (!review.lockedAt) return { mode: 'revise', ruling: null, draft: held.draft };
   const ruling = (await rulingsForReviewer(ctx, [run.id])).get(run.id) ?? null;
   return { mode: 'locked', ruling, draft: review.answer };
@@ -34,7 +33,8 @@ export async function assignmentView(
   around?: number,
 ): Promise<Assignment> {
   const form = await formRules(ctx);
-  const { draft, ...standing } = await progress(ctx, held, run);
+  const review = await submittedReview(ctx.db, held);
+  const { draft, ...standing } = await progress(ctx, held, run, review);
   const behind =
     form.guidelineVersion > 1 &&
     (await ctx.db.member.count({
@@ -51,6 +51,8 @@ export async function assignmentView(
     form,
     draft: draft ? draftSchema.parse(draft) : null,
     draftVersion: held.draftVersion,
+    draftState: reviewDraft(held, review),
+    unsubmittedRevision: unsubmittedRevision(held, review),
     activeMs: held.activeMs,
     guidelineChanged: behind,
     suggestion: held.suggestion ? labelSchema.parse(held.suggestion) : null,

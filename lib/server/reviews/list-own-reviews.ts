@@ -7,6 +7,7 @@ import type { Row } from '../platform/db';
 import { operation } from '../platform/operation';
 import { cursorId, toPage } from '../platform/paging';
 import { rulingsForReviewer } from './own-rulings';
+import { unsubmittedRevision } from './review-draft';
 
 function statusOf(
   held: Row.Assignment,
@@ -42,6 +43,7 @@ export const listOwnReviews = operation(contracts.listOwnReviews, async (ctx, in
       task: run.task.slice(0, 300).toWellFormed(),
       status: statusOf(held, review),
       answer,
+      hasUnsubmittedRevision: unsubmittedRevision(held, review ?? null) !== null,
       className: (answer && className(answer, taxonomies)) ?? null,
       ruling: rulings.get(held.runId)?.answer ?? null,
       activeMs: held.activeMs,

@@ -1,35 +1,47 @@
 import * as contracts from '@/lib/core/api/reviews';
 import type { InputOf } from '@/lib/core/api/routes';
-import { Refusal } from '@/lib/core/errors';
+import { checkSender, draftConflict } from '../drafts/version-rule';
 import type { ProjectContext } from '../platform/context';
 import { Prisma } from '../platform/db';
 import { operation } from '../platform/operation';
 import { lockRun } from '../runs/find-run';
 import { findAssignment, leaseEnd, takeLease } from './leases';
+import { reviewDraft, submittedReview } from './review-draft';
 
 type Save = InputOf<typeof contracts.saveDraft.route>;
+
+interface Saved {
+  runId: number;
+  version: number;
+  review: 'revisable' | 'final' | null;
+}
 
 /** Stores the draft and renews the lease, unless the draft has since been changed elsewhere. */
 async function write(
   ctx: ProjectContext,
-  { run, draft, baseVersion, activeMs }: Save,
+  { run, draft, baseVersion, activeMs, sender }: Save,
   condition: Prisma.Sql,
-): Promise<{ runId: number; version: number } | undefined> {
+): Promise<Saved | undefined> {
   const sent = Prisma.sql`coalesce(${draft ? JSON.stringify(draft) : null}::jsonb, a.draft)`;
-  const [saved] = await ctx.db.$queryRaw<{ runId: number; version: number }[]>`
+  const [saved] = await ctx.db.$queryRaw<Saved[]>`
     UPDATE "Assignment" a SET draft = ${sent},
       "draftVersion" = a."draftVersion" + (${sent} IS DISTINCT FROM a.draft)::int,
+      "draftTab" = CASE WHEN ${sent} IS DISTINCT FROM a.draft
+        THEN ${sender?.tab ?? null} ELSE a."draftTab" END,
       "activeMs" = greatest(a."activeMs", ${activeMs}::int),
       "leaseUntil" = ${leaseEnd(ctx)}, "updatedAt" = now()
     WHERE a."userId" = ${ctx.userId} AND ${condition}
       AND a."runId" = (SELECT id FROM "Run" WHERE "projectId" = ${ctx.project.id} AND digest = ${run})
       AND (${sent} IS NOT DISTINCT FROM a.draft
         OR a."draftVersion" = coalesce(${baseVersion ?? null}::int, a."draftVersion"))
-    RETURNING a."runId", a."draftVersion" AS version`;
+    RETURNING a."runId", a."draftVersion" AS version, (
+      SELECT CASE WHEN v."lockedAt" IS NULL THEN 'revisable' ELSE 'final' END
+      FROM "Review" v WHERE v."runId" = a."runId" AND v."userId" = a."userId" LIMIT 1) AS review`;
   return saved;
 }
 
 export const saveDraft = operation(contracts.saveDraft, async (ctx, input) => {
+  checkSender(ctx, input.sender);
   // The usual save changes no lease's state, so it need not wait for the run's lock.
   let saved = await write(ctx, input, Prisma.sql`a.state <> 'expired'`);
   let leaseLost = false;
@@ -37,14 +49,9 @@ export const saveDraft = operation(contracts.saveDraft, async (ctx, input) => {
     const run = await lockRun(ctx, input.run);
     saved = await write(ctx, input, Prisma.sql`TRUE`);
     const held = await findAssignment(ctx, run.id);
-    if (!saved) {
-      throw new Refusal('conflict', 'This draft was changed somewhere else.', {
-        draft: held.draft,
-        version: held.draftVersion,
-      });
-    }
+    if (!saved) throw draftConflict(reviewDraft(held, await submittedReview(ctx.db, held)));
     leaseLost = held.state === 'expired' && !(await takeLease(ctx, run));
   }
   await ctx.audit({ runId: saved.runId });
-  return { version: saved.version, leaseLost };
+  return { version: saved.version, leaseLost, review: saved.review };
 });

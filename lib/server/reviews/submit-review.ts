@@ -1,9 +1,11 @@
+import type { SubmitFields } from '@/lib/core/api/draft-fields';
 import * as contracts from '@/lib/core/api/reviews';
 import { Refusal } from '@/lib/core/errors';
 import { answerSchema, type Answer } from '@/lib/core/labels/answer';
 import { matchesTrusted } from '@/lib/core/protocol/calibration';
 import { reviewerKey } from '@/lib/core/protocol/reviewer-key';
 import { sameData } from '@/lib/core/same-data';
+import { checkSender, checkVersion } from '../drafts/version-rule';
 import { reviewColumns } from '../labels/review-columns';
 import { settleRuns } from '../labels/settle-runs';
 import { runsWhere } from '../labels/visibility';
@@ -15,8 +17,9 @@ import { completeAnswer } from './complete-answer';
 import { unseenSql } from './eligibility';
 import { formRules } from './form-rules';
 import { findAssignment, takeLease } from './leases';
+import { reviewDraft } from './review-draft';
 
-interface Submission {
+interface Submission extends SubmitFields {
   run: Row.Run;
   held: Row.Assignment;
   answer: Answer;
@@ -69,31 +72,52 @@ function revise(
 
 async function store(ctx: ProjectContext, submission: Submission): Promise<Row.Review> {
   const { db } = ctx;
-  const { run, held, answer, guidelineVersion, activeMs } = submission;
+  const { run, held, answer, guidelineVersion, activeMs, draftVersion, sender } = submission;
   const standing = await db.review.findUnique({
     where: { runId_reviewerKey: { runId: run.id, reviewerKey: reviewerKey(held) } },
   });
-  if (standing && sameData(standing.answer, answer)) return standing;
+  const markSubmitted = (): Promise<unknown> =>
+    db.assignment.updateMany({
+      where: { id: held.id },
+      data: {
+        ...{ state: 'submitted', activeMs, draft: json(answer) },
+        ...{ draftVersion: { increment: 1 }, draftTab: sender?.tab ?? null },
+      },
+    });
+  if (standing && sameData(standing.answer, answer)) {
+    // A revision that was typed and taken back must not linger as the draft.
+    if (draftVersion === held.draftVersion && !sameData(held.draft, answer)) await markSubmitted();
+    return standing;
+  }
+  checkVersion(reviewDraft(held, standing), draftVersion);
 
   const review = await (standing ? revise(ctx, standing, submission) : insert(ctx, submission));
   await db.reviewVersion.createMany({
     data: { reviewId: review.id, version: review.version, answer: json(answer), guidelineVersion },
   });
-  await db.assignment.updateMany({
-    where: { id: held.id },
-    data: { state: 'submitted', draft: json(answer), draftVersion: { increment: 1 }, activeMs },
-  });
+  await markSubmitted();
   await settleRuns(db, ctx.project, [run.id]);
   return review;
 }
 
 export const submitReview = operation(contracts.submitReview, async (ctx, input) => {
+  checkSender(ctx, input.sender);
   const { guidelineVersion, taxonomy } = await formRules(ctx, input.guidelineVersion);
   const run = await lockRun(ctx, input.run);
+  // Saving a draft does not wait for the run's lock, so it is kept out with this one.
+  await ctx.db.$executeRaw`
+    SELECT 1 FROM "Assignment" WHERE "runId" = ${run.id} AND "userId" = ${ctx.userId} FOR UPDATE`;
   const held = await findAssignment(ctx, run.id);
   const answer = await completeAnswer(ctx.db, run, input.answer, { taxonomy, as: 'review' });
   const activeMs = Math.max(held.activeMs, input.activeMs);
-  const { version, kind } = await store(ctx, { run, held, answer, guidelineVersion, activeMs });
+  const { version, kind } = await store(ctx, {
+    ...input,
+    run,
+    held,
+    answer,
+    guidelineVersion,
+    activeMs,
+  });
   await ctx.audit({ runId: run.id, detail: { version } });
 
   const trusted =

@@ -1,11 +1,16 @@
 import * as contracts from '@/lib/core/api/rulings';
+import { Refusal } from '@/lib/core/errors';
+import { rulingPlace } from '../drafts/draft-places';
+import { readDraft } from '../drafts/draft-store';
 import { loadRunLabels } from '../labels/load-run-labels';
 import type { ProjectContext } from '../platform/context';
+import type { Row } from '../platform/db';
 import { operation } from '../platform/operation';
 import { formRules } from '../reviews/form-rules';
 import { lockRun } from '../runs/find-run';
 import { loadRunView } from '../steps/load-run-view';
-import { disputeStatusSql, leaseDispute, mayRuleSql, NO_RULING_LEASE } from './may-rule';
+import { addTab, leaveDisputes } from './lease-tabs';
+import { disputeStatusSql, leaseDispute, mayRuleSql } from './may-rule';
 
 async function nextDispute(
   ctx: ProjectContext,
@@ -21,20 +26,31 @@ async function nextDispute(
   return next?.digest;
 }
 
+/** Someone who comes back to a run after ruling on it, as after a lost reply, is told so. */
+async function refuseIfRuledByCaller({ db, userId }: ProjectContext, run: Row.Run): Promise<void> {
+  if (run.state === 'disputed' || !userId) return;
+  if (await db.ruling.count({ where: { runId: run.id, userId, status: 'standing' } })) {
+    throw new Refusal('conflict', 'You have ruled on this run.', { ruledByYou: true });
+  }
+}
+
 export const claimDispute = operation(contracts.claimDispute, async (ctx, input) => {
-  await ctx.db.run.updateMany({
-    where: { projectId: ctx.project.id, state: 'disputed', rulingLeaseUserId: ctx.userId ?? '' },
-    data: NO_RULING_LEASE,
-  });
+  await leaveDisputes(ctx, input.tab);
   const digest = input.run ?? (await nextDispute(ctx, input.reason ?? null, input.except));
   if (!digest) return { dispute: null };
 
   const run = await lockRun(ctx, digest);
+  await refuseIfRuledByCaller(ctx, run);
   const standing = await leaseDispute(ctx, run);
+  await addTab(ctx, run, input.tab);
   await ctx.audit({ runId: run.id });
   const labels = await loadRunLabels(ctx, run);
   const marked = labels.reviews.flatMap((review) => review.answer.steps);
   const around = marked.length ? Math.min(...marked) : undefined;
   const view = await loadRunView(ctx, run, { around });
-  return { dispute: { view, form: await formRules(ctx), labels, ...standing } };
+  const place = rulingPlace(run);
+  const stored = await readDraft(ctx, place);
+  // A run that comes back after a ruling is judged afresh.
+  const draft = stored.submitted ? { ...stored, draft: place.start } : stored;
+  return { dispute: { view, form: await formRules(ctx), labels, draft, ...standing } };
 });

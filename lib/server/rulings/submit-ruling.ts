@@ -2,6 +2,9 @@ import * as contracts from '@/lib/core/api/rulings';
 import { Refusal } from '@/lib/core/errors';
 import type { Answer } from '@/lib/core/labels/answer';
 import { sameData } from '@/lib/core/same-data';
+import { rulingPlace } from '../drafts/draft-places';
+import { submitDraft } from '../drafts/draft-store';
+import { checkSender } from '../drafts/version-rule';
 import { letteredReviews, type LetteredReview } from '../labels/load-run-labels';
 import { settleRuns } from '../labels/settle-runs';
 import { requireUser } from '../platform/context';
@@ -39,6 +42,7 @@ function checkCompound(answer: Answer, upheld: boolean | undefined): void {
 }
 
 export const submitRuling = operation(contracts.submitRuling, async (ctx, input) => {
+  checkSender(ctx, input.sender);
   const { db, project } = ctx;
   const userId = requireUser(ctx).id;
   const { guidelineVersion, taxonomy } = await formRules(ctx);
@@ -46,7 +50,7 @@ export const submitRuling = operation(contracts.submitRuling, async (ctx, input)
   const reviews = await letteredReviews(db, project.secret, run);
   const given = await completeAnswer(db, run, input.answer, { taxonomy, as: 'ruling' });
   const answer = creditReviewers(given, reviews);
-  const { rationale, disputeKind } = input;
+  const { rationale, disputeKind, compoundUpheld } = input;
   await ctx.audit({ runId: run.id });
 
   const live = { runId: run.id, status: { not: 'superseded' as const } };
@@ -54,9 +58,11 @@ export const submitRuling = operation(contracts.submitRuling, async (ctx, input)
   const again = sent !== null && sameData(sent.answer, answer);
   if (again && sent.status === 'standing') return { status: sent.status };
 
+  const ruled = { answer: input.answer, rationale, disputeKind, compoundUpheld };
+  await submitDraft(ctx, rulingPlace(run), input, ruled);
   const { byConsensus, unconfirmed } = await leaseDispute(ctx, run);
   const flagged = run.disputeReasons.includes('compound');
-  if (flagged) checkCompound(answer, input.compoundUpheld);
+  if (flagged) checkCompound(answer, compoundUpheld);
   const status = byConsensus && !unconfirmed ? ('proposed' as const) : ('standing' as const);
   if (again && status === 'proposed') {
     await db.run.updateMany({ where: { id: run.id }, data: NO_RULING_LEASE });
@@ -67,7 +73,7 @@ export const submitRuling = operation(contracts.submitRuling, async (ctx, input)
     data: {
       ...{ projectId: project.id, runId: run.id, userId, status, unconfirmed },
       ...{ answer: json(answer), rationale, disputeKind, guidelineVersion },
-      compoundUpheld: flagged ? input.compoundUpheld : null,
+      compoundUpheld: flagged ? compoundUpheld : null,
     },
   });
   await db.run.updateMany({ where: { id: run.id }, data: NO_RULING_LEASE });

@@ -2,7 +2,6 @@ import { notFound } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { GuidelineEditor } from '@/components/guideline/guideline-editor';
 import { can } from '@/lib/core/protocol/permissions';
-import { getGuideline } from '@/lib/server/guidelines';
 import { load } from '@/lib/server/platform/http/load';
 import { getProject } from '@/lib/server/projects';
 import type { ProjectProps } from '../../../../props';
@@ -12,6 +11,5 @@ export const metadata = { title: 'Edit the guideline' };
 export default async function EditGuidelinePage({ params }: ProjectProps): Promise<ReactNode> {
   const { slug, roles } = await load(getProject, await params);
   if (!can(roles, 'manage')) notFound();
-  const { guideline } = await load(getGuideline, { project: slug });
-  return <GuidelineEditor project={slug} newest={guideline} />;
+  return <GuidelineEditor project={slug} />;
 }

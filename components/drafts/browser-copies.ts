@@ -1,8 +1,8 @@
-/** JSON values kept in this browser under keys that share a prefix. */
-export interface Shelf<T> {
-  entries(): [name: string, value: T][];
-  put(name: string, value: T): void;
-  remove(name: string): void;
+/** The copies of one draft that this browser keeps until the server has them, one for each tab. */
+export interface BrowserCopies<T> {
+  entries(): [tab: string, value: T][];
+  put(tab: string, value: T): void;
+  remove(tab: string): void;
 }
 
 /** Storage can be full, switched off or damaged. Work goes on without it. */
@@ -14,7 +14,8 @@ function attempt<T>(work: () => T, fallback: T): T {
   }
 }
 
-export function localShelf<T>(name: string): Shelf<T> {
+/** People share browsers, so `name` must belong to one person as well as to one draft. */
+export function browserCopies<T>(name: string): BrowserCopies<T> {
   const prefix = `faultline:v1:${name}:`;
   const read = (key: string): [string, T][] =>
     attempt(
@@ -30,4 +31,9 @@ export function localShelf<T>(name: string): Shelf<T> {
       attempt(() => localStorage.setItem(prefix + key, JSON.stringify(value)), undefined),
     remove: (key) => attempt(() => localStorage.removeItem(prefix + key), undefined),
   };
+}
+
+/** A name for this tab. `crypto.randomUUID` is missing from pages served over plain HTTP. */
+export function newTabName(): string {
+  return crypto.getRandomValues(new Uint32Array(2)).join('-');
 }

@@ -28,7 +28,7 @@ async function nextRun(page: Page, before: string) {
 
 async function startReviewing(page: Page, policy: Partial<Policy> = {}, steps?: Step[]) {
   const project = await withDatabase(async () => {
-    const made = await seedProject(policy, 'Sitting');
+    const made = await seedProject(policy, 'Reviewing');
     for (let count = 0; count < 3; count++) await seedRun(made, { steps });
     return made;
   });
@@ -42,7 +42,7 @@ async function startReviewing(page: Page, policy: Partial<Policy> = {}, steps?: 
 
 async function startRuling(page: Page) {
   const project = await withDatabase(async () => {
-    const made = await seedProject({}, 'Hearing');
+    const made = await seedProject({}, 'Ruling');
     await seedMember(made, 'annotator');
     for (const other of [9, 7, 5]) {
       const run = await seedRun(made);
@@ -168,7 +168,7 @@ test('a review cannot change while it is being submitted, and can after a failur
 }) => {
   await startReviewing(page);
   await answer(page, 'as sent');
-  await page.route('**/runs/*/review', (route) => route.abort(), { times: 1 });
+  await page.route('**/runs/*/review', (route) => route.abort(), { times: 2 });
   await press(page, 'Control+Enter');
   await expect(page.getByText('The server cannot be reached.')).toBeVisible();
   await page.keyboard.type(' again');

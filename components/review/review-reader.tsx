@@ -2,15 +2,15 @@ import { useMemo, type ReactNode } from 'react';
 import type { Answer } from '@/lib/core/labels/answer';
 import { drawAnswer } from '../answer/annotate';
 import { EditingReader } from '../answer/editing-reader';
-import type { Sitting } from './sitting';
+import type { OpenReview } from './open-review';
 
-/** A sitting's run, with the annotator's answer and whichever others they may see. */
-export function SittingReader({
-  sitting: { assignment, target, editor },
+/** The run under review, with the annotator's answer and whichever others they may see. */
+export function ReviewReader({
+  review: { assignment, target, editor },
   side,
   trusted,
 }: {
-  sitting: Sitting;
+  review: OpenReview;
   side?: ReactNode;
   /** A training run's trusted label, once it has been answered. */
   trusted?: Answer;

@@ -1,0 +1,93 @@
+import { createStore, type StoreApi } from 'zustand';
+import type { RulingDraft } from '@/lib/core/api/drafts';
+import type { Dispute } from '@/lib/core/api/rulings';
+import { createEditor, type Editor } from '../answer/editor';
+import { apiInTime } from '../api/api-in-time';
+import { api } from '../api/client';
+import { browserCopies } from '../drafts/browser-copies';
+import { createDraftSync, type DraftForm, type DraftSync } from '../drafts/draft-sync';
+import { editorForm } from '../drafts/editor-form';
+
+const RENEW_MS = 5 * 60_000;
+
+/** What a ruling holds besides its answer. */
+export type Grounds = Omit<RulingDraft, 'answer'>;
+
+/** One adjudicator at work on one dispute. */
+export interface OpenDispute {
+  dispute: Dispute;
+  target: { project: string; run: string };
+  editor: Editor;
+  grounds: StoreApi<Grounds>;
+  setGrounds(fields: Partial<Grounds>): void;
+  sync: DraftSync<RulingDraft>;
+  /** Keeps the draft saved and the lease alive. Returns how to stop. */
+  start(): () => void;
+}
+
+function rulingForm(editor: Editor, grounds: StoreApi<Grounds>): DraftForm<RulingDraft> {
+  const answerForm = editorForm(editor);
+  return {
+    read: () => ({ ...grounds.getState(), answer: answerForm.read() }),
+    write({ answer, ...rest }) {
+      answerForm.write(answer);
+      grounds.setState(rest, true);
+    },
+    subscribe(onEdit) {
+      const stops = [answerForm.subscribe(onEdit), grounds.subscribe(onEdit)];
+      return () => stops.forEach((stop) => stop());
+    },
+  };
+}
+
+/** Holds a dispute's lease for as long as this tab shows it. Returns how to let go. */
+function holdLease(lease: { project: string; run: string; tab: string }): () => void {
+  // A failure here costs nothing: ruling takes the lease again, and a forgotten one runs out.
+  const hold = (held: boolean): void => {
+    const route = 'PUT /projects/{project}/runs/{run}/ruling-lease';
+    void api(route, { ...lease, held }, { keepalive: true }).catch(() => undefined);
+  };
+  const renew = (): void => void (document.hidden || hold(true));
+  const renewal = setInterval(renew, RENEW_MS);
+  const listening = new AbortController();
+  document.addEventListener('visibilitychange', renew, listening);
+  // React is not told when its tab closes.
+  window.addEventListener('pagehide', () => hold(false), listening);
+  return () => {
+    clearInterval(renewal);
+    listening.abort();
+    hold(false);
+  };
+}
+
+/** `tab` is the name under which the dispute was claimed. */
+export function openDispute(project: string, dispute: Dispute, tab: string): OpenDispute {
+  const target = { project, run: dispute.view.run.id };
+  const { draft, ...stored } = dispute.draft;
+  const { answer, ...kept } = draft;
+  const parts = { ...dispute.form.parts };
+  parts.correction ||= dispute.labels.reviews.some((review) => review.answer.correction);
+  const editor = createEditor({ ...dispute.form, parts }, answer);
+  const grounds = createStore<Grounds>(() => kept);
+  const sync = createDraftSync<RulingDraft>({
+    stored,
+    form: rulingForm(editor, grounds),
+    copies: browserCopies(`ruling-draft:${project}:${target.run}:${stored.user}`),
+    save: (change) =>
+      apiInTime('PUT /projects/{project}/runs/{run}/ruling-draft', { ...target, ...change }),
+  });
+  return {
+    dispute,
+    target,
+    editor,
+    grounds,
+    sync,
+    setGrounds(fields) {
+      if (!editor.getState().frozen) grounds.setState(fields);
+    },
+    start() {
+      const stops = [sync.start(), holdLease({ ...target, tab })];
+      return () => stops.forEach((stop) => stop());
+    },
+  };
+}

@@ -1,0 +1,106 @@
+import { useEffect, useLayoutEffect, useState, type ReactNode } from 'react';
+import { createStore, useStore, type StoreApi } from 'zustand';
+import type { StoredDraft } from '@/lib/core/api/draft-fields';
+import type { DraftSubject, ProjectDraft } from '@/lib/core/api/drafts';
+import { errorMessage } from '@/lib/core/errors';
+import { apiInTime } from '../api/api-in-time';
+import { Button } from '../ui/button';
+import { Notice } from '../ui/notice';
+import { browserCopies } from './browser-copies';
+import { createDraftSync, type DraftSync } from './draft-sync';
+
+type Target<S extends DraftSubject> = { project: string; subject: S };
+
+export interface DraftEditor<T> {
+  draft: T;
+  /** What is published or saved, from which a new draft starts. */
+  start: T;
+  edit(fields: Partial<T>): void;
+  sync: DraftSync<T>;
+  /** Takes the given `start`, or asks the server for it. */
+  updateStart(start?: T): void;
+}
+
+interface Opened<T> {
+  store: StoreApi<{ draft: T; start: T }>;
+  sync: DraftSync<T>;
+  updateStart(start?: T): void;
+}
+
+async function open<S extends DraftSubject>(target: Target<S>): Promise<Opened<ProjectDraft<S>>> {
+  type T = ProjectDraft<S>;
+  const load = async (): Promise<StoredDraft<T> & { start: T }> =>
+    (await apiInTime('GET /projects/{project}/drafts/{subject}', target)) as StoredDraft<T> & {
+      start: T;
+    };
+  const { draft, start, ...stored } = await load();
+  const store = createStore(() => ({ draft, start }));
+  const sync = createDraftSync<T>({
+    stored,
+    form: {
+      read: () => store.getState().draft,
+      write: (next) => store.setState({ draft: next }),
+      subscribe: (onEdit) => store.subscribe((now, old) => now.draft === old.draft || onEdit()),
+    },
+    copies: browserCopies(`${target.subject}:${target.project}:${stored.user}`),
+    save: (change) =>
+      apiInTime('PUT /projects/{project}/drafts/{subject}', { ...target, ...change }),
+  });
+  function updateStart(given?: T): void {
+    if (given) return store.setState({ start: given });
+    // A failure leaves the older one on show, and the server still refuses a stale edit.
+    load().then(
+      (fresh) => store.setState({ start: fresh.start }),
+      () => undefined,
+    );
+  }
+  sync.state.subscribe((now, old) => {
+    if (now.other !== old.other || now.savedAfterAll !== old.savedAfterAll) updateStart();
+  });
+  return { store, sync, updateStart };
+}
+
+function Editing<T>({
+  opened: { store, sync, updateStart },
+  children,
+}: {
+  opened: Opened<T>;
+  children(editor: DraftEditor<T>): ReactNode;
+}): ReactNode {
+  useLayoutEffect(() => sync.start(), [sync]);
+  const edit = (fields: Partial<T>): void => sync.form.write({ ...sync.form.read(), ...fields });
+  return children({ ...useStore(store), edit, sync, updateStart });
+}
+
+/**
+ * Opens the lead's draft of something and keeps it saved. The browser asks for the draft itself,
+ * because Back restores a page as the server first sent it.
+ */
+export function WithProjectDraft<S extends DraftSubject>({
+  project,
+  subject,
+  children,
+}: Target<S> & { children(editor: DraftEditor<ProjectDraft<S>>): ReactNode }): ReactNode {
+  const [opened, setOpened] = useState<Opened<ProjectDraft<S>>>();
+  const [failure, setFailure] = useState<string | null>(null);
+  useEffect(() => {
+    if (failure !== null) return;
+    let wanted = true;
+    open({ project, subject }).then(
+      (result) => wanted && setOpened(result),
+      (error: unknown) => wanted && setFailure(errorMessage(error)),
+    );
+    return () => void (wanted = false);
+  }, [project, subject, failure]);
+
+  if (opened) return <Editing opened={opened}>{children}</Editing>;
+  if (failure === null) return <div aria-busy className="h-32" />;
+  return (
+    <Notice tone="danger" className="flex items-center justify-between gap-2">
+      The editor could not be opened. {failure}
+      <Button size="sm" onClick={() => setFailure(null)}>
+        Try again
+      </Button>
+    </Notice>
+  );
+}

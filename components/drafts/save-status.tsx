@@ -1,0 +1,107 @@
+import { Check, CloudOff } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useStore } from 'zustand';
+import { Button } from '../ui/button';
+import { Notice } from '../ui/notice';
+import { DraftDifferences, type DraftParts } from './draft-differences';
+import { CHOOSE, UNCONFIRMED, type DraftSync } from './draft-sync';
+
+export function SaveStatus<T>({
+  sync,
+  idle,
+}: {
+  sync: DraftSync<T>;
+  /** What to say while nothing has been typed. */
+  idle?: string;
+}): ReactNode {
+  const { status, error, other } = useStore(sync.state);
+  const unsaved = error !== null || other !== null;
+  const done = status === 'saved' ? 'Draft saved' : status === 'idle' && idle;
+  return (
+    <span
+      role="status"
+      className={`flex items-center gap-1 whitespace-nowrap ${unsaved ? 'text-warn' : 'text-muted'}`}
+    >
+      {unsaved && <CloudOff className="size-3.5" />}
+      {unsaved && 'Kept in this browser'}
+      {!unsaved && status === 'saving' && 'Saving'}
+      {!unsaved && done && <Check className="size-3.5 text-ok" />}
+      {!unsaved && done}
+    </span>
+  );
+}
+
+/** Whatever stands between the draft and the server, with the way out. */
+export function SaveProblems<T>({
+  sync,
+  draft,
+  name,
+  sent = 'submitted',
+  parts,
+}: {
+  sync: DraftSync<T>;
+  /** What the form holds. */
+  draft: T;
+  /** Such as "this review". */
+  name: string;
+  /** What the form's button does, such as "published". */
+  sent?: string;
+  parts(draft: T): DraftParts;
+}): ReactNode {
+  const { status, error, other, savedAfterAll } = useStore(sync.state);
+  if (other) {
+    return (
+      <Notice tone="warn" className="flex flex-col gap-2">
+        {other.submitted
+          ? `You ${sent} ${name} in another tab, and the form here is different:`
+          : `Another tab has a different draft of ${name}:`}
+        <DraftDifferences mine={parts(draft)} other={parts(other.draft)} />
+        <div className="flex flex-wrap gap-2">
+          <Button size="sm" onClick={() => sync.choose('mine')}>
+            Keep the form as it is
+          </Button>
+          <Button size="sm" onClick={() => sync.choose('other')}>
+            {other.submitted ? `Use what was ${sent}` : 'Use the other draft'}
+          </Button>
+        </div>
+      </Notice>
+    );
+  }
+  if (status === 'signed_out') {
+    return (
+      <Notice tone="warn">
+        You have been signed out. Your draft is safe here:{' '}
+        <a href="/sign-in" target="_blank" className="link">
+          sign in again
+        </a>{' '}
+        and it will be saved.
+      </Notice>
+    );
+  }
+  if (error) {
+    return (
+      <Notice tone="warn">
+        {error} Your draft is kept in this browser and will be saved when it can be.
+      </Notice>
+    );
+  }
+  return (
+    <Notice tone="ok">
+      {savedAfterAll && 'It was saved. Only the server’s reply was lost on the way.'}
+    </Notice>
+  );
+}
+
+/** An action's error, until a choice between drafts or a late confirmation makes it untrue. */
+export function SubmitError<T>({
+  sync,
+  error,
+}: {
+  sync: DraftSync<T>;
+  error: ReactNode;
+}): ReactNode {
+  const { other, savedAfterAll } = useStore(sync.state);
+  const says = (text: string): boolean => typeof error === 'string' && error.endsWith(text);
+  const outdated = (says(CHOOSE) && !other) || (says(UNCONFIRMED) && savedAfterAll);
+  return <Notice tone="danger">{!outdated && error}</Notice>;
+}

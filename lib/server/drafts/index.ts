@@ -1,0 +1,1 @@
+export { getProjectDraft, saveProjectDraft, saveRulingDraft } from './draft-operations';
