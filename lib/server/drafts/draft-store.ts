@@ -65,8 +65,8 @@ export async function writeDraft<T extends object>(
 ): Promise<{ version: number }> {
   checkSender(ctx, sender);
   const stored = await lockDraft(ctx, place);
-  if (sameData(draft, stored.draft)) return { version: stored.version };
   checkVersion(stored, baseVersion);
+  if (sameData(draft, stored.draft)) return { version: stored.version };
   // A draft put back as it started is dropped, so that it does not fall behind what is published.
   const content = sameData(draft, place.start) ? null : draft;
   await write(ctx, place, { content, sender, submitted: false });

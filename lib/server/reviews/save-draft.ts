@@ -16,7 +16,10 @@ interface Saved {
   review: 'revisable' | 'final' | null;
 }
 
-/** Stores the draft and renews the lease, unless the draft has since been changed elsewhere. */
+/**
+ * Stores the draft and renews the lease, unless the draft has since been changed elsewhere. A script
+ * may repeat a save. A browser tab is told of the newer version, which may be its own submission.
+ */
 async function write(
   ctx: ProjectContext,
   { run, draft, baseVersion, activeMs, sender }: Save,
@@ -32,7 +35,7 @@ async function write(
       "leaseUntil" = ${leaseEnd(ctx)}, "updatedAt" = now()
     WHERE a."userId" = ${ctx.userId} AND ${condition}
       AND a."runId" = (SELECT id FROM "Run" WHERE "projectId" = ${ctx.project.id} AND digest = ${run})
-      AND (${sent} IS NOT DISTINCT FROM a.draft
+      AND ((${!sender}::boolean AND ${sent} IS NOT DISTINCT FROM a.draft)
         OR a."draftVersion" = coalesce(${baseVersion ?? null}::int, a."draftVersion"))
     RETURNING a."runId", a."draftVersion" AS version, (
       SELECT CASE WHEN v."lockedAt" IS NULL THEN 'revisable' ELSE 'final' END
