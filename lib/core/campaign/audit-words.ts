@@ -12,6 +12,8 @@ const PHRASES: Record<string, string> = {
   'review.submit': 'submitted a review',
   'review.skip': 'skipped the run',
   'draft.save': 'saved a draft',
+  'draft.saveForProject': 'saved a draft',
+  'draft.saveRuling': 'saved a draft of a ruling',
   'dispute.claim': 'opened a dispute and saw its reviews',
   'dispute.hold': 'renewed or gave up the lease on a dispute',
   'dispute.requestReview': 'asked for another review',
@@ -83,6 +85,8 @@ const PHRASES: Record<string, string> = {
 /** Hidden unless asked for, since one review or import makes dozens. */
 export const ROUTINE_ACTIONS = [
   'draft.save',
+  'draft.saveForProject',
+  'draft.saveRuling',
   'dispute.hold',
   'runs.preview',
   'import.upload',
