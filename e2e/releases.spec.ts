@@ -6,13 +6,14 @@ import { expectAccessible, signInAs } from './support/pages';
 import { cli } from './support/server';
 
 const ADDRESS = 'customer_4821@example.org';
+const PASSWORD = 'made-up-9';
 
 /** One agreed run with a correction and an e-mail address, one disputed, one not reviewed. */
 function seedCampaign() {
   return withDatabase(async () => {
     const project = await seedProject({}, 'Release test');
     const steps = plainSteps(6);
-    steps[0]!.parts = [{ type: 'text', text: `Write to ${ADDRESS}.` }];
+    steps[0]!.parts = [{ type: 'text', text: `Write to ${ADDRESS}. Use password="${PASSWORD}".` }];
     const [agreed, disputed] = [await seedRun(project, { steps }), await seedRun(project)];
     await seedRun(project);
     for (const [index, source] of ['One', 'Two'].entries()) {
@@ -49,8 +50,14 @@ test('a lead redacts, cuts, downloads and compares releases, and records replays
 
   await test.step('redact and cut', async () => {
     await expect(page.getByText(/Leaving out 1 disputed run.*easier runs/)).toBeVisible();
-    await button('Scan').click();
-    await page.getByLabel(ADDRESS).check({ timeout: 60_000 });
+    await page.getByLabel('Name', { exact: true }).fill('v1');
+    await button('Cut release').click();
+    await expect(page.getByText('1 password or secret that no mask')).toBeVisible({
+      timeout: 60_000,
+    });
+    await expectAccessible(page);
+    await button('Choose what to mask').click();
+    await page.getByLabel(ADDRESS).check();
     await expectAccessible(page);
     await cut('v1');
     await expect(page.getByText('Awaiting adjudication')).toBeVisible();
@@ -60,7 +67,10 @@ test('a lead redacts, cuts, downloads and compares releases, and records replays
   await test.step('download, and import elsewhere', async () => {
     const runs = await readFile(await downloaded(page, button('Download runs.jsonl')), 'utf8');
     expect(runs).toContain(`Write to ${'█'.repeat(ADDRESS.length)}.`);
+    expect(runs).not.toContain(PASSWORD);
     const archive = await downloaded(page, button('Download archive'));
+    expect((await cli('verify', archive)).stdout).toContain('Release v1 is intact');
+    expect((await cli('compare', archive, archive)).stdout).toContain('0 runs added');
     const { stdout } = await cli('import', archive, '--project', `${slug}-copy`, '--json');
     expect(JSON.parse(stdout)).toMatchObject({ added: 1, labels: 1, rejected: [] });
     await page.getByRole('link', { name: 'All releases' }).click();
@@ -84,7 +94,9 @@ test('a lead redacts, cuts, downloads and compares releases, and records replays
   await test.step('replay', async () => {
     await tab('Replays').click();
     const exported = await downloaded(page, page.getByRole('link', { name: 'Export 1 run' }));
-    const { replay } = JSON.parse(await readFile(exported, 'utf8'));
+    const line = await readFile(exported, 'utf8');
+    expect(line).not.toContain(ADDRESS);
+    const { replay } = JSON.parse(line);
     const buffer = Buffer.from(`replay,outcome\n${replay},succeeded\n`);
     await page
       .getByLabel('File of outcomes')
@@ -92,6 +104,21 @@ test('a lead redacts, cuts, downloads and compares releases, and records replays
     await expect(
       page.getByRole('heading', { name: '1 of 1 tried counterfactual confirmed' }),
     ).toBeVisible();
+    await expectAccessible(page);
+  });
+
+  await test.step('remove a mask, and withdraw a release', async () => {
+    await tab('Releases').click();
+    await expect(page.getByText('All passwords or secrets')).toBeVisible();
+    await button(`Remove mask: One e-mail address: ${ADDRESS}`).click();
+    await button('Remove mask').click();
+    await expect(page.getByText(ADDRESS)).toHaveCount(0);
+    await page.getByRole('link', { name: 'v1', exact: true }).click();
+    await button('Withdraw').click();
+    await page.getByLabel('Reason').fill('It names a customer.');
+    await button('Withdraw release').click();
+    await expect(page.getByText(/Withdrawn.*It names a customer/)).toBeVisible();
+    await expect(page.getByRole('button', { name: /Download/ })).toHaveCount(0);
     await expectAccessible(page);
   });
 });

@@ -1,10 +1,9 @@
 'use client';
 
-import { useRouter } from 'next/navigation';
 import { useState, type ReactNode } from 'react';
 import type { OutputOf } from '@/lib/core/api/routes';
 import { countLeftOut, describeLeftOut, easierRunsWarning } from '@/lib/core/release/left-out';
-import { NO_REDACTION } from '@/lib/core/release/scan';
+import { NO_REDACTION, SECRET_KINDS, type ScanReport } from '@/lib/core/release/scan';
 import { api } from '../api/client';
 import { useAction } from '../api/use-action';
 import { projectHref } from '../charts/href';
@@ -13,6 +12,7 @@ import { Field, Input, Textarea } from '../ui/field';
 import { Form, type FormFields } from '../ui/form';
 import { Notice } from '../ui/notice';
 import { Card, EmptyState } from '../ui/page';
+import { CheckedCut, type PendingCut } from './checked-cut';
 import { Counts } from './counts';
 import { LeftOutCounts } from './left-out';
 import { SecretScan } from './secret-scan';
@@ -44,10 +44,11 @@ function Contents({
 }
 
 export function CutRelease({ project, preview }: { project: string; preview: Preview }): ReactNode {
-  const router = useRouter();
   const action = useAction({ refresh: false });
   const [redaction, setRedaction] = useState(NO_REDACTION);
-  const { splits } = preview;
+  const [report, setReport] = useState<ScanReport>();
+  const [pending, setPending] = useState<PendingCut>();
+  const { splits, masks } = preview;
 
   if (preview.labelled + preview.successful === 0) {
     return (
@@ -61,24 +62,38 @@ export function CutRelease({ project, preview }: { project: string; preview: Pre
     );
   }
 
-  async function cut(field: FormFields): Promise<void> {
+  function show(found?: ScanReport): void {
+    setReport(found);
+    // A choice that is out of sight must not be sent.
+    if (!found) return setRedaction(NO_REDACTION);
+    if (report) return;
+    // Names and addresses are often part of a task, so only secrets start out ticked.
+    const kinds = SECRET_KINDS.filter((kind) => found.unmasked?.[kind]);
+    setRedaction({ ...redaction, kinds: [...new Set([...redaction.kinds, ...kinds])] });
+  }
+
+  async function check(field: FormFields): Promise<void> {
     const number = (name: string): number => Number(field(name));
     const texts = field('texts')
       .split('\n')
       .map((line) => line.trim());
-    const { id } = await api('POST /projects/{project}/releases', {
+    const contents = {
       project,
-      name: field('name'),
       notes: field('notes').trim() || undefined,
-      splits: { seed: number('seed'), validation: number('validation'), test: number('test') },
       redact: { ...redaction, texts: texts.filter(Boolean) },
-    });
-    router.push(projectHref(project, `releases/${id}`));
+    };
+    const request = {
+      ...contents,
+      name: field('name'),
+      splits: { seed: number('seed'), validation: number('validation'), test: number('test') },
+    };
+    const { job } = await api('POST /projects/{project}/release-scans', contents);
+    setPending({ request, scan: job.id });
   }
 
   return (
     <Card title="Cut a release">
-      <Form onFields={(field) => action.run(() => cut(field))}>
+      <Form onFields={(field) => action.run(() => check(field))}>
         <div className="grid gap-6 md:grid-cols-[1fr_22rem]">
           <div className="flex flex-col gap-4">
             <Field label="Name">
@@ -125,7 +140,11 @@ export function CutRelease({ project, preview }: { project: string; preview: Pre
           </div>
           <Contents preview={preview} />
         </div>
-        <SecretScan project={project} redaction={redaction} onChange={setRedaction} />
+        <SecretScan
+          {...{ project, redaction, masks, report }}
+          onChange={setRedaction}
+          onReport={show}
+        />
         <Notice tone="danger">{action.error}</Notice>
         <div className="border-t pt-4">
           <Button type="submit" variant="primary" disabled={action.busy}>
@@ -133,6 +152,15 @@ export function CutRelease({ project, preview }: { project: string; preview: Pre
           </Button>
         </div>
       </Form>
+      {pending && (
+        <CheckedCut
+          {...pending}
+          onBack={(found) => {
+            setPending(undefined);
+            if (found) show(found);
+          }}
+        />
+      )}
     </Card>
   );
 }

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { isAvailable } from '@/lib/core/api/releases';
 import type { OutputOf } from '@/lib/core/api/routes';
 import { formatBytes, plural } from '@/lib/core/format';
 import { describeScan } from '@/lib/core/release/scan';
@@ -13,6 +14,7 @@ import { Counts } from './counts';
 import { DownloadButton } from './download-button';
 import { LeftOutCounts } from './left-out';
 import { Unfinished } from './release-list';
+import { WithdrawRelease } from './withdraw-release';
 
 interface Props {
   project: string;
@@ -99,7 +101,7 @@ function Files({ project, release: { id, files, summary } }: Props): ReactNode {
 }
 
 export function ReleaseDetail({ project, release }: Props): ReactNode {
-  const { id, name, createdAt, summary, bytes } = release;
+  const { id, name, createdAt, summary, bytes, withdrawnAt, withdrawalReason } = release;
   const unredacted = describeScan(release.unredacted);
   return (
     <Page
@@ -118,10 +120,13 @@ export function ReleaseDetail({ project, release }: Props): ReactNode {
       actions={
         <>
           <ButtonLink href={projectHref(project, 'releases')}>All releases</ButtonLink>
-          {summary && (
-            <DownloadButton project={project} release={id} variant="primary">
-              Download archive
-            </DownloadButton>
+          {isAvailable(release) && (
+            <>
+              <WithdrawRelease project={project} name={name} />
+              <DownloadButton project={project} release={id} variant="primary">
+                Download archive
+              </DownloadButton>
+            </>
           )}
         </>
       }
@@ -129,6 +134,13 @@ export function ReleaseDetail({ project, release }: Props): ReactNode {
       {summary ? (
         <>
           <div className="flex flex-col gap-2 empty:hidden">
+            {withdrawnAt && (
+              <Notice tone="danger">
+                Withdrawn <Time value={withdrawnAt} />. It cannot be downloaded, compared or
+                evaluated.
+                {withdrawalReason && ` Reason: ${withdrawalReason}`}
+              </Notice>
+            )}
             {summary.warnings.map((warning) => (
               <Notice key={warning} tone="warn">
                 {warning}
@@ -140,7 +152,7 @@ export function ReleaseDetail({ project, release }: Props): ReactNode {
             </Notice>
           </div>
           <Figures summary={summary} />
-          <Files project={project} release={release} />
+          {!withdrawnAt && <Files project={project} release={release} />}
         </>
       ) : (
         <Card>

@@ -5,6 +5,7 @@ import { formatCount } from '@/lib/core/format';
 import { countLeftOut } from '@/lib/core/release/left-out';
 import { JobProgress } from '../api/job-progress';
 import { projectHref } from '../charts/href';
+import { Badge } from '../ui/badge';
 import { Card } from '../ui/page';
 import { Table, Td, Th } from '../ui/table';
 import { Time } from '../ui/time';
@@ -54,7 +55,7 @@ export function ReleaseList({
         </thead>
         <tbody>
           {releases.map((release) => {
-            const { id, name, createdAt, summary } = release;
+            const { id, name, createdAt, summary, withdrawnAt } = release;
             return (
               <tr key={id}>
                 <Td>
@@ -76,14 +77,18 @@ export function ReleaseList({
                     <Td numeric>{formatCount(countLeftOut(summary.leftOut))}</Td>
                     <Td className="font-mono text-xs text-muted">{summary.digest.slice(0, 12)}</Td>
                     <Td numeric>
-                      <DownloadButton
-                        project={project}
-                        release={id}
-                        size="sm"
-                        aria-label={`Download ${name}`}
-                      >
-                        Download
-                      </DownloadButton>
+                      {withdrawnAt ? (
+                        <Badge>Withdrawn</Badge>
+                      ) : (
+                        <DownloadButton
+                          project={project}
+                          release={id}
+                          size="sm"
+                          aria-label={`Download ${name}`}
+                        >
+                          Download
+                        </DownloadButton>
+                      )}
                     </Td>
                   </>
                 ) : (

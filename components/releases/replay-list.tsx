@@ -53,7 +53,7 @@ export function ReplayList({
       <div className="grid gap-4 md:grid-cols-2">
         <Card
           title="1. Export and rerun"
-          description="Each line is a run up to its decisive step, with the correction applied. Let your agent carry on from there."
+          description="Each line is a run up to its decisive step, with the correction and the project’s masks applied. Let your agent carry on from there."
         >
           <a
             className={buttonClass()}

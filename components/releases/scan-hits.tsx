@@ -49,6 +49,7 @@ export function ScanHits({
   if (total === 0) return null;
   const title = plural(total, ...SCAN_KINDS[kind]);
   const whole = redaction.kinds.includes(kind);
+  const allMasked = hits.every((hit) => hit.masked);
 
   const without = (ids: string[]): Redaction => ({
     ...redaction,
@@ -70,12 +71,11 @@ export function ScanHits({
       <div className="flex justify-between gap-4 bg-sunken px-4 py-2">
         <Checkbox
           label={<span className="font-medium">Redact {title}</span>}
-          checked={whole}
+          checked={whole || allMasked}
+          disabled={allMasked}
           onChange={(event) => setAll(event.target.checked)}
         />
-        {total > hits.length && (
-          <p className="text-muted">The {hits.length} most frequent are listed.</p>
-        )}
+        {total > hits.length && <p className="text-muted">{hits.length} of them are listed.</p>}
       </div>
       <div className="max-h-64 overflow-y-auto">
         <Table label={title}>
@@ -97,7 +97,8 @@ export function ScanHits({
                 <Td>
                   <Checkbox
                     label={<span className="font-mono text-xs wrap-anywhere">{hit.preview}</span>}
-                    checked={isRedacted(hit, redaction)}
+                    checked={hit.masked || isRedacted(hit, redaction)}
+                    disabled={hit.masked}
                     onChange={(event) => setOne(hit.id, event.target.checked)}
                   />
                 </Td>

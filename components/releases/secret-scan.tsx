@@ -1,18 +1,32 @@
 import { useState, type ReactNode } from 'react';
 import type { JobView } from '@/lib/core/api/jobs';
-import { scanKindSchema, SECRET_KINDS, type ScanReport } from '@/lib/core/release/scan';
+import type { MaskView } from '@/lib/core/release/masks';
+import { scanKindSchema, type ScanReport } from '@/lib/core/release/scan';
 import { api } from '../api/client';
 import { JobProgress } from '../api/job-progress';
 import { useAction } from '../api/use-action';
 import { Button } from '../ui/button';
 import { Field, Textarea } from '../ui/field';
 import { Notice } from '../ui/notice';
+import { CarriedMasks } from './carried-masks';
 import { ScanHits, type RedactionProps } from './scan-hits';
 
-export function SecretScan({ project, redaction, onChange }: RedactionProps): ReactNode {
+interface Props extends RedactionProps {
+  masks: MaskView[];
+  report?: ScanReport;
+  onReport(report?: ScanReport): void;
+}
+
+export function SecretScan({
+  project,
+  redaction,
+  onChange,
+  masks,
+  report,
+  onReport,
+}: Props): ReactNode {
   const action = useAction({ refresh: false });
   const [job, setJob] = useState<string>();
-  const [report, setReport] = useState<ScanReport>();
 
   async function start(): Promise<void> {
     setJob((await api('POST /projects/{project}/release-scans', { project })).job.id);
@@ -20,11 +34,7 @@ export function SecretScan({ project, redaction, onChange }: RedactionProps): Re
   async function show({ id, status }: JobView): Promise<void> {
     setJob(undefined);
     if (status === 'cancelled') return;
-    const found = await api('GET /projects/{project}/release-scans/{job}', { project, job: id });
-    // Names and addresses are often part of a task, so only secrets start out ticked.
-    if (!report)
-      onChange({ ...redaction, kinds: SECRET_KINDS.filter((kind) => found.totals[kind]) });
-    setReport(found);
+    onReport(await api('GET /projects/{project}/release-scans/{job}', { project, job: id }));
   }
 
   return (
@@ -33,14 +43,15 @@ export function SecretScan({ project, redaction, onChange }: RedactionProps): Re
         <div>
           <h3 className="font-medium">Secrets and e-mail addresses</h3>
           <p className="text-muted">
-            Scan before you publish. What you tick is masked in this release; the project’s runs
-            stay as they are.
+            Scan before you publish. What you tick or type is masked in this release and in every
+            later one; the project’s runs stay as they are.
           </p>
         </div>
         <Button disabled={action.busy || job !== undefined} onClick={() => action.run(start)}>
           {report ? 'Scan again' : 'Scan'}
         </Button>
       </div>
+      <CarriedMasks project={project} masks={masks} onRemoved={() => onReport()} />
       {job && (
         <JobProgress project={project} job={job} onEnd={(ended) => action.run(() => show(ended))} />
       )}
@@ -57,8 +68,8 @@ export function SecretScan({ project, redaction, onChange }: RedactionProps): Re
         <summary className="cursor-pointer text-muted">Mask other text</summary>
         <Field
           className="mt-2"
-          label="Exact text to mask"
-          hint="One a line, of four characters or more."
+          label="Text to mask"
+          hint="One a line, of four characters or more. It is found in any letter case, escaped or encoded."
         >
           <Textarea name="texts" className="font-mono" spellCheck={false} />
         </Field>

@@ -18,6 +18,8 @@ const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   release: () => import('./release'),
   verify: () => import('./verify'),
   compare: () => import('./compare'),
+  masks: () => import('./masks'),
+  withdraw: () => import('./withdraw'),
 
   // eval, train
   eval: () => import('./eval'),

@@ -3,13 +3,27 @@ import type { JobView } from '@/lib/core/api/jobs';
 import { Refusal } from '@/lib/core/errors';
 import { plural } from '@/lib/core/format';
 import { describeLeftOut } from '@/lib/core/release/left-out';
-import { describeScan, scanKindSchema, SECRET_KINDS, type ScanKind } from '@/lib/core/release/scan';
+import {
+  describeScan,
+  describeSecrets,
+  redactionSchema,
+  scanKindSchema,
+  SECRET_KINDS,
+  type ScanKind,
+} from '@/lib/core/release/scan';
 import { releaseNameSchema } from '@/lib/core/release/summary';
 import { OPERATOR } from '@/lib/server/platform/actor';
 import { runJobNow } from '@/lib/server/platform/jobs/run-job-now';
 import { withDatabase } from '@/lib/server/platform/with-database';
 import { resolveProject } from '@/lib/server/projects/resolve-project';
-import { cutRelease, getRelease, listReleases, previewRelease } from '@/lib/server/releases';
+import {
+  cutRelease,
+  getRelease,
+  getReleaseScan,
+  listReleases,
+  previewRelease,
+  startReleaseScan,
+} from '@/lib/server/releases';
 import {
   requireEmptyFolder,
   writeReleaseToFolder,
@@ -30,6 +44,8 @@ interface Options {
   validation?: number;
   test?: number;
   redact?: keyof typeof REDACT;
+  mask?: string[];
+  refuseSecrets?: boolean;
   json?: boolean;
 }
 
@@ -52,6 +68,12 @@ function releaseName(text: string): string {
   return data;
 }
 
+function textToMask(text: string, earlier: string[] = []): string[] {
+  const { error } = redactionSchema.shape.texts.safeParse([...earlier, text]);
+  if (error) throw new InvalidArgumentError(`${error.issues[0]?.message}.`);
+  return [...earlier, text];
+}
+
 async function finish({ id }: JobView): Promise<void> {
   const job = await runJobNow(id, ({ done, total, message }) => {
     if (process.stderr.isTTY && total)
@@ -62,13 +84,28 @@ async function finish({ id }: JobView): Promise<void> {
     throw new Refusal('invalid', job.error ?? 'The job was cancelled.');
 }
 
+/** A script may cut releases unattended, so this only warns unless it was told to refuse. */
+function reportSecrets(secrets: string, { name, refuseSecrets }: Options): void {
+  if (!secrets) return;
+  const message = `Release ${name} would hold ${secrets} that no mask covers.`;
+  if (refuseSecrets)
+    throw new Refusal(
+      'invalid',
+      `${message} Nothing was released. Add --redact secrets to mask them.`,
+    );
+  warn(
+    `Warning: ${message} Cutting it all the same. Use --redact secrets to mask them, or --refuse-secrets to stop here.`,
+  );
+}
+
 /** Cuts the release, unless it exists and nothing was asked that it might not meet. */
 async function ensureRelease(project: string, options: Options): Promise<void> {
-  const { name, notes, seed, validation, test, redact } = options;
+  const { name, notes, seed, validation, test, redact, mask } = options;
   const existing = (await listReleases(OPERATOR, { project })).items.find(
     (each) => each.name === name,
   );
-  if ([notes, seed, validation, test, redact].every((choice) => choice === undefined)) {
+  if ([notes, seed, validation, test, redact, mask].every((choice) => choice === undefined)) {
+    if (existing?.withdrawnAt) return;
     if (existing?.summary) {
       return warn(
         `Release ${name} was cut at ${existing.createdAt} and is written as it was. Use a new name for the project as it is now.`,
@@ -77,22 +114,35 @@ async function ensureRelease(project: string, options: Options): Promise<void> {
     if (existing?.job && ['queued', 'running'].includes(existing.job.status))
       return finish(existing.job);
   }
-  const last = (await previewRelease(OPERATOR, { project })).splits;
+  const { splits: last, masks } = await previewRelease(OPERATOR, { project });
   const splits = {
     seed: seed ?? last.seed,
     validation: validation ?? last.validation,
     test: test ?? last.test,
   };
-  const kinds = redact ? REDACT[redact] : [];
-  await finish(
-    (await cutRelease(OPERATOR, { project, name, notes, splits, redact: { kinds } })).job,
-  );
+  const kinds: ScanKind[] = redact ? REDACT[redact] : [];
+  const request = { project, notes, redact: { kinds, texts: mask } };
+  if (masks.length)
+    warn(`Carrying over ${plural(masks.length, 'mask')}, which "faultline masks" lists.`);
+  if (!existing?.summary && !SECRET_KINDS.every((kind) => kinds.includes(kind))) {
+    const { job } = await startReleaseScan(OPERATOR, request);
+    await finish(job);
+    const { unmasked } = await getReleaseScan(OPERATOR, { project, job: job.id });
+    reportSecrets(describeSecrets(unmasked), options);
+  }
+  await finish((await cutRelease(OPERATOR, { ...request, name, splits })).job);
 }
 
 async function release(options: Options): Promise<void> {
   const project = (await resolveProject(options.project)).slug;
   await ensureRelease(project, options);
   const { id, unredacted } = await getRelease(OPERATOR, { project, release: options.name });
+  if (options.refuseSecrets && describeSecrets(unredacted)) {
+    throw new Refusal(
+      'invalid',
+      `Release ${options.name} holds ${describeSecrets(unredacted)}, so it was not written. Cut another with --redact secrets.`,
+    );
+  }
   const { files, ...summary } = await writeReleaseToFolder(id, options.out);
 
   for (const warning of summary.warnings) warn(`Warning: ${warning}`);
@@ -122,8 +172,12 @@ export function register(program: Command): void {
     .option('--validation <percent>', 'share of tasks (default: as last time, or 10)', percentage)
     .option('--test <percent>', 'share of tasks (default: as last time, or 20)', percentage)
     .addOption(
-      new Option('--redact <what>', 'mask what the scan finds').choices(Object.keys(REDACT)),
+      new Option('--redact <what>', 'mask what the scan finds, from this release on').choices(
+        Object.keys(REDACT),
+      ),
     )
+    .option('--mask <text>', 'mask this text, from this release on (repeatable)', textToMask)
+    .option('--refuse-secrets', 'cut nothing if the release would hold a secret')
     .option('--json', 'print the result as JSON')
     .action(async (options: Options) => {
       await requireEmptyFolder(options.out);

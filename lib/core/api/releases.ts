@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { comparisonSchema } from '../release/comparison';
+import { maskViewSchema } from '../release/masks';
 import { NO_REDACTION, redactionSchema, scanReportSchema } from '../release/scan';
 import { splitSettingsSchema } from '../release/splits';
 import {
@@ -22,8 +23,22 @@ const releaseSchema = z.object({
   /** Null until the release is whole. */
   summary: releaseSummarySchema.nullable(),
   job: jobSchema.nullable(),
+  /** Once it is set, the release's files are neither served nor evaluated. */
+  withdrawnAt: z.string().nullable(),
+  withdrawalReason: z.string().nullable(),
 });
 export type ReleaseView = z.infer<typeof releaseSchema>;
+
+/** Whether it can be downloaded, compared and evaluated. */
+export function isAvailable({ summary, withdrawnAt }: ReleaseView): boolean {
+  return summary !== null && withdrawnAt === null;
+}
+
+const contents = {
+  notes: z.string().max(5000).optional(),
+  /** Added to the project's masks, which every later release carries too. */
+  redact: redactionSchema.default(NO_REDACTION),
+};
 
 export const previewRelease = contract({
   id: 'release.preview',
@@ -37,6 +52,7 @@ export const previewRelease = contract({
     withheld: z.number(),
     leftOut: leftOutSchema,
     splits: splitSettingsSchema,
+    masks: z.array(maskViewSchema),
   }),
 });
 
@@ -45,7 +61,7 @@ export const startReleaseScan = contract({
   route: 'POST /projects/{project}/release-scans',
   summary: 'Start a job that looks for secrets and e-mail addresses in what a release would hold',
   permission: 'manage',
-  input: inProject,
+  input: inProject.extend(contents),
   output: z.object({ job: jobSchema }),
 });
 
@@ -61,13 +77,13 @@ export const getReleaseScan = contract({
 export const cutRelease = contract({
   id: 'release.cut',
   route: 'POST /projects/{project}/releases',
-  summary: 'Start a job that cuts a release. `splits` defaults to those of the last release',
+  summary:
+    'Start a job that cuts a release. It has the masks, and by default the splits, of the last',
   permission: 'manage',
   input: inProject.extend({
     name: releaseNameSchema,
-    notes: z.string().max(5000).optional(),
     splits: splitSettingsSchema.optional(),
-    redact: redactionSchema.default(NO_REDACTION),
+    ...contents,
   }),
   output: z.object({ id: z.string(), name: z.string(), job: jobSchema }),
 });
@@ -93,6 +109,25 @@ export const getRelease = contract({
     /** Distinct values of each kind that the scan found and that were not redacted. */
     unredacted: scanReportSchema.shape.totals,
   }),
+});
+
+export const withdrawRelease = contract({
+  id: 'release.withdraw',
+  route: 'POST /projects/{project}/releases/{release}/withdraw',
+  summary: 'Stop serving and evaluating a release, for good',
+  permission: 'manage',
+  input: onRelease.extend({ reason: z.string().trim().max(1000).optional() }),
+  output: done,
+  whenArchived: true,
+});
+
+export const removeMask = contract({
+  id: 'mask.remove',
+  route: 'DELETE /projects/{project}/masks/{mask}',
+  summary: 'Leave a mask that the release preview lists off later releases',
+  permission: 'manage',
+  input: inProject.extend({ mask: z.coerce.number<number>().int().min(1).max(2_000_000_000) }),
+  output: done,
 });
 
 export const unblindRelease = contract({

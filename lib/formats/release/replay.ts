@@ -4,6 +4,7 @@ import type { Run } from '@/lib/core/trace/run';
 import type { Part, Step } from '@/lib/core/trace/step';
 import { partText } from '@/lib/core/trace/text';
 import { sha256 } from './folder';
+import type { ReleaseEntry } from './input';
 
 /** The correction of a decisive label, if it rewrites the decisive step. */
 export function decisiveCorrection(label: Label | null): Correction | null {
@@ -67,4 +68,12 @@ export function replayLine(
     assisted: final?.assisted ?? false,
     steps: [...applied.before, applied.corrected],
   };
+}
+
+/** The id is that of the correction as stored, so outcomes of a redacted replay still match. */
+export function redactedReplayLine(original: ReleaseEntry, redacted: ReleaseEntry): object | null {
+  const correction = decisiveCorrection(original.final);
+  return (
+    correction && replayLine(redacted.run, redacted.final, replayId(original.run.id, correction))
+  );
 }

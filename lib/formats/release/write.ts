@@ -24,7 +24,7 @@ import { mayReshare, type ReleaseFacts, type ReleaseInput } from './input';
 import { dataDigest, MANIFEST_FILE, manifestDigest } from './manifest';
 import { maskedValues, withRedaction, type Mask } from './masks';
 import { createRedactor } from './redact';
-import { decisiveCorrection, replayId, replayLine } from './replay';
+import { redactedReplayLine } from './replay';
 import { resolveMasks, Scanner } from './scan';
 import { Tally } from './tally';
 import { withholdTrace } from './withhold';
@@ -130,10 +130,7 @@ export async function writeRelease(
       remaining.add(entry);
       for (const exporter of exporters) await exporter.add(entry, stepRefs);
 
-      // The id is that of the correction as stored, so outcomes of a redacted replay still match.
-      const correction = decisiveCorrection(original.final);
-      const replay =
-        correction && replayLine(entry.run, entry.final, replayId(entry.run.id, correction));
+      const replay = redactedReplayLine(original, entry);
       if (replay) await folder.line('exports/replay.jsonl', replay);
     }
   } catch (error) {

@@ -5,6 +5,7 @@ import { enqueueJob } from '../platform/jobs/enqueue-job';
 import { operation } from '../platform/operation';
 import { lastSplits } from './placements';
 import { releaseJob } from './release-job';
+import { addMasks } from './stored-masks';
 
 export const cutRelease = operation(contracts.cutRelease, async (ctx, input) => {
   const { db, userId } = ctx;
@@ -30,6 +31,7 @@ export const cutRelease = operation(contracts.cutRelease, async (ctx, input) => 
     await db.release.delete({ where: { id: taken.id } });
   }
 
+  const unmasked = await addMasks(db, projectId, redact);
   const id = randomUUID();
   const splits = input.splits ?? (await lastSplits(db, projectId));
   const job = await enqueueJob(db, {
@@ -40,6 +42,7 @@ export const cutRelease = operation(contracts.cutRelease, async (ctx, input) => 
     runHere: ctx.actor.kind === 'operator',
   });
   await db.release.create({ data: { id, projectId, name, jobId: job.id, options: splits } });
-  await ctx.audit({ detail: { name, splits, redactedKinds: redact.kinds } });
+  const masks = { added: redact.hits.length + redact.texts.length, removed: unmasked };
+  await ctx.audit({ detail: { name, splits, redactedKinds: redact.kinds, masks } });
   return { id, name, job };
 });

@@ -49,7 +49,8 @@ export const downloadRelease = operation(contracts.downloadRelease, async (ctx, 
       body: readBlob(file.sha256),
     };
   }
-  const folder = `${ctx.project.slug}-${release.name}`;
+  // The slug is made from the project's name, which the release may have masked.
+  const folder = `${manifest.project.includes('█') ? 'release' : ctx.project.slug}-${release.name}`;
   const body = zip(folder, manifest.files, release.createdAt);
   return { fileName: `${folder}.zip`, mediaType: 'application/zip', body };
 });

@@ -5,5 +5,7 @@ export { getReleaseScan } from './get-release-scan';
 export { getRelease } from './get-release';
 export { listReleases } from './list-releases';
 export { previewRelease } from './preview-release';
+export { removeMask } from './remove-mask';
 export { startReleaseScan } from './start-release-scan';
 export { unblindRelease } from './unblind-release';
+export { withdrawRelease } from './withdraw-release';

@@ -10,7 +10,7 @@ import {
 import { splitLineSchema } from '@/lib/formats/release/lines';
 import { readReleaseLines } from '@/lib/formats/release/read';
 import type { Db } from '../platform/db';
-import { openRelease } from './stored-release';
+import { openManifest, recordedManifest } from './stored-release';
 
 const finished = (projectId: number) =>
   ({ where: { projectId, digest: { not: null } }, orderBy: { createdAt: 'desc' } }) as const;
@@ -31,7 +31,9 @@ async function earlierPlacements(
   const select = { id: true, options: true };
   for (const { id, options } of await db.release.findMany({ ...finished(projectId), select })) {
     if (!isDeepStrictEqual(options, settings)) continue;
-    const release = openRelease(await db.release.findUniqueOrThrow({ where: { id } }));
+    // Copies of a withdrawn release may be in use, so its splits still bind.
+    const row = await db.release.findUniqueOrThrow({ where: { id } });
+    const release = openManifest(recordedManifest(row));
     for await (const line of readReleaseLines(release, 'splits.jsonl', splitLineSchema)) {
       const { run, taskId, split, slice } = line;
       if (!earlier.has(run)) earlier.set(run, { taskId, split, slice });

@@ -13,6 +13,7 @@ import { db, json, transaction } from '../platform/db';
 import { withScratchPath } from '../platform/folder/scratch';
 import { defineJob } from '../platform/jobs/define-job';
 import { withSnapshot } from './snapshot';
+import { keepMaskedValues, projectMasks } from './stored-masks';
 
 /** A release becomes visible in one last update, so an attempt that is cut short leaves no half of one. */
 export const releaseJob = defineJob({
@@ -24,13 +25,11 @@ export const releaseJob = defineJob({
     });
     if (digest) return { release: id };
     const choices = { name, notes, splits: splitSettingsSchema.parse(options) };
-    const passes = [
-      ...(needsScan(withRedaction([], redact)) ? ['Finding what to redact'] : []),
-      'Writing runs',
-    ];
+    const scans = needsScan(withRedaction(await projectMasks(db(), projectId), redact));
+    const passes = [...(scans ? ['Finding what to redact'] : []), 'Writing runs'];
 
     return withScratchPath(async (folder) => {
-      const { manifest, unredacted, labelledRuns } = await withSnapshot(
+      const { manifest, unredacted, masks, labelledRuns } = await withSnapshot(
         { projectId, choices, job, passes },
         async (snapshot) => ({
           ...(await writeRelease(folder, snapshot, redact)),
@@ -51,6 +50,7 @@ export const releaseJob = defineJob({
           labelledRuns,
         };
         await tx.release.updateMany({ where: { id, digest: null }, data });
+        await keepMaskedValues(tx, projectId, masks);
         const detail = { name, digest: manifest.digest, runs: manifest.counts.runs };
         await writeAudit(tx, { action: 'release.finish', projectId, userId: job.userId, detail });
       });

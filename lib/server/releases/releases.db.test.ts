@@ -284,6 +284,8 @@ describe('cutting a release', () => {
     });
     const redacted = await cut(project, 'v1', { redact: { hits: hits.map((hit) => hit.id) } });
     expect(await redacted.holding('customer_4821')).toEqual([]);
+    const [mask] = (await releases.previewRelease(OPERATOR, { project: project.slug })).masks;
+    await releases.removeMask(OPERATOR, { project: project.slug, mask: mask!.id });
     expect(await (await cut(project, 'v2')).holding('customer_4821')).toContain('runs.jsonl');
     expect(
       (await releases.getRelease(OPERATOR, { project: project.slug, release: 'v2' })).unredacted,

@@ -1,4 +1,5 @@
 import type { ReleaseEntry, ReleaseInput } from '@/lib/formats/release/input';
+import type { Mask } from '@/lib/formats/release/masks';
 import { hasBlob, readBlob } from '../platform/blobs';
 import { loadProject } from '../platform/context';
 import { db, type Db } from '../platform/db';
@@ -10,6 +11,7 @@ import { releaseFacts, type ReleaseChoices } from './facts';
 import { placeProjectRuns } from './placements';
 import { readRuns, runSizes } from './read-runs';
 import { releasedLabels } from './released-labels';
+import { projectMasks, projectPeople } from './stored-masks';
 
 const LONGEST_SNAPSHOT_MS = 24 * 3_600_000;
 
@@ -24,6 +26,7 @@ interface Reading {
 export interface Snapshot extends ReleaseInput {
   /** The keys of the runs that have a final label. */
   labelledRuns: number[];
+  masks: Mask[];
 }
 
 async function read(tx: Db, { projectId, choices, job, passes }: Reading): Promise<Snapshot> {
@@ -69,13 +72,8 @@ async function read(tx: Db, { projectId, choices, job, passes }: Reading): Promi
       const held = await tx.image.count({ where: { projectId, digest } });
       return held && (await hasBlob(digest)) ? readBlob(digest) : null;
     },
-    // Someone who has left the project still has reviews in it.
-    people: await tx.user.findMany({
-      where: {
-        OR: ['members', 'reviews', 'rulings'].map((key) => ({ [key]: { some: { projectId } } })),
-      },
-      select: { name: true, email: true },
-    }),
+    people: await projectPeople(tx, projectId),
+    masks: await projectMasks(tx, projectId),
   };
 }
 

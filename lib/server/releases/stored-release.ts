@@ -17,12 +17,23 @@ export async function findRelease(
   return row;
 }
 
-type Stored = Pick<Row.Release, 'name' | 'manifest'>;
+type Stored = Pick<Row.Release, 'name' | 'manifest' | 'withdrawnAt'>;
 
 /** As stored, its files include manifest.json itself, and each one's SHA-256 names its blob. */
-export function storedManifest({ name, manifest }: Stored): Manifest {
+export function recordedManifest({ name, manifest }: Stored): Manifest {
   if (!manifest) throw new Refusal('conflict', `Release "${name}" is not finished.`);
   return manifestSchema.parse(manifest);
+}
+
+/** The manifest of a release whose files may be given out or evaluated. */
+export function storedManifest(row: Stored): Manifest {
+  if (row.withdrawnAt) {
+    throw new Refusal(
+      'conflict',
+      `Release "${row.name}" was withdrawn. Use another release, or cut a new one.`,
+    );
+  }
+  return recordedManifest(row);
 }
 
 export function findFile(manifest: Manifest, path: string): ReleaseFile {
@@ -31,7 +42,10 @@ export function findFile(manifest: Manifest, path: string): ReleaseFile {
   return file;
 }
 
-export function openRelease(row: Stored): OpenRelease {
-  const manifest = storedManifest(row);
+export function openManifest(manifest: Manifest): OpenRelease {
   return { manifest, open: async (path) => readBlob(findFile(manifest, path).sha256) };
+}
+
+export function openRelease(row: Stored): OpenRelease {
+  return openManifest(storedManifest(row));
 }

@@ -5,6 +5,7 @@ import { StartEvaluation } from '@/components/evaluations/start-evaluation';
 import { UnlessArchived } from '@/components/ui/archived';
 import { ButtonLink } from '@/components/ui/button';
 import { EmptyState, Page } from '@/components/ui/page';
+import { isAvailable } from '@/lib/core/api/releases';
 import { listEvaluationMethods, listEvaluations } from '@/lib/server/evaluations';
 import { load } from '@/lib/server/platform/http/load';
 import { listReleases } from '@/lib/server/releases';
@@ -23,7 +24,7 @@ export default async function EvaluationsPage({
     load(listEvaluationMethods, { project }),
     load(listReleases, { project }),
   ]);
-  const releases = items.filter(({ summary }) => summary).map(({ name }) => name);
+  const releases = items.filter(isAvailable).map(({ name }) => name);
   return (
     <Page
       title="Evaluations"

@@ -1,0 +1,70 @@
+import { useRouter } from 'next/navigation';
+import { useState, type ReactNode } from 'react';
+import type { JobView } from '@/lib/core/api/jobs';
+import type { InputOf } from '@/lib/core/api/routes';
+import { describeSecrets, type ScanReport } from '@/lib/core/release/scan';
+import { api } from '../api/client';
+import { JobProgress } from '../api/job-progress';
+import { useAction } from '../api/use-action';
+import { projectHref } from '../charts/href';
+import { Button } from '../ui/button';
+import { Dialog, DialogActions } from '../ui/dialog';
+import { Notice } from '../ui/notice';
+
+export interface PendingCut {
+  request: InputOf<'POST /projects/{project}/releases'>;
+  /** The scan of what this request would release. */
+  scan: string;
+}
+
+interface Props extends PendingCut {
+  /** Back to the form, with what the scan found if it got that far. */
+  onBack(report?: ScanReport): void;
+}
+
+/** Cuts the release once its scan finds no secret, or once the lead accepts those that it finds. */
+export function CheckedCut({ request, scan, onBack }: Props): ReactNode {
+  const { project } = request;
+  const router = useRouter();
+  const action = useAction({ refresh: false });
+  const [report, setReport] = useState<ScanReport>();
+  const secrets = describeSecrets(report?.unmasked);
+
+  async function cut(): Promise<void> {
+    const { id } = await api('POST /projects/{project}/releases', request);
+    router.push(projectHref(project, `releases/${id}`));
+  }
+  async function decide({ status }: JobView): Promise<void> {
+    if (status === 'cancelled') return onBack();
+    const found = await api('GET /projects/{project}/release-scans/{job}', { project, job: scan });
+    setReport(found);
+    if (!describeSecrets(found.unmasked)) await cut();
+  }
+
+  return (
+    <Dialog
+      title={secrets ? 'This release would hold secrets' : 'Checking for secrets'}
+      description={
+        secrets && `The scan found ${secrets} that no mask covers. Nothing has been released yet.`
+      }
+      onClose={() => onBack(report)}
+    >
+      {!report && !action.error && (
+        <JobProgress project={project} job={scan} onEnd={(job) => action.run(() => decide(job))} />
+      )}
+      <Notice tone="danger">{action.error}</Notice>
+      {(secrets || action.error) && (
+        <DialogActions>
+          {secrets && (
+            <Button disabled={action.busy} onClick={() => action.run(cut)}>
+              Cut with secrets
+            </Button>
+          )}
+          <Button variant="primary" onClick={() => onBack(report)}>
+            {secrets ? 'Choose what to mask' : 'Back to the form'}
+          </Button>
+        </DialogActions>
+      )}
+    </Dialog>
+  );
+}

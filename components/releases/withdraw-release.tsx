@@ -1,0 +1,42 @@
+'use client';
+
+import { useState, type ReactNode } from 'react';
+import { api } from '../api/client';
+import { useAction } from '../api/use-action';
+import { Button } from '../ui/button';
+import { Dialog, DialogActions } from '../ui/dialog';
+import { Field, Textarea } from '../ui/field';
+import { Form } from '../ui/form';
+import { Notice } from '../ui/notice';
+
+export function WithdrawRelease({ project, name }: { project: string; name: string }): ReactNode {
+  const action = useAction();
+  const [open, setOpen] = useState(false);
+  const withdraw = (reason: string) =>
+    api('POST /projects/{project}/releases/{release}/withdraw', { project, release: name, reason });
+  return (
+    <>
+      <Button onClick={() => setOpen(true)}>Withdraw</Button>
+      {open && (
+        <Dialog
+          title={`Withdraw release ${name}?`}
+          description="Nobody will be able to download, compare or evaluate it, and this cannot be undone. Copies that were already downloaded are not affected, so change any password or key that leaked."
+          onClose={() => setOpen(false)}
+        >
+          <Form onFields={(field) => action.run(() => withdraw(field('reason')))}>
+            <Field label="Reason (optional)" hint="Leads see it on this page.">
+              <Textarea name="reason" maxLength={1000} rows={2} />
+            </Field>
+            <Notice tone="danger">{action.error}</Notice>
+            <DialogActions>
+              <Button onClick={() => setOpen(false)}>Cancel</Button>
+              <Button type="submit" variant="danger" disabled={action.busy}>
+                Withdraw release
+              </Button>
+            </DialogActions>
+          </Form>
+        </Dialog>
+      )}
+    </>
+  );
+}

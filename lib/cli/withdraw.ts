@@ -1,0 +1,23 @@
+import type { Command } from 'commander';
+import { OPERATOR } from '@/lib/server/platform/actor';
+import { withDatabase } from '@/lib/server/platform/with-database';
+import { resolveProject } from '@/lib/server/projects/resolve-project';
+import { withdrawRelease } from '@/lib/server/releases';
+
+export function register(program: Command): void {
+  program
+    .command('withdraw')
+    .description('Stop serving and evaluating a release, for good.')
+    .requiredOption('--project <name>', 'the project')
+    .requiredOption('--name <version>', 'the name of the release')
+    .option('--reason <text>', 'shown to leads on the release’s page')
+    .action(({ project, name, reason }: { project: string; name: string; reason?: string }) =>
+      withDatabase(async () => {
+        const { slug } = await resolveProject(project);
+        await withdrawRelease(OPERATOR, { project: slug, release: name, reason });
+        process.stdout.write(
+          `Release ${name} is withdrawn. Copies that were already made are not affected.\n`,
+        );
+      }),
+    );
+}
