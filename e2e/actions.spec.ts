@@ -114,3 +114,21 @@ test('a reviewer with nobody to confirm is told so, and their ruling stands', as
   await visit(page, `/p/${project.slug}/runs/${run.digest}`);
   await expect(page.getByText('Ruling, by a reviewer, unconfirmed')).toBeVisible();
 });
+
+test('withdrawing an invitation and giving up the lead role ask first', async ({ page }) => {
+  const project = await withDatabase(() => seedProject());
+  await signInAs(page, project, 'lead', 'annotator');
+  await page.request.post(`/api/v1/projects/${project.slug}/invitations`, {
+    data: { roles: ['annotator'] },
+  });
+  await visit(page, `/p/${project.slug}/manage`);
+  const lead = page.getByRole('table', { name: 'Members' }).getByRole('checkbox', { name: 'Lead' });
+  await lead.click();
+  await inDialog(page, 'Cancel').click();
+  await expect(lead).toBeChecked();
+
+  await button(page, 'Withdraw').click();
+  await inDialog(page, 'Withdraw').click();
+  await expect(page.getByRole('dialog')).toBeHidden();
+  await expect(button(page, 'Withdraw')).toBeHidden();
+});

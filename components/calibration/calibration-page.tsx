@@ -98,7 +98,14 @@ export function CalibrationPage(props: {
       const result = await ask((unblind) =>
         api('POST /projects/{project}/calibration/runs', { project, ...input, unblind }),
       );
-      if (result) setMessage(`${plural(result.changed, 'run')} ${WORDS[input.purpose].done}.`);
+      if (!result) return;
+      const left = (input.runs?.length ?? 0) - result.changed;
+      const why =
+        input.purpose === 'corpus'
+          ? 'already in the corpus'
+          : 'excluded, pinned or without a trusted label';
+      const rest = left > 0 ? ` ${plural(left, 'run')} left unchanged: ${why}.` : '';
+      setMessage(`${plural(result.changed, 'run')} ${WORDS[input.purpose].done}.${rest}`);
       selection.set([]);
     });
 

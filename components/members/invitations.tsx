@@ -6,6 +6,7 @@ import { useAction } from '../api/use-action';
 import { UnlessArchived } from '../ui/archived';
 import { Button } from '../ui/button';
 import { CopyField } from '../ui/copy-field';
+import { ConfirmButton } from '../ui/dialog';
 import { Input } from '../ui/field';
 import { Form } from '../ui/form';
 import { Notice } from '../ui/notice';
@@ -67,9 +68,15 @@ export function Invitations({
               <span className="mr-auto text-muted">
                 {offered.join(', ')} · until <Time value={expiresAt} />
               </span>
-              <Button size="sm" variant="ghost" onClick={() => withdraw(id)}>
+              <ConfirmButton
+                size="sm"
+                variant="ghost"
+                question="Withdraw this invitation?"
+                consequence="Its link stops working for good. You can make a new one."
+                onConfirm={() => withdraw(id)}
+              >
                 Withdraw
-              </Button>
+              </ConfirmButton>
             </li>
           ))}
         </ul>

@@ -26,11 +26,18 @@ function MemberRow({
 }): ReactNode {
   const action = useAction();
   const [removing, setRemoving] = useState(false);
+  const [steppingDown, setSteppingDown] = useState<Role[]>();
   const [chosen, choose] = useState(member.roles);
   const target = { project, user: member.id };
   const setRoles = (roles: Role[]): void => {
+    setSteppingDown(undefined);
     choose(roles);
     void action.run(() => api('PUT /projects/{project}/members/{user}', { ...target, roles }));
+  };
+  const askOrSet = (roles: Role[]): void => {
+    const losesLead = member.isYou && member.roles.includes('lead') && !roles.includes('lead');
+    if (losesLead) setSteppingDown(roles);
+    else setRoles(roles);
   };
   const remove = (): void => {
     setRemoving(false);
@@ -47,9 +54,23 @@ function MemberRow({
           <RoleBoxes
             label={`Roles of ${member.name}`}
             roles={action.busy ? chosen : member.roles}
-            onChange={setRoles}
+            onChange={askOrSet}
           />
         </fieldset>
+        {steppingDown && (
+          <Dialog
+            title="Give up your lead role?"
+            description="You lose this page at once, and only another lead can give the role back."
+            onClose={() => setSteppingDown(undefined)}
+          >
+            <DialogActions>
+              <Button onClick={() => setSteppingDown(undefined)}>Cancel</Button>
+              <Button variant="danger" onClick={() => setRoles(steppingDown)}>
+                Give it up
+              </Button>
+            </DialogActions>
+          </Dialog>
+        )}
         <Notice tone="danger" className="mt-2">
           {action.error}
         </Notice>

@@ -3,7 +3,7 @@ import { seedRun } from '@/test/support/seed';
 import { seedTeam } from '@/test/support/team';
 import { setMemberRoles } from '../members';
 import { oldAndNew } from '../platform/audit';
-import { updateProject } from '../projects';
+import { updatePolicy, updateProject } from '../projects';
 import { setExclusion } from '../rulings';
 import { excludeRuns } from '../run-table';
 import { updateSource } from '../sources';
@@ -15,10 +15,12 @@ const details = ({ items }: { items: { detail: string }[] }) =>
 test('a change of a setting records the old value and the new', async () => {
   const { row, project, lead, annotator } = await seedTeam();
   const run = await seedRun(row);
+  await updatePolicy(lead, { project, policy: { reviewers: 3 } });
   await updateProject(lead, { project, name: 'Pilot' });
   await updateSource(lead, { project, source: run.sourceKey, licence: 'MIT' });
   await setMemberRoles(lead, { project, user: annotator.id, roles: ['adjudicator'] });
   expect(details(await listAudit(lead, { project }))).toEqual([
+    'reviewers: from 2 to 3',
     'name: from Test project to Pilot',
     expect.stringContaining('licence: from none to MIT'),
     expect.stringContaining('roles: from annotator to adjudicator'),

@@ -18,7 +18,10 @@ async function queueOnlyBatches(ctx: ProjectContext, ids: number[]): Promise<voi
   if (!project.policy.autoQueue) return;
   const policy = json({ ...project.policy, autoQueue: false });
   await db.project.update({ where: { id: project.id }, data: { policy } });
-  await ctx.audit({ action: updatePolicy.id, detail: { autoQueue: false } });
+  await ctx.audit({
+    action: updatePolicy.id,
+    detail: { autoQueue: false, was: { autoQueue: true } },
+  });
 }
 
 export const drawBatch = operation(

@@ -1,6 +1,7 @@
 import * as contracts from '@/lib/core/api/projects';
 import { settleRuns } from '../labels/settle-runs';
 import { countHeldBack, HELD_BACK } from '../labels/visibility';
+import { oldAndNew } from '../platform/audit';
 import { json } from '../platform/db';
 import { operation } from '../platform/operation';
 import { planPolicy } from './plan-policy';
@@ -21,7 +22,7 @@ export const updatePolicy = operation(
     FROM unnest(${[...counts.keys()]}::int[], ${[...counts.values()]}::int[]) AS c(id, wanted)
     WHERE r.id = c.id`;
     await settleRuns(db, { ...ctx.project, policy }, runIds, { holdLabels: effect.holdsLabels });
-    await ctx.audit({ detail: changes });
+    await ctx.audit({ detail: oldAndNew(ctx.project.policy, changes) });
     return { ...policy, effect, heldBack: await countHeldBack(ctx) };
   },
   { lock: 'alone' },
