@@ -17,6 +17,7 @@ import { ImportStatus, importTitle, isWorking } from './import-status';
 import { OriginalFiles, type FilePage } from './original-files';
 import { Landings, SampleRun } from './preview-details';
 import { ReportView } from './report-view';
+import { UndoImport } from './undo-import';
 
 function startLabel({ preview }: ImportView): string {
   const parts = [
@@ -64,9 +65,9 @@ export function ImportPage({
   }
   const start = () =>
     action.run(() => api('POST /projects/{project}/imports/{import}/start', { ...on, ...options }));
-  const reveal = () =>
+  const reveal = (sample = false) =>
     unblinder.ask((unblind) =>
-      api('POST /projects/{project}/imports/{import}/unblind', { ...on, unblind }),
+      api('POST /projects/{project}/imports/{import}/unblind', { ...on, unblind, sample }),
     );
   async function download(path: string): Promise<void> {
     if (await reveal())
@@ -80,6 +81,7 @@ export function ImportPage({
 
   const actions = started ? (
     <>
+      {!working && <UndoImport project={project} view={view} />}
       <ButtonLink href={`/p/${project}/import`}>Import more</ButtonLink>
       {report && (
         <ButtonLink variant="primary" href={`/p/${project}/runs`}>
@@ -107,6 +109,12 @@ export function ImportPage({
       actions={actions}
     >
       <Notice tone="danger">{action.error ?? discard.error}</Notice>
+      {view.undoneAt && (
+        <Notice tone="ok">
+          This import was undone <Time value={view.undoneAt} />. Its labels are gone, and so are its
+          runs unless something else uses them. The report below is of the import as it ran.
+        </Notice>
+      )}
       {!started && hasOptions && (
         <Card>
           <OptionsForm
@@ -129,7 +137,7 @@ export function ImportPage({
           <JobProgress key={job.id} project={project} job={job.id} />
         </Card>
       )}
-      {!working && !result && (
+      {!working && !result && !view.undoneAt && (
         <Notice
           tone={job?.error ? 'danger' : 'neutral'}
           className="flex items-center justify-between gap-4"
@@ -142,17 +150,23 @@ export function ImportPage({
           )}
         </Notice>
       )}
+      {preview && (
+        <Landings
+          landings={preview.landings}
+          hidden={view.hiddenLandings}
+          onSample={() => action.run(() => reveal(true))}
+        />
+      )}
       {result && <ReportView report={result} />}
       {view.withheld && (
         <Notice className="flex items-center justify-between gap-4">
           What the labels say is hidden. Seeing it is recorded, and keeps you from reviewing these
           runs.
-          <Button size="sm" onClick={() => action.run(reveal)}>
+          <Button size="sm" onClick={() => action.run(() => reveal())}>
             Show label details
           </Button>
         </Notice>
       )}
-      {preview && <Landings landings={preview.landings} />}
       {preview && <SampleRun sample={preview.sample} />}
       {report && (
         <OriginalFiles files={files} onDownload={(path) => action.run(() => download(path))} />

@@ -10,6 +10,7 @@ export function isWorking({ job }: ImportSummary): boolean {
 function status(summary: ImportSummary): [string, Tone] {
   const { started, report, job } = summary;
   if (!started) return ['Not imported yet', 'accent'];
+  if (summary.undoneAt) return ['Undone', 'neutral'];
   if (report?.totals.rejected) return [`${formatCount(report.totals.rejected)} rejected`, 'warn'];
   if (report) return ['Imported', 'ok'];
   if (isWorking(summary)) return ['Importing', 'accent'];

@@ -45,6 +45,10 @@ export function ImportOutcomes({ project }: { project: string }): ReactNode {
         <Notice tone={report.rejected.length ? 'warn' : 'ok'}>
           {plural(report.added, 'rerun')} added, {report.duplicates} already recorded,{' '}
           {report.rejected.length} rejected.
+          {report.duplicates > 0 && ' If these are new reruns, number them in a column "attempt".'}
+          {report.added > 0 &&
+            report.rejected.length > 0 &&
+            ' Send only the corrected rows again: without "attempt", every row of a changed file counts as a new rerun.'}
           <ul>
             {report.rejected.slice(0, REJECTIONS_SHOWN).map(({ place, message }) => (
               <li key={place}>

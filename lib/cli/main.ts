@@ -11,6 +11,7 @@ const COMMANDS: Record<string, () => Promise<CommandModule>> = {
 
   convert: () => import('./convert'),
   import: () => import('./import'),
+  'undo-import': () => import('./undo-import'),
 
   agreement: () => import('./agreement'),
 

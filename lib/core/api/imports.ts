@@ -13,6 +13,9 @@ import { jobSchema } from './jobs';
 
 export const LABEL_USES = ['reviews', 'calibration', 'ignore'] as const;
 
+/** How many runs' labels one look at a sample of a preview opens. */
+export const SAMPLED_RUNS = 5;
+
 export const importOptionsSchema = z.object({
   /** What becomes of labels that have a verdict. */
   labels: z.enum(LABEL_USES).default('reviews'),
@@ -57,11 +60,13 @@ export type ImportReport = z.infer<typeof importReportSchema>;
 export const importPreviewSchema = importReportSchema.extend({
   /** A table of labels is rejected until `stepBase` is given. */
   needsStepBase: z.boolean(),
-  /** The step that each label of a table lands on. Empty until the viewer chooses to see labels. */
+  /** The step that each label of a table lands on. Only rows whose labels the viewer may see. */
   landings: z.array(
     z.object({
       place: z.string(),
+      /** The run's source id. */
       run: z.string(),
+      runId: z.string().optional(),
       annotator: z.string(),
       step: z.number(),
       actor: z.string(),
@@ -88,6 +93,7 @@ const importSummarySchema = z.object({
   by: z.string().nullable(),
   /** Until then its files are only staged, and no run is stored. */
   started: z.boolean(),
+  undoneAt: z.string().nullable(),
   fileCount: z.number(),
   firstFile: z.string().nullable(),
   /** The innermost folder that holds all its files. */
@@ -104,6 +110,8 @@ const importSchema = importSummarySchema.extend({
   report: importReportSchema.nullable(),
   /** Something that tells what a label says has been left out. */
   withheld: z.boolean(),
+  /** How many rows are left out of the preview's `landings` for that reason. */
+  hiddenLandings: z.number(),
 });
 export type ImportView = z.infer<typeof importSchema>;
 
@@ -157,6 +165,46 @@ export const discardImport = contract({
   output: done,
 });
 
+const undoPlanSchema = z.object({
+  goes: z.object({
+    runs: z.number(),
+    labels: z.number(),
+    authors: z.array(z.object({ name: z.string(), labels: z.number() })),
+    /** Earlier runs whose fields it filled in. Those become empty again. */
+    filled: z.number(),
+  }),
+  /** Reviews, rulings and trusted answers are not counted on runs that the caller is blind to. */
+  stays: z.object({
+    /** Of those that it added. */
+    runs: z.number(),
+    reviews: z.number(),
+    rulings: z.number(),
+    trustedAnswers: z.number(),
+    releases: z.number(),
+  }),
+  /** Closed runs that stay and lose a label, so that their state is worked out again. */
+  resettled: z.number(),
+});
+export type UndoPlan = z.infer<typeof undoPlanSchema>;
+
+export const previewUndoImport = contract({
+  id: 'import.previewUndo',
+  route: 'GET /projects/{project}/imports/{import}/undo',
+  summary: 'What undoing an import would remove, and what would stay',
+  permission: 'manage',
+  input: onImport,
+  output: undoPlanSchema,
+});
+
+export const undoImport = contract({
+  id: 'import.undo',
+  route: 'POST /projects/{project}/imports/{import}/undo',
+  summary: "Remove an import's labels, and those of its runs that nobody has worked on",
+  permission: 'manage',
+  input: onImport,
+  output: undoPlanSchema,
+});
+
 export const listImports = contract({
   id: 'import.list',
   route: 'GET /projects/{project}/imports',
@@ -181,7 +229,11 @@ export const unblindImport = contract({
   summary: "See what an import's labels say, which ends your eligibility for its runs",
   permission: 'manage',
   whenArchived: true,
-  input: onImport.extend(unblindField),
+  input: onImport.extend({
+    ...unblindField,
+    /** Open only where the labels of a few runs land, and give up only those runs. */
+    sample: z.boolean().default(false),
+  }),
   output: importSchema,
 });
 

@@ -13,3 +13,19 @@ export function reviewerKey(
 export function nameInKey(key: string): string {
   return key.replace(/^\w+:/, '').replace(/\\(.)/g, '$1');
 }
+
+/** A name without what varies between two typings of it: case, spacing and invisible characters. */
+export function foldName(name: string): string {
+  return name
+    .normalize('NFKC')
+    .toUpperCase()
+    .toLowerCase()
+    .replace(/\p{Cf}/gu, '')
+    .trim()
+    .replace(/[\s_-]+/g, ' ');
+}
+
+/** Equal for keys that spell one reviewer differently. Stored keys keep their first spelling. */
+export function reviewerIdentity(key: string): string {
+  return foldName(key).replace(/ ?([:/]) ?/g, '$1');
+}

@@ -1,6 +1,7 @@
 import type { Taxonomy } from '@/lib/core/labels/taxonomy';
 import type { Entry } from '../files/entry';
 import type { LabelDraft, RunAddress, RunFacts } from '../format';
+import type { TableAuthors } from '../table/authors';
 import type { Finished } from './finish-run';
 import type { Problem } from './problem';
 
@@ -11,6 +12,8 @@ export interface ReadOptions {
   stepBase?: 0 | 1;
   /** A project's own taxonomies, in which a table's classes are looked up first. */
   taxonomies?: Taxonomy[];
+  /** Knows the tables read before. Each input has its own unless one is given. */
+  authors?: TableAuthors;
   signal?: AbortSignal;
   /** Called with the share of the input that has been read, from 0 to 1. */
   onProgress?: (share: number) => void;

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { Label } from '@/lib/core/labels/label';
+import { foldName } from '@/lib/core/protocol/reviewer-key';
 import type { Run } from '@/lib/core/trace/run';
 import type { Part, Step } from '@/lib/core/trace/step';
 import { isObject, parseEmbedded } from '../shared/values';
@@ -95,5 +96,5 @@ export function identify<T extends Stated & { id: string }>(
 
 /** A data set, or one person in it, has one label of each kind on a run. */
 export function labelKey({ origin, source, annotator, kind }: Label): string {
-  return JSON.stringify([origin, source, annotator ?? null, kind ?? 'review']);
+  return JSON.stringify([origin, foldName(source), foldName(annotator ?? ''), kind ?? 'review']);
 }

@@ -3,6 +3,7 @@ import { isTrialLog } from '../atif/harbor';
 import type { Entry } from '../files/entry';
 import { FileTree, type TreeFile } from '../files/tree';
 import { FORMATS } from '../registry';
+import { TableAuthors } from '../table/authors';
 import { TABLE } from '../table/rows';
 import { isReleaseExtra } from '../release/extras';
 import type { ReadEvent, ReadOptions } from './events';
@@ -29,7 +30,7 @@ export async function* readRuns(
   inputs: (string | Entry)[],
   options: ReadOptions = {},
 ): AsyncGenerator<ReadEvent> {
-  const { format, signal, onProgress } = options;
+  const { format, signal, onProgress, authors = new TableAuthors() } = options;
   if (format && !FORMAT_IDS.includes(format)) {
     throw new Refusal('invalid', `There is no format "${format}". Use ${FORMAT_IDS.join(', ')}.`);
   }
@@ -55,7 +56,7 @@ export async function* readRuns(
       }
       const isRepeat = !format && (await isTrialLog(file));
       if (isRepeat) repeats.add(file);
-      const reader = new FileReader(file, formats, options);
+      const reader = new FileReader(file, formats, { ...options, authors });
       let isReported = false;
       for await (const event of isRepeat ? [] : reader.read()) {
         signal?.throwIfAborted();

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { parse } from 'csv-parse/sync';
 import { z } from 'zod';
 import { errorMessage, Refusal } from '@/lib/core/errors';
@@ -7,6 +8,8 @@ export interface Rerun {
   replay: string;
   /** Tells reruns of one replay apart. By default, its position among them in the file. */
   attempt: string;
+  /** The row gave its attempt. A position tells reruns apart only within its own file. */
+  numbered: boolean;
   succeeded: boolean;
 }
 
@@ -65,24 +68,40 @@ function rowsOf(text: string): Row[] {
   }
 }
 
-/** The outcomes of reruns. A row that cannot be read is named, and the others are kept. */
-export function readReplayOutcomes(text: string): { reruns: Rerun[]; rejected: RejectedRerun[] } {
+/**
+ * The outcomes of reruns. A row that cannot be read is named, and the others are kept.
+ * `file` is a digest of the rows, with every column, which line endings and the like leave as it is.
+ */
+export function readReplayOutcomes(text: string): {
+  reruns: Rerun[];
+  rejected: RejectedRerun[];
+  file: string;
+} {
   const rows = rowsOf(text.replace(/^\uFEFF/, ''));
   if (rows.length === 0) throw new Refusal('invalid', 'The file holds no outcomes.');
   const reruns: Rerun[] = [];
   const rejected: RejectedRerun[] = [];
   const seen = new Map<string, number>();
+  const hash = createHash('sha256');
   for (const { place, read } of rows) {
     try {
-      const { replay, attempt, outcome } = rowSchema.parse(read());
+      const row = read();
+      const { replay, attempt, outcome } = rowSchema.parse(row);
+      hash.update(JSON.stringify([{ ...(row as object), outcome }]));
       const position = (seen.get(replay) ?? 0) + 1;
       seen.set(replay, position);
-      reruns.push({ place, replay, attempt: attempt || String(position), succeeded: outcome });
+      reruns.push({
+        place,
+        replay,
+        attempt: attempt || String(position),
+        numbered: Boolean(attempt),
+        succeeded: outcome,
+      });
     } catch (error) {
       const causes =
         error instanceof z.ZodError ? error.issues : [{ message: errorMessage(error) }];
       rejected.push({ place, message: causes.map(({ message }) => message).join('; ') });
     }
   }
-  return { reruns, rejected };
+  return { reruns, rejected, file: hash.digest('hex').slice(0, 16) };
 }

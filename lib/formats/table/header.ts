@@ -38,6 +38,7 @@ const HEADINGS = {
     'stepno',
     'stepindex',
   ],
+  origin: ['origin'],
   verdict: ['verdict'],
   class: ['class', 'failureclass', 'category', 'failurecategory', 'failuretype', 'errortype'],
   reason: [

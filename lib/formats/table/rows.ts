@@ -4,9 +4,11 @@ import { verdictSchema, type Verdict } from '@/lib/core/labels/answer';
 import { levelSchema } from '@/lib/core/labels/finding';
 import type { Taxonomy } from '@/lib/core/labels/taxonomy';
 import { TAXONOMY_PRESETS } from '@/lib/core/labels/taxonomy-presets';
+import { foldName } from '@/lib/core/protocol/reviewer-key';
 import type { Item, LabelDraft, RunFacts } from '../format';
 import { labelClass } from '../shared/categories';
 import { asNumber, outcomeOf } from '../shared/values';
+import { rowDigest, TableAuthors } from './authors';
 import { letters, type Column, type Header } from './header';
 
 export const TABLE = { id: 'table', name: 'CSV or TSV' };
@@ -18,7 +20,7 @@ export const TABLE_SOURCE = 'Spreadsheet';
 const BLANK = /^(?:[-–—]|#?n\/?a|null|none|nan)?$/i;
 
 type Row = Partial<Record<Column, string>>;
-type Options = { stepBase?: 0 | 1; taxonomies?: Taxonomy[] };
+type Options = { stepBase?: 0 | 1; taxonomies?: Taxonomy[]; authors?: TableAuthors };
 
 /** pandas writes 7 as "7.0" in a column that has a gap. */
 function wholeNumber(cell: string): string {
@@ -54,11 +56,12 @@ function verdictOf(cell: string | undefined, steps: number[]): Verdict {
 
 function labelOf(
   row: Row,
-  annotator: string,
+  annotator: string | undefined,
   { stepBase = 1, taxonomies = [] }: Options,
 ): LabelDraft {
   const steps = row.step ? stepsOf(row.step, stepBase) : [];
   return {
+    ...(row.origin?.toLowerCase() === 'model' && { origin: 'model' }),
     source: TABLE_SOURCE,
     annotator,
     verdict: verdictOf(row.verdict, steps),
@@ -71,6 +74,13 @@ function labelOf(
     shouldHave: row.shouldHave,
     confidence: levelSchema.safeParse(row.confidence?.toLowerCase()).data,
   };
+}
+
+/** Equal for a row however it was saved, and whichever step base it is read with. */
+function digestOf(row: Row): string {
+  const { verdict, steps } = labelOf(row, undefined, {});
+  const texts = [row.run, row.trial, row.class, row.reason, row.shouldHave];
+  return rowDigest([verdict, steps, ...texts.map((text = '') => foldName(wholeNumber(text)))]);
 }
 
 function factsOf(row: Row): RunFacts {
@@ -114,12 +124,11 @@ function records(text: string, header: Header): string[][] {
   }
 }
 
-/** The labels and outcomes of a table. With no annotator column, the file is one annotator's. */
-export function* tableItems(
+function* rowItems(
   text: string,
   header: Header,
-  stem: string,
   options: Options,
+  onLabel: (row: Row) => void,
 ): Generator<Item> {
   const [first, second] = header.stepHeadings;
   if (second) {
@@ -132,8 +141,6 @@ export function* tableItems(
   if (header.columns.step !== undefined && stepBase === undefined) {
     throw new Refusal('invalid', STEP_BASE_NEEDED);
   }
-  const owner = stem.replace(/(?: \(\d+\)|[ _-]+copy(?: \d+)?)+$/i, '');
-  const spellings = new Map<string, string>();
   const rows = records(text, header);
   if (!rows.length) yield { type: 'warning', message: 'The table has a header and no rows.' };
   for (const [index, raw] of rows.entries()) {
@@ -158,14 +165,36 @@ export function* tableItems(
       };
       if (row.outcome) yield { type: 'outcome', place, to, facts: factsOf(row) };
       if (!isLabel) continue;
-      const name = header.columns.annotator === undefined ? owner : row.annotator;
-      if (!name) throw new Refusal('invalid', 'The row names no annotator.');
-      const annotator = spellings.get(name.toLowerCase()) ?? name;
-      spellings.set(name.toLowerCase(), annotator);
-      yield { type: 'label', place, to, label: labelOf(row, annotator, { ...options, stepBase }) };
+      if (header.columns.annotator !== undefined && !row.annotator) {
+        throw new Refusal('invalid', 'The row names no annotator.');
+      }
+      const label = labelOf(row, row.annotator, { ...options, stepBase });
+      onLabel(row);
+      yield { type: 'label', place, to, label };
     } catch (error) {
       const message = errorMessage(error);
       yield { type: 'rejected', place, message, aboutLabel: /^The (step|verdict) /.test(message) };
     }
+  }
+}
+
+/** The labels and outcomes of a table. With no annotator column, the file is one annotator's. */
+export async function* tableItems(
+  text: string,
+  header: Header,
+  stem: string,
+  { authors = new TableAuthors(), ...options }: Options,
+): AsyncGenerator<Item> {
+  const unsigned: Row[] = [];
+  const items = [...rowItems(text, header, options, (row) => row.annotator ?? unsigned.push(row))];
+  const owner = unsigned.length
+    ? await authors.ofUnsigned(stem, unsigned.map(digestOf))
+    : undefined;
+  if (owner?.warning) yield { type: 'warning', message: owner.warning };
+  for (const item of items) {
+    if (item.type === 'label') {
+      item.label.annotator = owner?.annotator ?? authors.spelling(item.label.annotator ?? '');
+    }
+    yield item;
   }
 }

@@ -8,6 +8,7 @@ import { problemAt } from '@/lib/formats/pipeline/problem';
 import { RunSet } from '@/lib/formats/pipeline/run-set';
 import { STEP_BASE_NEEDED, TABLE_SOURCE } from '@/lib/formats/table/rows';
 import { db } from '../platform/db';
+import { projectAuthors } from './earlier-tables';
 import { emptyLabelState, loadLabelStates, planLabel, type LabelState } from './plan-labels';
 import { readInput, type ImportInput } from './read-input';
 import { sampleRun } from './sample-run';
@@ -49,7 +50,7 @@ class Previewer {
     const { projectId, set, tally } = this;
     const addressed: AddressedEvent[] = [];
     let sample: ImportPreview['sample'] = null;
-    for await (const event of readInput(projectId, this.input)) {
+    for await (const event of readInput(projectId, this.input, projectAuthors(projectId))) {
       if ('problem' in event) tally.problem(event.type, event.problem);
       else if ('to' in event) addressed.push(event);
       else if (event.type === 'file') tally.file(event.format);
@@ -117,6 +118,7 @@ class Previewer {
         this.landings.push({
           place: from.place ?? from.file,
           run: run.sourceId,
+          runId: run.id,
           annotator: label.annotator ?? label.source,
           step: number,
           actor: step.actor,

@@ -9,10 +9,14 @@ import {
 import type { Problem } from '@/lib/formats';
 import type { ProjectContext } from '../platform/context';
 import type { Db, Row } from '../platform/db';
+import { visibleLandings } from './landings';
 
 const WITHHELD = 'The cause tells what a label says, so it is hidden.';
 
-type Listed = Pick<Row.Import, 'id' | 'createdAt' | 'startedAt' | 'userId' | 'jobId' | 'report'>;
+type Listed = Pick<
+  Row.Import,
+  'id' | 'createdAt' | 'startedAt' | 'userId' | 'jobId' | 'report' | 'undoneAt'
+>;
 
 function sharedFolder(first: string, last: string): string | null {
   const folders = first.split('/').slice(0, -1);
@@ -45,6 +49,7 @@ export async function importSummaries(db: Db, rows: Listed[]): Promise<ImportSum
       createdAt: row.createdAt.toISOString(),
       by: users.find(({ id }) => id === row.userId)?.name ?? null,
       started: row.startedAt !== null,
+      undoneAt: row.undoneAt?.toISOString() ?? null,
       fileCount: own?._count ?? 0,
       firstFile: own?._min.path ?? null,
       folder: sharedFolder(own?._min.path ?? '', own?._max.path ?? ''),
@@ -66,14 +71,18 @@ export async function importView(ctx: ProjectContext, row: Row.Import): Promise<
   const report = importReportSchema.nullable().parse(row.report);
   const preview = importPreviewSchema.nullable().parse(row.preview);
   const view = { ...summary, options: importOptionsSchema.parse(row.options), report, preview };
-  if (ctx.userId === null || row.seenBy.includes(ctx.userId)) return { ...view, withheld: false };
+  if (ctx.userId === null || row.seenBy.includes(ctx.userId))
+    return { ...view, withheld: false, hiddenLandings: 0 };
   const problems = [report, preview].flatMap((one) =>
     one ? [...one.rejected, ...one.warnings] : [],
   );
+  const landings = await visibleLandings(ctx, row, preview?.landings ?? []);
+  const hiddenLandings = (preview?.landings.length ?? 0) - landings.length;
   return {
     ...view,
+    hiddenLandings,
     report: report && withoutLabels(report),
-    preview: preview && { ...withoutLabels(preview), landings: [] },
-    withheld: Boolean(preview?.landings.length) || problems.some((problem) => problem.aboutLabel),
+    preview: preview && { ...withoutLabels(preview), landings },
+    withheld: hiddenLandings > 0 || problems.some((problem) => problem.aboutLabel),
   };
 }

@@ -6,4 +6,5 @@ export * from './list-import-files';
 export * from './list-imports';
 export * from './start-import';
 export * from './unblind-import';
+export * from './undo-import';
 export * from './upload-import-file';

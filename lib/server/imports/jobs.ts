@@ -2,13 +2,11 @@ import { z } from 'zod';
 import { importOptionsSchema } from '@/lib/core/api/imports';
 import { Refusal } from '@/lib/core/errors';
 import { plural } from '@/lib/core/format';
-import { readBlob } from '../platform/blobs';
 import { loadProject } from '../platform/context';
 import { db, json, type Row } from '../platform/db';
 import { defineJob, type RunningJob } from '../platform/jobs/define-job';
-import { byPath } from '@/lib/formats/files/disk';
 import { buildPreview } from './build-preview';
-import type { ImportInput } from './read-input';
+import { importEntries, type ImportInput } from './read-input';
 import { runImport } from './run-import';
 
 const input = z.object({ importId: z.string(), options: importOptionsSchema });
@@ -19,11 +17,7 @@ async function staged(
 ): Promise<[Row.Import, ImportInput]> {
   const row = await db().import.findUnique({ where: { id: importId }, include: { files: true } });
   if (!row) throw new Refusal('not_found', 'The import was discarded.');
-  const files = byPath(row.files).map(({ path, size, digest }) => ({
-    path,
-    size,
-    open: () => readBlob(digest),
-  }));
+  const files = importEntries(row.files);
   const onProgress = (share: number, runs: number) =>
     job.progress(share, 1, `${plural(runs, 'run')} read`);
   return [row, { files, options, signal: job.signal, onProgress }];

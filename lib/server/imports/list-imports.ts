@@ -10,7 +10,7 @@ export const listImports = operation(contracts.listImports, async (ctx, { cursor
       projectId: ctx.project.id,
       OR: [{ startedAt: { not: null } }, { files: { some: {} } }],
     },
-    omit: { preview: true, runIds: true },
+    omit: { preview: true, runIds: true, tables: true, sightings: true, completedRunIds: true },
     orderBy: [{ createdAt: 'desc' }, { id: 'desc' }],
     ...(last && { cursor: { id: last.id }, skip: 1 }),
     take: limit + 1,

@@ -10,7 +10,13 @@ import { reviewColumns } from '../labels/review-columns';
 import { settleRuns } from '../labels/settle-runs';
 import type { Project } from '../platform/context';
 import { json, Prisma, type Db } from '../platform/db';
-import { emptyLabelState, loadLabelStates, planLabel, storedOrigin } from './plan-labels';
+import {
+  emptyLabelState,
+  loadLabelStates,
+  loadSpellings,
+  planLabel,
+  storedOrigin,
+} from './plan-labels';
 import type { StoredRun } from './stored-run';
 
 /** The first half of the key of the lock on a project's set of runs. */
@@ -92,9 +98,11 @@ async function addLabels(
   tx: Db,
   project: Project,
   additions: Addition[],
-  { labels: use = 'reviews', report }: StoreOptions,
+  { labels: use = 'reviews', importId, report }: StoreOptions,
 ): Promise<number[]> {
   const labelled = additions.filter(({ labels }) => labels.length);
+  if (!labelled.length) return [];
+  const spelt = await loadSpellings(tx, project.id);
   const states = await loadLabelStates(
     tx,
     labelled.map(({ run }) => run.key),
@@ -112,6 +120,7 @@ async function addLabels(
       const row = {
         projectId: project.id,
         runId: run.key,
+        importId,
         origin: storedOrigin(label),
         source,
         assisted,
@@ -121,9 +130,8 @@ async function addLabels(
         rulings.push({ ...row, answer: json(answer), rationale: `The final label in ${source}.` });
       } else if ('key' in plan) {
         const own = {
-          reviewerKey: plan.key,
+          ...spelt({ reviewerKey: plan.key, source, annotator }),
           kind: plan.store,
-          annotator,
           scores: scores && json(scores),
         };
         reviews.push({ ...row, ...own, ...reviewColumns(answer) });
@@ -139,10 +147,13 @@ async function addLabels(
       wanted: reviewsFor(run.id, project.policy),
     }));
     await tx.$executeRaw`
-      UPDATE "Run" r SET "reviewsWanted" = s.wanted
+      WITH completed AS (UPDATE "Run" r SET "reviewsWanted" = s.wanted
       FROM jsonb_to_recordset(${JSON.stringify(runs)}::jsonb) AS s(id int, wanted int)
       WHERE r.id = s.id AND r."reviewsWanted" = 0 AND r.outcome <> 'succeeded' AND r.purpose = 'corpus'
-        AND s.wanted <= (SELECT count(*) FROM "Review" WHERE "runId" = r.id AND kind = 'standard')`;
+        AND s.wanted <= (SELECT count(*) FROM "Review" WHERE "runId" = r.id AND kind = 'standard')
+      RETURNING r.id)
+      UPDATE "Import" SET "completedRunIds" = "completedRunIds" || ARRAY(SELECT id FROM completed)
+      WHERE id = ${importId ?? null} AND EXISTS (SELECT 1 FROM completed)`;
   }
   return [...reviews, ...rulings].map((row) => row.runId);
 }

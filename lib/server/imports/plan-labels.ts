@@ -1,7 +1,7 @@
 import type { ImportOptions } from '@/lib/core/api/imports';
 import { draftSchema } from '@/lib/core/labels/answer';
 import type { Label } from '@/lib/core/labels/label';
-import { reviewerKey } from '@/lib/core/protocol/reviewer-key';
+import { reviewerIdentity, reviewerKey } from '@/lib/core/protocol/reviewer-key';
 import { sameData } from '@/lib/core/same-data';
 import { secondLabelMessage } from '@/lib/formats/pipeline/problem';
 import type { Db } from '../platform/db';
@@ -47,6 +47,28 @@ export async function loadLabelStates(db: Db, keys: number[]): Promise<Map<numbe
   );
 }
 
+interface Reviewer {
+  reviewerKey: string;
+  source: string | null;
+  annotator?: string | null;
+}
+
+/** Gives each reviewer from outside the project the key and names that they first came with. */
+export async function loadSpellings(
+  db: Db,
+  projectId: number,
+): Promise<(given: Reviewer) => Reviewer> {
+  const stored = await db.$queryRaw<Reviewer[]>`
+    SELECT "reviewerKey", source, annotator FROM "Review"
+    WHERE "projectId" = ${projectId} AND "userId" IS NULL GROUP BY 1, 2, 3 ORDER BY min(id) DESC`;
+  const known = new Map(stored.map((one) => [reviewerIdentity(one.reviewerKey), one]));
+  return (given) => {
+    const identity = reviewerIdentity(given.reviewerKey);
+    if (!known.has(identity)) known.set(identity, given);
+    return known.get(identity) ?? given;
+  };
+}
+
 /** Another project's people are a data set here. Synthetic labels stay marked as such. */
 export function storedOrigin(label: Label): 'imported' | 'synthetic' {
   return label.origin === 'synthetic' ? 'synthetic' : 'imported';
@@ -81,8 +103,11 @@ export function planLabel(
   }
   const annotator = settles ? label.kind : label.annotator;
   const key = reviewerKey({ origin: storedOrigin(label), source: label.source, annotator });
-  if (state.reviews.has(key)) {
-    const isSame = sameData(state.reviews.get(key), answer);
+  const earlier = [...state.reviews].filter(
+    ([other]) => reviewerIdentity(other) === reviewerIdentity(key),
+  );
+  if (earlier.length) {
+    const isSame = earlier.some(([, stored]) => sameData(stored, answer));
     return isSame
       ? {}
       : { note: { type: 'rejected', message: secondLabelMessage(label, sourceId) } };

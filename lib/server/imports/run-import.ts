@@ -1,16 +1,20 @@
 import type { ImportReport } from '@/lib/core/api/imports';
+import { Refusal } from '@/lib/core/errors';
 import { partText, storableText } from '@/lib/core/trace/text';
 import type { Entry } from '@/lib/formats';
 import type { AddressedEvent, RunEvent } from '@/lib/formats/pipeline/events';
 import { joinToRuns, RunIndex, runName } from '@/lib/formats/pipeline/match-run';
+import type { TableAuthors } from '@/lib/formats/table/authors';
 import { writeAudit } from '../platform/audit';
 import { putBlob } from '../platform/blobs';
 import type { Project } from '../platform/context';
 import { db, json, transaction, type Db, type Row } from '../platform/db';
 import { holdProject } from '../platform/project-lock';
 import { withTightHeap } from '../platform/tight-heap';
+import { projectAuthors } from './earlier-tables';
 import type { Merged, StoreOptions } from './merge-into-runs';
 import { readInput, type ImportInput } from './read-input';
+import { exposeToViewers } from './sightings';
 import { storeMatched } from './store-matched';
 import { storeRuns } from './store-runs';
 import { hasAnySteps, runsNamed } from './stored-run';
@@ -36,6 +40,7 @@ class Importer {
   private readonly filled = new Set<number>();
   private readonly originals = new Map<Entry, Promise<void>>();
   private readonly options: StoreOptions;
+  private readonly authors: TableAuthors;
 
   constructor(
     private readonly project: Project,
@@ -43,6 +48,7 @@ class Importer {
     private readonly input: ImportInput,
   ) {
     const { id: importId, userId } = row;
+    this.authors = projectAuthors(project.id);
     this.options = { importId, userId, labels: input.options.labels, report: this.tally.problem };
   }
 
@@ -57,7 +63,7 @@ class Importer {
     let [batch, bytes]: [RunEvent[], number] = [[], 0];
     let writing = Promise.resolve();
     try {
-      for await (const event of readInput(this.project.id, this.input)) {
+      for await (const event of readInput(this.project.id, this.input, this.authors)) {
         if ('problem' in event) this.tally.problem(event.type, event.problem);
         else if ('to' in event) addressed.push(event);
         else if (event.type === 'file') {
@@ -100,6 +106,8 @@ class Importer {
   }
 
   private async join(addressed: AddressedEvent[]): Promise<void> {
+    const tables = json(this.authors.unsigned);
+    await db().import.updateMany({ where: { id: this.row.id }, data: { tables } });
     const names = addressed.map((event) => event.to.name);
     for (const run of await runsNamed(db(), this.project.id, names)) this.index.add(runName(run));
     const matched = joinToRuns(addressed, this.index, this.tally.problem);
@@ -116,12 +124,15 @@ class Importer {
     const result = await transaction(async (tx) => {
       // A lead can change the policy while a long import runs.
       const done = await work(tx, await holdProject(tx, this.project));
-      // Whoever saw these labels in the preview must never be handed the runs to review.
-      await tx.$executeRaw`
-        INSERT INTO "Exposure" ("runId", "userId")
-        SELECT run, person.id FROM unnest(${done.runs.map(({ key }) => key)}::int[]) run, "User" person
-        WHERE person.id IN (SELECT unnest("seenBy") FROM "Import" WHERE id = ${this.row.id})
-        ON CONFLICT DO NOTHING`;
+      // The command line has no job to cancel, so an undo is how a lead stops it.
+      if (await tx.import.count({ where: { id: this.row.id, undoneAt: { not: null } } })) {
+        throw new Refusal('conflict', 'A lead undid this import while it was running.');
+      }
+      await exposeToViewers(
+        tx,
+        this.row,
+        done.runs.map(({ key }) => key),
+      );
       return done;
     });
     for (const { key } of result.runs) this.touched.add(key);

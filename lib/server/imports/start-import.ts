@@ -43,6 +43,7 @@ export const previewImport = operation(contracts.previewImport, async (ctx, inpu
 /** Asking again while it runs, or once it has finished, changes nothing. */
 export const startImport = operation(contracts.startImport, async (ctx, input) => {
   const row = await lockImport(ctx, input.import);
+  if (row.undoneAt) throw new Refusal('conflict', 'This import has been undone. Open a new one.');
   if (row.startedAt) {
     const job = row.jobId && (await ctx.db.job.findUnique({ where: { id: row.jobId } }));
     if (!job)

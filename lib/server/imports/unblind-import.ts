@@ -3,13 +3,18 @@ import { Refusal } from '@/lib/core/errors';
 import { can } from '@/lib/core/protocol/permissions';
 import { unblind } from '../labels/unblind';
 import { operation } from '../platform/operation';
-import { lockImport } from './find-import';
+import { findImport, lockImport } from './find-import';
 import { importView } from './import-view';
+import { openSample } from './landings';
 
 export const unblindImport = operation(contracts.unblindImport, async (ctx, input) => {
   const row = await lockImport(ctx, input.import);
   if (!row.preview && !row.report) {
     throw new Refusal('conflict', 'Wait until its preview or its report is ready.');
+  }
+  if (input.sample) {
+    await openSample(ctx, row, input.unblind);
+    return importView(ctx, await findImport(ctx, row.id));
   }
   const { userId } = ctx;
   const isNew = userId !== null && !row.seenBy.includes(userId);
