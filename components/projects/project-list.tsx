@@ -14,11 +14,13 @@ import { Form } from '../ui/form';
 import { Notice } from '../ui/notice';
 import { Card, EmptyState, Page } from '../ui/page';
 
-function NewProject(): ReactNode {
+function NewProject({ hasDemo }: { hasDemo: boolean }): ReactNode {
   const router = useRouter();
   const action = useAction({ refresh: false });
   const open = (create: () => Promise<{ slug: string }>): Promise<boolean> =>
     action.run(async () => router.push(`/p/${(await create()).slug}`));
+  const demo = (reuse: boolean): Promise<boolean> =>
+    open(() => api('POST /demo-projects', { reuse }));
   return (
     <>
       <div className="grid gap-4 sm:grid-cols-2">
@@ -47,9 +49,16 @@ function NewProject(): ReactNode {
           title="Try the demo"
           description="Synthetic runs at every stage, so that you can try each role alone."
         >
-          <Button disabled={action.busy} onClick={() => open(() => api('POST /demo-projects', {}))}>
-            Open a demo project
-          </Button>
+          <div className="flex flex-wrap gap-2">
+            <Button disabled={action.busy} onClick={() => demo(true)}>
+              {hasDemo ? 'Open your demo project' : 'Open a demo project'}
+            </Button>
+            {hasDemo && (
+              <Button variant="ghost" disabled={action.busy} onClick={() => demo(false)}>
+                Start a new one
+              </Button>
+            )}
+          </div>
         </Card>
       </div>
       <Notice tone="danger">{action.error}</Notice>
@@ -58,6 +67,9 @@ function NewProject(): ReactNode {
 }
 
 export function ProjectList({ items, mayCreate }: OutputOf<'GET /projects'>): ReactNode {
+  const hasDemo = items.some(
+    (each) => each.synthetic && !each.archived && each.roles.includes('lead'),
+  );
   return (
     <Page
       width="narrow"
@@ -84,7 +96,7 @@ export function ProjectList({ items, mayCreate }: OutputOf<'GET /projects'>): Re
           ))}
         </ul>
       )}
-      {mayCreate && <NewProject />}
+      {mayCreate && <NewProject hasDemo={hasDemo} />}
       {!mayCreate && items.length === 0 && (
         <EmptyState
           title="You are not in any project"

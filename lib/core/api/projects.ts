@@ -50,7 +50,10 @@ export const createDemo = contract({
   route: 'POST /demo-projects',
   summary: 'Create a project of synthetic runs in which you hold every role',
   permission: 'signedIn',
-  input: z.object({}),
+  input: z.object({
+    /** Answer with the newest demo project that you lead and have not archived, if there is one. */
+    reuse: z.boolean().default(false),
+  }),
   output: z.object({ slug: z.string() }),
 });
 
