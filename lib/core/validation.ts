@@ -96,11 +96,8 @@ function rule(issue: Issue): string {
   }
 }
 
-/**
- * One problem as a sentence. `place` names what is at fault, where the caller has a better name
- * than the field's in words, such as its exact path in a file.
- */
-export function describeIssue(issue: Issue, place = placeInWords(issue.path)): string {
+/** One problem as a sentence. `place` is empty when the whole input is at fault. */
+function describeAt(place: string, issue: Issue): string {
   if (STOCK_MESSAGE.test(issue.message)) {
     return `${(place || 'the input').replace(/^the /, 'The ')} ${rule(issue)}.`;
   }
@@ -110,8 +107,15 @@ export function describeIssue(issue: Issue, place = placeInWords(issue.path)): s
 
 /** What a schema refused, as sentences for a page, an API reply or the command line. */
 export function describeIssues(issues: Issue[]): string {
-  const sentences = issues.slice(0, MOST_SENTENCES).map((issue) => describeIssue(issue));
+  const sentences = issues.slice(0, MOST_SENTENCES).map((issue) => describeAt(placeInWords(issue.path), issue));
   const more = issues.length - sentences.length;
   if (more > 0) sentences.push(`The input has ${plural(more, 'more problem')}.`);
   return sentences.join(' ');
+}
+
+/** A problem in a file. Whoever mends it needs the field's exact path, such as `steps[2].role`. */
+export function describeFileIssue(issue: Issue): string {
+  const path = issue.path.map((key) => (typeof key === 'number' ? `[${key}]` : `.${String(key)}`));
+  const field = path.join('').replace(/^\./, '');
+  return describeAt(field ? `the field ${field}` : '', issue);
 }

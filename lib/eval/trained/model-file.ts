@@ -62,6 +62,6 @@ export async function readModelFile(file: string): Promise<ModelFile> {
   if (!header.success) throw refuse('was not written by `faultline train`.');
   if (header.data.version > VERSION) throw refuse('is from a newer Faultline. Upgrade to read it.');
   const parsed = modelFileSchema.safeParse(json);
-  if (!parsed.success) throw refuse(`is damaged: ${parsed.error.issues[0]?.message}`);
+  if (!parsed.success) throw refuse(`is damaged: ${errorMessage(parsed.error)}`);
   return parsed.data;
 }

@@ -120,7 +120,7 @@ describe('damaged input', () => {
       runs: 2,
       rejections: [
         expect.stringMatching(/line 1: The JSON is cut off/),
-        'a.jsonl, line 4: traj: expected array, received number.',
+        'a.jsonl, line 4: The field traj must be a list.',
         expect.stringMatching(/line 5: This record is in no format/),
       ],
     });

@@ -2,15 +2,14 @@ import { z } from 'zod';
 import { errorMessage } from '@/lib/core/errors';
 import { problemText, type Problem } from '@/lib/core/imports/problem';
 import type { Label } from '@/lib/core/labels/label';
+import { describeFileIssue } from '@/lib/core/validation';
 
 export { problemText, type Problem };
 
 /** The cause of a failure in one sentence, with the field at fault where a schema names one. */
 export function describeError(error: unknown): string {
   const issue = error instanceof z.ZodError ? error.issues[0] : undefined;
-  if (!issue) return errorMessage(error);
-  const cause = issue.message.replace(/^Invalid input: /, '').replace('undefined', 'nothing');
-  return `${z.core.toDotPath(issue.path) || 'The record'}: ${cause}.`;
+  return issue ? describeFileIssue(issue) : errorMessage(error);
 }
 
 export function problemAt(

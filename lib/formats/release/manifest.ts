@@ -7,6 +7,7 @@ import {
   type Manifest,
   type ReleaseFile,
 } from '@/lib/core/release/summary';
+import { describeError } from '../pipeline/problem';
 import { sha256 } from './folder';
 
 export const MANIFEST_FILE = 'manifest.json';
@@ -40,7 +41,7 @@ export function parseManifest(text: string): Manifest {
     throw refuse(`has format version ${header.data.formatVersion}. Upgrade Faultline to read it.`);
   }
   const parsed = manifestSchema.safeParse(json);
-  if (!parsed.success) throw refuse(`is damaged: ${z.prettifyError(parsed.error)}`);
+  if (!parsed.success) throw refuse(`is damaged: ${describeError(parsed.error)}`);
   const outside = parsed.data.files.find((file) => !staysInside(file.path));
   if (outside) throw refuse(`lists a path outside the release: ${outside.path}`);
   return parsed.data;
