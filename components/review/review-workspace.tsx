@@ -45,6 +45,7 @@ export function ReviewWorkspace({ project, first }: { project: string; first: Cl
     review: assignment && openReview(project, assignment),
     empty,
     note: note ?? null,
+    feedback: assignment?.feedback ?? undefined,
   });
   const [screen, setScreen] = useState(() => screenOf(first));
   const { review, feedback } = screen;
@@ -113,7 +114,7 @@ export function ReviewWorkspace({ project, first }: { project: string; first: Cl
     />
   );
   if (feedback) side = <FeedbackPane feedback={feedback} onNext={next} />;
-  if (assignment.mode === 'locked') side = <LockedPane project={project} assignment={assignment} />;
+  else if (assignment.mode === 'locked') side = <LockedPane project={project} assignment={assignment} />;
   const upcoming = ahead?.screen.review;
   return (
     <main className="h-full">

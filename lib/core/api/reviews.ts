@@ -3,6 +3,7 @@ import { answerSchema, draftSchema } from '../labels/answer';
 import { labelSchema } from '../labels/label';
 import { taxonomySchema } from '../labels/taxonomy';
 import { policySchema } from '../protocol/policy';
+import { feedbackSchema } from './calibration';
 import { contract, done, inProject, onRun, pageFields, pageOf } from './contract';
 import { draftStateSchema, saveFields, submitFields } from './draft-fields';
 import { runViewSchema } from './steps';
@@ -40,6 +41,8 @@ export const assignmentSchema = z.object({
   suggestion: labelSchema.nullable(),
   /** The adjudicator's answer, for a reviewer of a run that has been ruled on. */
   ruling: z.object({ answer: answerSchema, rationale: z.string() }).nullable(),
+  /** On a training run that the caller has answered. */
+  feedback: feedbackSchema.nullable(),
 });
 export type Assignment = z.infer<typeof assignmentSchema>;
 
@@ -128,7 +131,7 @@ export const submitReview = contract({
     /** False for a review that came after its place had gone to someone else. It is kept. */
     counted: z.boolean(),
     /** On a training run. */
-    feedback: z.object({ correct: z.boolean(), trusted: answerSchema }).nullable(),
+    feedback: feedbackSchema.nullable(),
   }),
 });
 

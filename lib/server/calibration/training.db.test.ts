@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { decisive, seedMember } from '@/test/support/seed';
 import { seedReviewedRun, seedTeam } from '@/test/support/team';
 import type { UserActor } from '../platform/actor';
-import { claimRun, submitReview } from '../reviews';
+import { claimRun, getAssignment, submitReview } from '../reviews';
 import { getTraining, setCalibration } from '.';
 
 async function answer(actor: UserActor, project: string, step: number) {
@@ -19,12 +19,17 @@ test('a trainee sees their own progress and the pass mark, and nothing of hidden
   }
   await seedReviewedRun(row, []);
 
+  expect((await claimRun(annotator, { project })).assignment?.feedback).toBeNull();
   const missed = await answer(annotator, project, 7);
   expect(await getTraining(annotator, { project })).toMatchObject({
     ...{ answered: 1, correct: 0, total: 2, passMark: 0.5, standing: 'training' },
   });
   const matched = await answer(annotator, project, 4);
-  await answer(annotator, project, 4);
+  const check = await answer(annotator, project, 4);
+  const feedback = async (run: string) =>
+    (await getAssignment(annotator, { project, run })).assignment?.feedback;
+  expect(await feedback(missed)).toMatchObject({ correct: false, trusted: { steps: [4] } });
+  expect(await feedback(check)).toBeNull();
   expect(await getTraining(annotator, { project })).toMatchObject({
     standing: 'passed',
     items: [

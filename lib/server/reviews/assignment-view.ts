@@ -7,6 +7,7 @@ import { loadRunView } from '../steps/load-run-view';
 import { formRules } from './form-rules';
 import { rulingsForReviewer } from './own-rulings';
 import { reviewDraft, submittedReview, unsubmittedRevision } from './review-draft';
+import { trainingFeedback } from './training';
 
 type Progress = Pick<Assignment, 'mode' | 'ruling'> & { draft: unknown };
 
@@ -46,6 +47,8 @@ export async function assignmentView(
     })) > 0;
   return {
     ...standing,
+    mode: ctx.project.archivedAt ? 'locked' : standing.mode,
+    feedback: standing.mode === 'locked' ? await trainingFeedback(ctx, run) : null,
     id: held.id,
     view: await loadRunView(ctx, run, { around }),
     form,
