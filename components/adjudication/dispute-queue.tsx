@@ -104,7 +104,7 @@ export function DisputeQueue({
                         <Badge tone="accent">{STATUS_NAMES[item.status]}</Badge>
                       )}
                       {item.status === 'awaiting_review' && (
-                        <CancelReviewRequest target={{ project, run: item.run }} />
+                        <UnlessArchived><CancelReviewRequest target={{ project, run: item.run }} /></UnlessArchived>
                       )}
                     </div>
                   </Td>

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import type { RunFilter } from '@/lib/core/api/run-table';
 import { formatCount, plural } from '@/lib/core/format';
 import type { Policy } from '@/lib/core/protocol/policy';
+import { UnlessArchived } from '../ui/archived';
 import { Button } from '../ui/button';
 import { BulkActions, type Report } from './bulk-actions';
 import type { Selection } from './selection';
@@ -48,7 +49,7 @@ export function SelectionBar({
           </Button>
         )}
       </div>
-      <BulkActions
+      <UnlessArchived><BulkActions
         {...actions}
         target={ids.length && !everything ? { project, runs: ids } : { project, filter }}
         count={count}
@@ -56,7 +57,7 @@ export function SelectionBar({
           onDone(report);
           if (report.changedAny) selection.set([]);
         }}
-      />
+      /></UnlessArchived>
     </div>
   );
 }
