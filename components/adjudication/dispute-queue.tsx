@@ -104,7 +104,9 @@ export function DisputeQueue({
                         <Badge tone="accent">{STATUS_NAMES[item.status]}</Badge>
                       )}
                       {item.status === 'awaiting_review' && (
-                        <UnlessArchived><CancelReviewRequest target={{ project, run: item.run }} /></UnlessArchived>
+                        <UnlessArchived>
+                          <CancelReviewRequest target={{ project, run: item.run }} />
+                        </UnlessArchived>
                       )}
                     </div>
                   </Td>

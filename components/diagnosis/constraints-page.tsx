@@ -14,6 +14,7 @@ import { ChangedStretches } from '../drafts/changed-stretches';
 import { DiscardButton } from '../drafts/discard-button';
 import { WithProjectDraft, type DraftEditor } from '../drafts/project-draft';
 import { SaveProblems, SaveStatus, SubmitError } from '../drafts/save-status';
+import { UnlessArchived, useArchived } from '../ui/archived';
 import { Button } from '../ui/button';
 import { Notice } from '../ui/notice';
 import { Card, Page } from '../ui/page';
@@ -34,6 +35,7 @@ function ConstraintsEditor({
   hasModel: boolean;
   editor: DraftEditor<ProjectDraft<'constraints'>>;
 }): ReactNode {
+  const archived = useArchived();
   const action = useAction({ refresh: false });
   const [reading, setReading] = useState<Reading>();
   const [run, setRun] = useState<string>();
@@ -83,7 +85,7 @@ function ConstraintsEditor({
           <CodeEditor
             text={text}
             problems={reading?.problems ?? []}
-            readOnly={job !== undefined || action.busy}
+            readOnly={archived || job !== undefined || action.busy}
             onChange={setText}
           />
           {saved.basedOn > basedOn && unsaved && (
@@ -111,13 +113,15 @@ function ConstraintsEditor({
           />
           <SubmitError sync={sync} error={action.error} />
           <div className="flex items-center gap-2">
-            <Button
-              variant="primary"
-              disabled={action.busy || !unsaved}
-              onClick={() => action.run(save)}
-            >
-              Save constraints
-            </Button>
+            <UnlessArchived>
+              <Button
+                variant="primary"
+                disabled={action.busy || !unsaved}
+                onClick={() => action.run(save)}
+              >
+                Save constraints
+              </Button>
+            </UnlessArchived>
             <Button disabled={action.busy} onClick={() => action.run(validate)}>
               Validate
             </Button>
@@ -131,7 +135,9 @@ function ConstraintsEditor({
         </div>
       </Card>
       <TrialCard draft={draft} onRun={setRun} />
-      <ProposalCard draft={draft} hasModel={hasModel} job={job} onJob={setJob} onText={setText} />
+      <UnlessArchived>
+        <ProposalCard draft={draft} hasModel={hasModel} job={job} onJob={setJob} onText={setText} />
+      </UnlessArchived>
     </>
   );
 }

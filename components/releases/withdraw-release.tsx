@@ -23,7 +23,7 @@ export function WithdrawRelease({ project, name }: { project: string; name: stri
           description="Nobody will be able to download, compare or evaluate it, and this cannot be undone. Copies that were already downloaded are not affected, so change any password or key that leaked."
           onClose={() => setOpen(false)}
         >
-          <Form onFields={(field) => action.run(() => withdraw(field('reason')))}>
+          <Form whenArchived onFields={(field) => action.run(() => withdraw(field('reason')))}>
             <Field label="Reason (optional)" hint="Leads see it on this page.">
               <Textarea name="reason" maxLength={1000} rows={2} />
             </Field>

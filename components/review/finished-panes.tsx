@@ -7,7 +7,7 @@ import { Pane } from '../answer/pane';
 import { useAction } from '../api/use-action';
 import { CurrentTraining } from '../calibration/training';
 import { useCommands } from '../trace/commands';
-import { UnlessArchived } from '../ui/archived';
+import { UnlessArchived, useArchived } from '../ui/archived';
 import { Button, ButtonLink } from '../ui/button';
 import { Notice } from '../ui/notice';
 
@@ -57,14 +57,17 @@ export function LockedPane({
   assignment: Assignment;
 }): ReactNode {
   const { draft, form } = useEditor();
+  const archived = useArchived();
   return (
     <Pane
       title="Your review"
       footer={<ButtonLink href={`/p/${project}/reviews`}>My reviews</ButtonLink>}
     >
-      <UnlessArchived>
-        <Notice>This review is final and can no longer be revised.</Notice>
-      </UnlessArchived>
+      <Notice>
+        {archived
+          ? 'This is your work as you left it, submitted or not.'
+          : 'This review is final and can no longer be revised.'}
+      </Notice>
       <AnswerCard title="Your answer" answer={draft} taxonomies={[form.taxonomy]} />
       {unsubmittedRevision && (
         <>

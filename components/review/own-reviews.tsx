@@ -8,6 +8,7 @@ import { formatDuration } from '@/lib/core/format';
 import { describeVerdict } from '@/lib/core/labels/names';
 import { api } from '../api/client';
 import { useAction } from '../api/use-action';
+import { UnlessArchived } from '../ui/archived';
 import { Badge, type Tone } from '../ui/badge';
 import { Button, ButtonLink } from '../ui/button';
 import { Notice } from '../ui/notice';
@@ -35,9 +36,11 @@ export function OwnReviews({ project, page }: { project: string; page: Reviews }
       router.push(href(run));
     });
   const start = (
-    <ButtonLink variant="primary" href={`/p/${project}/review`}>
-      Review a run
-    </ButtonLink>
+    <UnlessArchived>
+      <ButtonLink variant="primary" href={`/p/${project}/review`}>
+        Review a run
+      </ButtonLink>
+    </UnlessArchived>
   );
 
   if (page.items.length === 0) {
@@ -108,9 +111,11 @@ export function OwnReviews({ project, page }: { project: string; page: Reviews }
                   </Td>
                   <Td numeric>
                     {item.status === 'set_aside' ? (
-                      <Button size="sm" onClick={() => resume(item.run)}>
-                        {verb}
-                      </Button>
+                      <UnlessArchived>
+                        <Button size="sm" onClick={() => resume(item.run)}>
+                          {verb}
+                        </Button>
+                      </UnlessArchived>
                     ) : (
                       <ButtonLink size="sm" href={href(item.run)}>
                         {verb}

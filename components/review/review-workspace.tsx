@@ -114,7 +114,8 @@ export function ReviewWorkspace({ project, first }: { project: string; first: Cl
     />
   );
   if (feedback) side = <FeedbackPane feedback={feedback} onNext={next} />;
-  else if (assignment.mode === 'locked') side = <LockedPane project={project} assignment={assignment} />;
+  else if (assignment.mode === 'locked')
+    side = <LockedPane project={project} assignment={assignment} />;
   const upcoming = ahead?.screen.review;
   return (
     <main className="h-full">

@@ -49,15 +49,17 @@ export function SelectionBar({
           </Button>
         )}
       </div>
-      <UnlessArchived><BulkActions
-        {...actions}
-        target={ids.length && !everything ? { project, runs: ids } : { project, filter }}
-        count={count}
-        onDone={(report) => {
-          onDone(report);
-          if (report.changedAny) selection.set([]);
-        }}
-      /></UnlessArchived>
+      <UnlessArchived>
+        <BulkActions
+          {...actions}
+          target={ids.length && !everything ? { project, runs: ids } : { project, filter }}
+          count={count}
+          onDone={(report) => {
+            onDone(report);
+            if (report.changedAny) selection.set([]);
+          }}
+        />
+      </UnlessArchived>
     </div>
   );
 }

@@ -107,7 +107,9 @@ function describeAt(place: string, issue: Issue): string {
 
 /** What a schema refused, as sentences for a page, an API reply or the command line. */
 export function describeIssues(issues: Issue[]): string {
-  const sentences = issues.slice(0, MOST_SENTENCES).map((issue) => describeAt(placeInWords(issue.path), issue));
+  const sentences = issues
+    .slice(0, MOST_SENTENCES)
+    .map((issue) => describeAt(placeInWords(issue.path), issue));
   const more = issues.length - sentences.length;
   if (more > 0) sentences.push(`The input has ${plural(more, 'more problem')}.`);
   return sentences.join(' ');
