@@ -5,7 +5,7 @@ import { useEffect, useState, type ReactNode } from 'react';
 import type { ProjectDraft } from '@/lib/core/api/drafts';
 import type { Guideline } from '@/lib/core/api/projects';
 import { isRefusal } from '@/lib/core/errors';
-import { taxonomyText, withClassIds } from '@/lib/core/guidelines/edit-taxonomy';
+import { taxonomyText } from '@/lib/core/guidelines/edit-taxonomy';
 import { apiInTime } from '../api/api-in-time';
 import { api } from '../api/client';
 import { useAction } from '../api/use-action';
@@ -64,7 +64,7 @@ function GuidelineForm({
   async function publish(): Promise<void> {
     const input = {
       ...{ project, text, note, baseVersion },
-      taxonomy: { ...taxonomy, classes: withClassIds(taxonomy.classes) },
+      taxonomy,
     };
     try {
       await sync.submit((version) =>

@@ -78,8 +78,8 @@ export function describeEffect(effect: PolicyEffect): string[] {
     [effect.newlyAgreed, 'From disputed to agreed'],
     [
       effect.hiddenRuns,
-      'Given the new reviewer count, among those that you may still review',
-      ' Any that have enough reviews close.',
+      'Open to you for review, with the new reviewer count',
+      ' Those that already have that many reviews close.',
     ],
     [
       effect.kept,

@@ -4,23 +4,26 @@ import { Refusal } from '@/lib/core/errors';
 import { projectPlace } from '../drafts/draft-places';
 import { submitDraft } from '../drafts/draft-store';
 import { operation } from '../platform/operation';
-import { lockProject } from '../projects/lock-project';
 import { latestConstraints } from './project-constraints';
 
-export const saveConstraints = operation(contracts.saveConstraints, async (ctx, input) => {
-  const constraints = readConstraints(input.text).constraints.length;
-  const { id: projectId } = await lockProject(ctx.db, ctx.project.id);
-  const latest = await latestConstraints(ctx.db, projectId);
-  await submitDraft(ctx, await projectPlace(ctx, 'constraints'), input);
-  if (latest.text === input.text) return { revision: latest.revision, constraints };
-  if ((input.basedOn ?? latest.revision) !== latest.revision) {
-    throw new Refusal(
-      'conflict',
-      'Someone else has saved constraints since you opened these. Nothing was saved.',
-    );
-  }
-  const revision = latest.revision + 1;
-  await ctx.db.constraintFile.create({ data: { projectId, revision, text: input.text } });
-  await ctx.audit({ detail: { revision, constraints } });
-  return { revision, constraints };
-});
+export const saveConstraints = operation(
+  contracts.saveConstraints,
+  async (ctx, input) => {
+    const constraints = readConstraints(input.text).constraints.length;
+    const projectId = ctx.project.id;
+    const latest = await latestConstraints(ctx.db, projectId);
+    await submitDraft(ctx, await projectPlace(ctx, 'constraints'), input);
+    if (latest.text === input.text) return { revision: latest.revision, constraints };
+    if ((input.basedOn ?? latest.revision) !== latest.revision) {
+      throw new Refusal(
+        'conflict',
+        'Someone else has saved constraints since you opened these. Nothing was saved.',
+      );
+    }
+    const revision = latest.revision + 1;
+    await ctx.db.constraintFile.create({ data: { projectId, revision, text: input.text } });
+    await ctx.audit({ detail: { revision, constraints } });
+    return { revision, constraints };
+  },
+  { lock: 'alone' },
+);

@@ -63,7 +63,7 @@ async function read(tx: Db, { projectId, choices, job, passes }: Reading): Promi
   }
 
   const labelled = await tx.$queryRaw<{ id: number }[]>`
-    SELECT id FROM "Run" WHERE "projectId" = ${projectId} AND "finalVerdict" IS NOT NULL`;
+    SELECT id FROM "Run" r WHERE ${releasedSql(projectId)} AND "finalVerdict" IS NOT NULL`;
   return {
     facts: await releaseFacts(tx, project, choices),
     entries,
