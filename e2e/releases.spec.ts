@@ -70,7 +70,7 @@ test('a lead redacts, cuts, downloads and compares releases, and records replays
     expect(runs).not.toContain(PASSWORD);
     const archive = await downloaded(page, button('Download archive'));
     expect((await cli('verify', archive)).stdout).toContain('Release v1 is intact');
-    expect((await cli('compare', archive, archive)).stdout).toContain('0 runs added');
+    expect((await cli('compare', archive, archive)).stdout).toContain('byte for byte');
     const { stdout } = await cli('import', archive, '--project', `${slug}-copy`, '--json');
     expect(JSON.parse(stdout)).toMatchObject({ added: 1, labels: 1, rejected: [] });
     await page.getByRole('link', { name: 'All releases' }).click();
