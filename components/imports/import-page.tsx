@@ -8,6 +8,7 @@ import { api, apiUrl } from '../api/client';
 import { JobProgress } from '../api/job-progress';
 import { useAction } from '../api/use-action';
 import { useUnblind } from '../api/use-unblind';
+import { UnlessArchived } from '../ui/archived';
 import { Button, ButtonLink } from '../ui/button';
 import { Notice } from '../ui/notice';
 import { Card, Page } from '../ui/page';
@@ -81,8 +82,14 @@ export function ImportPage({
 
   const actions = started ? (
     <>
-      {!working && <UndoImport project={project} view={view} />}
-      <ButtonLink href={`/p/${project}/import`}>Import more</ButtonLink>
+      {!working && (
+        <UnlessArchived>
+          <UndoImport project={project} view={view} />
+        </UnlessArchived>
+      )}
+      <UnlessArchived>
+        <ButtonLink href={`/p/${project}/import`}>Import more</ButtonLink>
+      </UnlessArchived>
       {report && (
         <ButtonLink variant="primary" href={`/p/${project}/runs`}>
           See the runs
@@ -91,10 +98,12 @@ export function ImportPage({
     </>
   ) : (
     <>
-      <Button onClick={() => discard.run(leave)}>Discard</Button>
-      <Button variant="primary" disabled={!preview || unanswered || action.busy} onClick={start}>
-        {startLabel(view)}
-      </Button>
+      <UnlessArchived>
+        <Button onClick={() => discard.run(leave)}>Discard</Button>
+        <Button variant="primary" disabled={!preview || unanswered || action.busy} onClick={start}>
+          {startLabel(view)}
+        </Button>
+      </UnlessArchived>
     </>
   );
   return (
@@ -144,9 +153,11 @@ export function ImportPage({
         >
           {stoppedText(view)}
           {(job || !started) && (
-            <Button size="sm" onClick={started ? start : () => showPreview(options)}>
-              {started ? 'Run again' : 'Preview'}
-            </Button>
+            <UnlessArchived>
+              <Button size="sm" onClick={started ? start : () => showPreview(options)}>
+                {started ? 'Run again' : 'Preview'}
+              </Button>
+            </UnlessArchived>
           )}
         </Notice>
       )}

@@ -3,7 +3,7 @@ import type { OutputOf } from '@/lib/core/api/routes';
 import type { Role } from '@/lib/core/protocol/permissions';
 import { api } from '../api/client';
 import { useAction } from '../api/use-action';
-import { UnlessArchived } from '../ui/archived';
+import { UnlessArchived, useArchived } from '../ui/archived';
 import { Button } from '../ui/button';
 import { CopyField } from '../ui/copy-field';
 import { ConfirmButton } from '../ui/dialog';
@@ -21,6 +21,7 @@ export function Invitations({
   project: string;
 }): ReactNode {
   const action = useAction();
+  const archived = useArchived();
   const [roles, setRoles] = useState<Role[]>(['annotator']);
   const [made, setMade] = useState<{ id: string; url: string }>();
   const invite = (email: string): Promise<boolean> =>
@@ -35,6 +36,7 @@ export function Invitations({
       if (made?.id === invitation) setMade(undefined);
     });
 
+  if (archived && invitations.length === 0) return null;
   return (
     <Card
       title="Invite someone"
