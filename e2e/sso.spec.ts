@@ -3,7 +3,8 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { expect, test } from '@playwright/test';
 import Provider from 'oidc-provider';
-import { firstLead } from '@/test/support/api-client';
+import { addMember, firstLead, PASSWORD } from '@/test/support/api-client';
+import { shareSession } from '@/test/support/browser-session';
 import { startServer } from '@/test/support/server';
 import { visit } from './support/pages';
 
@@ -74,6 +75,17 @@ test('single sign-on admits invited people only', async ({ browser }) => {
       const page = await arrive('invited');
       await expect(page.getByRole('link', { name: /Pilot.*annotator/ }), time).toBeVisible();
     }
+
+    // An address that its holder changed to is connected only from their own sign-in.
+    const member = await addMember(lead, project, 'member', ['annotator']);
+    await member.call('PATCH /me', { email: 'moved@example.test', current: PASSWORD });
+    const page = await arrive('moved');
+    await expect(page.getByText('connect single sign-on on your account page')).toBeVisible();
+    await shareSession(page.context(), member);
+    await visit(page, '/account');
+    await page.getByRole('button', { name: 'Continue with Lab account' }).click();
+    await expect(page.getByText('This comes from single sign-on.')).toBeVisible();
+    await expect(page.getByLabel('E-mail')).toBeDisabled();
   } finally {
     await server.stop();
     http.closeAllConnections();
