@@ -28,7 +28,6 @@ test('a lead checks a sample of where labels land, imports them and undoes the i
   await page.getByRole('button', { name: 'Open anyway' }).click();
   await expect(page.getByRole('row', { name: /annotator-1 3/ })).toHaveCount(5);
   await expect(page.getByText('2 rows on runs that are still to be reviewed')).toBeVisible();
-  await page.screenshot({ path: '/tmp/shots/origin-1.png' });
 
   await page.getByRole('button', { name: 'Import 7 runs and 7 labels' }).click();
   await page.getByRole('button', { name: 'Undo import' }).click();
@@ -36,8 +35,6 @@ test('a lead checks a sample of where labels land, imports them and undoes the i
     '7 labels from Spreadsheet: annotator-1',
   );
   await expectAccessible(page);
-  await page.screenshot({ path: '/tmp/shots/origin-2.png' });
   await page.getByRole('dialog').getByRole('button', { name: 'Undo import' }).click();
   await expect(page.getByText('This import was undone')).toBeVisible();
-  await page.screenshot({ path: '/tmp/shots/origin-3.png' });
 });
