@@ -1,4 +1,4 @@
-import { defaultClass } from '@/lib/core/labels/compare-classes';
+import { countedClass } from '@/lib/core/labels/compare-classes';
 import type { Taxonomy } from '@/lib/core/labels/taxonomy';
 import { extraReviewOrder, queueOrder } from '@/lib/core/protocol/queue';
 import type { Policy } from '@/lib/core/protocol/policy';
@@ -33,7 +33,7 @@ function columns(run: StoredRunFacts, project: Project, taxonomies: Taxonomy[]):
         : queueOrder(run.id, run.reviews.length + run.leases > 0),
     finalVerdict: label?.verdict,
     finalStep: label?.steps.length ? Math.min(...label.steps) : null,
-    finalClass: label && (defaultClass(label, taxonomies) ?? label.failureClass),
+    finalClass: label && countedClass(label, taxonomies),
   };
 }
 
