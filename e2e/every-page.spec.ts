@@ -8,6 +8,7 @@ const PROJECT_PAGES = [
   ...['', 'review', 'reviews', 'adjudicate', 'adjudicate/rule', 'runs', 'dashboard', 'agreement'],
   ...['releases', 'evaluations', 'live', 'guideline', 'import', 'manage', 'manage/policy'],
   ...[
+    'unseen-text',
     'manage/batches',
     'manage/calibration',
     'manage/constraints',

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Feedback } from '@/lib/core/api/calibration';
 import type { Assignment } from '@/lib/core/api/reviews';
+import { forSubmission } from '@/lib/core/labels/shown-fields';
 import { AnswerCard, Rationale } from '../answer/answer-card';
 import { useEditor } from '../answer/editor';
 import { Pane } from '../answer/pane';
@@ -22,6 +23,7 @@ export function FeedbackPane({
   onNext(): Promise<void>;
 }): ReactNode {
   const { draft, form } = useEditor();
+  const answer = forSubmission(draft, { as: 'review', parts: form.parts });
   const action = useAction({ refresh: false });
   const next = (): void => void action.run(onNext);
   useCommands([{ id: 'next', label: 'Next run', keys: ['Mod+Enter'], group: 'Review', run: next }]);
@@ -43,7 +45,7 @@ export function FeedbackPane({
       </Notice>
       <CurrentTraining brief />
       <AnswerCard title="Trusted label" answer={feedback.trusted} taxonomies={[form.taxonomy]} />
-      <AnswerCard title="Your answer" answer={draft} taxonomies={[form.taxonomy]} />
+      <AnswerCard title="Your answer" answer={answer} taxonomies={[form.taxonomy]} />
     </Pane>
   );
 }

@@ -16,6 +16,7 @@ export * from './drafts';
 export * from './labels';
 export * from './reviews';
 export * from './rulings';
+export * from './unseen-text';
 
 // Planning
 export * from './audit';

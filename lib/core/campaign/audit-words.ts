@@ -24,6 +24,7 @@ const PHRASES: Record<string, string> = {
   'run.setExclusion': 'excluded or brought back the run',
   'run.reopen': 'sent the run to adjudication',
   'run.setPrecedent': 'pinned or unpinned a precedent',
+  'unseenText.resolve': "kept or removed a label's unseen text",
   'runs.queue': 'queued runs',
   'runs.dequeue': 'took runs out of the queue',
   'runs.setExclusion': 'excluded or brought back runs',

@@ -1,22 +1,26 @@
 import type { ReactNode } from 'react';
+import { UnseenTextNotice } from '@/components/labels/unseen-text-notice';
 import { CutRelease } from '@/components/releases/cut-release';
 import { ReleaseList } from '@/components/releases/release-list';
 import { ReleasesFrame } from '@/components/releases/releases-frame';
 import { UnlessArchived } from '@/components/ui/archived';
 import { load } from '@/lib/server/platform/http/load';
 import { listReleases, previewRelease } from '@/lib/server/releases';
+import { listUnseenText } from '@/lib/server/unseen-text';
 import type { ProjectProps } from '../../../props';
 
 export const metadata = { title: 'Releases' };
 
 export default async function ReleasesPage({ params }: ProjectProps): Promise<ReactNode> {
   const { project } = await params;
-  const [{ items }, preview] = await Promise.all([
+  const [{ items }, preview, unseen] = await Promise.all([
     load(listReleases, { project }),
     load(previewRelease, { project }),
+    load(listUnseenText, { project }),
   ]);
   return (
     <ReleasesFrame project={project} view="releases">
+      <UnseenTextNotice project={project} total={unseen.total} />
       <ReleaseList project={project} releases={items} />
       <UnlessArchived>
         <CutRelease project={project} preview={preview} />

@@ -1,0 +1,12 @@
+import type { ReactNode } from 'react';
+import { UnseenTextPage } from '@/components/labels/unseen-text-page';
+import { load } from '@/lib/server/platform/http/load';
+import { listUnseenText } from '@/lib/server/unseen-text';
+import type { ProjectProps } from '../../../props';
+
+export const metadata = { title: 'Unseen text' };
+
+export default async function UnseenPage({ params }: ProjectProps): Promise<ReactNode> {
+  const { project } = await params;
+  return <UnseenTextPage project={project} {...await load(listUnseenText, { project })} />;
+}

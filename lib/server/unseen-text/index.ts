@@ -1,0 +1,2 @@
+export { listUnseenText } from './list-unseen-text';
+export { resolveUnseenText } from './resolve-unseen-text';
