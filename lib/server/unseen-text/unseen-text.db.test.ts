@@ -23,7 +23,7 @@ describe('labels with unseen text', () => {
     await sql(readFileSync('test/fixtures/first-schema/data.sql', 'utf8'));
     await sql(`
       UPDATE "Review" SET answer = answer || '{"reason": "Why"}' WHERE id < 4;
-      UPDATE "Review" SET origin = 'imported' WHERE id = 2;
+      UPDATE "Review" SET origin = 'imported', "userId" = NULL, source = 'Data set' WHERE id = 2;
       UPDATE "Review" SET answer = answer || '{"verdict": "no_failure", "steps": []}' WHERE id = 3;
       UPDATE "Review" SET answer = answer || '{"reason": " "}' WHERE id = 4;
       INSERT INTO "Ruling" (id, "projectId", "runId", answer, rationale, status)
