@@ -26,6 +26,30 @@ const zones = Object.entries(MAY_IMPORT).flatMap(([layer, allowed]) =>
     })),
 );
 
+/** The folders of lib/server. Each may import only those before it. */
+const SERVER_FOLDERS = [
+  'platform',
+  'labels',
+  'projects',
+  'accounts',
+  'agreement',
+  'runs',
+  'imports',
+  'diagnosis',
+  'reviews',
+  'rulings',
+  'campaigns',
+  'releases',
+  'evaluations',
+  'serve',
+];
+
+const serverZones = SERVER_FOLDERS.slice(0, -1).map((folder, index) => ({
+  target: `lib/server/${folder}`,
+  from: SERVER_FOLDERS.slice(index + 1).map((later) => `lib/server/${later}`),
+  message: 'A folder of lib/server may import only those before it in SERVER_FOLDERS.',
+}));
+
 const database = {
   group: ['@prisma/*', 'pg', 'pg-*', '**/platform/generated/*', '**/platform/db'],
   message: 'Only lib/server touches the database.',
@@ -70,7 +94,7 @@ export default tseslint.config(
       'import-x/resolver-next': [createTypeScriptImportResolver()],
     },
     rules: {
-      'import-x/no-restricted-paths': ['error', { zones }],
+      'import-x/no-restricted-paths': ['error', { zones: [...zones, ...serverZones] }],
       'import-x/no-cycle': ['error', { ignoreExternal: true }],
       '@typescript-eslint/explicit-module-boundary-types': 'error',
     },

@@ -1,8 +1,8 @@
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
-import { withDatabase } from '@/lib/server/platform/with-database';
-import { resolveProject } from '@/lib/server/projects/resolve-project';
-import { indexRuns } from '@/lib/server/search/index-runs';
+import { withDatabase } from '@/lib/server/platform/database/open-database';
+import { resolveProject } from '@/lib/server/projects/create-project';
+import { indexRuns } from '@/lib/server/runs/search';
 import { firstLead, type ApiClient } from '@/test/support/api-client';
 import { seedCampaign } from './support/seed-campaign';
 import { median, timeRounds } from './support/timing';

@@ -8,7 +8,7 @@ import { pipeline } from 'node:stream/promises';
 import { parseArgs, promisify } from 'node:util';
 import pg from 'pg';
 import { from as copyFrom } from 'pg-copy-streams';
-import { holdPrivatePostgres } from '@/lib/server/platform/postgres/private-postgres';
+import { holdPrivatePostgres } from '@/lib/server/platform/database/postgres/private-postgres';
 import { generateChats } from './support/generate-chats';
 import { milliseconds } from './support/timing';
 

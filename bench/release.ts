@@ -5,8 +5,8 @@ import { seededRandom } from '@/lib/core/random';
 import { openReleaseFolder } from '@/lib/formats/release/read';
 import { reviewColumns } from '@/lib/server/labels/review-columns';
 import { settleRuns } from '@/lib/server/labels/settle-runs';
+import { withDatabase } from '@/lib/server/platform/database/open-database';
 import { db, transaction } from '@/lib/server/platform/db';
-import { withDatabase } from '@/lib/server/platform/with-database';
 import { faultline, scratchFolder } from '@/test/support/processes';
 import { decisive, seedProject, seedRun } from '@/test/support/seed';
 

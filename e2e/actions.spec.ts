@@ -1,5 +1,5 @@
 import { expect, test, type Page } from '@playwright/test';
-import { withDatabase } from '@/lib/server/platform/with-database';
+import { withDatabase } from '@/lib/server/platform/database/open-database';
 import { decisive, seedMember, seedProject, seedReview, seedRun } from '@/test/support/seed';
 import { seedReviewedRun, seedRuling } from '@/test/support/team';
 import { expectAccessible, press, ready, signInAs, visit } from './support/pages';

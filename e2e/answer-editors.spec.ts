@@ -1,8 +1,8 @@
 import { expect, test, type Page } from '@playwright/test';
 import type { Policy } from '@/lib/core/protocol/policy';
 import type { Step } from '@/lib/core/trace/step';
+import { withDatabase } from '@/lib/server/platform/database/open-database';
 import { db } from '@/lib/server/platform/db';
-import { withDatabase } from '@/lib/server/platform/with-database';
 import {
   decisive,
   plainSteps,

@@ -1,5 +1,5 @@
 import { expect, test } from '@playwright/test';
-import { withDatabase } from '@/lib/server/platform/with-database';
+import { withDatabase } from '@/lib/server/platform/database/open-database';
 import { seedProject } from '@/test/support/seed';
 import { expectAccessible, ready, signInAs, visit } from './support/pages';
 

@@ -1,6 +1,6 @@
 import { expect, test, type Page } from '@playwright/test';
 import { DEFAULT_TAXONOMY } from '@/lib/core/labels/taxonomy-presets';
-import { withDatabase } from '@/lib/server/platform/with-database';
+import { withDatabase } from '@/lib/server/platform/database/open-database';
 import { plainSteps, seedProject, seedRun } from '@/test/support/seed';
 import { seedReviewedRun } from '@/test/support/team';
 import { expectAccessible, press, ready, signInAs, visit } from './support/pages';

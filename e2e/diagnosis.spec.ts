@@ -1,6 +1,6 @@
 import { expect, test } from '@playwright/test';
+import { withDatabase } from '@/lib/server/platform/database/open-database';
 import { db } from '@/lib/server/platform/db';
-import { withDatabase } from '@/lib/server/platform/with-database';
 import { REFUND_CONSTRAINTS, refundSteps } from '@/test/fixtures/diagnosis';
 import { decisive, seedProject, seedReview, seedRun } from '@/test/support/seed';
 import { expectAccessible, press, signInAs, visit } from './support/pages';

@@ -1,6 +1,6 @@
 import { expect, test, type Page } from '@playwright/test';
+import { withDatabase } from '@/lib/server/platform/database/open-database';
 import { db } from '@/lib/server/platform/db';
-import { withDatabase } from '@/lib/server/platform/with-database';
 import { decisive, plainSteps, seedProject, seedReview, seedRun } from '@/test/support/seed';
 import { expectAccessible, press, signInAs, visit } from './support/pages';
 

@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test, type Page } from '@playwright/test';
 import type { Role } from '@/lib/core/protocol/permissions';
-import { withDatabase } from '@/lib/server/platform/with-database';
+import { withDatabase } from '@/lib/server/platform/database/open-database';
 import { chatRun, whoAndWhenRun } from '@/test/support/chat-runs';
 import { seedProject } from '@/test/support/seed';
 import { expectAccessible, signInAs, visit } from './support/pages';

@@ -1,7 +1,7 @@
 import { OTLPTraceExporter } from '@opentelemetry/exporter-trace-otlp-proto';
 import { expect, test, type Page } from '@playwright/test';
 import type { Role } from '@/lib/core/protocol/permissions';
-import { withDatabase } from '@/lib/server/platform/with-database';
+import { withDatabase } from '@/lib/server/platform/database/open-database';
 import { REFUND_STEPS } from '@/test/support/live';
 import { seedProject } from '@/test/support/seed';
 import { exportSpans, refundSpans } from '@/test/support/spans';

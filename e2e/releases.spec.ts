@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { expect, test, type Locator, type Page } from '@playwright/test';
-import { withDatabase } from '@/lib/server/platform/with-database';
+import { withDatabase } from '@/lib/server/platform/database/open-database';
 import { decisive, plainSteps, seedProject, seedReview, seedRun } from '@/test/support/seed';
 import { expectAccessible, signInAs } from './support/pages';
 import { cli } from './support/server';

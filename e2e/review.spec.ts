@@ -1,10 +1,10 @@
 import { expect, test, type Page } from '@playwright/test';
 import { TRAIL_TAXONOMY } from '@/lib/core/labels/taxonomy-presets';
 import type { Policy } from '@/lib/core/protocol/policy';
-import { publishGuideline } from '@/lib/server/guidelines';
-import { OPERATOR } from '@/lib/server/platform/actor';
+import { OPERATOR } from '@/lib/server/platform/context';
+import { withDatabase } from '@/lib/server/platform/database/open-database';
 import { db, pool } from '@/lib/server/platform/db';
-import { withDatabase } from '@/lib/server/platform/with-database';
+import { publishGuideline } from '@/lib/server/projects';
 import { seedProject, seedRun } from '@/test/support/seed';
 import {
   expectAccessible,

@@ -1,6 +1,6 @@
 import { expect, test } from '@playwright/test';
-import { setCalibration } from '@/lib/server/calibration';
-import { withDatabase } from '@/lib/server/platform/with-database';
+import { setCalibration } from '@/lib/server/campaigns';
+import { withDatabase } from '@/lib/server/platform/database/open-database';
 import { decisive } from '@/test/support/seed';
 import { seedReviewedRun, seedTeam } from '@/test/support/team';
 import { expectAccessible, signInAs, visit } from './support/pages';

@@ -1,5 +1,5 @@
 import { expect, test } from '@playwright/test';
-import { withDatabase } from '@/lib/server/platform/with-database';
+import { withDatabase } from '@/lib/server/platform/database/open-database';
 import { chatRun } from '@/test/support/chat-runs';
 import { seedProject } from '@/test/support/seed';
 import { expectAccessible, signInAs, visit } from './support/pages';

@@ -1,6 +1,6 @@
 import { expect, test } from '@playwright/test';
+import { withDatabase } from '@/lib/server/platform/database/open-database';
 import { db } from '@/lib/server/platform/db';
-import { withDatabase } from '@/lib/server/platform/with-database';
 import { decisive, seedProject, seedReview, seedRun } from '@/test/support/seed';
 import { expectAccessible, signInAs, visit } from './support/pages';
 

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { expect, test, type Page } from '@playwright/test';
-import { withDatabase } from '@/lib/server/platform/with-database';
+import { withDatabase } from '@/lib/server/platform/database/open-database';
 import { decisive, seedMember, seedProject, seedReview, seedRun } from '@/test/support/seed';
 import { expectAccessible, signInAs } from './support/pages';
 

@@ -7,10 +7,9 @@ import { TopBar } from '@/components/shell/top-bar';
 import { ButtonLink } from '@/components/ui/button';
 import { Notice } from '@/components/ui/notice';
 import { Card, Page } from '@/components/ui/page';
-import { getAccount, getSignInMethods } from '@/lib/server/accounts';
-import { oidcProvider } from '@/lib/server/platform/auth/oidc';
+import { getAccount, getSignInMethods, listTokens } from '@/lib/server/accounts';
+import { oidcProvider } from '@/lib/server/accounts/sign-in';
 import { load } from '@/lib/server/platform/http/load';
-import { listTokens } from '@/lib/server/tokens';
 import type { RouteProps } from '../props';
 
 export const metadata = { title: 'Your account' };

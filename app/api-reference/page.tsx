@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { ApiReference } from '@/components/reference/api-reference';
 import { describeEndpoint } from '@/lib/core/openapi';
-import { ALL_OPERATIONS } from '@/lib/server/all-operations';
+import { ALL_OPERATIONS } from '@/lib/server/serve/all-operations';
 
 export const metadata = { title: 'API reference' };
 

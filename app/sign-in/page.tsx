@@ -3,7 +3,7 @@ import { SignInForm } from '@/components/accounts/sign-in-form';
 import { SsoButton } from '@/components/accounts/sso-button';
 import { Doorway } from '@/components/shell/doorway';
 import { Notice } from '@/components/ui/notice';
-import { oidcProvider } from '@/lib/server/platform/auth/oidc';
+import { oidcProvider } from '@/lib/server/accounts/sign-in';
 import { first, type RouteProps } from '../props';
 
 export const metadata = { title: 'Sign in' };

@@ -1,5 +1,5 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { dataFolder } from '@/lib/server/platform/folder/paths';
+import { dataFolder } from '@/lib/server/platform/data-folder';
 import { startServer } from '@/test/support/server';
 
 /** One server for the whole run, on its own data folder, unless E2E_URL names one that is running. */

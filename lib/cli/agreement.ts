@@ -14,9 +14,9 @@ import type { Agreement } from '@/lib/core/api/agreement';
 import { formatCount, plural } from '@/lib/core/format';
 import { formatStatistic } from '@/lib/core/stats/statistic';
 import { getAgreement } from '@/lib/server/agreement';
-import { OPERATOR } from '@/lib/server/platform/actor';
-import { withDatabase } from '@/lib/server/platform/with-database';
-import { resolveProject } from '@/lib/server/projects/resolve-project';
+import { OPERATOR } from '@/lib/server/platform/context';
+import { withDatabase } from '@/lib/server/platform/database/open-database';
+import { resolveProject } from '@/lib/server/projects/create-project';
 
 function section(title: string, summary: Summary): string {
   const figures = listFigures(summary).flatMap(({ aspect, name, statistic, style }, at, all) => [

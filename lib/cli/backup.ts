@@ -4,7 +4,7 @@ import type { Command } from 'commander';
 import { Refusal } from '@/lib/core/errors';
 import { plural } from '@/lib/core/format';
 import { writeBackup } from '@/lib/server/platform/backup/write-backup';
-import { withDatabaseAsFound } from '@/lib/server/platform/with-database';
+import { withDatabaseAsFound } from '@/lib/server/platform/database/open-database';
 
 function checkTarget(file: string, force: boolean): void {
   const existing = statSync(file, { throwIfNoEntry: false });

@@ -7,8 +7,8 @@ import {
 } from '@/lib/core/api/imports';
 import { formatCount, formatPercent, plural } from '@/lib/core/format';
 import { summariseStep } from '@/lib/core/trace/summary';
-import { importPaths, previewPaths } from '@/lib/server/imports/import-paths';
-import { withDatabase } from '@/lib/server/platform/with-database';
+import { importPaths, previewPaths } from '@/lib/server/imports/start-import';
+import { withDatabase } from '@/lib/server/platform/database/open-database';
 import { printable, readOptions, reportProblems, withInput, type InputFlags } from './input';
 
 const PROGRESS_MS = 2000;

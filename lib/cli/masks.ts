@@ -1,8 +1,8 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { describeMask } from '@/lib/core/release/masks';
-import { OPERATOR } from '@/lib/server/platform/actor';
-import { withDatabase } from '@/lib/server/platform/with-database';
-import { resolveProject } from '@/lib/server/projects/resolve-project';
+import { OPERATOR } from '@/lib/server/platform/context';
+import { withDatabase } from '@/lib/server/platform/database/open-database';
+import { resolveProject } from '@/lib/server/projects/create-project';
 import { previewRelease, removeMask } from '@/lib/server/releases';
 import { printable } from './input';
 

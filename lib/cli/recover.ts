@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { recoverAccount } from '@/lib/server/accounts/recover-account';
-import { withDatabase } from '@/lib/server/platform/with-database';
+import { recoverAccount } from '@/lib/server/accounts/passwords';
+import { withDatabase } from '@/lib/server/platform/database/open-database';
 
 export function register(program: Command): void {
   const usualUrl = process.env.NEXTAUTH_URL ?? `http://127.0.0.1:${process.env.PORT ?? 3000}`;

@@ -12,10 +12,9 @@ import {
   type ScanKind,
 } from '@/lib/core/release/scan';
 import { releaseNameSchema } from '@/lib/core/release/summary';
-import { OPERATOR } from '@/lib/server/platform/actor';
-import { runJobNow } from '@/lib/server/platform/jobs/run-job-now';
-import { withDatabase } from '@/lib/server/platform/with-database';
-import { resolveProject } from '@/lib/server/projects/resolve-project';
+import { OPERATOR } from '@/lib/server/platform/context';
+import { withDatabase } from '@/lib/server/platform/database/open-database';
+import { resolveProject } from '@/lib/server/projects/create-project';
 import {
   cutRelease,
   getRelease,
@@ -24,10 +23,8 @@ import {
   previewRelease,
   startReleaseScan,
 } from '@/lib/server/releases';
-import {
-  requireEmptyFolder,
-  writeReleaseToFolder,
-} from '@/lib/server/releases/write-release-to-folder';
+import { requireEmptyFolder, writeReleaseToFolder } from '@/lib/server/releases/cut-release';
+import { runJobNow } from '@/lib/server/serve/run-job-now';
 
 const REDACT = {
   secrets: SECRET_KINDS,

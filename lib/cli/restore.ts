@@ -2,8 +2,8 @@ import type { Command } from 'commander';
 import { summarise } from '@/lib/server/platform/backup/manifest';
 import { withVerifiedBackup } from '@/lib/server/platform/backup/open-backup';
 import { restoreBackup } from '@/lib/server/platform/backup/restore-backup';
-import { refuseRootInOthersFolder } from '@/lib/server/platform/folder/refuse-root';
-import { withDatabaseAsFound } from '@/lib/server/platform/with-database';
+import { refuseRootInOthersFolder } from '@/lib/server/platform/data-folder';
+import { withDatabaseAsFound } from '@/lib/server/platform/database/open-database';
 
 export function register(program: Command): void {
   program

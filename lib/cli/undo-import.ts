@@ -3,9 +3,9 @@ import type { ImportSummary } from '@/lib/core/api/imports';
 import { plural } from '@/lib/core/format';
 import { undoLines } from '@/lib/core/imports/describe-undo';
 import { listImports, previewUndoImport, undoImport } from '@/lib/server/imports';
-import { OPERATOR } from '@/lib/server/platform/actor';
-import { withDatabase } from '@/lib/server/platform/with-database';
-import { resolveProject } from '@/lib/server/projects/resolve-project';
+import { OPERATOR } from '@/lib/server/platform/context';
+import { withDatabase } from '@/lib/server/platform/database/open-database';
+import { resolveProject } from '@/lib/server/projects/create-project';
 import { printable } from './input';
 
 interface Flags {

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { OPERATOR } from '@/lib/server/platform/actor';
-import { withDatabase } from '@/lib/server/platform/with-database';
-import { resolveProject } from '@/lib/server/projects/resolve-project';
+import { OPERATOR } from '@/lib/server/platform/context';
+import { withDatabase } from '@/lib/server/platform/database/open-database';
+import { resolveProject } from '@/lib/server/projects/create-project';
 import { withdrawRelease } from '@/lib/server/releases';
 
 export function register(program: Command): void {

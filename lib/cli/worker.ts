@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import { JOB_KINDS, PERIODIC_TASKS } from '@/lib/server/job-kinds';
+import { withDatabase } from '@/lib/server/platform/database/open-database';
 import { lowerOwnPriority } from '@/lib/server/platform/jobs/give-way';
 import { runWorker } from '@/lib/server/platform/jobs/run-worker';
-import { stopSignal } from '@/lib/server/platform/serve/stop-signal';
-import { withDatabase } from '@/lib/server/platform/with-database';
+import { JOB_KINDS, PERIODIC_TASKS } from '@/lib/server/serve/job-kinds';
+import { stopSignal } from '@/lib/server/serve/stop-signal';
 
 export function register(program: Command): void {
   program

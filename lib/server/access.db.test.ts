@@ -3,9 +3,9 @@ import { KNOWN_FIELDS } from '@/test/support/known-fields';
 import { attempt, isRead } from '@/test/support/sample-input';
 import { decisive, seedMember } from '@/test/support/seed';
 import { smallCampaign } from '@/test/support/small-campaign';
-import { ALL_OPERATIONS } from './all-operations';
-import { ANONYMOUS, type Actor } from './platform/actor';
+import { ANONYMOUS, type Actor } from './platform/context';
 import { db } from './platform/db';
+import { ALL_OPERATIONS } from './serve/all-operations';
 
 const WHO = ['anonymous', 'outsider', 'project token', 'annotator', 'adjudicator', 'lead'] as const;
 type Who = (typeof WHO)[number];

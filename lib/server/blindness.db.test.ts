@@ -5,13 +5,13 @@ import { KNOWN_FIELDS } from '@/test/support/known-fields';
 import { attempt, isRead } from '@/test/support/sample-input';
 import { decisive, seedMember } from '@/test/support/seed';
 import { smallCampaign } from '@/test/support/small-campaign';
-import { ALL_OPERATIONS } from './all-operations';
+import { setMemberRoles } from './accounts';
 import { getRunLabels, openRunLabels } from './labels';
-import { setMemberRoles } from './members';
-import type { Actor } from './platform/actor';
+import type { Actor } from './platform/context';
 import { db } from './platform/db';
 import { updatePolicy } from './projects';
 import { claimRun, submitReview } from './reviews';
+import { ALL_OPERATIONS } from './serve/all-operations';
 
 const MARKER = 'zq-planted-marker';
 const planted = decisive(4, {

@@ -2,12 +2,12 @@ import { expect, it } from 'vitest';
 import { KNOWN_FIELDS } from '@/test/support/known-fields';
 import { attempt } from '@/test/support/sample-input';
 import { decisive, seedMember, seedProject, seedReview, seedRun } from '@/test/support/seed';
-import { ALL_OPERATIONS } from './all-operations';
-import { inviteMember } from './members';
+import { inviteMember } from './accounts';
 import { putBlob } from './platform/blobs';
 import { db } from './platform/db';
-import { runJobNow } from './platform/jobs/run-job-now';
 import { cutRelease } from './releases';
+import { ALL_OPERATIONS } from './serve/all-operations';
+import { runJobNow } from './serve/run-job-now';
 
 const SECRET = 'zq-other-project';
 

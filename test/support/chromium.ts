@@ -4,7 +4,13 @@ import { createRequire } from 'node:module';
 import path from 'node:path';
 import { chromium, type LaunchOptions } from '@playwright/test';
 
-const NAMES = ['chromium', 'google-chrome', 'google-chrome-stable', 'chromium-browser'];
+const NAMES = [
+  'chromium-headless-shell',
+  'chromium',
+  'google-chrome',
+  'google-chrome-stable',
+  'chromium-browser',
+];
 const ON_MACOS = '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome';
 
 function find(): string | undefined {
@@ -22,7 +28,7 @@ function install(): string {
   if (process.getuid?.() === 0 && existsSync('/etc/debian_version')) {
     ways.unshift([
       'sh',
-      ['-c', 'apt-get update; apt-get install -y --no-install-recommends chromium'],
+      ['-c', 'apt-get update; apt-get install -y --no-install-recommends chromium-headless-shell'],
     ]);
   }
   for (const [program, args] of ways) {

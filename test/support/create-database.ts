@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { inject } from 'vitest';
-import { siblingUrl, withConnection } from '@/lib/server/platform/postgres/connect';
+import { siblingUrl, withConnection } from '@/lib/server/platform/database/postgres/connect';
 
 /** The URL of a new database on the test run's Postgres. */
 export async function createDatabase(state: 'migrated' | 'empty') {

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
-import { connect } from '@/lib/server/platform/postgres/connect';
-import { runningPostmaster } from '@/lib/server/platform/postgres/postmaster';
+import { connect } from '@/lib/server/platform/database/postgres/connect';
+import { runningPostmaster } from '@/lib/server/platform/database/postgres/postmaster';
 
 function processTable() {
   const lines = execFileSync('ps', ['-A', '-o', 'pid=,ppid=,stat=,args='], { encoding: 'utf8' });

@@ -1,13 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import type { ImportOptions } from '@/lib/core/api/imports';
 import type { Policy } from '@/lib/core/protocol/policy';
-import { type Entry } from '@/lib/formats';
+import type { Entry } from '@/lib/formats';
+import { importPaths } from '@/lib/server/imports/start-import';
+import type { Project } from '@/lib/server/platform/context';
+import { db } from '@/lib/server/platform/db';
 import { chatRun } from './chat-runs';
 import { jsonLines, memoryFiles } from './load-files';
 import { seedProject } from './seed';
-import type { Project } from '@/lib/server/platform/context';
-import { db } from '@/lib/server/platform/db';
-import { importPaths } from '@/lib/server/imports/import-paths';
 
 export type Files = Record<string, unknown>;
 

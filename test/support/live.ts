@@ -1,10 +1,10 @@
 import type { SentStep } from '@/lib/core/api/live';
 import type { Role } from '@/lib/core/protocol/permissions';
-import { closeSilentRuns } from '@/lib/server/live/close-silent-runs';
-import { SILENCE_MINUTES } from '@/lib/server/live/live-run';
+import { createProjectToken } from '@/lib/server/accounts';
+import { closeSilentRuns } from '@/lib/server/imports/live/freeze';
+import { SILENCE_MINUTES } from '@/lib/server/imports/live/live-run';
+import { tokenActor } from '@/lib/server/platform/auth/tokens';
 import { db } from '@/lib/server/platform/db';
-import { createProjectToken } from '@/lib/server/tokens';
-import { tokenActor } from '@/lib/server/platform/auth/token-actor';
 import { seedMember, seedProject } from './seed';
 
 /** The call at step 2 fails, and step 4 claims that it worked. */

@@ -8,8 +8,8 @@ import type { Redaction } from '@/lib/core/release/scan';
 import { DEFAULT_SPLITS } from '@/lib/core/release/splits';
 import type { Step } from '@/lib/core/trace/step';
 import { listFiles } from '@/lib/formats/release/folder';
-import type { ReleaseEntry, ReleaseFacts, ReleaseInput } from '@/lib/formats/release/input';
-import { writeRelease } from '@/lib/formats/release/write';
+import type { ReleaseEntry, ReleaseFacts, ReleaseInput } from '@/lib/server/releases/writer/input';
+import { writeRelease } from '@/lib/server/releases/writer/write';
 
 export function refundSteps(request = 'Refund order 17.'): Step[] {
   const base = { error: false, actor: 'agent', role: 'agent' as const };

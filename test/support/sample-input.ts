@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Contract } from '@/lib/core/api/contract';
 import { isRefusal } from '@/lib/core/errors';
-import type { Actor } from '@/lib/server/platform/actor';
+import type { Actor } from '@/lib/server/platform/context';
 import type { Operation } from '@/lib/server/platform/operation';
 
 type Schema = z.core.JSONSchema.JSONSchema;

@@ -10,10 +10,9 @@ import { summariseStep } from '@/lib/core/trace/summary';
 import { stepTools } from '@/lib/core/trace/text';
 import { reviewColumns } from '@/lib/server/labels/review-columns';
 import { settleRuns } from '@/lib/server/labels/settle-runs';
-import { userActor, type UserActor } from '@/lib/server/platform/actor';
-import type { Project } from '@/lib/server/platform/context';
+import { userActor, type Project, type UserActor } from '@/lib/server/platform/context';
 import { db, transaction, type Prisma } from '@/lib/server/platform/db';
-import { insertProject } from '@/lib/server/projects/insert-project';
+import { insertProject } from '@/lib/server/projects/create-project';
 
 export function seedProject(policy: Partial<Policy> = {}, name = 'Test project') {
   return transaction((tx) => insertProject(tx, { name, members: [], policy }));

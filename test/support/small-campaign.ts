@@ -1,6 +1,6 @@
 import type { Answer } from '@/lib/core/labels/answer';
 import type { Policy } from '@/lib/core/protocol/policy';
-import type { UserActor } from '@/lib/server/platform/actor';
+import type { UserActor } from '@/lib/server/platform/context';
 import { db } from '@/lib/server/platform/db';
 import { claimRun, submitReview } from '@/lib/server/reviews';
 import { seedMember, seedProject, seedRun } from './seed';

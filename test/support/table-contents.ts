@@ -1,5 +1,5 @@
 import { listTables, quoted } from '@/lib/server/platform/backup/catalogue';
-import { withConnection } from '@/lib/server/platform/postgres/connect';
+import { withConnection } from '@/lib/server/platform/database/postgres/connect';
 
 /** Every row of every table, as sorted JSON, for comparing two databases. */
 export function tableContents(url: string) {

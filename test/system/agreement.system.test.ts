@@ -2,8 +2,8 @@ import { rmSync } from 'node:fs';
 import { afterAll, describe, expect, test, vi } from 'vitest';
 import { getAgreement } from '@/lib/core/api/agreement';
 import { getAgreementBreakdown } from '@/lib/server/agreement';
-import { OPERATOR } from '@/lib/server/platform/actor';
-import { withDatabase } from '@/lib/server/platform/with-database';
+import { OPERATOR } from '@/lib/server/platform/context';
+import { withDatabase } from '@/lib/server/platform/database/open-database';
 import { faultline, scratchFolder } from '@/test/support/processes';
 import { hasRealData, realData } from '@/test/support/real-data';
 

@@ -1,8 +1,8 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { withConnection } from '@/lib/server/platform/postgres/connect';
-import { holdPrivatePostgres } from '@/lib/server/platform/postgres/private-postgres';
+import { withConnection } from '@/lib/server/platform/database/postgres/connect';
+import { holdPrivatePostgres } from '@/lib/server/platform/database/postgres/private-postgres';
 import { addMember, firstLead, type ApiClient } from '../support/api-client';
 import {
   chats,

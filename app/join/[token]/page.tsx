@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { JoinForm } from '@/components/accounts/join-form';
 import { getLink } from '@/lib/server/accounts';
-import { oidcProvider } from '@/lib/server/platform/auth/oidc';
+import { oidcProvider } from '@/lib/server/accounts/sign-in';
 import { load } from '@/lib/server/platform/http/load';
 import type { RouteProps } from '../../props';
 

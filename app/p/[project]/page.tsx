@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Overview } from '@/components/projects/overview';
 import { can } from '@/lib/core/protocol/permissions';
-import { getTraining } from '@/lib/server/calibration';
+import { getTraining } from '@/lib/server/campaigns';
 import { load } from '@/lib/server/platform/http/load';
 import { getProject } from '@/lib/server/projects';
 import { getQueue } from '@/lib/server/reviews';

@@ -1,19 +1,33 @@
 import { describe, expect, it } from 'vitest';
 import { decisive, seedMember, seedProject } from '@/test/support/seed';
 import { smallCampaign } from '@/test/support/small-campaign';
-import { listAudit } from '../audit';
-import { inviteMember, issueReset, removeMember, setMemberRoles } from '../members';
-import { ANONYMOUS, userActor } from '../platform/actor';
-import { checkCredentials } from '../platform/auth/check-credentials';
+import { ANONYMOUS, userActor } from '../platform/context';
 import { db } from '../platform/db';
-import { deleteProject, getProject, listProjects, updatePolicy, updateProject } from '../projects';
-import { resolveProject } from '../projects/resolve-project';
+import {
+  deleteProject,
+  getProject,
+  listAudit,
+  listProjects,
+  updatePolicy,
+  updateProject,
+} from '../projects';
+import { resolveProject } from '../projects/create-project';
 import { submitRuling } from '../rulings';
-import { createToken, listTokens } from '../tokens';
-import { acceptLink, changePassword, resetPassword } from '.';
+import {
+  acceptLink,
+  changePassword,
+  createToken,
+  inviteMember,
+  issueReset,
+  listTokens,
+  removeMember,
+  resetPassword,
+  setMemberRoles,
+} from '.';
 import { admitOidcUser } from './admit-oidc-user';
-import { createSetupLink } from './create-setup-link';
-import { recoverAccount } from './recover-account';
+import { createSetupLink } from './links';
+import { recoverAccount } from './passwords';
+import { checkCredentials } from './sign-in';
 
 const PASSWORD = 'a long password';
 const tokenOf = (path: string | null) => ({ token: path!.split('/').at(-1)! });

@@ -1,11 +1,11 @@
-import { ANONYMOUS, type Actor } from '../platform/actor';
 import { writeAudit } from '../platform/audit';
-import type { OidcProfile } from '../platform/auth/oidc';
+import { ANONYMOUS, type Actor } from '../platform/context';
 import { transaction, type Db, type Row } from '../platform/db';
+import { joinProject } from './accept-link';
 import { changeIdentity, lockAddress, openInvitations } from './identity';
-import { joinProject } from './join-project';
 import { spendLink } from './links';
-import { replacePassword, revokeAllTokens } from './replace-password';
+import { replacePassword, revokeAllTokens } from './passwords';
+import type { OidcProfile } from './sign-in';
 
 /**
  * Nobody checked the address of an account that was made with a password, so whoever made it may

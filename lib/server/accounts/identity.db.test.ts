@@ -1,12 +1,11 @@
 import { describe, expect, it } from 'vitest';
 import { seedMember, seedProject } from '@/test/support/seed';
-import { inviteMember } from '../members';
-import { checkCredentials } from '../platform/auth/check-credentials';
 import { hashPassword } from '../platform/auth/password';
-import { clearLapsedSignIns, endSignIn, signedInActor } from '../platform/auth/sign-ins';
+import { clearLapsedSignIns, endSignIn, signedInActor } from '../platform/auth/sessions';
 import { db } from '../platform/db';
-import { updateAccount } from '.';
+import { inviteMember, updateAccount } from '.';
 import { admitOidcUser } from './admit-oidc-user';
+import { checkCredentials } from './sign-in';
 
 const current = 'a long password';
 const passwordHash = await hashPassword(current);

@@ -1,6 +1,20 @@
 export { acceptLink } from './accept-link';
-export { getAccount, getSignInMethods } from './get-account';
-export { getLink } from './get-link';
-export { changePassword } from './change-password';
-export { getReset, resetPassword } from './reset-password';
-export { updateAccount } from './update-account';
+export { getLink } from './links';
+export {
+  inviteMember,
+  issueReset,
+  listMembers,
+  removeMember,
+  revokeInvitation,
+  setMemberRoles,
+} from './members';
+export { getAccount, getSignInMethods, updateAccount } from './own-account';
+export { changePassword, getReset, resetPassword } from './passwords';
+export {
+  createProjectToken,
+  createToken,
+  listProjectTokens,
+  listTokens,
+  revokeProjectToken,
+  revokeToken,
+} from './tokens';

@@ -1,6 +1,8 @@
+import * as contracts from '@/lib/core/api/accounts';
 import { Refusal } from '@/lib/core/errors';
-import { hashToken, newToken } from '../platform/auth/token';
-import type { Db, Prisma, Row } from '../platform/db';
+import { hashToken, newToken } from '../platform/auth/tokens';
+import { db, type Db, type Prisma, type Row } from '../platform/db';
+import { operation } from '../platform/operation';
 
 type LinkKind = Row.AccessLink['kind'];
 type NewLink = Omit<Prisma.AccessLinkUncheckedCreateInput, 'tokenHash' | 'expiresAt'>;
@@ -48,4 +50,19 @@ export async function spendLink(db: Db, id: string): Promise<void> {
     data: { usedAt: new Date() },
   });
   if (count === 0) throw spent();
+}
+
+export const getLink = operation(contracts.getLink, async ({ db, actor }, { token }) => {
+  const link = await findLink(db, token, ['setup', 'invite']);
+  return {
+    ...link,
+    projectName: link.project?.name ?? null,
+    signedInAs: actor.kind === 'user' ? actor.email : null,
+  };
+});
+
+/** The path of a link that creates the first lead, or null once there is an account. */
+export async function createSetupLink(): Promise<string | null> {
+  if ((await db().user.count()) > 0) return null;
+  return (await issueLink(db(), { kind: 'setup' })).path;
 }

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import type { Answer } from '@/lib/core/labels/answer';
 import type { Policy } from '@/lib/core/protocol/policy';
 import { decisive, seedMember, seedProject, seedReview, seedRun } from '@/test/support/seed';
-import { OPERATOR } from '../platform/actor';
+import { OPERATOR } from '../platform/context';
 import {
   getAgreement,
   getAgreementBreakdown,

@@ -1,11 +1,11 @@
 import { afterEach, describe, expect, it, vi } from 'vitest';
+import type { Policy } from '@/lib/core/protocol/policy';
 import { REFUND_CONSTRAINTS, refundSteps } from '@/test/fixtures/diagnosis';
 import { mockModel } from '@/test/support/mock-model';
 import { decisive, seedMember, seedProject, seedReview, seedRun } from '@/test/support/seed';
-import type { Policy } from '@/lib/core/protocol/policy';
-import * as operations from '../operations';
 import { db } from '../platform/db';
-import { runJobNow } from '../platform/jobs/run-job-now';
+import * as operations from '../serve/operations';
+import { runJobNow } from '../serve/run-job-now';
 
 afterEach(() => {
   vi.unstubAllEnvs();

@@ -1,8 +1,3 @@
-export * from './get-constraints';
-export * from './get-proposal';
-export * from './list-trial-runs';
-export * from './open-diagnosis';
-export * from './save-constraints';
-export * from './start-proposal';
-export * from './try-constraints';
-export * from './validate-constraints';
+export { openDiagnosis } from './evidence';
+export { getProposal, startProposal } from './propose-constraints';
+export { listTrialRuns, tryConstraints, validateConstraints } from './try-constraints';

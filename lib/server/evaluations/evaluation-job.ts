@@ -3,13 +3,12 @@ import { z } from 'zod';
 import { evaluationOptionsSchema, predictionsFileSchema } from '@/lib/core/api/evaluations';
 import { evaluate } from '@/lib/eval/evaluate';
 import { releaseCorpus } from '@/lib/eval/load-corpus';
-import { projectConstraints } from '../diagnosis/project-constraints';
 import { db, json } from '../platform/db';
 import { defineJob } from '../platform/jobs/define-job';
+import { projectConstraints } from '../projects/current-constraints';
 import { openRelease } from '../releases/stored-release';
-import { evaluateOptions } from './settings';
-import { storePredictions } from './store-predictions';
-import { uploadedPredictions } from './uploaded-predictions';
+import { storePredictions } from './predictions';
+import { evaluateOptions, uploadedPredictions } from './settings';
 
 export const evaluationJob = defineJob({
   kind: 'evaluation',

@@ -14,12 +14,12 @@ import {
   seedRun,
 } from '@/test/support/seed';
 import { settleRuns } from '../labels/settle-runs';
-import { OPERATOR } from '../platform/actor';
+import { OPERATOR } from '../platform/context';
 import { db } from '../platform/db';
-import { runJobNow } from '../platform/jobs/run-job-now';
 import { cutRelease, unblindRelease } from '../releases';
-import { writeReleaseToFolder } from '../releases/write-release-to-folder';
+import { writeReleaseToFolder } from '../releases/cut-release';
 import { reopenRun } from '../rulings';
+import { runJobNow } from '../serve/run-job-now';
 import * as evaluations from '.';
 import { evaluationJob } from './evaluation-job';
 

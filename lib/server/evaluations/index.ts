@@ -1,9 +1,8 @@
-export { deleteEvaluation } from './delete-evaluation';
-export { downloadEvaluation } from './download-evaluation';
-export { estimateEvaluation } from './estimate-evaluation';
-export { getEvaluation } from './get-evaluation';
-export { getPredictions } from './get-predictions';
-export { listEvaluationMethods } from './list-evaluation-methods';
-export { listEvaluations } from './list-evaluations';
-export { listMisses } from './list-misses';
-export { startEvaluation } from './start-evaluation';
+export {
+  deleteEvaluation,
+  downloadEvaluation,
+  getEvaluation,
+  listEvaluations,
+} from './past-evaluations';
+export { getPredictions, listMisses } from './predictions';
+export { estimateEvaluation, listEvaluationMethods, startEvaluation } from './start-evaluation';

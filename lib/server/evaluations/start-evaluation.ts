@@ -1,10 +1,34 @@
 import { randomUUID } from 'node:crypto';
 import * as contracts from '@/lib/core/api/evaluations';
-import { enqueueJob } from '../platform/jobs/enqueue-job';
+import { estimatePromptTokens } from '@/lib/eval/estimate';
+import { releaseCorpus } from '@/lib/eval/load-corpus';
+import { modelSettings } from '@/lib/eval/model/settings';
+import { planEvaluation } from '@/lib/eval/plan';
+import { METHODS } from '@/lib/eval/registry';
+import { enqueueJob } from '../platform/jobs/define-job';
 import { operation } from '../platform/operation';
-import { findRelease, storedManifest } from '../releases/stored-release';
+import { findRelease, openRelease, storedManifest } from '../releases/stored-release';
 import { evaluationJob } from './evaluation-job';
 import { evaluateOptions } from './settings';
+
+export const listEvaluationMethods = operation(contracts.listEvaluationMethods, async () => ({
+  model: modelSettings()?.name ?? null,
+  items: METHODS.map(({ name, description, needsModel = false }) => ({
+    name,
+    description,
+    needsModel,
+  })),
+}));
+
+export const estimateEvaluation = operation(contracts.estimateEvaluation, async (ctx, input) => {
+  const release = openRelease(await findRelease(ctx, input.release));
+  const options = evaluateOptions(input);
+  if (!options.model) return { promptTokens: 0 };
+  const plan = planEvaluation(await releaseCorpus(release), options);
+  const { methods, model, withReference } = options;
+  const byMethod = estimatePromptTokens(plan, methods, model.contextTokens, withReference);
+  return { promptTokens: Object.values(byMethod).reduce((sum, tokens) => sum + tokens, 0) };
+});
 
 export const startEvaluation = operation(contracts.startEvaluation, async (ctx, input) => {
   const { db, userId } = ctx;

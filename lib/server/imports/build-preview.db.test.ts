@@ -8,7 +8,7 @@ import {
 } from '@/test/support/chat-runs';
 import { importFiles, importInput, newProject, runsOf } from '@/test/support/imports';
 import { db } from '../platform/db';
-import { previewPaths } from './import-paths';
+import { previewPaths } from './start-import';
 
 describe('a preview', () => {
   it('gives the report that the import then gives, and stores nothing', async () => {

@@ -2,7 +2,7 @@ import type { ImportOptions } from '@/lib/core/api/imports';
 import { readRuns, type Entry, type ReadEvent } from '@/lib/formats';
 import { byPath } from '@/lib/formats/files/disk';
 import type { TableAuthors } from '@/lib/formats/table/authors';
-import { projectTaxonomies } from '../guidelines/current-guideline';
+import { projectTaxonomies } from '../labels/current-guideline';
 import { readBlob } from '../platform/blobs';
 import { db, type Row } from '../platform/db';
 

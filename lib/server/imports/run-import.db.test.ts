@@ -1,11 +1,11 @@
 import { Readable } from 'node:stream';
 import { describe, expect, it } from 'vitest';
-import { type Entry } from '@/lib/formats';
+import type { Entry } from '@/lib/formats';
 import { chatRun } from '@/test/support/chat-runs';
 import { importFiles, importInput, manyRuns, newProject, runsOf } from '@/test/support/imports';
 import { memoryFiles } from '@/test/support/load-files';
 import { db, transaction } from '../platform/db';
-import { importPaths } from './import-paths';
+import { importPaths } from './start-import';
 
 describe('an import beside people at work', () => {
   it('does not lock a run to which it adds nothing', async () => {

@@ -1,13 +1,58 @@
+import { z } from 'zod';
+import { importOptionsSchema, type ImportPreview, type ImportReport } from '@/lib/core/api/imports';
 import * as contracts from '@/lib/core/api/imports';
-import { Refusal } from '@/lib/core/errors';
+import { isRefusal, Refusal } from '@/lib/core/errors';
+import { plural } from '@/lib/core/format';
 import { FORMAT_IDS } from '@/lib/formats';
-import type { ProjectContext } from '../platform/context';
-import { json, Prisma, type Row } from '../platform/db';
+import { writeAudit } from '../platform/audit';
+import { withBlobsHeld } from '../platform/blobs/hold-blobs';
+import { loadProject, type ProjectContext } from '../platform/context';
+import { db, json, Prisma, transaction, type Row } from '../platform/db';
 import { isFinished } from '../platform/jobs/attempt-job';
-import { enqueueJob } from '../platform/jobs/enqueue-job';
+import { defineJob, enqueueJob, type RunningJob } from '../platform/jobs/define-job';
 import { operation } from '../platform/operation';
-import { lockImport, requireStaged, stopJob } from './find-import';
-import { importView } from './import-view';
+import { resolveProject } from '../projects/create-project';
+import { buildPreview } from './build-preview';
+import { importView, lockImport, requireStaged, stopJob } from './import-view';
+import { importEntries, type ImportInput } from './read-input';
+import { runImport } from './run-import';
+
+const input = z.object({ importId: z.string(), options: importOptionsSchema });
+
+async function staged(
+  job: RunningJob,
+  { importId, options }: z.infer<typeof input>,
+): Promise<[Row.Import, ImportInput]> {
+  const row = await db().import.findUnique({ where: { id: importId }, include: { files: true } });
+  if (!row) throw new Refusal('not_found', 'The import was discarded.');
+  const files = importEntries(row.files);
+  const onProgress = (share: number, runs: number) =>
+    job.progress(share, 1, `${plural(runs, 'run')} read`);
+  return [row, { files, options, signal: job.signal, onProgress }];
+}
+
+export const previewJob = defineJob({
+  kind: 'import-preview',
+  input,
+  async run(job, given) {
+    const [row, files] = await staged(job, given);
+    const { preview, runIds } = await buildPreview(row.projectId, files);
+    // A later preview, or the import itself, may have taken over.
+    await db().import.updateMany({
+      where: { id: row.id, jobId: job.id },
+      data: { preview: json(preview), runIds },
+    });
+  },
+});
+
+export const importJob = defineJob({
+  kind: 'import',
+  input,
+  async run(job, given) {
+    const [row, files] = await staged(job, given);
+    await runImport(await loadProject(db(), row.projectId), row, files);
+  },
+});
 
 async function enqueue(
   ctx: ProjectContext,
@@ -52,3 +97,34 @@ export const startImport = operation(contracts.startImport, async (ctx, input) =
   }
   return enqueue(ctx, row, 'import', input);
 });
+
+/**
+ * The command line's import. It runs here, not as a job, because a worker on another machine could
+ * not see the files.
+ */
+export async function importPaths(projectName: string, input: ImportInput): Promise<ImportReport> {
+  const project = await resolveProject(projectName, { create: true });
+  if (project.archivedAt) {
+    throw new Refusal('conflict', 'This project is archived. A lead can restore it.');
+  }
+  const { id: projectId } = project;
+  const row = await transaction(async (tx) => {
+    const data = { projectId, options: json(input.options), startedAt: new Date() };
+    const created = await tx.import.create({ data });
+    const detail = { import: created.id, ...input.options };
+    await writeAudit(tx, { action: 'import.start', projectId, detail });
+    return created;
+  });
+  return withBlobsHeld(() => runImport(project, row, input));
+}
+
+/** What `importPaths` would do. It creates nothing, not even the project. */
+export async function previewPaths(
+  projectName: string,
+  input: ImportInput,
+): Promise<ImportPreview> {
+  const project = await resolveProject(projectName).catch((error: unknown) => {
+    if (!isRefusal(error) || error.code !== 'not_found') throw error;
+  });
+  return (await buildPreview(project?.id, input)).preview;
+}

@@ -9,7 +9,7 @@ import {
 import { importFiles, importInput, manyRuns, newProject, runsOf } from '@/test/support/imports';
 import { loadFiles } from '@/test/support/load-files';
 import { db, transaction } from '../platform/db';
-import { importPaths } from './import-paths';
+import { importPaths } from './start-import';
 import { storeRuns } from './store-runs';
 
 describe('storing runs', () => {

@@ -2,14 +2,14 @@ import { describe, expect, it } from 'vitest';
 import { importFiles, manyRuns, newProject, runsOf } from '@/test/support/imports';
 import { memoryFiles } from '@/test/support/load-files';
 import { decisive, seedMember, seedReview } from '@/test/support/seed';
-import * as imports from '.';
+import { listRuns } from '../runs';
 import { openRunLabels } from '../labels';
+import { settleRuns } from '../labels/settle-runs';
 import { loadProject } from '../platform/context';
 import { db, json, Prisma } from '../platform/db';
-import { runJobNow } from '../platform/jobs/run-job-now';
-import { settleRuns } from '../labels/settle-runs';
 import { claimRun } from '../reviews';
-import { listRuns } from '../run-table';
+import { runJobNow } from '../serve/run-job-now';
+import * as imports from '.';
 
 const RUNS = { 'runs.jsonl': manyRuns(3, { outcome: 'unknown' }) };
 const TABLE = { 'labels.csv': 'run,annotator,step\nrun-0,a,2\nrun-0,b,2\nrun-1,a,2\n' };

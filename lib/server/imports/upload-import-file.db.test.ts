@@ -5,11 +5,10 @@ import { chatRun, whoAndWhenRun } from '@/test/support/chat-runs';
 import { newProject, runsOf, type Files } from '@/test/support/imports';
 import { memoryFiles } from '@/test/support/load-files';
 import { seedMember } from '@/test/support/seed';
-import type { Actor } from '../platform/actor';
-import type { Project } from '../platform/context';
-import { runJobNow } from '../platform/jobs/run-job-now';
+import type { Actor, Project } from '../platform/context';
+import { cancelJob } from '../projects';
+import { runJobNow } from '../serve/run-job-now';
 import * as imports from '.';
-import { cancelJob } from '../jobs';
 
 async function stage(lead: Actor, project: Project, files: Files) {
   const { id } = await imports.createImport(lead, { project: project.slug });

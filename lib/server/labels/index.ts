@@ -1,2 +1,2 @@
-export { getRunLabels } from './get-run-labels';
-export { openRunLabels } from './open-run-labels';
+export { getRunLabels, openRunLabels } from './run-labels';
+export { listUnseenText, resolveUnseenText } from './unseen-text';

@@ -1,8 +1,7 @@
 import type { Contract } from '@/lib/core/api/contract';
 import { Refusal } from '@/lib/core/errors';
 import { can, PERMISSIONS, type Permission, type Role } from '@/lib/core/protocol/permissions';
-import type { Actor } from './actor';
-import { toProject, type ProjectContext } from './context';
+import { toProject, type Actor, type ProjectContext } from './context';
 import type { Db, Row } from './db';
 import { lockRules, type LockMode } from './project-lock';
 
@@ -56,4 +55,27 @@ export async function authorizeWrite(
   if (mode === 'alone') await authorize(db, actor, slug, permission);
   await lockRules(db, slug, mode);
   return authorize(db, actor, slug, permission);
+}
+
+const LABEL_FIELDS = ['answer', 'draft'];
+
+function statedOrigin(value: unknown): string | undefined {
+  const origin = value && typeof value === 'object' && 'origin' in value && value.origin;
+  return typeof origin === 'string' ? origin.trim().toLowerCase() : undefined;
+}
+
+/**
+ * An answer or a draft is stored as its sender's. Parsing drops a field that a contract does not
+ * name, so a request that says it is a model's has to be caught in the raw input.
+ */
+export function requirePerson(contract: Contract, raw: unknown): void {
+  const fields = LABEL_FIELDS.filter((name) => name in contract.input.shape);
+  if (!fields.length || 'origin' in contract.input.shape) return;
+  const stated = [raw, ...fields.map((name) => (raw as Record<string, unknown>)[name])];
+  if (!stated.some((value) => statedOrigin(value) === 'model')) return;
+  throw new Refusal(
+    'invalid',
+    'This label has the origin "model". Reviews and rulings are made by people, so nothing was stored. ' +
+      "To score a model's labels, give them to an evaluation as predictions.",
+  );
 }

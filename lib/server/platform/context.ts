@@ -1,9 +1,29 @@
 import { Refusal } from '@/lib/core/errors';
 import type { Role } from '@/lib/core/protocol/permissions';
 import { readPolicy, type Policy } from '@/lib/core/protocol/policy';
-import type { Actor, UserActor } from './actor';
 import type { AuditFacts } from './audit';
 import type { Db, Row } from './db';
+
+export interface UserActor {
+  kind: 'user';
+  id: string;
+  name: string;
+  email: string;
+  isOperator: boolean;
+  /** Set when they came by API token. A project token names its one project. */
+  token?: { id: string; projectId: number | null };
+}
+
+/** Whoever calls an operation. The operator is the command line, which holds the database's key. */
+export type Actor = UserActor | { kind: 'operator' } | { kind: 'anonymous' };
+
+export const OPERATOR: Actor = { kind: 'operator' };
+export const ANONYMOUS: Actor = { kind: 'anonymous' };
+
+export function userActor(user: Omit<UserActor, 'kind'>): UserActor {
+  const { id, name, email, isOperator, token } = user;
+  return { kind: 'user', id, name, email, isOperator, token };
+}
 
 export type Project = Omit<Row.Project, 'policy'> & { policy: Policy };
 

@@ -4,13 +4,11 @@ import { errorMessage, Refusal } from '@/lib/core/errors';
 import type { Permission } from '@/lib/core/protocol/permissions';
 import { storableData } from '@/lib/core/trace/text';
 import { describeIssues } from '@/lib/core/validation';
-import type { Actor } from './actor';
 import { writeAudit } from './audit';
-import { admit, authorize, authorizeWrite } from './authorize';
-import type { Context, ProjectContext } from './context';
+import { admit, authorize, authorizeWrite, requirePerson } from './authorize';
+import type { Actor, Context, ProjectContext } from './context';
 import { db, transaction, type Db } from './db';
 import type { LockMode } from './project-lock';
-import { requirePerson } from './require-person';
 
 type Handler<C extends Contract> = (
   ctx: C['permission'] extends Permission ? ProjectContext : Context,

@@ -1,8 +1,71 @@
 import * as contracts from '@/lib/core/api/projects';
-import { requireUser } from '../platform/context';
+import { projectNameSchema } from '@/lib/core/api/projects';
+import { Refusal } from '@/lib/core/errors';
+import { DEFAULT_GUIDELINE } from '@/lib/core/guidelines/default-guideline';
+import { DEFAULT_TAXONOMY } from '@/lib/core/labels/taxonomy-presets';
+import type { Role } from '@/lib/core/protocol/permissions';
+import { DEFAULT_POLICY, type Policy } from '@/lib/core/protocol/policy';
+import { writeAudit } from '../platform/audit';
+import { requireUser, toProject, type Context, type Project } from '../platform/context';
+import { json, transaction, type Db } from '../platform/db';
 import { operation } from '../platform/operation';
-import { FOUNDER_ROLES, insertProject } from './insert-project';
-import { requireMayCreate } from './may-create';
+
+/** A project's lead can invite new accounts, so making one is kept to people who already can. */
+export async function mayCreateProjects(ctx: Context): Promise<boolean> {
+  const user = requireUser(ctx);
+  if (user.isOperator) return true;
+  return (await ctx.db.member.count({ where: { userId: user.id, roles: { has: 'lead' } } })) > 0;
+}
+
+export async function requireMayCreate(ctx: Context): Promise<void> {
+  if (await mayCreateProjects(ctx)) return;
+  throw new Refusal('forbidden', 'Only someone who already leads a project can create one.');
+}
+
+/** Not annotator: that role hides open runs' progress, so a lead takes it on by choice. */
+export const FOUNDER_ROLES: Role[] = ['adjudicator', 'lead'];
+
+interface NewProject {
+  name: string;
+  members: { userId: string; roles: Role[] }[];
+  policy?: Partial<Policy>;
+  synthetic?: boolean;
+}
+
+/** Held until commit by whoever is choosing a name. */
+export async function lockProjectNames(db: Db): Promise<void> {
+  await db.$executeRaw`SELECT pg_advisory_xact_lock(hashtext('project names'))`;
+}
+
+async function freeSlug(db: Db, name: string): Promise<string> {
+  const words = name
+    .normalize('NFKD')
+    .replace(/\p{M}/gu, '')
+    .toLowerCase()
+    .match(/[a-z0-9]+/g);
+  const base = words?.join('-').slice(0, 60) ?? 'project';
+  for (let n = 1; ; n++) {
+    const slug = n === 1 ? base : `${base}-${n}`;
+    if (!(await db.project.count({ where: { slug } }))) return slug;
+  }
+}
+
+export async function insertProject(db: Db, project: NewProject): Promise<Project> {
+  await lockProjectNames(db);
+  const row = await db.project.create({
+    data: {
+      slug: await freeSlug(db, project.name),
+      name: project.name,
+      synthetic: project.synthetic,
+      policy: json({ ...DEFAULT_POLICY, ...project.policy }),
+      members: { create: project.members },
+      guidelines: {
+        create: { version: 1, text: DEFAULT_GUIDELINE, taxonomy: json(DEFAULT_TAXONOMY) },
+      },
+    },
+  });
+  return toProject(row);
+}
 
 export const createProject = operation(contracts.createProject, async (ctx, { name }) => {
   await requireMayCreate(ctx);
@@ -11,3 +74,31 @@ export const createProject = operation(contracts.createProject, async (ctx, { na
   await ctx.audit({ projectId: project.id });
   return project;
 });
+
+/** The project that `--project` means, by slug or by name. With `create`, a missing one is made. */
+export function resolveProject(given: string, { create = false } = {}): Promise<Project> {
+  const parsed = projectNameSchema.safeParse(given);
+  if (!parsed.success) throw new Refusal('invalid', 'A project name has 1 to 100 characters.');
+  const name = parsed.data;
+
+  return transaction(async (db) => {
+    await lockProjectNames(db);
+    const all = await db.project.findMany({ orderBy: { id: 'asc' } });
+    const bySlug = all.filter((project) => project.slug === name);
+    const matches = bySlug.length ? bySlug : all.filter((project) => project.name === name);
+    const slugs = (matches.length ? matches : all).map((project) => project.slug).join(', ');
+    if (matches.length > 1) {
+      throw new Refusal('conflict', `Several projects are named "${name}". Use one of: ${slugs}.`);
+    }
+    if (matches[0]) return toProject(matches[0]);
+    if (!create) {
+      const known = slugs ? `The projects are: ${slugs}.` : 'Import runs to create one.';
+      throw new Refusal('not_found', `There is no project "${name}". ${known}`);
+    }
+    const operators = await db.user.findMany({ where: { isOperator: true } });
+    const members = operators.map((user) => ({ userId: user.id, roles: FOUNDER_ROLES }));
+    const project = await insertProject(db, { name, members });
+    await writeAudit(db, { action: 'project.create', projectId: project.id });
+    return project;
+  });
+}

@@ -2,23 +2,28 @@ import { describe, expect, test } from 'vitest';
 import { explainCoverage } from '@/lib/core/agreement/explain';
 import { describeRecipe } from '@/lib/core/campaign/describe-recipe';
 import { importFiles } from '@/test/support/imports';
+import { KNOWN_FIELDS } from '@/test/support/known-fields';
 import { hasRealData, realData } from '@/test/support/real-data';
 import { attempt, isRead } from '@/test/support/sample-input';
-import { KNOWN_FIELDS } from '@/test/support/known-fields';
 import { decisive, seedMember, seedReview, seedRun } from '@/test/support/seed';
 import { seedReviewedRun, seedRuling, seedTeam, storedRun } from '@/test/support/team';
-import { getAgreement } from '../agreement';
-import { ALL_OPERATIONS } from '../all-operations';
-import { drawBatch, previewBatch } from '../batches';
-import { getDashboard } from '../dashboard';
-import { getGuideline, publishGuideline } from '../guidelines';
+import { removeMember, setMemberRoles } from '../accounts';
+import { getAgreement, getDashboard } from '../agreement';
+import { drawBatch, previewBatch } from '../campaigns';
 import { getRunLabels, openRunLabels } from '../labels';
-import { removeMember, setMemberRoles } from '../members';
-import { OPERATOR } from '../platform/actor';
+import { OPERATOR } from '../platform/context';
 import { db, json } from '../platform/db';
 import { countContents } from '../releases/contents';
 import { claimRun, getQueue, submitReview } from '../reviews';
-import { getProject, previewPolicy, showHeldLabels, updatePolicy } from '.';
+import { ALL_OPERATIONS } from '../serve/all-operations';
+import {
+  getGuideline,
+  getProject,
+  previewPolicy,
+  publishGuideline,
+  showHeldLabels,
+  updatePolicy,
+} from '.';
 
 async function campaign(runs, policy = {}) {
   const team = await seedTeam(policy);

@@ -2,8 +2,8 @@ import { expect, test } from 'vitest';
 import { decisive, seedRun } from '@/test/support/seed';
 import { smallCampaign } from '@/test/support/small-campaign';
 import { storedRun } from '@/test/support/team';
+import { dequeueRuns, queueRuns } from '../campaigns';
 import { claimDispute, submitRuling } from '../rulings';
-import { dequeueRuns, queueRuns } from '../run-table';
 import { updatePolicy } from '.';
 
 test('switching automatic queueing leaves the reviewer count of queued runs alone', async () => {

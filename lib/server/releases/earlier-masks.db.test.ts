@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { NO_REDACTION } from '@/lib/core/release/scan';
-import { valueId, withRedaction } from '@/lib/formats/release/masks';
 import { createDatabase } from '@/test/support/create-database';
-import { migrate } from '../platform/migrations/migrate';
-import { readMigrations } from '../platform/migrations/read-migrations';
-import { withConnection } from '../platform/postgres/connect';
+import { migrate } from '../platform/database/migrations/migrate';
+import { readMigrations } from '../platform/database/migrations/read-migrations';
+import { withConnection } from '../platform/database/postgres/connect';
+import { valueId, withRedaction } from './masking/masks';
 
 it('takes over the masks of releases that were cut before masks were kept', async () => {
   const url = await createDatabase('empty');

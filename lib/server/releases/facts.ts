@@ -1,13 +1,13 @@
 import { recipeSchema } from '@/lib/core/api/batches';
 import { formatPercent, plural } from '@/lib/core/format';
 import type { Policy } from '@/lib/core/protocol/policy';
-import type { ReleaseFacts } from '@/lib/formats/release/input';
-import { computeAgreement } from '../agreement/compute-agreement';
-import { currentGuideline, projectTaxonomies } from '../guidelines/current-guideline';
+import { computeAgreement } from '../agreement/reports';
+import { currentGuideline, projectTaxonomies } from '../labels/current-guideline';
 import type { Project } from '../platform/context';
 import type { Db } from '../platform/db';
 import { countContents } from './contents';
 import { toSource } from './read-runs';
+import type { ReleaseFacts } from './writer/input';
 
 export type ReleaseChoices = Pick<ReleaseFacts, 'name' | 'notes' | 'splits'>;
 

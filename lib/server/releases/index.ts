@@ -1,11 +1,12 @@
-export { compareReleases } from './compare-releases';
-export { cutRelease } from './cut-release';
-export { downloadRelease } from './download-release';
-export { getReleaseScan } from './get-release-scan';
-export { getRelease } from './get-release';
-export { listReleases } from './list-releases';
-export { previewRelease } from './preview-release';
-export { removeMask } from './remove-mask';
-export { startReleaseScan } from './start-release-scan';
-export { unblindRelease } from './unblind-release';
-export { withdrawRelease } from './withdraw-release';
+export { cutRelease, previewRelease } from './cut-release';
+export {
+  compareReleases,
+  downloadRelease,
+  getRelease,
+  listReleases,
+  unblindRelease,
+  withdrawRelease,
+} from './past-releases';
+export { exportReplays, importReplayOutcomes, listReplays } from './replays';
+export { getReleaseScan, startReleaseScan } from './scan-for-secrets';
+export { removeMask } from './stored-masks';

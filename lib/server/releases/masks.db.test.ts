@@ -10,12 +10,12 @@ import { scratchFolder } from '@/test/support/release-input';
 import { seedProject } from '@/test/support/seed';
 import { startEvaluation } from '../evaluations';
 import { storeRuns } from '../imports/store-runs';
-import { OPERATOR } from '../platform/actor';
+import { OPERATOR } from '../platform/context';
 import { db, transaction } from '../platform/db';
-import { runJobNow } from '../platform/jobs/run-job-now';
-import { exportReplays } from '../replays';
+import { runJobNow } from '../serve/run-job-now';
+import { exportReplays } from '.';
 import * as releases from '.';
-import { writeReleaseToFolder } from './write-release-to-folder';
+import { writeReleaseToFolder } from './cut-release';
 
 const TEXTS = ['José Núñez', 'ProjectFalcon'];
 const VALUES = [...TEXTS, 'jose@acme.example', 'carla.diaz'];

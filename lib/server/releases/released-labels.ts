@@ -1,12 +1,31 @@
+import { createHmac } from 'node:crypto';
 import { draftSchema, type Draft } from '@/lib/core/labels/answer';
 import { labelSchema } from '@/lib/core/labels/label';
 import { reviewerKey } from '@/lib/core/protocol/reviewer-key';
-import type { ReleaseEntry } from '@/lib/formats/release/input';
 import type { Basis } from '@/lib/formats/release/lines';
+import { everStood } from '../labels/who-rules';
 import type { Project } from '../platform/context';
 import type { Row } from '../platform/db';
-import { everStood } from '../rulings/ever-stood';
-import { isDataSet, pseudonym } from './pseudonym';
+import type { ReleaseEntry } from './writer/input';
+
+const PSEUDONYM = /^annotator-[0-9a-f]{10}$/;
+
+/** A reviewer key with no person in it; see `reviewerKey`. */
+const DATA_SET = /^(imported|synthetic):(\\.|[^\\/])*$/;
+
+export function isDataSet(reviewerKey: string): boolean {
+  return DATA_SET.test(reviewerKey);
+}
+
+/**
+ * The same in every release of a project, and of no use for linking people across projects.
+ * A credit that came in with an earlier release stays as it is.
+ */
+export function pseudonym(secret: string, reviewerKey: string): string {
+  if (isDataSet(reviewerKey) || PSEUDONYM.test(reviewerKey)) return reviewerKey;
+  const digest = createHmac('sha256', secret).update(`release:${reviewerKey}`).digest('hex');
+  return `annotator-${digest.slice(0, 10)}`;
+}
 
 type Labels = Pick<ReleaseEntry, 'final' | 'reviews' | 'rulings'>;
 

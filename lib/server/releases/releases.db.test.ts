@@ -12,18 +12,17 @@ import {
   seedReview,
   seedRun,
 } from '@/test/support/seed';
-import { drawBatch } from '../batches';
+import { drawBatch } from '../campaigns';
+import { listSources, updateSource } from '../imports';
 import { settleRuns } from '../labels/settle-runs';
-import { OPERATOR } from '../platform/actor';
-import type { Project } from '../platform/context';
+import { OPERATOR, type Project } from '../platform/context';
 import { db, json } from '../platform/db';
-import { runJobNow } from '../platform/jobs/run-job-now';
 import { updatePolicy } from '../projects';
 import { confirmRuling, submitRuling } from '../rulings';
-import { listSources, updateSource } from '../sources';
+import { runJobNow } from '../serve/run-job-now';
 import * as releases from '.';
+import { writeReleaseToFolder } from './cut-release';
 import { withSnapshot } from './snapshot';
-import { writeReleaseToFolder } from './write-release-to-folder';
 
 async function copyOf(id: string) {
   const folder = await scratchFolder();

@@ -1,5 +1,3 @@
-import type { ReleaseEntry, ReleaseInput } from '@/lib/formats/release/input';
-import type { Mask } from '@/lib/formats/release/masks';
 import { hasBlob, readBlob } from '../platform/blobs';
 import { loadProject } from '../platform/context';
 import { db, type Db } from '../platform/db';
@@ -8,10 +6,12 @@ import { createPacer } from '../platform/jobs/give-way';
 import { withTightHeap } from '../platform/tight-heap';
 import { releasedSql } from './contents';
 import { releaseFacts, type ReleaseChoices } from './facts';
+import type { Mask } from './masking/masks';
 import { placeProjectRuns } from './placements';
 import { readRuns, runSizes } from './read-runs';
 import { releasedLabels } from './released-labels';
 import { projectMasks, projectPeople } from './stored-masks';
+import type { ReleaseEntry, ReleaseInput } from './writer/input';
 
 const LONGEST_SNAPSHOT_MS = 24 * 3_600_000;
 

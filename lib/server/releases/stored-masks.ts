@@ -1,9 +1,12 @@
+import * as contracts from '@/lib/core/api/releases';
+import { Refusal } from '@/lib/core/errors';
 import { maskOriginSchema, type MaskView } from '@/lib/core/release/masks';
 import { scanKindSchema, type Redaction } from '@/lib/core/release/scan';
-import { withRedaction, type Mask, type Person } from '@/lib/formats/release/masks';
-import { preview } from '@/lib/formats/release/scan';
 import { storableData } from '@/lib/core/trace/text';
 import type { Db, Row } from '../platform/db';
+import { operation } from '../platform/operation';
+import { withRedaction, type Mask, type Person } from './masking/masks';
+import { preview } from './masking/scan';
 
 /** The masks that a lead chose. The others follow from these, or from who the members are. */
 export const CHOSEN = { origin: { in: ['kind', 'typed', 'picked'] } };
@@ -70,3 +73,15 @@ export async function keepMaskedValues(db: Db, projectId: number, used: Mask[]):
     (origin === 'found' && ids.has(`kind ${kind}`) && !ids.has(`keep ${key}`));
   await storeMasks(db, projectId, used.filter(stands));
 }
+
+export const removeMask = operation(contracts.removeMask, async (ctx, input) => {
+  const projectId = ctx.project.id;
+  const mask = await ctx.db.mask.findFirst({ where: { id: input.mask, projectId, ...CHOSEN } });
+  if (!mask) throw new Refusal('not_found', `This project has no mask ${input.mask}.`);
+  const { id, origin, kind } = mask;
+  const found = origin === 'kind' ? [{ origin: 'found', kind }] : [];
+  await ctx.db.mask.deleteMany({ where: { projectId, OR: [{ id }, ...found] } });
+  // Not its key, against which a guess at the value could be checked.
+  await ctx.audit({ detail: { mask: id, origin, kind } });
+  return { ok: true as const };
+});

@@ -1,13 +1,14 @@
 import * as contracts from '@/lib/core/api/reviews';
 import { Refusal } from '@/lib/core/errors';
+import { findRun, lockRun } from '../labels/find-run';
+import { settleRuns } from '../labels/settle-runs';
 import { requireUser, type ProjectContext } from '../platform/context';
 import type { Row } from '../platform/db';
 import { operation } from '../platform/operation';
-import { findRun, lockRun } from '../runs/find-run';
-import { assignmentView } from './assignment-view';
-import { whyEmpty } from './empty-queue';
+import { assignmentView } from './assignment';
 import { expireLeases, findAssignment, leaseEnd, takeLease } from './leases';
 import { pickRun } from './pick-run';
+import { whyEmpty } from './queue';
 import { failedTraining, nextCalibrationRun } from './training';
 
 type Claim = Row.Assignment & { run: Row.Run };
@@ -60,4 +61,16 @@ export const claimRun = operation(contracts.claimRun, async (ctx, input) => {
   if (!claim) return { assignment: null, empty: await whyEmpty(ctx) };
   await ctx.audit({ runId: claim.runId });
   return { assignment: await assignmentView(ctx, claim, claim.run), empty: null };
+});
+
+export const skipRun = operation(contracts.skipRun, async (ctx, input) => {
+  const run = await lockRun(ctx, input.run);
+  const { id } = await findAssignment(ctx, run.id);
+  await ctx.db.assignment.updateMany({
+    where: { id, state: { not: 'submitted' } },
+    data: { state: 'skipped' },
+  });
+  await settleRuns(ctx.db, ctx.project, [run.id]);
+  await ctx.audit({ runId: run.id });
+  return { ok: true as const };
 });

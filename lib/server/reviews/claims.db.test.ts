@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { smallCampaign } from '@/test/support/small-campaign';
 import { decisive, seedMember, seedProject, seedReview, seedRun } from '@/test/support/seed';
-import { removeMember } from '../members';
+import { smallCampaign } from '@/test/support/small-campaign';
+import { removeMember } from '../accounts';
 import { db } from '../platform/db';
 import { claimRun, getQueue, saveDraft, skipRun, submitReview } from '.';
 

@@ -1,9 +1,30 @@
+import type { FormRules } from '@/lib/core/api/reviews';
 import { Refusal } from '@/lib/core/errors';
 import type { Answer } from '@/lib/core/labels/answer';
+import { taxonomySchema } from '@/lib/core/labels/taxonomy';
 import { answerProblems, type AnswerContext } from '@/lib/core/protocol/check-answer';
 import { stepSchema } from '@/lib/core/trace/step';
 import { partText } from '@/lib/core/trace/text';
+import type { ProjectContext } from '../platform/context';
 import type { Db, Row } from '../platform/db';
+
+/** The form under a version of the guideline, by default the newest. */
+export async function formRules(
+  { db, project }: ProjectContext,
+  version?: number,
+): Promise<FormRules> {
+  const guideline = await db.guideline.findFirst({
+    where: { projectId: project.id, version },
+    orderBy: { version: 'desc' },
+    select: { version: true, taxonomy: true },
+  });
+  if (!guideline) throw new Refusal('invalid', `The guideline has no version ${version}.`);
+  return {
+    guidelineVersion: guideline.version,
+    taxonomy: taxonomySchema.parse(guideline.taxonomy),
+    parts: project.policy,
+  };
+}
 
 /** A quote with offsets must be the text at those offsets, and a correction must have its part. */
 async function checkAgainstSteps(db: Db, run: Row.Run, answer: Answer): Promise<void> {

@@ -1,7 +1,6 @@
-export { claimRun } from './claim-run';
-export { getAssignment } from './get-assignment';
-export { getQueue } from './get-queue';
+export { getAssignment } from './assignment';
+export { claimRun, skipRun } from './claim-run';
 export { listOwnReviews } from './list-own-reviews';
+export { getQueue } from './queue';
 export { saveDraft } from './save-draft';
-export { skipRun } from './skip-run';
 export { submitReview } from './submit-review';

@@ -1,11 +1,11 @@
 import { Refusal } from '@/lib/core/errors';
 import { queueOrder } from '@/lib/core/protocol/queue';
-import { drawSuggestion } from '../diagnosis/draw-suggestion';
+import { drawSuggestion } from '../diagnosis/evidence';
 import { settleRuns } from '../labels/settle-runs';
 import { runsWhere } from '../labels/visibility';
 import { requireUser, type ProjectContext } from '../platform/context';
 import type { Row } from '../platform/db';
-import { unseenSql } from './eligibility';
+import { unseenSql } from './pick-run';
 
 export function leaseEnd({ project }: ProjectContext): Date {
   return new Date(Date.now() + project.policy.leaseMinutes * 60_000);

@@ -1,7 +1,7 @@
 import * as contracts from '@/lib/core/api/reviews';
 import { draftSchema } from '@/lib/core/labels/answer';
 import { className } from '@/lib/core/labels/compare-classes';
-import { projectTaxonomies } from '../guidelines/current-guideline';
+import { projectTaxonomies } from '../labels/current-guideline';
 import { requireUser } from '../platform/context';
 import type { Row } from '../platform/db';
 import { operation } from '../platform/operation';

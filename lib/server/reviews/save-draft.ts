@@ -1,10 +1,10 @@
 import * as contracts from '@/lib/core/api/reviews';
 import type { InputOf } from '@/lib/core/api/routes';
-import { checkSender, draftConflict } from '../drafts/version-rule';
+import { lockRun } from '../labels/find-run';
 import type { ProjectContext } from '../platform/context';
 import { Prisma } from '../platform/db';
+import { checkSender, draftConflict } from '../platform/drafts';
 import { operation } from '../platform/operation';
-import { lockRun } from '../runs/find-run';
 import { findAssignment, leaseEnd, takeLease } from './leases';
 import { reviewDraft, submittedReview } from './review-draft';
 

@@ -5,18 +5,17 @@ import { answerSchema, type Answer } from '@/lib/core/labels/answer';
 import { matchesTrusted } from '@/lib/core/protocol/calibration';
 import { reviewerKey } from '@/lib/core/protocol/reviewer-key';
 import { sameData } from '@/lib/core/same-data';
-import { checkSender, checkVersion } from '../drafts/version-rule';
+import { lockRun } from '../labels/find-run';
 import { reviewColumns } from '../labels/review-columns';
 import { settleRuns } from '../labels/settle-runs';
 import { runsWhere } from '../labels/visibility';
 import type { ProjectContext } from '../platform/context';
 import { json, type Row } from '../platform/db';
+import { checkSender, checkVersion } from '../platform/drafts';
 import { operation } from '../platform/operation';
-import { lockRun } from '../runs/find-run';
-import { completeAnswer } from './complete-answer';
-import { unseenSql } from './eligibility';
-import { formRules } from './form-rules';
+import { completeAnswer, formRules } from './complete-answer';
 import { findAssignment, takeLease } from './leases';
+import { unseenSql } from './pick-run';
 import { reviewDraft } from './review-draft';
 
 interface Submission extends SubmitFields {

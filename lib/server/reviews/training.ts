@@ -3,7 +3,7 @@ import { answerSchema } from '@/lib/core/labels/answer';
 import { matchesTrusted, trainingStanding } from '@/lib/core/protocol/calibration';
 import { requireUser, type ProjectContext } from '../platform/context';
 import type { Row } from '../platform/db';
-import { offerableSql, unseenSql } from './eligibility';
+import { offerableSql, unseenSql } from './pick-run';
 
 /** The caller's next training run or hidden check, if there is one. */
 export async function nextCalibrationRun(

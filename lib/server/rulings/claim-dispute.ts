@@ -1,14 +1,14 @@
 import * as contracts from '@/lib/core/api/rulings';
 import { Refusal } from '@/lib/core/errors';
-import { rulingPlace } from '../drafts/draft-places';
-import { readDraft } from '../drafts/draft-store';
-import { loadRunLabels } from '../labels/load-run-labels';
+import { lockRun } from '../labels/find-run';
+import { loadRunLabels } from '../labels/run-labels';
 import type { ProjectContext } from '../platform/context';
 import type { Row } from '../platform/db';
+import { readDraft } from '../platform/drafts';
 import { operation } from '../platform/operation';
-import { formRules } from '../reviews/form-rules';
-import { lockRun } from '../runs/find-run';
-import { loadRunView } from '../steps/load-run-view';
+import { rulingPlace } from '../projects/draft-places';
+import { formRules } from '../reviews/complete-answer';
+import { loadRunView } from '../runs/run-view';
 import { addTab, leaveDisputes } from './lease-tabs';
 import { disputeStatusSql, leaseDispute, mayRuleSql } from './may-rule';
 
@@ -53,4 +53,14 @@ export const claimDispute = operation(contracts.claimDispute, async (ctx, input)
   // A run that comes back after a ruling is judged afresh.
   const draft = stored.submitted ? { ...stored, draft: place.start } : stored;
   return { dispute: { view, form: await formRules(ctx), labels, draft, ...standing } };
+});
+
+export const holdDispute = operation(contracts.holdDispute, async (ctx, input) => {
+  const run = await lockRun(ctx, input.run);
+  if (input.held) {
+    await leaseDispute(ctx, run);
+    await addTab(ctx, run, input.tab);
+  } else await leaveDisputes(ctx, input.tab, run.id);
+  await ctx.audit({ runId: run.id, detail: { held: input.held } });
+  return { ok: true as const };
 });

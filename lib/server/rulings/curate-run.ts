@@ -1,9 +1,14 @@
+import * as contracts from '@/lib/core/api/rulings';
 import { Refusal } from '@/lib/core/errors';
+import { lockRun } from '../labels/find-run';
 import { settleRuns } from '../labels/settle-runs';
 import { closedSql, runsWhere } from '../labels/visibility';
+import { everStood } from '../labels/who-rules';
+import { oldAndNew } from '../platform/audit';
 import type { ProjectContext } from '../platform/context';
 import type { Prisma, Row } from '../platform/db';
-import { lockRun } from '../runs/find-run';
+import { operation } from '../platform/operation';
+import { NO_RULING_LEASE } from './may-rule';
 
 /** Locks a run whose state the caller may know. A refusal tells a blind caller nothing. */
 export async function lockClosedRun(ctx: ProjectContext, digest: string): Promise<Row.Run> {
@@ -23,3 +28,72 @@ export async function curateRun(
   await ctx.audit({ runId: run.id, detail });
   return { ok: true };
 }
+
+export const reopenRun = operation(contracts.reopenRun, async (ctx, input) => {
+  const run = await lockClosedRun(ctx, input.run);
+  if (run.state === 'disputed' || run.state === 'excluded') {
+    throw new Refusal('conflict', `This run is ${run.state}, so it has no final label to reopen.`);
+  }
+  await ctx.db.ruling.updateMany({
+    where: { runId: run.id, status: 'standing' },
+    data: { status: 'superseded' },
+  });
+  const referral = run.state === 'ruled' ? 'reopened' : 'spot_check';
+  const unpinned = { precedentNote: null, formerNote: run.precedentNote ?? run.formerNote };
+  const detail = { referral, precedentUnpinned: run.precedentNote !== null || undefined };
+  return curateRun(ctx, run, { referral, ...unpinned, extraWanted: 0 }, detail);
+});
+
+export const undoReopening = operation(contracts.undoReopening, async (ctx, input) => {
+  const { db } = ctx;
+  const run = await lockClosedRun(ctx, input.run);
+  if (run.state !== 'disputed' || run.referral === null) {
+    throw new Refusal(
+      'conflict',
+      'This run is not reopened or sent for a spot check. Someone may have just ruled on it.',
+    );
+  }
+  if (run.rulingLeaseUserId !== ctx.userId && (run.rulingLeaseUntil?.getTime() ?? 0) > Date.now()) {
+    throw new Refusal('conflict', 'Someone is ruling on this run, so it cannot be taken back.');
+  }
+  const onRun = { runId: run.id };
+  await db.ruling.updateMany({
+    where: { ...onRun, status: 'proposed' },
+    data: { status: 'superseded' },
+  });
+  if (run.referral === 'reopened') {
+    const reviews = await db.review.findMany({ where: onRun });
+    const rulings = await db.ruling.findMany({ where: onRun, orderBy: { id: 'desc' } });
+    const last = rulings.find((ruling) => everStood(ruling, reviews));
+    if (last) await db.ruling.update({ where: { id: last.id }, data: { status: 'standing' } });
+  }
+  return curateRun(ctx, run, { referral: null, extraWanted: 0, ...NO_RULING_LEASE }, {});
+});
+
+export const setExclusion = operation(contracts.setExclusion, async (ctx, { reason, ...input }) => {
+  const run = await lockRun(ctx, input.run);
+  const before = { reason: run.exclusionReason };
+  const reasons = before.reason === null ? { reason } : oldAndNew(before, { reason });
+  const detail = { excluded: reason !== null, ...reasons };
+  return curateRun(ctx, run, { exclusionReason: reason, ...NO_RULING_LEASE }, detail);
+});
+
+export const setPrecedent = operation(
+  contracts.setPrecedent,
+  async (ctx, { run: digest, note }) => {
+    const run = await lockClosedRun(ctx, digest);
+    const detail = { pinned: note !== null, ...oldAndNew({ note: run.precedentNote }, { note }) };
+    if (note === null) {
+      const formerNote = run.precedentNote ?? run.formerNote;
+      return curateRun(ctx, run, { precedentNote: null, formerNote }, detail);
+    }
+    if (run.state !== 'ruled') throw new Refusal('conflict', 'Only a ruling can be a precedent.');
+
+    // Everyone is about to see the answer, so nobody's work on the run can stay blind.
+    await ctx.db.assignment.updateMany({
+      where: { runId: run.id, state: 'active' },
+      data: { state: 'skipped' },
+    });
+    return curateRun(ctx, run, { precedentNote: note, everPinned: true }, detail);
+  },
+);

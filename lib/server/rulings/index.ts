@@ -1,9 +1,5 @@
-export { claimDispute } from './claim-dispute';
-export { confirmRuling } from './confirm-ruling';
-export { holdDispute } from './hold-dispute';
+export { claimDispute, holdDispute } from './claim-dispute';
+export { reopenRun, setExclusion, setPrecedent, undoReopening } from './curate-run';
 export { listDisputes } from './list-disputes';
-export { reopenRun, undoReopening } from './reopen-run';
 export { cancelReviewRequest, requestReview } from './request-review';
-export { setExclusion } from './set-exclusion';
-export { setPrecedent } from './set-precedent';
-export { submitRuling } from './submit-ruling';
+export { confirmRuling, submitRuling } from './submit-ruling';

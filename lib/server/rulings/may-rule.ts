@@ -1,9 +1,9 @@
 import { Refusal } from '@/lib/core/errors';
 import { can } from '@/lib/core/protocol/permissions';
 import { blindSql, runsWhere } from '../labels/visibility';
+import { nobodyToConfirmSql } from '../labels/who-rules';
 import { requireUser, type ProjectContext } from '../platform/context';
 import { Prisma, type Row } from '../platform/db';
-import { nobodyToConfirmSql } from './who-rules';
 
 const LEASE_MS = 20 * 60_000;
 

@@ -1,8 +1,8 @@
 import * as contracts from '@/lib/core/api/rulings';
 import { Refusal } from '@/lib/core/errors';
+import { lockRun } from '../labels/find-run';
 import { settleRuns } from '../labels/settle-runs';
 import { operation } from '../platform/operation';
-import { lockRun } from '../runs/find-run';
 import { curateRun } from './curate-run';
 import { leaseDispute, NO_RULING_LEASE, requireMayRule } from './may-rule';
 

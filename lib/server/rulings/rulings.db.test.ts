@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import type { Answer } from '@/lib/core/labels/answer';
-import { smallCampaign } from '@/test/support/small-campaign';
 import { decisive, seedMember, seedReview, seedRun } from '@/test/support/seed';
-import { setMemberRoles } from '../members';
+import { smallCampaign } from '@/test/support/small-campaign';
+import { setMemberRoles } from '../accounts';
 import { db } from '../platform/db';
 import { claimRun, getAssignment } from '../reviews';
 import {

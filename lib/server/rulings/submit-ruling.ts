@@ -2,17 +2,15 @@ import * as contracts from '@/lib/core/api/rulings';
 import { Refusal } from '@/lib/core/errors';
 import type { Answer } from '@/lib/core/labels/answer';
 import { sameData } from '@/lib/core/same-data';
-import { rulingPlace } from '../drafts/draft-places';
-import { submitDraft } from '../drafts/draft-store';
-import { checkSender } from '../drafts/version-rule';
-import { letteredReviews, type LetteredReview } from '../labels/load-run-labels';
+import { lockRun } from '../labels/find-run';
+import { letteredReviews, type LetteredReview } from '../labels/run-labels';
 import { settleRuns } from '../labels/settle-runs';
 import { requireUser } from '../platform/context';
 import { json } from '../platform/db';
+import { checkSender, submitDraft } from '../platform/drafts';
 import { operation } from '../platform/operation';
-import { completeAnswer } from '../reviews/complete-answer';
-import { formRules } from '../reviews/form-rules';
-import { lockRun } from '../runs/find-run';
+import { rulingPlace } from '../projects/draft-places';
+import { completeAnswer, formRules } from '../reviews/complete-answer';
 import { leaseDispute, NO_RULING_LEASE } from './may-rule';
 
 /** The adjudicator credits a finding to A or B; the record keeps who that was. */
@@ -79,4 +77,26 @@ export const submitRuling = operation(contracts.submitRuling, async (ctx, input)
   await db.run.updateMany({ where: { id: run.id }, data: NO_RULING_LEASE });
   await settleRuns(db, project, [run.id]);
   return { status };
+});
+
+export const confirmRuling = operation(contracts.confirmRuling, async (ctx, input) => {
+  const { db, userId } = ctx;
+  const run = await lockRun(ctx, input.run);
+  const { unconfirmed } = await leaseDispute(ctx, run);
+  const proposal = await db.ruling.findFirst({ where: { runId: run.id, status: 'proposed' } });
+  if (proposal?.id !== input.ruling) {
+    throw new Refusal('conflict', 'That proposal has been replaced. Open the dispute again.');
+  }
+  const own = proposal.userId === userId;
+  if (own && !unconfirmed) {
+    throw new Refusal('conflict', 'Another reviewer has to confirm your proposal.');
+  }
+  await db.ruling.update({
+    where: { id: proposal.id },
+    data: { status: 'standing', ...(own ? { unconfirmed } : { confirmedBy: userId }) },
+  });
+  await db.run.updateMany({ where: { id: run.id }, data: NO_RULING_LEASE });
+  await settleRuns(db, ctx.project, [run.id]);
+  await ctx.audit({ runId: run.id, detail: { unconfirmed: own } });
+  return { ok: true as const };
 });

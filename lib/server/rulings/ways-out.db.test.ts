@@ -1,9 +1,9 @@
 import { describe, expect, it } from 'vitest';
 import { decisive, seedMember, seedReview, seedRun } from '@/test/support/seed';
 import { smallCampaign } from '@/test/support/small-campaign';
-import { getDashboard } from '../dashboard';
+import { removeMember } from '../accounts';
+import { getDashboard } from '../agreement';
 import { getRunLabels } from '../labels';
-import { removeMember } from '../members';
 import { db } from '../platform/db';
 import { updatePolicy } from '../projects';
 import { releasedLabels } from '../releases/released-labels';

@@ -1,6 +1,6 @@
 import NextAuth from 'next-auth';
 import type { NextRequest } from 'next/server';
-import { authOptions } from '@/lib/server/platform/auth/options';
+import { authOptions } from '@/lib/server/accounts/sign-in';
 import { errorResponse } from '@/lib/server/platform/http/responses';
 
 async function handle(

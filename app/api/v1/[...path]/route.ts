@@ -1,6 +1,6 @@
-import { ALL_OPERATIONS } from '@/lib/server/all-operations';
-import { sessionActor } from '@/lib/server/platform/auth/session-actor';
+import { sessionActor } from '@/lib/server/platform/auth/sessions';
 import { serveApi } from '@/lib/server/platform/http/serve-api';
+import { ALL_OPERATIONS } from '@/lib/server/serve/all-operations';
 
 function handle(request: Request): Promise<Response> {
   return serveApi(ALL_OPERATIONS, request, sessionActor);

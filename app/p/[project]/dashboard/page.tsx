@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import type { ProjectProps } from '@/app/props';
 import { readQuery } from '@/app/read-query';
 import { DashboardView } from '@/components/dashboard/dashboard-view';
-import { getDashboard } from '@/lib/server/dashboard';
+import { getDashboard } from '@/lib/server/agreement';
 import { load } from '@/lib/server/platform/http/load';
 import { getProject } from '@/lib/server/projects';
 

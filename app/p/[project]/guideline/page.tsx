@@ -1,9 +1,8 @@
 import type { ReactNode } from 'react';
 import { GuidelinePage } from '@/components/guideline/guideline-page';
 import { can } from '@/lib/core/protocol/permissions';
-import { getGuideline } from '@/lib/server/guidelines';
 import { load } from '@/lib/server/platform/http/load';
-import { getProject } from '@/lib/server/projects';
+import { getGuideline, getProject } from '@/lib/server/projects';
 import { first, type ProjectProps } from '../../../props';
 
 export const metadata = { title: 'Guideline' };

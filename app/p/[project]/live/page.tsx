@@ -3,9 +3,9 @@ import { ConnectHarness } from '@/components/live/connect-harness';
 import { LiveList } from '@/components/live/live-list';
 import { LiveRunView } from '@/components/live/live-run-view';
 import { Page } from '@/components/ui/page';
-import { getLiveRun, listLiveRuns } from '@/lib/server/live';
+import { listProjectTokens } from '@/lib/server/accounts';
+import { getLiveRun, listLiveRuns } from '@/lib/server/imports';
 import { load } from '@/lib/server/platform/http/load';
-import { listProjectTokens } from '@/lib/server/tokens';
 import { first, type ProjectProps } from '../../../props';
 
 export const metadata = { title: 'Live' };

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { People } from '@/components/members/people';
-import { listMembers } from '@/lib/server/members';
+import { listMembers } from '@/lib/server/accounts';
 import { load } from '@/lib/server/platform/http/load';
 import type { ProjectProps } from '../../../props';
 

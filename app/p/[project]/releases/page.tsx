@@ -4,9 +4,9 @@ import { CutRelease } from '@/components/releases/cut-release';
 import { ReleaseList } from '@/components/releases/release-list';
 import { ReleasesFrame } from '@/components/releases/releases-frame';
 import { UnlessArchived } from '@/components/ui/archived';
+import { listUnseenText } from '@/lib/server/labels';
 import { load } from '@/lib/server/platform/http/load';
 import { listReleases, previewRelease } from '@/lib/server/releases';
-import { listUnseenText } from '@/lib/server/unseen-text';
 import type { ProjectProps } from '../../../props';
 
 export const metadata = { title: 'Releases' };

@@ -2,9 +2,9 @@ import type { ReactNode } from 'react';
 import { z } from 'zod';
 import { RunsPage } from '@/components/run-table/runs-page';
 import { listRuns as contract } from '@/lib/core/api/run-table';
+import { getRunFacets, listRuns } from '@/lib/server/runs';
 import { load } from '@/lib/server/platform/http/load';
 import { getProject } from '@/lib/server/projects';
-import { getRunFacets, listRuns } from '@/lib/server/run-table';
 import type { ProjectProps } from '../../../props';
 import { readQuery } from '../../../read-query';
 

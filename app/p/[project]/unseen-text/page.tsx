@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { UnseenTextPage } from '@/components/labels/unseen-text-page';
+import { listUnseenText } from '@/lib/server/labels';
 import { load } from '@/lib/server/platform/http/load';
-import { listUnseenText } from '@/lib/server/unseen-text';
 import type { ProjectProps } from '../../../props';
 
 export const metadata = { title: 'Unseen text' };

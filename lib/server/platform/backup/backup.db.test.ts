@@ -6,9 +6,9 @@ import { decisive, seedMember, seedProject, seedReview, seedRun } from '@/test/s
 import { tableContents } from '@/test/support/table-contents';
 import { putBlob, readBlob } from '../blobs';
 import type { Project } from '../context';
+import { dataPath } from '../data-folder';
+import { withConnection } from '../database/postgres/connect';
 import { transaction } from '../db';
-import { dataPath } from '../folder/paths';
-import { withConnection } from '../postgres/connect';
 import { withVerifiedBackup } from './open-backup';
 import { restoreBackup } from './restore-backup';
 import { writeBackup } from './write-backup';

@@ -5,8 +5,8 @@ import { crc32 } from 'node:zlib';
 import yauzl from 'yauzl';
 import { z } from 'zod';
 import { errorMessage, isRefusal, Refusal } from '@/lib/core/errors';
-import { refuseUnknownMigrations } from '../migrations/migrate';
-import { readMigrations } from '../migrations/read-migrations';
+import { refuseUnknownMigrations } from '../database/migrations/migrate';
+import { readMigrations } from '../database/migrations/read-migrations';
 import { errorCode } from '../system-error';
 import * as layout from './manifest';
 

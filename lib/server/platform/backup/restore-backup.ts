@@ -8,9 +8,9 @@ import {
   applyMigrations,
   MIGRATION_LOCK,
   refuseUnknownMigrations,
-} from '../migrations/migrate';
-import { readMigrations } from '../migrations/read-migrations';
-import { withConnection } from '../postgres/connect';
+} from '../database/migrations/migrate';
+import { readMigrations } from '../database/migrations/read-migrations';
+import { withConnection } from '../database/postgres/connect';
 import * as catalogue from './catalogue';
 import { blobEntry, summarise, tableEntry, type BackupSummary } from './manifest';
 import type { Backup } from './open-backup';

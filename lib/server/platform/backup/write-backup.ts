@@ -13,8 +13,8 @@ import { blobStore } from '../blobs/choose-store';
 import { flushFolder } from '../blobs/disk-store';
 import { holdBlobs } from '../blobs/hold-blobs';
 import { namedBlobs } from '../blobs/references';
-import { appliedMigrations, MIGRATION_LOCK } from '../migrations/migrate';
-import { withConnection } from '../postgres/connect';
+import { appliedMigrations, MIGRATION_LOCK } from '../database/migrations/migrate';
+import { withConnection } from '../database/postgres/connect';
 import { copyTarget, hasHistory, listTables, PORTABLE_SESSION } from './catalogue';
 import * as layout from './manifest';
 

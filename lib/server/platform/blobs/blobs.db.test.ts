@@ -2,7 +2,7 @@ import { readdir } from 'node:fs/promises';
 import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { describe, expect, it } from 'vitest';
-import { dataPath } from '../folder/paths';
+import { dataPath } from '../data-folder';
 import { hasBlob, putBlob, readBlob } from '.';
 
 /** From FIPS 180-2, appendix B.1. */

@@ -1,5 +1,5 @@
 import { Refusal } from '@/lib/core/errors';
-import { dataPath } from '../folder/paths';
+import { dataPath } from '../data-folder';
 import type { BlobStore } from './blob-store';
 import { diskStore } from './disk-store';
 import { s3Store } from './s3-store';

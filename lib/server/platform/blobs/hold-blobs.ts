@@ -1,6 +1,6 @@
 import type pg from 'pg';
+import { tryLock, withConnection } from '../database/postgres/connect';
 import type { Db } from '../db';
-import { tryLock, withConnection } from '../postgres/connect';
 
 /*
  * Equal bytes are one blob, so the blob that someone is about to name may be one that is due for

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { Readable } from 'node:stream';
 import { Refusal } from '@/lib/core/errors';
-import { withScratchPath } from '../folder/scratch';
+import { withScratchPath } from '../data-folder';
 import { DIGEST, type StoredBlob } from './blob-store';
 import { blobStore } from './choose-store';
 import { writeHashed, type Bytes } from './write-hashed';

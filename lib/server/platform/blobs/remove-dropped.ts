@@ -1,6 +1,6 @@
 import type pg from 'pg';
+import { withConnection } from '../database/postgres/connect';
 import { log } from '../log';
-import { withConnection } from '../postgres/connect';
 import { blobStore } from './choose-store';
 import { unlessBlobsHeld } from './hold-blobs';
 import { mentionedBlobs, namedBlobs } from './references';

@@ -4,7 +4,7 @@ import { cache } from 'react';
 import type { z } from 'zod';
 import type { Contract } from '@/lib/core/api/contract';
 import { isRefusal } from '@/lib/core/errors';
-import { sessionActor } from '../auth/session-actor';
+import { sessionActor } from '../auth/sessions';
 import type { Operation } from '../operation';
 
 const currentActor = cache(sessionActor);

@@ -2,8 +2,8 @@ import { Readable } from 'node:stream';
 import type { Download } from '@/lib/core/api/contract';
 import { ERROR_STATUS, isRefusal, Refusal } from '@/lib/core/errors';
 import { WARNINGS_HEADER } from '@/lib/core/openapi';
+import { outageRefusal } from '../database/outage';
 import { log } from '../log';
-import { outageRefusal } from '../outage';
 
 /** Proxies refuse a reply whose headers pass about 4 kB in all. */
 const MOST_HEADER_BYTES = 1500;

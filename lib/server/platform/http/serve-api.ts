@@ -1,10 +1,10 @@
 import { downloadSchema, type Download } from '@/lib/core/api/contract';
-import type { Actor } from '../actor';
-import { tokenActor } from '../auth/token-actor';
+import { tokenActor } from '../auth/tokens';
 import { admit } from '../authorize';
+import type { Actor } from '../context';
 import type { Operation } from '../operation';
 import { matchRoute } from './match-route';
-import { bodyChunks, readInput } from './read-input';
+import { bodyChunks, readInput, refuseCrossSite } from './read-input';
 import {
   downloadResponse,
   errorResponse,
@@ -12,7 +12,6 @@ import {
   warningHeaders,
   withWarnings,
 } from './responses';
-import { refuseCrossSite } from './same-origin';
 import { unknownFieldWarnings } from './unknown-fields';
 
 /** Answers one request under /api/v1. `cookieActor` is asked only when there is no token. */

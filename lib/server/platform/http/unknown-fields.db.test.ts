@@ -3,8 +3,8 @@ import { KNOWN_FIELDS } from '@/test/support/known-fields';
 import { sampleInput } from '@/test/support/sample-input';
 import { decisive, seedRun } from '@/test/support/seed';
 import { seedTeam } from '@/test/support/team';
-import { ALL_OPERATIONS } from '../../all-operations';
 import { submitReview } from '../../reviews';
+import { ALL_OPERATIONS } from '../../serve/all-operations';
 import { serveApi } from './serve-api';
 import { unknownFieldWarnings } from './unknown-fields';
 

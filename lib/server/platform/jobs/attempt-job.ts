@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { errorMessage, isRefusal, Refusal } from '@/lib/core/errors';
+import { isDatabaseDown, outageRefusal } from '../database/outage';
 import { db, json, type Prisma, type Row } from '../db';
 import { log } from '../log';
-import { isDatabaseDown, outageRefusal } from '../outage';
 import type { JobKind, RunningJob } from './define-job';
 import { withJobLock } from './job-lock';
 

@@ -1,5 +1,5 @@
 import { holdBlobs } from '../blobs/hold-blobs';
-import { connect } from '../postgres/connect';
+import { connect } from '../database/postgres/connect';
 import { pool } from '../db';
 
 /**

@@ -1,11 +1,10 @@
 import { afterEach, describe, expect, it } from 'vitest';
 import { z } from 'zod';
 import { Refusal } from '@/lib/core/errors';
+import { stopped } from '../../serve/stop-signal';
 import { db, transaction } from '../db';
-import { stopped } from '../serve/stop-signal';
 import { attemptJob, MAX_ATTEMPTS } from './attempt-job';
-import { defineJob, type RunningJob } from './define-job';
-import { enqueueJob } from './enqueue-job';
+import { defineJob, enqueueJob, type RunningJob } from './define-job';
 import { unattendedJobs } from './job-lock';
 import { runWorker } from './run-worker';
 

@@ -1,12 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import PgBoss from 'pg-boss';
+import { outageRefusal } from '../database/outage';
+import { connect } from '../database/postgres/connect';
 import { pool } from '../db';
 import { log } from '../log';
-import { outageRefusal } from '../outage';
-import { connect } from '../postgres/connect';
 import { attemptJob } from './attempt-job';
-import type { JobKind, PeriodicTask } from './define-job';
-import { JOB_CHANNEL } from './enqueue-job';
+import { JOB_CHANNEL, type JobKind, type PeriodicTask } from './define-job';
 import { unattendedJobs } from './job-lock';
 
 const QUEUE = 'jobs';

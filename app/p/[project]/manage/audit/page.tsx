@@ -2,8 +2,8 @@ import type { ReactNode } from 'react';
 import { z } from 'zod';
 import { AuditPage } from '@/components/audit/audit-page';
 import { listAudit as contract } from '@/lib/core/api/audit';
-import { listAudit } from '@/lib/server/audit';
 import { load } from '@/lib/server/platform/http/load';
+import { listAudit } from '@/lib/server/projects';
 import type { ProjectProps } from '../../../../props';
 import { readQuery } from '../../../../read-query';
 

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { CalibrationPage } from '@/components/calibration/calibration-page';
 import { listCalibrationRuns as contract } from '@/lib/core/api/calibration';
-import { getCalibration, listCalibrationRuns } from '@/lib/server/calibration';
+import { getCalibration, listCalibrationRuns } from '@/lib/server/campaigns';
 import { load } from '@/lib/server/platform/http/load';
 import { getProject } from '@/lib/server/projects';
 import type { ProjectProps } from '../../../../props';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { ConstraintsPage } from '@/components/diagnosis/constraints-page';
-import { getConstraints } from '@/lib/server/diagnosis';
+import { getConstraints } from '@/lib/server/projects';
 import { load } from '@/lib/server/platform/http/load';
 import { getProject } from '@/lib/server/projects';
 import type { ProjectProps } from '../../../../props';

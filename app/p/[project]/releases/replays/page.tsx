@@ -3,7 +3,7 @@ import { ReleasesFrame } from '@/components/releases/releases-frame';
 import { ReplayList } from '@/components/releases/replay-list';
 import { replayStatusSchema } from '@/lib/core/api/replays';
 import { load } from '@/lib/server/platform/http/load';
-import { listReplays } from '@/lib/server/replays';
+import { listReplays } from '@/lib/server/releases';
 import { first, type ProjectProps } from '../../../../props';
 
 export const metadata = { title: 'Replays' };

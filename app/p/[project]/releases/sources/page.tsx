@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { ReleasesFrame } from '@/components/releases/releases-frame';
 import { SourceList } from '@/components/releases/source-list';
+import { listSources } from '@/lib/server/imports';
 import { load } from '@/lib/server/platform/http/load';
-import { listSources } from '@/lib/server/sources';
 import type { ProjectProps } from '../../../../props';
 
 export const metadata = { title: 'Sources and licences' };

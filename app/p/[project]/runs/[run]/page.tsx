@@ -6,7 +6,7 @@ import { can } from '@/lib/core/protocol/permissions';
 import { getRunLabels } from '@/lib/server/labels';
 import { load } from '@/lib/server/platform/http/load';
 import { getProject } from '@/lib/server/projects';
-import { getRunView } from '@/lib/server/steps';
+import { getRunView } from '@/lib/server/runs';
 import { stepParam, type ProjectProps } from '../../../../props';
 
 export const metadata = { title: 'Run' };

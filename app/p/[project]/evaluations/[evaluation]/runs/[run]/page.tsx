@@ -3,7 +3,7 @@ import { PredictionReader } from '@/components/evaluations/prediction-reader';
 import { stepNumberSchema } from '@/lib/core/trace/step';
 import { getPredictions } from '@/lib/server/evaluations';
 import { load } from '@/lib/server/platform/http/load';
-import { getRunView } from '@/lib/server/steps';
+import { getRunView } from '@/lib/server/runs';
 import { first, type ProjectProps } from '../../../../../../props';
 
 export const metadata = { title: 'Prediction' };

@@ -1,4 +1,4 @@
-import { serveOtlp } from '@/lib/server/live/otlp/serve-otlp';
+import { serveOtlp } from '@/lib/server/imports/live/otlp/serve-otlp';
 
 export async function POST(
   request: Request,

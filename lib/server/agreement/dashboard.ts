@@ -1,0 +1,58 @@
+import * as contracts from '@/lib/core/api/dashboard';
+import { compareArms } from '@/lib/core/dashboard/arms';
+import { describeCorpus } from '@/lib/core/dashboard/corpus';
+import { forecast } from '@/lib/core/dashboard/forecast';
+import { findObstacles } from '@/lib/core/dashboard/obstacles';
+import { medianSeconds } from '@/lib/core/dashboard/times';
+import { can } from '@/lib/core/protocol/permissions';
+import { projectTaxonomies } from '../labels/current-guideline';
+import { countBlindRuns, HELD_BACK } from '../labels/visibility';
+import { operation } from '../platform/operation';
+import { countStates } from './count-states';
+import { loadActivity, loadAnnotators, loadArms, loadTimes } from './load-activity';
+import { loadCorpus } from './load-corpus';
+import { loadDisputeReasons, loadStaffing, loadWorkload } from './staffing';
+
+export const getDashboard = operation(contracts.getDashboard, async (ctx, filter) => {
+  const now = Date.now();
+  // In two rounds, so that one dashboard never takes most of the pool from people reviewing.
+  const [states, hiddenRuns, workload, staffing, activity] = await Promise.all([
+    countStates(ctx),
+    countBlindRuns(ctx),
+    loadWorkload(ctx),
+    loadStaffing(ctx),
+    loadActivity(ctx, now),
+  ]);
+  const [times, arms, annotators, reasons, corpus, taxonomies] = await Promise.all([
+    loadTimes(ctx),
+    loadArms(ctx),
+    can(ctx.roles, 'manage') ? loadAnnotators(ctx) : [],
+    loadDisputeReasons(ctx),
+    loadCorpus(ctx),
+    projectTaxonomies(ctx.db, ctx.project.id),
+  ]);
+
+  const closed = states.agreed + states.single + states.ruled + states.disputed;
+  const reviewing = workload.reviewsLeft > 0 || closed === 0;
+  return {
+    states,
+    hiddenRuns,
+    heldBack: await countBlindRuns(ctx, HELD_BACK),
+    obstacles: findObstacles({ ...staffing, reviewing }, ctx.project.policy),
+    throughput: activity.throughput,
+    medianSeconds: medianSeconds(times),
+    annotators,
+    backlog: { oldestDays: workload.oldestDisputeDays, reasons },
+    forecast: forecast(
+      { ...activity.reviews, left: workload.reviewsLeft, blocked: staffing.unreviewable > 0 },
+      {
+        ...activity.rulings,
+        left: states.disputed + workload.disputesExpected,
+        blocked: staffing.unrulable > 0,
+      },
+      now,
+    ),
+    corpus: describeCorpus(corpus, filter, taxonomies),
+    arms: compareArms(arms),
+  };
+});

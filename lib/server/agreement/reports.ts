@@ -1,0 +1,99 @@
+import { breakDown } from '@/lib/core/agreement/breakdown';
+import { classConfusion } from '@/lib/core/agreement/confusion';
+import { describeMark, describeSelection } from '@/lib/core/agreement/describe';
+import type { ReviewRecord } from '@/lib/core/agreement/records';
+import { agreementReport } from '@/lib/core/agreement/report';
+import { FINAL_LABEL, reviewerRows } from '@/lib/core/agreement/reviewers';
+import { selectPairs } from '@/lib/core/agreement/selection';
+import { stepPlots } from '@/lib/core/agreement/step-plots';
+import { summarise } from '@/lib/core/agreement/summary';
+import type { Agreement } from '@/lib/core/api/agreement';
+import * as contracts from '@/lib/core/api/agreement';
+import { projectTaxonomies } from '../labels/current-guideline';
+import type { Viewer } from '../labels/visibility';
+import { operation } from '../platform/operation';
+import { cursorId } from '../platform/paging';
+import { loadCoverage } from './count-states';
+import { loadCohort, loadRecords, requireNames } from './load-records';
+
+/** The whole report as this viewer may see it. It reads through `viewer.db`, so it can share a snapshot. */
+export async function computeAgreement(viewer: Viewer): Promise<Agreement> {
+  const [runs, coverage, taxonomies] = await Promise.all([
+    loadRecords(viewer),
+    loadCoverage(viewer),
+    projectTaxonomies(viewer.db, viewer.project.id),
+  ]);
+  return { ...agreementReport(runs, taxonomies), ...coverage };
+}
+
+export const getAgreement = operation(contracts.getAgreement, computeAgreement);
+
+export const getAgreementOverview = operation(
+  contracts.getAgreementOverview,
+  async (ctx, { cohort }) => {
+    const { scope, pairs, glossary } = await loadCohort(ctx, cohort);
+    return { scope, summary: summarise(pairs, glossary.taxonomies), plots: stepPlots(pairs) };
+  },
+);
+
+export const getAgreementBreakdown = operation(
+  contracts.getAgreementBreakdown,
+  async (ctx, { cohort, by }) => {
+    if (by === 'pair') requireNames(ctx);
+    const { scope, pairs, glossary } = await loadCohort(ctx, cohort);
+    return { scope, by, rows: breakDown(pairs, by, glossary) };
+  },
+);
+
+export const getClassConfusion = operation(contracts.getClassConfusion, async (ctx, { cohort }) => {
+  const { scope, pairs, glossary } = await loadCohort(ctx, cohort);
+  return { scope, confusion: classConfusion(pairs, glossary.taxonomies) };
+});
+
+export const getReviewerAgreement = operation(
+  contracts.getReviewerAgreement,
+  async (ctx, { cohort }) => {
+    const { scope, pairs, glossary } = await loadCohort(ctx, cohort);
+    return { scope, rows: reviewerRows(pairs, glossary) };
+  },
+);
+
+const TASK_PREVIEW = 200;
+
+export const listAgreementPairs = operation(contracts.listAgreementPairs, async (ctx, input) => {
+  if (input.by === 'pair' || input.reviewer !== undefined) requireNames(ctx);
+  const start = cursorId(input.cursor) ?? 0;
+  const { scope, pairs, glossary } = await loadCohort(ctx, input.cohort);
+  const selected = selectPairs(pairs, input, glossary).sort(
+    (x, y) => Number(x.agrees) - Number(y.agrees) || x.run.key - y.run.key,
+  );
+  const page = selected.slice(start, start + input.limit);
+  const runs = await ctx.db.run.findMany({
+    where: { id: { in: page.map(({ run }) => run.key) } },
+    select: { id: true, digest: true, sourceId: true, task: true, stepCount: true, state: true },
+  });
+
+  const items = page.flatMap(({ run: { key }, a, b, agrees }) => {
+    const run = runs.find(({ id }) => id === key);
+    if (!run) return [];
+    // A lead may be the one who rules, so neither a name nor a side says whose a disputed answer is.
+    const disputed = run.state === 'disputed';
+    const named = scope.named && !disputed;
+    const side = (review: ReviewRecord) => ({
+      reviewer:
+        named && review.reviewer !== FINAL_LABEL ? glossary.reviewerName(review.reviewer) : null,
+      answer: describeMark(review, input.aspect, glossary.taxonomies),
+    });
+    const task = run.task.slice(0, TASK_PREVIEW).toWellFormed();
+    const [x, y] = [side(a), side(b)];
+    const turned = disputed && x.answer.localeCompare(y.answer, 'en', { numeric: true }) > 0;
+    return [{ ...run, run: run.digest, task, a: turned ? y : x, b: turned ? x : y, agrees }];
+  });
+  return {
+    items,
+    nextCursor: start + input.limit < selected.length ? String(start + input.limit) : null,
+    description: describeSelection(input, page, glossary),
+    total: selected.length,
+    agreeing: selected.filter((pair) => pair.agrees).length,
+  };
+});

@@ -1,5 +1,0 @@
-import * as operations from './operations';
-import type { Operation } from './platform/operation';
-
-/** The operations as a list. Each parses its own input, so their input types can be forgotten. */
-export const ALL_OPERATIONS = Object.values(operations) as unknown as Operation[];

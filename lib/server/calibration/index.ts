@@ -1,4 +1,0 @@
-export { getCalibration } from './get-calibration';
-export { getTraining } from './get-training';
-export { listCalibrationRuns } from './list-calibration-runs';
-export { setCalibration } from './set-calibration';

@@ -1,0 +1,168 @@
+import type { BulkResult, RunScope } from '@/lib/core/api/run-table';
+import * as contracts from '@/lib/core/api/run-table';
+import type { Skip } from '@/lib/core/campaign/bulk-words';
+import { Refusal } from '@/lib/core/errors';
+import type { RunState } from '@/lib/core/protocol/run-state';
+import { settleRuns } from '../labels/settle-runs';
+import { closedSql, visibleSql } from '../labels/visibility';
+import { nobodyToRuleSql } from '../labels/who-rules';
+import type { ProjectContext } from '../platform/context';
+import { Prisma } from '../platform/db';
+import { operation } from '../platform/operation';
+import { auditEachRun } from '../projects/audit-log';
+import { NO_RULING_LEASE } from '../rulings/may-rule';
+import { RUNS, scopeSql } from '../runs/list-runs';
+
+interface Change {
+  action: string;
+  /** On "Run" r: the runs that it leaves alone. The first condition that holds gives the cause. */
+  skips: Partial<Record<Skip, Prisma.Sql>>;
+  set: Prisma.RunUpdateManyMutationInput;
+  detail?: object;
+  /** On "Run" r: a JSON object of the values that it replaces, for each run's log. */
+  was?: Prisma.Sql;
+}
+
+/** Prisma sends each id as a parameter, and Postgres takes only so many. */
+const CHUNK = 5000;
+
+/** On "Run" r: it can be asked for this many reviews without losing a dispute or a ruling. */
+export function mayAskSql(reviews: Prisma.Sql): Prisma.Sql {
+  return Prisma.sql`(r.purpose IN ('corpus', 'control') AND NOT r."everPinned"
+    AND (r.state IN ('unqueued', 'open')
+      OR (r.state IN ('single', 'agreed') AND r."reviewsIn" < ${reviews})))`;
+}
+
+export const stateIs = (...states: RunState[]): Prisma.Sql =>
+  Prisma.sql`r.state::text = ANY(${states}::text[])`;
+
+interface Fate {
+  id: number;
+  visible: boolean;
+  why: Skip | null;
+  nobodyToRule: boolean;
+}
+
+function loadFates(ctx: ProjectContext, ids: number[], { skips, set }: Change): Promise<Fate[]> {
+  const causes = Object.entries(skips).map(
+    ([why, holds]) => Prisma.sql`WHEN ${holds} THEN ${why}::text`,
+  );
+  const stuck = set.referral ? nobodyToRuleSql(ctx.project) : Prisma.sql`FALSE`;
+  return ctx.db.$queryRaw`
+    SELECT r.id, ${visibleSql(ctx)} AS visible, CASE ${Prisma.join(causes, ' ')} END AS why,
+      ${stuck} AS "nobodyToRule"
+    FROM "Run" r WHERE r.id = ANY(${ids}::int[])`;
+}
+
+function summarise(fates: Fate[]): BulkResult {
+  const told = fates.filter(({ visible }) => visible);
+  const changed = told.filter(({ why }) => why === null);
+  const counts = new Map<Skip, number>();
+  for (const { why } of told) if (why) counts.set(why, (counts.get(why) ?? 0) + 1);
+  return {
+    changed: changed.length,
+    unchanged: told.length - changed.length,
+    hidden: fates.length - told.length,
+    skipped: [...counts]
+      .map(([why, runs]) => ({ why, runs }))
+      .sort((a, b) => b.runs - a.runs || a.why.localeCompare(b.why)),
+    nobodyToRule: changed.filter(({ nobodyToRule }) => nobodyToRule).length,
+  };
+}
+
+/** One bulk action. What it does to a run that the caller is blind to, the reply does not tell. */
+export async function changeRuns(
+  ctx: ProjectContext,
+  { runs, filter, preview }: RunScope & { preview: boolean },
+  change: Change,
+): Promise<BulkResult> {
+  if (!runs && !filter) throw new Refusal('invalid', 'Give `runs`, or a `filter` ({} for all).');
+  const { db } = ctx;
+  const { action, set, detail } = change;
+  const chosen = await db.$queryRaw<{ id: number }[]>`
+    SELECT r.id FROM ${RUNS} WHERE ${await scopeSql(ctx, { runs, filter })}
+    ORDER BY r.id ${preview ? Prisma.empty : Prisma.sql`FOR NO KEY UPDATE OF r`}`;
+  const ids = chosen.map(({ id }) => id);
+  const fates = await loadFates(ctx, ids, change);
+  if (preview) {
+    await ctx.audit({ action: 'runs.preview' });
+    return summarise(fates);
+  }
+
+  const changed = fates.filter(({ why }) => why === null).map(({ id }) => id);
+  await auditEachRun(ctx, changed, action, detail, change.was);
+  for (let start = 0; start < changed.length; start += CHUNK) {
+    await db.run.updateMany({
+      where: { id: { in: changed.slice(start, start + CHUNK) } },
+      data: set,
+    });
+  }
+  await settleRuns(db, ctx.project, changed);
+  await ctx.audit({ detail: { ...detail, runsChosen: ids.length } });
+  return summarise(fates);
+}
+
+export const queueRuns = operation(contracts.queueRuns, (ctx, input) => {
+  const { reviewers, includeSucceeded } = input;
+  // Controls are treated as the failed runs around them are, or the queue would give them away.
+  const wanted = Prisma.sql`(${includeSucceeded}::boolean OR r.outcome <> 'succeeded'
+    OR r.purpose = 'control' OR r."reviewsWanted" > 0)`;
+  return changeRuns(ctx, input, {
+    action: contracts.queueRuns.id,
+    skips: {
+      excluded: stateIs('excluded'),
+      calibration: Prisma.sql`r.purpose IN ('training', 'check')`,
+      ruled: stateIs('ruled'),
+      disputed: stateIs('disputed'),
+      pinned: Prisma.sql`r."everPinned"`,
+      succeeded: Prisma.sql`NOT ${wanted}`,
+      enough_reviews: Prisma.sql`NOT ${mayAskSql(Prisma.sql`${reviewers}`)}`,
+      same_count: Prisma.sql`r."reviewsWanted" = ${reviewers}`,
+    },
+    set: { reviewsWanted: reviewers },
+    detail: { reviewers },
+    was: Prisma.sql`jsonb_build_object('reviewers', r."reviewsWanted")`,
+  });
+});
+
+export const dequeueRuns = operation(contracts.dequeueRuns, (ctx, input) =>
+  changeRuns(ctx, input, {
+    action: contracts.dequeueRuns.id,
+    skips: {
+      excluded: stateIs('excluded'),
+      unqueued: stateIs('unqueued'),
+      finished: Prisma.sql`r.state <> 'open'`,
+    },
+    set: { reviewsWanted: 0 },
+    detail: { reviewers: 0 },
+    was: Prisma.sql`jsonb_build_object('reviewers', r."reviewsWanted")`,
+  }),
+);
+
+export const excludeRuns = operation(contracts.excludeRuns, (ctx, { reason, ...scope }) => {
+  const excluded = reason !== null;
+  return changeRuns(ctx, scope, {
+    action: contracts.excludeRuns.id,
+    // A run that is already excluded keeps its own reason.
+    skips: excluded
+      ? { excluded: Prisma.sql`r."exclusionReason" IS NOT NULL` }
+      : { not_excluded: Prisma.sql`r."exclusionReason" IS NULL` },
+    set: { exclusionReason: reason, ...NO_RULING_LEASE },
+    detail: { excluded, reason },
+    was: excluded ? undefined : Prisma.sql`jsonb_build_object('reason', r."exclusionReason")`,
+  });
+});
+
+export const spotCheckRuns = operation(contracts.spotCheckRuns, (ctx, input) =>
+  changeRuns(ctx, input, {
+    action: contracts.spotCheckRuns.id,
+    skips: {
+      excluded: stateIs('excluded'),
+      ruled: stateIs('ruled'),
+      disputed: stateIs('disputed'),
+      unqueued: stateIs('unqueued'),
+      unfinished: Prisma.sql`NOT (${stateIs('agreed', 'single')} AND ${closedSql(ctx)})`,
+    },
+    set: { referral: 'spot_check', extraWanted: 0 },
+  }),
+);

@@ -1,0 +1,4 @@
+export { drawBatch, listBatches, previewBatch } from './batches';
+export { getCalibration, getTraining, listCalibrationRuns } from './calibration-results';
+export { dequeueRuns, excludeRuns, queueRuns, spotCheckRuns } from './change-runs';
+export { setCalibration } from './set-calibration';

@@ -1,0 +1,126 @@
+import type { BatchDesign, Recipe } from '@/lib/core/api/batches';
+import { drawSample, seededOrder, type Candidate } from '@/lib/core/campaign/sample';
+import { Refusal } from '@/lib/core/errors';
+import { formatCount } from '@/lib/core/format';
+import { can } from '@/lib/core/protocol/permissions';
+import { blindSql, type Viewer } from '../labels/visibility';
+import { Prisma } from '../platform/db';
+import { fieldsSql, RUNS, scopeSql } from '../runs/list-runs';
+import { mayAskSql } from './change-runs';
+
+const MOST_STRATA = 500;
+
+/** On "Run" r: a batch may take it. */
+const FREE = Prisma.sql`(r."batchId" IS NULL AND r.purpose = 'corpus'
+  AND r."exclusionReason" IS NULL AND NOT r."everPinned")`;
+
+type Drawable = Candidate & { key: number };
+
+export interface BatchPlan {
+  recipe: Recipe;
+  runs: { key: number; control: boolean; reviews: number }[];
+  controlsShort: number;
+}
+
+async function loadPopulation(viewer: Viewer, design: BatchDesign): Promise<Drawable[]> {
+  const fields = fieldsSql(viewer);
+  const values = design.stratifyBy.map((field) => fields[field]);
+  return viewer.db.$queryRaw<Drawable[]>`
+    SELECT r.id AS key, r.digest AS id,
+      jsonb_build_array(${values.length ? Prisma.join(values) : Prisma.empty}) AS stratum
+    FROM ${RUNS} WHERE ${FREE} AND (${design.includeSucceeded}::boolean OR r.outcome <> 'succeeded')
+      AND ${await scopeSql(viewer, design)}`;
+}
+
+/** Controls are like the sample in all that an annotator can see, so that they do not stand out. */
+async function loadControls(viewer: Viewer, design: BatchDesign): Promise<Drawable[]> {
+  const { benchmark, model, taskCategory, length, q } = design.filter ?? {};
+  const filter = { benchmark, model, taskCategory, length, q };
+  return viewer.db.$queryRaw<Drawable[]>`
+    SELECT r.id AS key, r.digest AS id, '[]'::jsonb AS stratum FROM ${RUNS}
+    WHERE ${FREE} AND r.outcome = 'succeeded' AND r.state = 'unqueued'
+      AND ${await scopeSql(viewer, { filter })}`;
+}
+
+/**
+ * The reviewers that the runs end up with. The reviews of a run that the viewer is blind to are
+ * not counted, unless the draw is for real and gives a count that they meet, which closes the run.
+ */
+function countReviewers(
+  viewer: Viewer,
+  runs: BatchPlan['runs'],
+  forReal: boolean,
+): Promise<NonNullable<Recipe['got']>> {
+  return viewer.db.$queryRaw`
+    SELECT CASE WHEN NOT ${forReal}::boolean AND ${blindSql(viewer)} THEN drawn.reviews
+        WHEN ${mayAskSql(Prisma.sql`drawn.reviews`)} THEN greatest(drawn.reviews, r."reviewsIn")
+        ELSE r."reviewsIn" END AS reviewers,
+      count(*)::int AS runs
+    FROM jsonb_to_recordset(${JSON.stringify(runs)}::jsonb) AS drawn(key int, reviews int)
+    JOIN "Run" r ON r.id = drawn.key GROUP BY 1 ORDER BY 1 DESC`;
+}
+
+/** The whole draw, which a preview shows and drawing stores. */
+export async function planBatch(
+  viewer: Viewer,
+  design: BatchDesign,
+  { forReal = false } = {},
+): Promise<BatchPlan> {
+  const { project: _project, runs: selection, filter = {}, ...settings } = design;
+  const population = await loadPopulation(viewer, design);
+  const { sample, strata } = drawSample(population, design);
+  if (strata.length > MOST_STRATA) {
+    throw new Refusal(
+      'invalid',
+      `These fields make ${formatCount(strata.length)} strata, and a batch can have ${MOST_STRATA}. Stratify by fewer.`,
+    );
+  }
+
+  const asked = Math.round(design.controlShare * sample.length);
+  const sampled = new Set(sample.map(({ id }) => id));
+  const successes = asked > 0 ? await loadControls(viewer, design) : [];
+  const controls = seededOrder(successes, `controls:${design.seed}`)
+    .filter(({ id }) => !sampled.has(id))
+    .slice(0, asked);
+
+  const all = seededOrder([...sample, ...controls], `overlap:${design.seed}`);
+  const overlapping = Math.round(design.overlap * all.length);
+  const runs = all.map(({ id, key }, at) => ({
+    key,
+    control: !sampled.has(id),
+    reviews: at < overlapping ? design.reviewers : 1,
+  }));
+  return {
+    controlsShort: asked - controls.length,
+    runs,
+    recipe: {
+      version: 1,
+      ...settings,
+      filter,
+      selected: selection?.length,
+      population: population.length,
+      drawn: sample.length,
+      controls: controls.length,
+      got: await countReviewers(viewer, runs, forReal),
+      strata: design.stratifyBy.length ? strata : [],
+    },
+  };
+}
+
+/** Set against the table of runs, the strata would show someone who reviews where the controls are. */
+export function recipeFor({ roles }: Viewer, recipe: Recipe): Recipe {
+  return recipe.controls > 0 && can(roles, 'review') ? { ...recipe, strata: [] } : recipe;
+}
+
+/** On "Run" r: queued outside any batch, and no member has worked on it. */
+const UNSTARTED = Prisma.sql`(${FREE} AND r.state = 'open'
+  AND NOT EXISTS (SELECT 1 FROM "Assignment" a WHERE a."runId" = r.id AND a.state = 'active')
+  AND NOT EXISTS (SELECT 1 FROM "Review" v WHERE v."runId" = r.id AND v."userId" IS NOT NULL))`;
+
+/** The unstarted runs that a plan leaves in the queue. */
+export async function othersQueued({ db, project }: Viewer, plan: BatchPlan): Promise<number[]> {
+  const rows = await db.$queryRaw<{ id: number }[]>`
+    SELECT r.id FROM "Run" r WHERE r."projectId" = ${project.id} AND ${UNSTARTED}
+      AND r.id <> ALL(${plan.runs.map(({ key }) => key)}::int[])`;
+  return rows.map(({ id }) => id);
+}

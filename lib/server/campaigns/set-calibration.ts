@@ -1,0 +1,154 @@
+import { recipeSchema } from '@/lib/core/api/batches';
+import type { CalibrationPurpose } from '@/lib/core/api/calibration';
+import * as contracts from '@/lib/core/api/calibration';
+import { Refusal } from '@/lib/core/errors';
+import { answerSchema, type Answer } from '@/lib/core/labels/answer';
+import { matchesTrusted } from '@/lib/core/protocol/calibration';
+import { reviewsFor } from '@/lib/core/protocol/queue';
+import { lockRuns } from '../labels/find-run';
+import { settleRuns } from '../labels/settle-runs';
+import { unblind } from '../labels/unblind';
+import { visibleSql, type Viewer } from '../labels/visibility';
+import type { ProjectContext } from '../platform/context';
+import { json, Prisma, type Row } from '../platform/db';
+import { operation } from '../platform/operation';
+import { auditEachRun } from '../projects/audit-log';
+
+/**
+ * On "Run" r, to join laterally: its trusted label's `answer`, and where it is `from`. A ruling
+ * comes first, then a label imported for calibration, then one imported as a review.
+ */
+export const TRUSTED = Prisma.sql`(
+  SELECT answer, "from" FROM (
+    SELECT 0 AS rank, id, answer, coalesce(source, 'Ruling') AS "from" FROM "Ruling"
+    WHERE "runId" = r.id AND status = 'standing'
+    UNION ALL
+    SELECT CASE kind WHEN 'trusted' THEN 1 ELSE 2 END, id, answer, source FROM "Review"
+    WHERE "runId" = r.id AND origin = 'imported'
+      AND (kind = 'trusted' OR (kind = 'standard' AND r.state <> 'disputed'))) labels
+  ORDER BY rank, id LIMIT 1)`;
+
+/** On "Run" r: it can serve for calibration. Everyone may have read a pinned run's answer. */
+export const USABLE = Prisma.sql`(r.purpose <> 'control' AND NOT r."everPinned"
+  AND r."exclusionReason" IS NULL AND EXISTS ${TRUSTED})`;
+
+/** On "Run" r: the viewer may know that it serves this purpose or, in the corpus, that it could. */
+export function servingSql(viewer: Viewer, purpose: CalibrationPurpose): Prisma.Sql {
+  return Prisma.sql`(${visibleSql(viewer)} AND r.purpose = ${purpose}::"RunPurpose"
+    AND ${purpose === 'corpus' ? USABLE : Prisma.sql`r."exclusionReason" IS NULL`})`;
+}
+
+type Placed = Pick<Answer, 'verdict' | 'steps'>;
+
+export interface Attempt {
+  runId: number;
+  userId: string;
+  purpose: CalibrationPurpose;
+  correct: boolean;
+}
+
+/** The calibration reviews of the runs that meet a condition, marked against the trusted labels. */
+export async function loadAttempts(viewer: Viewer, where: Prisma.Sql): Promise<Attempt[]> {
+  const rows = await viewer.db.$queryRaw<
+    (Omit<Attempt, 'correct'> & Placed & { trusted: Placed })[]
+  >`
+    SELECT v."runId", v."userId", r.purpose::text, v.verdict, v.steps, jsonb_build_object(
+      'verdict', r."trustedLabel"->'verdict', 'steps', r."trustedLabel"->'steps') AS trusted
+    FROM "Run" r JOIN "Review" v ON v."runId" = r.id AND v.kind = 'calibration'
+    WHERE r.purpose IN ('training', 'check') AND ${where}`;
+  const { tolerance } = viewer.project.policy;
+  return rows.map((row) => ({ ...row, correct: matchesTrusted(row, row.trusted, tolerance) }));
+}
+
+export function score(attempts: Attempt[]): { answered: number; correct: number } {
+  return { answered: attempts.length, correct: attempts.filter(({ correct }) => correct).length };
+}
+
+interface Choice {
+  purpose: contracts.CalibrationPurpose;
+  runs?: string[];
+  count?: number;
+}
+
+async function choose(ctx: ProjectContext, { purpose, runs, count }: Choice): Promise<number[]> {
+  if (!runs === !count || (count && purpose === 'corpus')) {
+    throw new Refusal('invalid', 'Give either `runs` or, to add calibration runs, a `count`.');
+  }
+  const chosen = runs
+    ? Prisma.sql`r.digest = ANY(${runs}::text[])`
+    : Prisma.sql`r.purpose = 'corpus' AND ${USABLE} ORDER BY r."queueOrder" & 1073741823 LIMIT ${count}`;
+  const rows = await ctx.db.$queryRaw<{ id: number }[]>`
+    SELECT r.id FROM "Run" r WHERE r."projectId" = ${ctx.project.id} AND ${chosen}`;
+  if (count && rows.length === 0) {
+    throw new Refusal('conflict', 'No corpus run has a ruling or an imported label to trust.');
+  }
+  return rows.map(({ id }) => id);
+}
+
+async function intoCalibration(
+  { db }: ProjectContext,
+  ids: number[],
+  purpose: 'training' | 'check',
+): Promise<number[]> {
+  const runs = await db.$queryRaw<{ id: number; answer: unknown; closed: boolean }[]>`
+    SELECT r.id, trusted.answer, r."closedAt" IS NOT NULL AS closed
+    FROM "Run" r, LATERAL ${TRUSTED} trusted WHERE r.id = ANY(${ids}::int[]) AND ${USABLE}`;
+  for (const run of runs) {
+    const answer = answerSchema.parse(run.answer);
+    // Trainees are shown this answer, and a finding's credit would name a reviewer.
+    const findings = answer.findings.map((finding) => ({ ...finding, credit: undefined }));
+    await db.run.updateMany({
+      where: { id: run.id },
+      data: {
+        ...{ purpose, trustedLabel: json({ ...answer, findings }), labelsShown: true },
+        ...(!run.closed && { reviewsWanted: 0 }),
+      },
+    });
+  }
+  const changed = runs.map(({ id }) => id);
+  // Someone who is at work on one carries on, as calibration.
+  await db.assignment.updateMany({
+    where: { runId: { in: changed }, state: 'active' },
+    data: { kind: 'calibration' },
+  });
+  return changed;
+}
+
+async function backToCorpus({ db, project }: ProjectContext, ids: number[]): Promise<number[]> {
+  const { policy } = project;
+  const runs = await db.run.findMany({
+    where: { id: { in: ids }, purpose: { in: ['training', 'check'] } },
+    select: { id: true, digest: true, outcome: true, closedAt: true, batchId: true, batch: true },
+  });
+  const requeued = (run: Pick<Row.Run, 'outcome' | 'closedAt' | 'batchId'>): boolean =>
+    !run.closedAt && (run.batchId !== null || (policy.autoQueue && run.outcome !== 'succeeded'));
+  for (const run of runs) {
+    const design = run.batch ? recipeSchema.parse(run.batch.recipe) : policy;
+    await db.run.updateMany({
+      where: { id: run.id },
+      data: {
+        purpose: 'corpus',
+        trustedLabel: Prisma.DbNull,
+        ...(requeued(run) && { reviewsWanted: reviewsFor(run.digest, design) }),
+      },
+    });
+  }
+  return runs.map(({ id }) => id);
+}
+
+export const setCalibration = operation(contracts.setCalibration, async (ctx, input) => {
+  const { purpose } = input;
+  const ids = await choose(ctx, input);
+  await lockRuns(ctx.db, ids);
+  if (purpose !== 'corpus') {
+    // Every run named, with a trusted label or not: the reply would tell which is which.
+    await unblind(ctx, { runIds: ids, what: 'This calibration set', confirmed: input.unblind });
+  }
+  const changed = await (purpose === 'corpus'
+    ? backToCorpus(ctx, ids)
+    : intoCalibration(ctx, ids, purpose));
+  await settleRuns(ctx.db, ctx.project, changed);
+  await auditEachRun(ctx, changed, contracts.setCalibration.id, { purpose });
+  await ctx.audit({ detail: { purpose, runs: changed.length } });
+  return { changed: changed.length };
+});

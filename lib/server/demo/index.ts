@@ -1,1 +1,0 @@
-export { createDemo } from './create-demo';

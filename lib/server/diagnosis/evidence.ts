@@ -1,0 +1,53 @@
+import { z } from 'zod';
+import type { Diagnosis } from '@/lib/core/api/diagnosis';
+import * as contracts from '@/lib/core/api/diagnosis';
+import type { ConstraintSet } from '@/lib/core/constraints/language';
+import { toolSchema } from '@/lib/core/trace/run';
+import type { Step } from '@/lib/core/trace/step';
+import { diagnose } from '@/lib/eval/diagnosis/diagnose';
+import type { BlindRun } from '@/lib/eval/method';
+import { findRun } from '../labels/find-run';
+import { unblind } from '../labels/unblind';
+import type { ProjectContext } from '../platform/context';
+import { json, type Db, type Row } from '../platform/db';
+import { operation } from '../platform/operation';
+import { projectConstraints } from '../projects/current-constraints';
+import { eachStep } from '../runs/read-steps';
+
+const toolsSchema = z.array(toolSchema).nullable();
+
+/** A stored run as a method may see it: with no label, outcome or reference. */
+export async function loadBlindRun(db: Db, run: Row.Run): Promise<BlindRun> {
+  const steps: Step[] = [];
+  for await (const step of eachStep(db, run.id)) steps.push(step);
+  return { task: run.task, tools: toolsSchema.parse(run.tools) ?? undefined, steps };
+}
+
+/** What a method says of a run is a model's label, so seeing it ends the viewer's blindness. */
+export async function showDiagnosis(
+  ctx: ProjectContext,
+  input: { run: string; unblind: boolean },
+  set: ConstraintSet,
+): Promise<Diagnosis> {
+  const run = await findRun(ctx, input.run);
+  await unblind(ctx, { runIds: [run.id], what: 'This evidence', confirmed: input.unblind });
+  return diagnose(await loadBlindRun(ctx.db, run), set);
+}
+
+export const openDiagnosis = operation(contracts.openDiagnosis, async (ctx, input) =>
+  showDiagnosis(ctx, input, (await projectConstraints(ctx.db, ctx.project.id)).set),
+);
+
+/**
+ * The method's label, for the random share of assignments that are assisted. The draw comes first
+ * and stands even if the method finds nothing, so that the two arms hold the same kind of runs.
+ */
+export async function drawSuggestion(
+  { db, project }: ProjectContext,
+  run: Row.Run,
+): Promise<ReturnType<typeof json> | undefined> {
+  const { assistShare, assistMethod } = project.policy;
+  if (Math.random() >= assistShare) return undefined;
+  const { set } = await projectConstraints(db, project.id);
+  return json(diagnose(await loadBlindRun(db, run), set)[assistMethod]);
+}

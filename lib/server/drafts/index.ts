@@ -1,1 +1,0 @@
-export { getProjectDraft, saveProjectDraft, saveRulingDraft } from './draft-operations';

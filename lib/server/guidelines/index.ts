@@ -1,3 +1,0 @@
-export { confirmGuideline } from './confirm-guideline';
-export { getGuideline } from './get-guideline';
-export { publishGuideline } from './publish-guideline';

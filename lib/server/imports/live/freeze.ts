@@ -1,0 +1,114 @@
+import { errorMessage } from '@/lib/core/errors';
+import type { Run } from '@/lib/core/trace/run';
+import { storableText } from '@/lib/core/trace/text';
+import { finishRun, type Image, type RunDraft } from '@/lib/formats';
+import { otlpRun, type OtlpSpan } from '@/lib/formats/opentelemetry';
+import { settleRuns } from '../../labels/settle-runs';
+import { writeAudit } from '../../platform/audit';
+import { loadProject, type Project } from '../../platform/context';
+import { db, transaction, type Db } from '../../platform/db';
+import { log } from '../../platform/log';
+import { holdProject } from '../../platform/project-lock';
+import { storeRuns } from '../store-runs';
+import {
+  lockLiveRun,
+  readLiveSteps,
+  SILENCE_MINUTES,
+  updateLiveRun,
+  type LiveRow,
+} from './live-run';
+import { trackers } from './tracker';
+import { factsOf } from './watch';
+import { exposeWatchers } from './watchers';
+
+type Assembled = { run: Run; images: Image[] } | { problem: string };
+
+const SOURCE = { name: 'Live runs' };
+
+function finish(live: LiveRow, read: () => RunDraft | undefined): Assembled {
+  try {
+    const draft = read();
+    if (!draft) return { problem: 'Its spans hold no model or tool call.' };
+    const images: Image[] = [];
+    const run = finishRun({ ...draft, ...factsOf(live) }, (image) => images.push(image));
+    return { run, images };
+  } catch (error) {
+    return { problem: storableText(errorMessage(error)) };
+  }
+}
+
+/** The run that everything stored so far makes, or why it makes none. */
+export async function assembleRun(db: Db, live: LiveRow): Promise<Assembled> {
+  if (!live.spanCount) {
+    const steps = await readLiveSteps(db, live);
+    return finish(live, () => ({ sourceId: live.sourceId, source: SOURCE, steps }));
+  }
+  // By id, so that the order in which spans arrived cannot change the run.
+  const rows = await db.liveSpan.findMany({
+    where: { liveRunId: live.id },
+    orderBy: { spanId: 'asc' },
+  });
+  return finish(live, () => otlpRun(rows.map(({ body }) => JSON.parse(body) as OtlpSpan)));
+}
+
+/** A run that was frozen too early leaves the queue, unless anyone has begun to work on it. */
+async function retire(db: Db, project: Project, runId: number, successor: string): Promise<void> {
+  // A claim under way commits first, so that the next statement sees it.
+  await db.$executeRaw`SELECT 1 FROM "Run" WHERE id = ${runId} FOR NO KEY UPDATE`;
+  const none = { none: {} };
+  const unused = { assignments: none, reviews: none, rulings: none, liveRuns: none };
+  const { count } = await db.run.updateMany({
+    where: { id: runId, exclusionReason: null, ...unused },
+    data: { exclusionReason: `More of this live run arrived. Run ${successor} holds all of it.` },
+  });
+  if (!count) return;
+  await settleRuns(db, project, [runId]);
+  await writeAudit(db, { action: 'live.supersede', projectId: project.id, runId });
+}
+
+/** Closes a live run and stores it as a run of the project. The caller holds its lock. */
+export async function freeze(
+  db: Db,
+  given: Project,
+  live: LiveRow,
+  closedBy: NonNullable<LiveRow['closedBy']>,
+): Promise<LiveRow> {
+  const project = await holdProject(db, given);
+  trackers.take(live.id);
+  const assembled = await assembleRun(db, live);
+  if ('problem' in assembled) return updateLiveRun(db, live, { closedBy, ...assembled });
+
+  const [stored] = (await storeRuns(db, project, [assembled])).runs;
+  if (!stored) throw new Error('The run was not stored.');
+  await exposeWatchers(db, project, live, stored.key);
+  const isSame = stored.key === live.runId;
+  const earlier = isSame ? null : live.runId;
+  const closed = await updateLiveRun(db, live, {
+    closedBy,
+    problem: null,
+    runId: stored.key,
+    earlierRunIds: earlier ? { push: earlier } : undefined,
+    addedRun: isSame ? live.addedRun : stored.added,
+  });
+  if (earlier && live.addedRun) await retire(db, project, earlier, stored.id);
+  return closed;
+}
+
+/** Freezes each run that has gone silent. Its outcome is unknown unless the harness stated one. */
+export async function closeSilentRuns(): Promise<void> {
+  const before = new Date(Date.now() - SILENCE_MINUTES * 60_000);
+  const silent = await db().liveRun.findMany({
+    where: { closedBy: null, heardAt: { lt: before }, project: { archivedAt: null } },
+    select: { id: true, projectId: true, sourceId: true },
+  });
+  for (const { id, projectId, sourceId } of silent) {
+    await transaction(async (tx) => {
+      const project = await loadProject(tx, projectId);
+      const live = await lockLiveRun({ db: tx, project }, sourceId);
+      if (live.closedBy || live.heardAt >= before) return;
+      const { runId } = await freeze(tx, project, live, live.ending ? 'harness' : 'silence');
+      const about = { projectId, runId: runId ?? undefined, detail: { liveRun: id } };
+      await writeAudit(tx, { action: 'live.closeSilent', ...about });
+    }).catch((error: unknown) => log.error({ error, liveRun: id }, 'silent run not closed'));
+  }
+}

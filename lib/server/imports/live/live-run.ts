@@ -1,0 +1,66 @@
+import { Refusal } from '@/lib/core/errors';
+import { stepSchema, type Step } from '@/lib/core/trace/step';
+import type { ProjectContext } from '../../platform/context';
+import type { Db, Prisma } from '../../platform/db';
+
+type Scope = Pick<ProjectContext, 'db' | 'project'>;
+
+export const WITH_RUN = { run: { select: { digest: true } } } as const;
+export type LiveRow = Prisma.LiveRunGetPayload<{ include: typeof WITH_RUN }>;
+
+/** How many of a run's latest steps its page shows. */
+export const LATEST_STEPS = 20;
+
+/** An open run that has sent nothing new for this long is closed. */
+export const SILENCE_MINUTES = 30;
+
+export async function findLiveRun({ db, project }: Scope, sourceId: string): Promise<LiveRow> {
+  const live = await db.liveRun.findUnique({
+    where: { projectId_sourceId: { projectId: project.id, sourceId } },
+    include: WITH_RUN,
+  });
+  if (!live) throw new Refusal('not_found', `No live run "${sourceId}" has been opened.`);
+  return live;
+}
+
+/** Writes to one live run take turns, whichever servers they reach. */
+export async function lockLiveRun(scope: Scope, sourceId: string): Promise<LiveRow> {
+  const locked = await scope.db.$executeRaw`
+    SELECT 1 FROM "LiveRun" WHERE "projectId" = ${scope.project.id} AND "sourceId" = ${sourceId}
+    FOR NO KEY UPDATE`;
+  const live = await findLiveRun(scope, sourceId);
+  // It was opened between the two queries.
+  return locked ? live : lockLiveRun(scope, sourceId);
+}
+
+/** Locks the live run, making it first if need be. */
+export async function ensureLiveRun(scope: Scope, sourceId: string): Promise<LiveRow> {
+  const projectId = scope.project.id;
+  await scope.db.$executeRaw`
+    INSERT INTO "LiveRun" ("projectId", "sourceId", "constraintsRevision")
+    SELECT ${projectId}::int, ${sourceId}::text, coalesce(max(revision), 0)
+    FROM "ConstraintFile" WHERE "projectId" = ${projectId}
+    ON CONFLICT DO NOTHING`;
+  return lockLiveRun(scope, sourceId);
+}
+
+export function updateLiveRun(
+  db: Db,
+  { id }: LiveRow,
+  data: Prisma.LiveRunUncheckedUpdateInput,
+): Promise<LiveRow> {
+  return db.liveRun.update({ where: { id }, data, include: WITH_RUN });
+}
+
+export async function readLiveSteps(
+  db: Db,
+  live: LiveRow,
+  where: Prisma.LiveStepWhereInput = {},
+): Promise<Step[]> {
+  const rows = await db.liveStep.findMany({
+    where: { liveRunId: live.id, ...where },
+    orderBy: { number: 'asc' },
+    select: { body: true },
+  });
+  return rows.map(({ body }) => stepSchema.parse(JSON.parse(body)));
+}

@@ -1,0 +1,103 @@
+import {
+  liveEndingSchema,
+  liveOpeningSchema,
+  warningSchema,
+  type LiveReply,
+  type LiveRun,
+  type Warning,
+} from '@/lib/core/api/live';
+import * as contracts from '@/lib/core/api/live';
+import { clip } from '@/lib/core/reading/code-points';
+import type { Outcome } from '@/lib/core/trace/run';
+import { storableText } from '@/lib/core/trace/text';
+import { ABSTAIN, type Attribution } from '@/lib/eval/method';
+import type { RunFacts } from '@/lib/formats/format';
+import { operation } from '../../platform/operation';
+import { cursorId, toPage } from '../../platform/paging';
+import {
+  findLiveRun,
+  LATEST_STEPS,
+  readLiveSteps,
+  SILENCE_MINUTES,
+  WITH_RUN,
+  type LiveRow,
+} from './live-run';
+import { hiddenWarnings, watch } from './watchers';
+
+export function toWarning({ step, confidence, feedback }: Attribution): Warning {
+  return { suspectStep: step, confidence, feedback: feedback ? storableText(feedback) : null };
+}
+
+function warningOf({ warning }: LiveRow): Warning {
+  return warning ? warningSchema.parse(warning) : toWarning(ABSTAIN);
+}
+
+/** What the harness has stated about the run, on opening and on closing it. */
+export function factsOf({ opening, ending }: LiveRow): RunFacts & { outcome: Outcome } {
+  return {
+    ...liveOpeningSchema.parse(opening ?? {}),
+    ...liveEndingSchema.parse(ending ?? { outcome: 'unknown' }),
+  };
+}
+
+function standingOf(live: LiveRow): Omit<LiveReply, keyof Warning> {
+  const { sourceId: id, stepCount, problem } = live;
+  const state = live.closedBy ? 'closed' : 'open';
+  return { id, state, stepCount, problem, run: live.run?.digest ?? null };
+}
+
+export function toReply(live: LiveRow): LiveReply {
+  return { ...standingOf(live), ...warningOf(live) };
+}
+
+export function toLiveRun(live: LiveRow, showWarning: boolean): LiveRun {
+  const { task = live.spanTask, outcome } = factsOf(live);
+  return {
+    ...standingOf(live),
+    task: clip(task, 300),
+    outcome: showWarning ? outcome : null,
+    spanCount: live.spanCount,
+    closedBy: live.closedBy,
+    openedAt: live.openedAt.toISOString(),
+    heardAt: live.heardAt.toISOString(),
+    warning: showWarning ? warningOf(live) : null,
+  };
+}
+
+export const getLiveRun = operation(contracts.getLiveRun, async (ctx, input) => {
+  const live = await findLiveRun(ctx, input.id);
+  const hidden = await hiddenWarnings(ctx, [live]);
+  const view = toLiveRun(live, !hidden.has(live.id));
+  const steps = await readLiveSteps(ctx.db, live, {
+    OR: [
+      { number: { gt: live.stepCount - LATEST_STEPS, lte: live.stepCount } },
+      { number: view.warning?.suspectStep ?? 0 },
+    ],
+  });
+  return { ...view, steps };
+});
+
+export const listLiveRuns = operation(contracts.listLiveRuns, async (ctx, input) => {
+  const rows = await ctx.db.liveRun.findMany({
+    where: {
+      projectId: ctx.project.id,
+      closedBy: input.state === 'open' ? null : { not: null },
+      id: { lt: cursorId(input.cursor) },
+    },
+    include: WITH_RUN,
+    orderBy: { id: 'desc' },
+    take: input.limit + 1,
+  });
+  const hidden = await hiddenWarnings(ctx, rows.slice(0, input.limit));
+  const page = toPage(rows, input.limit, (live) => toLiveRun(live, !hidden.has(live.id)));
+  return { ...page, silenceMinutes: SILENCE_MINUTES };
+});
+
+export const watchLiveRuns = operation(contracts.watchLiveRuns, async (ctx, input) => {
+  const runs = await ctx.db.liveRun.findMany({
+    where: { projectId: ctx.project.id, sourceId: { in: input.ids } },
+    select: { id: true },
+  });
+  await watch(ctx, runs, input.unblind);
+  return { watched: runs.length };
+});

@@ -1,2 +1,0 @@
-export { cancelJob } from './cancel-job';
-export { getJob } from './get-job';

@@ -1,1 +1,0 @@
-export { getOpenApi } from './get-openapi';

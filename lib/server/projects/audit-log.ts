@@ -1,0 +1,132 @@
+import * as contracts from '@/lib/core/api/audit';
+import {
+  actionPhrase,
+  detailText,
+  NO_PERSON,
+  ROUTINE_ACTIONS,
+} from '@/lib/core/campaign/audit-words';
+import { findRun } from '../labels/find-run';
+import { blindSql, countBlindRuns, runsWhere, visibleSql } from '../labels/visibility';
+import type { ProjectContext } from '../platform/context';
+import { Prisma, type Row } from '../platform/db';
+import { operation } from '../platform/operation';
+import { cursorId, toPage } from '../platform/paging';
+
+/**
+ * Puts a bulk action in the log of each run that it changed. The project's log shows it once.
+ * `was` reads the old values from "Run" r, so with it this is called before the change.
+ */
+export async function auditEachRun(
+  { db, project, userId }: ProjectContext,
+  runIds: number[],
+  action: string,
+  detail: object = {},
+  was?: Prisma.Sql,
+): Promise<void> {
+  const old = was ? Prisma.sql`|| jsonb_build_object('was', ${was})` : Prisma.empty;
+  await db.$executeRaw`
+    INSERT INTO "AuditEntry" ("projectId", "runId", "userId", action, detail)
+    SELECT ${project.id}, r.id, ${userId}, ${action},
+      ${JSON.stringify({ ...detail, bulk: true })}::jsonb ${old}
+    FROM "Run" r WHERE r.id = ANY(${runIds}::int[]) ORDER BY r.id`;
+}
+
+type Entry = Pick<Row.AuditEntry, 'id' | 'userId' | 'action' | 'createdAt'> & {
+  detail: Record<string, unknown> | null;
+  run: { id: string; sourceId: string } | null;
+};
+
+const BULK = Prisma.sql`coalesce(e.detail @> '{"bulk": true}', FALSE)`;
+/** Asking for work when there is none. */
+const IDLE = Prisma.sql`(e."runId" IS NULL AND e.action IN ('review.claim', 'dispute.claim'))`;
+
+function conditions(ctx: ProjectContext, query: contracts.AuditQuery, run?: Row.Run): Prisma.Sql {
+  const { person, action, routine } = query;
+  const all = [
+    Prisma.sql`e."projectId" = ${ctx.project.id}`,
+    // On a blind run, only one's own work. Whether a bulk action reached it would tell its state.
+    Prisma.sql`(e."runId" IS NULL OR ${visibleSql(ctx)}
+      OR (e."userId" = ${ctx.userId} AND NOT ${BULK}))`,
+    run && Prisma.sql`e."runId" = ${run.id}`,
+    person === NO_PERSON
+      ? Prisma.sql`e."userId" IS NULL`
+      : person && Prisma.sql`e."userId" = ${person}`,
+    action && Prisma.sql`e.action = ${action}`,
+    !routine && !action && Prisma.sql`e.action <> ALL(${ROUTINE_ACTIONS}::text[])`,
+    !routine && !run && Prisma.sql`NOT ${BULK} AND NOT ${IDLE}`,
+  ];
+  return Prisma.join(
+    all.filter((condition) => typeof condition === 'object'),
+    ' AND ',
+  );
+}
+
+/**
+ * A reason or a note is free text, which can tell what a run's labels say. On a blind run the old
+ * value may be someone else's. The entry of a bulk action names no run, so it may be about any.
+ */
+function detailSql(ctx: ProjectContext, blindToAny: boolean): Prisma.Sql {
+  return Prisma.sql`CASE
+    WHEN e."runId" IS NOT NULL AND NOT ${visibleSql(ctx)} THEN e.detail - 'was'
+    WHEN e.action = 'runs.setExclusion' AND e."runId" IS NULL AND ${blindToAny}::boolean
+      AND e."userId" IS DISTINCT FROM ${ctx.userId} THEN e.detail - 'reason'
+    ELSE e.detail END`;
+}
+
+/** Members, and former members: everyone who joined or left did so in an entry. */
+function loadPeople({ db, project }: ProjectContext): Promise<contracts.AuditLog['people']> {
+  return db.$queryRaw`
+    SELECT id, name FROM "User" WHERE id IN (
+      SELECT "userId" FROM "Member" WHERE "projectId" = ${project.id}
+      UNION SELECT detail->>'user' FROM "AuditEntry"
+        WHERE "projectId" = ${project.id} AND "runId" IS NULL AND action = 'member.remove')
+    ORDER BY name, id`;
+}
+
+async function aboutRun(
+  ctx: ProjectContext,
+  run: Row.Run,
+): Promise<Pick<contracts.AuditLog, 'blind' | 'run'>> {
+  const blind = (await runsWhere(ctx.db, [run.id], blindSql(ctx))).size > 0;
+  const exposures = await ctx.db.exposure.findMany({
+    where: { runId: run.id },
+    include: { user: { select: { name: true } } },
+    orderBy: { createdAt: 'asc' },
+  });
+  const openedBy = (blind ? [] : exposures).map(({ user, createdAt }) => ({
+    name: user.name,
+    createdAt: createdAt.toISOString(),
+  }));
+  return { blind, run: { sourceId: run.sourceId, openedBy } };
+}
+
+export const listAudit = operation(contracts.listAudit, async (ctx, input) => {
+  const run = input.run ? await findRun(ctx, input.run) : undefined;
+  const blindToAny = (await countBlindRuns(ctx)) > 0;
+  const entries = await ctx.db.$queryRaw<Entry[]>`
+    SELECT e.id, e."userId", e.action, ${detailSql(ctx, blindToAny)} AS detail, e."createdAt", CASE WHEN r.id IS NOT NULL
+      THEN jsonb_build_object('id', r.digest, 'sourceId', r."sourceId") END AS run
+    FROM "AuditEntry" e LEFT JOIN "Run" r ON r.id = e."runId"
+    WHERE ${conditions(ctx, input, run)} AND e.id < ${cursorId(input.cursor) ?? 2 ** 31 - 1}
+    ORDER BY e.id DESC LIMIT ${input.limit + 1}`;
+  const mentioned = entries.flatMap(({ userId, detail }) => [userId, detail?.user]);
+  const users = await ctx.db.user.findMany({
+    where: { id: { in: mentioned.filter((id) => typeof id === 'string') } },
+    select: { id: true, name: true },
+  });
+  const nameOf = (id: unknown): string =>
+    users.find((user) => user.id === id)?.name ?? 'A deleted account';
+
+  const page = toPage(entries, input.limit, ({ userId, detail, createdAt, ...entry }) => ({
+    ...entry,
+    createdAt: createdAt.toISOString(),
+    person: userId && nameOf(userId),
+    words: actionPhrase(entry.action, detail ?? undefined),
+    detail: detailText({ ...detail, ...(detail?.user ? { user: nameOf(detail.user) } : {}) }),
+  }));
+  return {
+    ...page,
+    people: await loadPeople(ctx),
+    ...(run ? await aboutRun(ctx, run) : { run: null, blind: blindToAny }),
+  };
+});

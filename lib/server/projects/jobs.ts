@@ -1,0 +1,27 @@
+import * as contracts from '@/lib/core/api/jobs';
+import { Refusal } from '@/lib/core/errors';
+import type { ProjectContext } from '../platform/context';
+import type { Row } from '../platform/db';
+import { operation } from '../platform/operation';
+
+export async function findJob(ctx: ProjectContext, id: string): Promise<Row.Job> {
+  const job = await ctx.db.job.findFirst({ where: { id, projectId: ctx.project.id } });
+  if (!job) throw new Refusal('not_found', 'This project has no such job.');
+  return job;
+}
+
+export const getJob = operation(contracts.getJob, (ctx, input) => findJob(ctx, input.job));
+
+export const cancelJob = operation(contracts.cancelJob, async (ctx, input) => {
+  const { id, kind } = await findJob(ctx, input.job);
+  await ctx.db.job.updateMany({
+    where: { id, status: 'queued' },
+    data: { status: 'cancelled', cancelRequested: true, finishedAt: new Date() },
+  });
+  await ctx.db.job.updateMany({
+    where: { id, status: 'running' },
+    data: { cancelRequested: true },
+  });
+  await ctx.audit({ detail: { job: id, kind } });
+  return findJob(ctx, id);
+});

@@ -1,0 +1,133 @@
+import type { Evidence } from '@/lib/core/labels/finding';
+import type { Taxonomy } from '@/lib/core/labels/taxonomy';
+import type { Source } from '@/lib/core/trace/run';
+import type { Step } from '@/lib/core/trace/step';
+import { partText, stepText } from '@/lib/core/trace/text';
+import type { ReleaseEntry, ReleaseFacts } from '../writer/input';
+import type { Detection } from './detect';
+import { mapText } from './map-text';
+import { createMasker, type Masker } from './masker';
+import { mapLabels } from './withhold';
+
+/** A quotation may hold only half of a secret, so it is cut afresh from the masked step. */
+function requote(evidence: Evidence, before?: Step, after?: Step): Evidence {
+  const { part = 0, start, end } = evidence;
+  const atOffsets = (step?: Step): string | undefined => {
+    const quoted = step?.parts[part];
+    return quoted && [...partText(quoted)].slice(start, end).join('');
+  };
+  if (start !== undefined && atOffsets(before) === evidence.quote) {
+    return { ...evidence, quote: atOffsets(after) ?? '' };
+  }
+  for (const [index, part] of before?.parts.entries() ?? []) {
+    const masked = after?.parts[index];
+    if (!masked || partText(masked) === partText(part)) continue;
+    const at = partText(part).indexOf(evidence.quote);
+    if (at < 0) continue;
+    const from = [...partText(part).slice(0, at)].length;
+    const quote = [...partText(masked)].slice(from, from + [...evidence.quote].length).join('');
+    return { ...evidence, quote };
+  }
+  return evidence;
+}
+
+function maskSource(source: Source, mask: Masker): Source {
+  return { ...mapText(source, mask), credit: source.credit && mask(source.credit) };
+}
+
+/** A pseudonym stays whole, since it joins a finding to its review. */
+function maskCredit(credit: string | undefined, mask: Masker): string | undefined {
+  return credit?.replace(/(?<=:).*/s, mask);
+}
+
+/** The id of a class is made from its name. Ids have to stay distinct, so it is replaced whole. */
+function idMasker(mask: Masker): Masker {
+  const ids = new Map<string, string>();
+  return (id) => {
+    const holdsValue = [id, id.replace(/[_-]/g, ' ')].some((text) => mask(text) !== text);
+    if (holdsValue && !ids.has(id)) ids.set(id, `masked_${ids.size + 1}`);
+    return ids.get(id) ?? id;
+  };
+}
+
+function maskTaxonomy(taxonomy: Taxonomy, mask: Masker, maskId: Masker): Taxonomy {
+  const classes = taxonomy.classes.map((each) => ({
+    ...mapText(each, mask),
+    id: maskId(each.id),
+    mapsTo: each.mapsTo && maskId(each.mapsTo),
+  }));
+  return { ...mapText(taxonomy, mask), id: maskId(taxonomy.id), classes };
+}
+
+export interface Redactor {
+  /** Whether nothing would be left of a value. */
+  hides(found: Detection): boolean;
+  entry(entry: ReleaseEntry): ReleaseEntry;
+  facts(facts: ReleaseFacts): ReleaseFacts;
+}
+
+/**
+ * A member's name is masked in what the team wrote; everything else is masked everywhere. A name
+ * that a label takes from the trace stays, since a gap there would show that it is a member's.
+ */
+export function createRedactor(chosen: Detection[]): Redactor {
+  const values = chosen.filter(({ kind }) => kind !== 'name').map(({ value }) => value);
+  const names = chosen.filter(({ kind }) => kind === 'name').map(({ value }) => value);
+  const [inTraces, inLabels] = [createMasker(values), createMasker(values, names)];
+  const maskId = idMasker(inLabels);
+
+  /** For a quotation or a correction, which starts as the trace's own text. */
+  function maskCopy(text: string, steps: Step[]): string {
+    const masked = inLabels(text);
+    if (masked === inTraces(text)) return masked;
+    const trace = steps.map(stepText).join('\n');
+    const added = names.filter((name) => createMasker([], [name])(trace) === trace);
+    return createMasker(values, added)(text);
+  }
+
+  return {
+    hides: ({ kind, value }) => /^█+$/.test((kind === 'name' ? inLabels : inTraces)(value)),
+    facts: ({ notes, guideline, batches, exclusions, taxonomies, ...rest }) => ({
+      ...rest,
+      project: inTraces(rest.project),
+      sources: rest.sources.map((source) => maskSource(source, inTraces)),
+      taxonomies: taxonomies.map((taxonomy) => maskTaxonomy(taxonomy, inLabels, maskId)),
+      ...mapText({ notes, guideline, batches, exclusions }, inLabels),
+    }),
+    entry(entry) {
+      if (chosen.length === 0) return entry;
+      let redacted = false;
+      const run = mapText(entry.run, (text) => {
+        const masked = inTraces(text);
+        redacted ||= masked !== text;
+        return masked;
+      });
+      run.source = maskSource(entry.run.source, inTraces);
+      const placement = mapText(entry.placement, inTraces);
+      return mapLabels({ ...entry, run, placement, redacted }, (label) => {
+        const findings = label.findings.map((finding) => ({
+          ...mapText(finding, inLabels),
+          category: finding.category && maskId(finding.category),
+          credit: maskCredit(finding.credit, inTraces),
+          evidence: finding.evidence?.map((evidence) => {
+            const index = (evidence.step ?? finding.step) - 1;
+            const cut = requote(evidence, entry.run.steps[index], run.steps[index]);
+            return { ...cut, quote: maskCopy(cut.quote, run.steps) };
+          }),
+        }));
+        const correction = label.correction && {
+          ...label.correction,
+          text: maskCopy(label.correction.text, run.steps),
+        };
+        return {
+          ...mapText(label, inLabels),
+          failureClass: label.failureClass && maskId(label.failureClass),
+          taxonomy: label.taxonomy && maskId(label.taxonomy),
+          findings,
+          correction,
+          source: inTraces(label.source),
+        };
+      });
+    },
+  };
+}

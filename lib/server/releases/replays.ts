@@ -1,0 +1,161 @@
+import type { z } from 'zod';
+import * as contracts from '@/lib/core/api/replays';
+import { correctionSchema } from '@/lib/core/labels/answer';
+import { labelSchema } from '@/lib/core/labels/label';
+import { jsonLine } from '@/lib/formats/release/folder';
+import { readReplayOutcomes, type Rerun } from '@/lib/formats/release/replay-outcomes';
+import { closedSql, type Viewer } from '../labels/visibility';
+import type { ProjectContext } from '../platform/context';
+import { json, Prisma, type Row } from '../platform/db';
+import { operation } from '../platform/operation';
+import { maskedValues } from './masking/masks';
+import { createRedactor } from './masking/redact';
+import { resolveMasks } from './masking/scan';
+import { readRuns, runSizes } from './read-runs';
+import { projectMasks, projectPeople } from './stored-masks';
+import type { ReleaseEntry } from './writer/input';
+import { redactedReplayLine, replayId } from './writer/replay';
+
+/** Runs "Run" r whose final label the viewer may see and corrects the decisive step. */
+export function replayableSql(viewer: Viewer): Prisma.Sql {
+  return Prisma.sql`(${closedSql(viewer)} AND r."finalVerdict" = 'decisive'
+    AND (r."finalLabel" #>> '{correction,step}')::int = r."finalStep")`;
+}
+
+type Item = z.infer<typeof contracts.listReplays.output>['items'][number];
+
+export const listReplays = operation(contracts.listReplays, async (ctx, input) => {
+  // Reruns of a correction that has since been replaced are kept, but say nothing of this one.
+  const replays = Prisma.sql`
+    SELECT r.digest AS run, r."sourceId", left(r.task, 200) AS task, r."finalStep" AS step,
+      count(o.attempt)::int AS reruns, (count(*) FILTER (WHERE o.succeeded))::int AS succeeded,
+      CASE WHEN count(o.attempt) = 0 THEN 'untried'
+        WHEN 2 * count(*) FILTER (WHERE o.succeeded) > count(o.attempt) THEN 'confirmed'
+        ELSE 'unconfirmed' END AS status
+    FROM "Run" r
+    LEFT JOIN "Rerun" o ON o."runId" = r.id AND o.correction = r."finalLabel" -> 'correction'
+    WHERE ${replayableSql(ctx)} GROUP BY r.id`;
+  const counts = await ctx.db.$queryRaw<{ status: contracts.ReplayStatus; runs: number }[]>`
+    SELECT status, count(*)::int AS runs FROM (${replays}) replay GROUP BY status`;
+  const rows = await ctx.db.$queryRaw<Item[]>`
+    SELECT * FROM (${replays}) replay
+    WHERE run > ${input.cursor ?? ''} AND status = coalesce(${input.status ?? null}::text, status)
+    ORDER BY run LIMIT ${input.limit + 1}`;
+
+  const totals = { confirmed: 0, unconfirmed: 0, untried: 0 };
+  for (const { status, runs } of counts) totals[status] = runs;
+  const items = rows.slice(0, input.limit);
+  return {
+    items,
+    totals,
+    nextCursor: rows.length > input.limit ? (items.at(-1)?.run ?? null) : null,
+  };
+});
+
+export const exportReplays = operation(contracts.exportReplays, async (ctx) => {
+  const { db, project } = ctx;
+  const runs = await runSizes(db, replayableSql(ctx));
+  const [masks, people] = [await projectMasks(db, project.id), await projectPeople(db, project.id)];
+  await ctx.audit({ detail: { runs: runs.length } });
+
+  async function* entries(): AsyncGenerator<ReleaseEntry> {
+    for await (const page of readRuns(db, runs)) {
+      for (const { row, run } of page) {
+        const final = labelSchema.nullable().parse(row.finalLabel);
+        // This export holds every trace, so the scan must read those that a release withholds.
+        // A replay line has no use for a split or a basis.
+        yield {
+          run: { ...run, source: { ...run.source, mayReshare: true } },
+          placement: { taskId: '', split: 'train' },
+          final: final && { ...final, basis: 'agreed' },
+          reviews: [],
+          rulings: [],
+        };
+      }
+    }
+  }
+  async function* lines(): AsyncGenerator<string> {
+    const redactor = createRedactor(maskedValues(await resolveMasks({ entries, people }, masks)));
+    for await (const entry of entries()) {
+      const line = redactedReplayLine(entry, redactor.entry(entry));
+      if (line) yield jsonLine(line);
+    }
+  }
+  const fileName = `${project.slug}-replay.jsonl`;
+  return { fileName, mediaType: 'application/x-ndjson', body: lines() };
+});
+
+async function currentReplays(ctx: ProjectContext, ids: string[]) {
+  const digests = ids.map((id) => id.slice(0, id.lastIndexOf('-')));
+  const rows = await ctx.db.$queryRaw<{ id: number; digest: string; correction: unknown }[]>`
+    SELECT r.id, r.digest, r."finalLabel" -> 'correction' AS correction FROM "Run" r
+    WHERE r.digest = ANY(${digests}::text[]) AND ${replayableSql(ctx)}`;
+  return new Map(
+    rows.map((row) => {
+      const correction = correctionSchema.parse(row.correction);
+      return [replayId(row.digest, correction), { runId: row.id, correction: json(correction) }];
+    }),
+  );
+}
+
+type Recorded = Pick<Row.Rerun, 'replay' | 'attempt' | 'succeeded' | 'file'>;
+
+const keyOf = ({ replay, attempt }: Pick<Rerun, 'replay' | 'attempt'>): string =>
+  `${replay} ${attempt}`;
+
+/** Reruns that name no file are stored under bare positions. Whether these rows are exactly those. */
+function isStoredByPosition(reruns: Rerun[], recorded: Recorded[]): boolean {
+  const outline = (rows: Omit<Recorded, 'file'>[]) =>
+    rows
+      .map((row) => `${keyOf(row)} ${row.succeeded}`)
+      .sort()
+      .join();
+  const named = new Set(reruns.map(({ replay }) => replay));
+  return (
+    outline(reruns) === outline(recorded.filter(({ replay, file }) => !file && named.has(replay)))
+  );
+}
+
+export const importReplayOutcomes = operation(
+  contracts.importReplayOutcomes,
+  async (ctx, input) => {
+    const { reruns, rejected, file } = readReplayOutcomes(input.text);
+    const replays = await currentReplays(
+      ctx,
+      reruns.map(({ replay }) => replay),
+    );
+    const recorded = await ctx.db.$queryRaw<Recorded[]>`
+      SELECT replay, attempt, succeeded, file FROM "Rerun"
+      WHERE "runId" = ANY(${[...replays.values()].map(({ runId }) => runId)}::int[])`;
+    const known = new Map(recorded.map((rerun) => [keyOf(rerun), rerun.succeeded]));
+    const byPosition = isStoredByPosition(
+      reruns.filter(({ replay }) => replays.has(replay)),
+      recorded,
+    );
+    const inFile = new Map<string, boolean>();
+
+    const data: Prisma.RerunCreateManyInput[] = [];
+    let duplicates = 0;
+    for (const rerun of reruns) {
+      const { place, replay, succeeded } = rerun;
+      const attempt = rerun.numbered || byPosition ? rerun.attempt : `${file}:${rerun.attempt}`;
+      const target = replays.get(replay);
+      const before = known.get(keyOf({ replay, attempt })) ?? inFile.get(keyOf(rerun));
+      inFile.set(keyOf(rerun), before ?? succeeded);
+      if (!target) {
+        const message = `This project has no replay "${replay.slice(0, 80)}". If its correction has changed, export the runs again.`;
+        rejected.push({ place, message });
+      } else if (before === undefined) {
+        data.push({ ...target, replay, attempt, succeeded, file });
+      } else if (before === succeeded) {
+        duplicates++;
+      } else {
+        const message = `Attempt ${rerun.attempt} of ${replay} is recorded with the other outcome. Give a new rerun its own "attempt".`;
+        rejected.push({ place, message });
+      }
+    }
+    const { count: added } = await ctx.db.rerun.createMany({ data, skipDuplicates: true });
+    await ctx.audit({ detail: { added, duplicates, rejected: rejected.length } });
+    return { added, duplicates, rejected };
+  },
+);

@@ -1,0 +1,48 @@
+import { expect, it } from 'vitest';
+import { decisive, seedProject, seedReview, seedRun } from '@/test/support/seed';
+import { OPERATOR } from '../platform/context';
+import { db } from '../platform/db';
+import { importReplayOutcomes, listReplays } from '.';
+import { replayId } from './writer/replay';
+
+async function setUp() {
+  const project = await seedProject();
+  const scope = { project: project.slug };
+  const run = await seedRun(project);
+  const correction = { step: 4, part: 0, text: 'Better.' };
+  for (const source of ['One', 'Two'])
+    await seedReview(project, run, source, decisive(4, { correction }));
+  const replay = replayId(run.digest, correction);
+  const send = (rows: string[], header = 'replay,outcome', end = '\n') =>
+    importReplayOutcomes(OPERATOR, {
+      ...scope,
+      text: [header, ...rows.map((row) => `${replay},${row}`)].join(end),
+    });
+  const tally = async () => (await listReplays(OPERATOR, scope)).items[0];
+  return { stored: { runId: run.id, replay, correction }, send, tally };
+}
+
+it('a second file without attempts adds reruns, and the same file again does not', async () => {
+  const { send, tally } = await setUp();
+  await send(['succeeded']);
+  expect(await send(['failed', 'failed'])).toEqual({ added: 2, duplicates: 0, rejected: [] });
+  expect(await send(['failed', 'failed'], 'Replay,Outcome', '\r\n')).toMatchObject({
+    added: 0,
+    duplicates: 2,
+  });
+  expect(await tally()).toMatchObject({ reruns: 3, succeeded: 1, status: 'unconfirmed' });
+});
+
+it('files that differ only in another column are different reruns', async () => {
+  const { send, tally } = await setUp();
+  for (const seed of [1, 2, 2]) await send([`failed,${seed}`], 'replay,outcome,seed');
+  await send(['failed,1'], 'replay,outcome,attempt');
+  expect(await tally()).toMatchObject({ reruns: 3 });
+});
+
+it('a file whose reruns are stored under bare positions is not counted again', async () => {
+  const { stored, send } = await setUp();
+  await db().rerun.create({ data: { ...stored, attempt: '1', succeeded: true } });
+  expect(await send(['succeeded'])).toMatchObject({ added: 0, duplicates: 1 });
+  expect(await send(['succeeded', 'failed'])).toMatchObject({ added: 2 });
+});

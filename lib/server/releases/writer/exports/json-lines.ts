@@ -1,0 +1,57 @@
+import { z } from 'zod';
+import { labelSchema } from '@/lib/core/labels/label';
+import { sha256, type FolderWriter } from '@/lib/formats/release/folder';
+import { LINE_SCHEMAS } from '@/lib/formats/release/lines';
+import { isStrict, mayReshare, type ReleaseEntry } from '../input';
+import type { Exporter } from './exporter';
+
+/** A run is released with a task id even if it had none, and an import of it keeps that id. */
+function traceDigest({ id, sourceId, task, ...rest }: ReleaseEntry['run'], taskId: string): string {
+  return sha256(JSON.stringify({ id, sourceId, task, taskId, ...rest })).slice(0, 32);
+}
+
+/** The release proper. Parsing each line fixes its key order and drops any field not in the schema. */
+export async function jsonLinesExporter(folder: FolderWriter): Promise<Exporter> {
+  for (const [name, schema] of Object.entries(LINE_SCHEMAS)) {
+    await folder.text(`${name}.jsonl`, '');
+    await folder.json(`schema/${name}.schema.json`, {
+      title: `One line of ${name}.jsonl in a Faultline release`,
+      ...z.toJSONSchema(schema, { io: 'input', target: 'draft-7' }),
+    });
+  }
+  const write = (name: keyof typeof LINE_SCHEMAS, line: object): Promise<void> =>
+    folder.line(`${name}.jsonl`, LINE_SCHEMAS[name].parse(line));
+
+  return {
+    async add({ run, placement, final, reviews, rulings, redacted }, stepRefs) {
+      const strict = isStrict(final);
+      const withheld = !mayReshare(run.source);
+      const label = final && { ...final, kind: 'final', assisted: final.assisted ?? false };
+      if (!withheld) {
+        const labels = label ? [labelSchema.parse(label)] : [];
+        await write('runs', {
+          ...run,
+          ...placement,
+          labels,
+          strict,
+          redacted: redacted || undefined,
+        });
+      }
+      await write('splits', {
+        run: run.id,
+        sourceId: run.sourceId,
+        source: run.source.name,
+        ...placement,
+        strict,
+        stepCount: stepRefs.length,
+        withheld,
+        traceDigest: withheld ? undefined : traceDigest(run, placement.taskId),
+      });
+      if (label) await write('labels', { ...label, run: run.id, strict });
+      for (const review of reviews)
+        await write('reviews', { ...review, run: run.id, kind: 'review' });
+      for (const ruling of rulings)
+        await write('rulings', { ...ruling, run: run.id, kind: 'ruling' });
+    },
+  };
+}

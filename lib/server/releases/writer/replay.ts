@@ -1,0 +1,79 @@
+import type { Correction } from '@/lib/core/labels/answer';
+import type { Label } from '@/lib/core/labels/label';
+import type { Run } from '@/lib/core/trace/run';
+import type { Part, Step } from '@/lib/core/trace/step';
+import { partText } from '@/lib/core/trace/text';
+import { sha256 } from '@/lib/formats/release/folder';
+import type { ReleaseEntry } from './input';
+
+/** The correction of a decisive label, if it rewrites the decisive step. */
+export function decisiveCorrection(label: Label | null): Correction | null {
+  const correction = label?.verdict === 'decisive' ? label.correction : undefined;
+  return correction && correction.step === label?.steps[0] ? correction : null;
+}
+
+/** Names one counterfactual, so that an outcome is never credited to a later, different correction. */
+export function replayId(run: string, { step, part, text }: Correction): string {
+  return `${run}-${sha256(JSON.stringify([step, part, text])).slice(0, 12)}`;
+}
+
+export interface CorrectedRun {
+  /** The steps before the decisive one. */
+  before: Step[];
+  original: Step;
+  corrected: Step;
+}
+
+/** Null when the correction does not fit the run or changes nothing. */
+export function applyCorrection(steps: Step[], correction: Correction): CorrectedRun | null {
+  const step = steps[correction.step - 1];
+  const target = step?.parts[correction.part];
+  if (!step || !target || target.type === 'image' || partText(target) === correction.text) {
+    return null;
+  }
+  // What the environment answered to the original action would not have followed the new one.
+  const stale = step.parts.findIndex(
+    (part, index) =>
+      index > correction.part && target.type !== 'tool_result' && part.type === 'tool_result',
+  );
+  const parts = stale < 0 ? step.parts : step.parts.slice(0, stale);
+  const rewritten: Part =
+    target.type === 'tool_call'
+      ? { ...target, arguments: correction.text }
+      : { ...target, text: correction.text };
+  if (rewritten.type === 'tool_result') delete rewritten.isError;
+  return {
+    before: steps.slice(0, correction.step - 1),
+    original: { ...step, parts },
+    corrected: { ...step, error: false, parts: parts.with(correction.part, rewritten) },
+  };
+}
+
+/** A run up to its decisive step, corrected, with what a harness needs to carry on from there. */
+export function replayLine(
+  run: Omit<Run, 'labels'>,
+  final: Label | null,
+  id?: string,
+): object | null {
+  const correction = decisiveCorrection(final);
+  const applied = correction && applyCorrection(run.steps, correction);
+  if (!correction || !applied) return null;
+  const { sourceId, task, taskId, trial, benchmark, model, agent, versions, tools } = run;
+  return {
+    formatVersion: 1,
+    replay: id ?? replayId(run.id, correction),
+    run: run.id,
+    ...{ sourceId, task, taskId, trial, benchmark, model, agent, versions, tools },
+    step: correction.step,
+    assisted: final?.assisted ?? false,
+    steps: [...applied.before, applied.corrected],
+  };
+}
+
+/** The id is that of the correction as stored, so outcomes of a redacted replay still match. */
+export function redactedReplayLine(original: ReleaseEntry, redacted: ReleaseEntry): object | null {
+  const correction = decisiveCorrection(original.final);
+  return (
+    correction && replayLine(redacted.run, redacted.final, replayId(original.run.id, correction))
+  );
+}

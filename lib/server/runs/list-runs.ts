@@ -1,0 +1,146 @@
+import type { RunScope } from '@/lib/core/api/run-table';
+import * as contracts from '@/lib/core/api/run-table';
+import { RUN_FIELDS, valueName, type RunField } from '@/lib/core/campaign/fields';
+import { LENGTH_LIMITS } from '@/lib/core/trace/length';
+import { projectTaxonomies } from '../labels/current-guideline';
+import { findRun } from '../labels/find-run';
+import { blindSql, closedSql, visibleSql, type Viewer } from '../labels/visibility';
+import { Prisma } from '../platform/db';
+import { operation } from '../platform/operation';
+import { behindSql } from './figure-filter';
+import { firstHits, searchSql } from './search';
+
+/** What the expressions below select from. */
+export const RUNS = Prisma.sql`"Run" r LEFT JOIN "Batch" b ON b.id = r."batchId"`;
+
+/**
+ * Each field as the viewer may know it. Rows, filters, counts and strata all use these, so none
+ * can tell more than another.
+ */
+export function fieldsSql(viewer: Viewer): Record<RunField, Prisma.Sql> {
+  const blind = blindSql(viewer);
+  const withheld = viewer.project.policy.showOutcome
+    ? Prisma.sql`b."hideOutcome"`
+    : Prisma.sql`TRUE`;
+  return {
+    benchmark: Prisma.sql`r.benchmark`,
+    model: Prisma.sql`r.model`,
+    taskCategory: Prisma.sql`r."taskCategory"`,
+    outcome: Prisma.sql`CASE WHEN ${withheld} AND ${blind} THEN 'hidden' ELSE r.outcome::text END`,
+    length: Prisma.sql`CASE WHEN r."stepCount" <= ${LENGTH_LIMITS.short} THEN 'short'
+      WHEN r."stepCount" <= ${LENGTH_LIMITS.medium} THEN 'medium' ELSE 'long' END`,
+    state: Prisma.sql`CASE WHEN ${blind} THEN 'hidden' ELSE r.state::text END`,
+    class: Prisma.sql`CASE WHEN ${closedSql(viewer)} THEN r."finalClass" END`,
+    batch: Prisma.sql`b.name`,
+  };
+}
+
+/** On `RUNS`: the project's runs that a filter and a selection leave. */
+export async function scopeSql(
+  viewer: Viewer,
+  { filter = {}, runs }: RunScope,
+): Promise<Prisma.Sql> {
+  const fields = fieldsSql(viewer);
+  const conditions = [
+    Prisma.sql`r."projectId" = ${viewer.project.id}`,
+    ...RUN_FIELDS.filter((field) => filter[field] !== undefined).map(
+      (field) => Prisma.sql`${fields[field]} = ${filter[field]}`,
+    ),
+    ...(await behindSql(viewer, filter)),
+  ];
+  if (runs) conditions.push(Prisma.sql`r.digest = ANY(${runs}::text[])`);
+  const filtered = Prisma.join(conditions, ' AND ');
+  if (!filter.q) return filtered;
+  // The CASE keeps the search from reading runs that the filters rule out.
+  return Prisma.sql`r."projectId" = ${viewer.project.id}
+    AND CASE WHEN ${filtered} THEN ${await searchSql(viewer, filter.q)} END`;
+}
+
+/**
+ * On `RUNS`: ascending keys, after which the digest breaks ties. Sources often keep successes
+ * together, so runs with a hidden outcome are not put in the order of import.
+ */
+function orderSql(viewer: Viewer, sort: contracts.RunSort): Prisma.Sql {
+  const byLength = { oldest: 0, newest: 0, longest: -1, shortest: 1 }[sort];
+  return Prisma.sql`r."stepCount" * ${byLength}::int AS length,
+    CASE WHEN ${fieldsSql(viewer).outcome} = 'hidden' THEN ${2 ** 31 - 1}::int
+      ELSE r.id * ${sort === 'newest' ? -1 : 1}::int END AS place, r.digest`;
+}
+
+type StoredRow = Omit<contracts.TableRow, 'id' | 'className' | 'hit'> & {
+  id: number;
+  digest: string;
+  class: string | null;
+};
+
+function loadRows(viewer: Viewer, ids: number[]): Promise<StoredRow[]> {
+  const fields = fieldsSql(viewer);
+  const visible = visibleSql(viewer);
+  return viewer.db.$queryRaw<StoredRow[]>`
+    SELECT r.id, r.digest, r."sourceId", left(r.task, 300) AS task, r.benchmark, r.model,
+      r."taskCategory", r."stepCount", b.name AS batch,
+      ${fields.outcome} AS outcome, ${fields.state} AS state, ${fields.class} AS class,
+      CASE WHEN ${visible} THEN r.purpose::text END AS purpose,
+      CASE WHEN ${visible} THEN r."reviewsIn" END AS "reviewsIn",
+      CASE WHEN ${visible} THEN r."reviewsWanted" END AS "reviewsWanted",
+      CASE WHEN ${closedSql(viewer)} THEN r."finalStep" END AS "finalStep",
+      CASE WHEN ${closedSql(viewer)} THEN r."finalVerdict" END AS "finalVerdict",
+      CASE WHEN ${closedSql(viewer)} THEN r."finalLabel" -> 'steps' END AS "finalSteps"
+    FROM ${RUNS} WHERE r.id = ANY(${ids}::int[]) ORDER BY array_position(${ids}::int[], r.id)`;
+}
+
+export const listRuns = operation(contracts.listRuns, async (ctx, input) => {
+  const { project: _project, sort, cursor, limit, ...filter } = input;
+  const order = orderSql(ctx, sort);
+  const pastCursor = cursor
+    ? Prisma.sql`(length, place, digest) > (
+        SELECT ${order} FROM ${RUNS} WHERE r.id = ${(await findRun(ctx, cursor)).id})`
+    : Prisma.sql`TRUE`;
+  const [found] = await ctx.db.$queryRaw<{ total: number; hidden: number; ids: number[] }[]>`
+    WITH matched AS MATERIALIZED (
+      SELECT r.id, ${order}, ${blindSql(ctx)} AS blind
+      FROM ${RUNS} WHERE ${await scopeSql(ctx, { filter })})
+    SELECT count(*)::int AS total, count(*) FILTER (WHERE blind)::int AS hidden,
+      ARRAY(SELECT id FROM matched WHERE ${pastCursor}
+        ORDER BY length, place, digest LIMIT ${limit + 1}) AS ids
+    FROM matched`;
+  const { total = 0, hidden = 0, ids = [] } = found ?? {};
+  const [rows, hits, taxonomies] = await Promise.all([
+    loadRows(ctx, ids),
+    firstHits(ctx, ids, filter.q ?? ''),
+    projectTaxonomies(ctx.db, ctx.project.id),
+  ]);
+  const items = rows.slice(0, limit).map((row) => ({
+    ...row,
+    id: row.digest,
+    className: row.class && valueName('class', row.class, taxonomies),
+    hit: hits.get(row.id) ?? null,
+  }));
+  return { items, nextCursor: (rows.length > limit && items.at(-1)?.id) || null, total, hidden };
+});
+
+const MOST_VALUES = 200;
+
+const column = (field: RunField): Prisma.Sql => Prisma.raw(`"${field}"`);
+
+export const getRunFacets = operation(contracts.getRunFacets, async (ctx) => {
+  const fields = fieldsSql(ctx);
+  const columns = Prisma.join(RUN_FIELDS.map(column));
+  const named = RUN_FIELDS.map((field) => Prisma.sql`${fields[field]} AS ${column(field)}`);
+  // Each row of the result counts one value of one field; its other fields are null.
+  const rows = await ctx.db.$queryRaw<(Record<RunField, string | null> & { runs: number })[]>`
+    WITH shown AS MATERIALIZED (
+      SELECT ${Prisma.join(named)} FROM ${RUNS} WHERE r."projectId" = ${ctx.project.id})
+    SELECT ${columns}, count(*)::int AS runs FROM shown
+    GROUP BY GROUPING SETS (${columns}) ORDER BY runs DESC, ${columns}`;
+  const taxonomies = await projectTaxonomies(ctx.db, ctx.project.id);
+  const valuesOf = (field: RunField): contracts.Facets[RunField] =>
+    rows
+      .flatMap(({ [field]: value, runs }) => (value ? [{ value, runs }] : []))
+      .slice(0, MOST_VALUES)
+      .map((each) => ({ ...each, name: valueName(field, each.value, taxonomies) }))
+      .sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }));
+  return Object.fromEntries(
+    RUN_FIELDS.map((field) => [field, valuesOf(field)]),
+  ) as contracts.Facets;
+});

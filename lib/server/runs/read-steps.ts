@@ -1,0 +1,109 @@
+import { z } from 'zod';
+import * as contracts from '@/lib/core/api/steps';
+import { Refusal } from '@/lib/core/errors';
+import { cutStep, pageOf } from '@/lib/core/reading/pages';
+import type { OutlineRow } from '@/lib/core/reading/schemas';
+import { partSchema, roleSchema, type Step } from '@/lib/core/trace/step';
+import { partText } from '@/lib/core/trace/text';
+import { findRun } from '../labels/find-run';
+import { Prisma, type Db, type Row } from '../platform/db';
+import { operation } from '../platform/operation';
+
+/** Characters fetched at once, so that memory does not grow with the run. */
+const BATCH_SIZE = 2_000_000;
+const BATCH_STEPS = 1000;
+const LAST_STEPS = 8;
+const partsSchema = z.array(partSchema);
+
+interface Stretch {
+  from: number;
+  limit: number;
+}
+
+type Stored<T> = Omit<T, 'role' | 'parent' | 'parts'> & Pick<Row.Step, 'role' | 'parent'>;
+
+function within({ from, limit }: Stretch): Prisma.Sql {
+  return Prisma.sql`number >= ${from} AND number < ${from + limit}`;
+}
+
+export async function readOutline(db: Db, runId: number, stretch: Stretch): Promise<OutlineRow[]> {
+  const rows = await db.$queryRaw<Stored<OutlineRow>[]>`
+    SELECT number, actor, role, error, parent, summary, tools, size FROM "Step"
+    WHERE "runId" = ${runId} AND ${within(stretch)} ORDER BY number`;
+  return rows.map((row) => ({
+    ...row,
+    role: roleSchema.parse(row.role),
+    parent: row.parent ?? undefined,
+  }));
+}
+
+async function readWhere(db: Db, runId: number, condition: Prisma.Sql): Promise<Step[]> {
+  const rows = await db.$queryRaw<(Stored<Step> & { parts: string })[]>`
+    SELECT number, "sourceRef", actor, role, error, parent, parts FROM "Step"
+    WHERE "runId" = ${runId} AND ${condition} ORDER BY number`;
+  return rows.map((row) => ({
+    ...row,
+    role: roleSchema.parse(row.role),
+    parent: row.parent ?? undefined,
+    parts: partsSchema.parse(JSON.parse(row.parts)),
+  }));
+}
+
+export function readSteps(db: Db, runId: number, stretch: Stretch): Promise<Step[]> {
+  return readWhere(db, runId, within(stretch));
+}
+
+/** The end of a run, less any step too large to read in passing. */
+export function readLastSteps(db: Db, run: Pick<Row.Run, 'id' | 'stepCount'>): Promise<Step[]> {
+  const most = BATCH_SIZE / LAST_STEPS;
+  return readWhere(
+    db,
+    run.id,
+    Prisma.sql`number > ${run.stepCount - LAST_STEPS} AND size <= ${most}`,
+  );
+}
+
+export async function readStep(db: Db, runId: number, number: number): Promise<Step> {
+  const [step] = await readWhere(db, runId, Prisma.sql`number = ${number}`);
+  if (!step) throw new Refusal('not_found', `This run has no step ${number}.`);
+  return step;
+}
+
+/** A run's steps in order. `holding` (letters and digits, any case) skips the steps without it. */
+export async function* eachStep(db: Db, runId: number, holding = ''): AsyncGenerator<Step> {
+  const sizes = await db.step.findMany({
+    where: { runId, ...(holding && { parts: { contains: holding, mode: 'insensitive' } }) },
+    select: { number: true, size: true },
+    orderBy: { number: 'asc' },
+  });
+  let [batch, size]: [number[], number] = [[], 0];
+  for (const [index, step] of sizes.entries()) {
+    batch.push(step.number);
+    size += step.size;
+    if (size < BATCH_SIZE && batch.length < BATCH_STEPS && index < sizes.length - 1) continue;
+    yield* await readWhere(db, runId, Prisma.sql`number = ANY(${batch}::int[])`);
+    [batch, size] = [[], 0];
+  }
+}
+
+export const listSteps = operation(contracts.listSteps, async (ctx, input) => {
+  const run = await findRun(ctx, input.run);
+  return { items: (await readSteps(ctx.db, run.id, input)).map(cutStep) };
+});
+
+export const getStep = operation(contracts.getStep, async (ctx, input) => {
+  const run = await findRun(ctx, input.run);
+  return readStep(ctx.db, run.id, input.step);
+});
+
+export const getPartPage = operation(contracts.getPartPage, async (ctx, input) => {
+  const run = await findRun(ctx, input.run);
+  const part = (await readStep(ctx.db, run.id, input.step)).parts[input.part];
+  if (!part) throw new Refusal('not_found', `Step ${input.step} has no part ${input.part}.`);
+  return { text: pageOf(partText(part), input.page) };
+});
+
+export const getOutline = operation(contracts.getOutline, async (ctx, input) => {
+  const run = await findRun(ctx, input.run);
+  return { items: await readOutline(ctx.db, run.id, input) };
+});

@@ -1,0 +1,79 @@
+import * as contracts from '@/lib/core/api/steps';
+import { Refusal } from '@/lib/core/errors';
+import { alignRuns, sketchStep, type Sketch } from '@/lib/core/reading/align-runs';
+import { findInStep, requiredText, searchPattern } from '@/lib/core/reading/find';
+import { PatternFinder } from '@/lib/core/reading/patterns';
+import type { FindResult } from '@/lib/core/reading/schemas';
+import { findRun } from '../labels/find-run';
+import type { Db, Prisma, Row } from '../platform/db';
+import { operation } from '../platform/operation';
+import { eachStep } from './read-steps';
+import { showsOutcome, type Scope } from './run-view';
+
+export const findInRun = operation(contracts.findInRun, async (ctx, { run, query, mode }) => {
+  const { id } = await findRun(ctx, run);
+  const pattern = searchPattern(query, mode);
+  const found: FindResult = { hits: [], total: 0, steps: [] };
+  for await (const step of eachStep(ctx.db, id, requiredText(query, mode))) {
+    findInStep(found, step, pattern, mode);
+  }
+  return found;
+});
+
+export const getPatterns = operation(contracts.getPatterns, async (ctx, input) => {
+  const run = await findRun(ctx, input.run);
+  const finder = new PatternFinder();
+  for await (const step of eachStep(ctx.db, run.id)) finder.add(step);
+  return finder.patterns();
+});
+
+const MOST_SUCCESSES = 20;
+
+export type SuccessRow = Pick<
+  Row.Run,
+  'id' | 'digest' | 'sourceId' | 'trial' | 'model' | 'stepCount'
+>;
+
+function sameTask({ taskId, task, benchmark }: Row.Run): Prisma.RunWhereInput | undefined {
+  if (taskId !== null) return { taskId };
+  return task.trim() ? { taskId: null, task, benchmark } : undefined;
+}
+
+/** Naming a run here tells its outcome, so one whose outcome is hidden is never named. */
+export async function findSuccesses(ctx: Scope, run: Row.Run): Promise<SuccessRow[]> {
+  const task = sameTask(run);
+  if (!task || !(await showsOutcome(ctx, run))) return [];
+  const rows = await ctx.db.run.findMany({
+    where: {
+      ...task,
+      projectId: ctx.project.id,
+      id: { not: run.id },
+      outcome: 'succeeded',
+      OR: [{ batchId: null }, { batch: { hideOutcome: false } }],
+    },
+    select: { id: true, digest: true, sourceId: true, trial: true, model: true, stepCount: true },
+    orderBy: { id: 'asc' },
+    take: MOST_SUCCESSES,
+  });
+  // The same model differs in the fewest other ways.
+  return rows.sort((a, b) => Number(b.model === run.model) - Number(a.model === run.model));
+}
+
+export const listSuccesses = operation(contracts.listSuccesses, async (ctx, input) => {
+  const rows = await findSuccesses(ctx, await findRun(ctx, input.run));
+  return { items: rows.map((row) => ({ ...row, id: row.digest })) };
+});
+
+async function sketchRun(db: Db, runId: number): Promise<Sketch[]> {
+  const sketches: Sketch[] = [];
+  for await (const step of eachStep(db, runId)) sketches.push(sketchStep(step));
+  return sketches;
+}
+
+export const compareWithSuccess = operation(contracts.compareWithSuccess, async (ctx, input) => {
+  const run = await findRun(ctx, input.run);
+  const other = (await findSuccesses(ctx, run)).find(({ digest }) => digest === input.other);
+  if (!other)
+    throw new Refusal('not_found', `${input.other} is not listed as a success on this task.`);
+  return alignRuns(await sketchRun(ctx.db, run.id), await sketchRun(ctx.db, other.id));
+});

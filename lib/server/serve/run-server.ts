@@ -1,0 +1,107 @@
+import { isIPv6 } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { blobStore } from '../platform/blobs/choose-store';
+import { dataFolder, readSecret, refuseRootInOthersFolder } from '../platform/data-folder';
+import { migrate } from '../platform/database/migrations/migrate';
+import { openDatabase, type OpenDatabase } from '../platform/database/open-database';
+import { isDatabaseDown } from '../platform/database/outage';
+import { disconnect } from '../platform/db';
+import { log } from '../platform/log';
+import { claimDataFolder, claimPort } from './claim';
+import type { WebOptions } from './run-web';
+import { stopped } from './stop-signal';
+import { supervise } from './supervise';
+
+const REOPEN_MS = 2000;
+
+function browserUrl({ host, port }: WebOptions): string {
+  if (['0.0.0.0', '::'].includes(host)) return `http://localhost:${port}`;
+  return `http://${isIPv6(host) ? `[${host}]` : host}:${port}`;
+}
+
+async function startProcesses({ port, host, dev }: WebOptions) {
+  const env = {
+    FAULTLINE_DATA: dataFolder(),
+    FAULTLINE_SUPERVISED: 'true',
+    NODE_ENV: dev ? 'development' : 'production',
+    NEXT_TELEMETRY_DISABLED: '1',
+    // Next would read .env for itself, and the web process would then disagree with the worker.
+    __NEXT_PROCESSED_ENV: 'true',
+    NEXT_MANUAL_SIG_HANDLE: 'true',
+    NEXTAUTH_SECRET: process.env.NEXTAUTH_SECRET || (await readSecret(dataFolder(), 'auth-secret')),
+    // With no fixed address, next-auth takes the one that each request came to.
+    ...(process.env.NEXTAUTH_URL ? {} : { AUTH_TRUST_HOST: 'true' }),
+    ...(dev ? { FAULTLINE_LOG_ERROR_MESSAGES: 'true' } : {}),
+  };
+  const web = supervise(
+    ['web', `--port=${port}`, `--host=${host}`, ...(dev ? ['--dev'] : [])],
+    env,
+  );
+  const worker = supervise(['worker'], env);
+  return { ready: web.ready, stop: () => Promise.all([web.stop(), worker.stop()]) };
+}
+
+/** Resolves to true if the private Postgres dies, and to false when we are asked to stop. */
+function databaseDies({ session }: OpenDatabase, signal: AbortSignal): Promise<boolean> {
+  const died = new Promise<void>((resolve) => {
+    session?.once('end', resolve).query('SELECT 1').catch(resolve);
+  });
+  return Promise.race([died, stopped(signal)]).then(() => !signal.aborted);
+}
+
+async function reopen(signal: AbortSignal): Promise<OpenDatabase | null> {
+  log.error({}, 'the database stopped; starting it again');
+  do {
+    try {
+      return await openDatabase(undefined);
+    } catch (error) {
+      log.error({ error }, 'the database did not start');
+    }
+  } while (await sleep(REOPEN_MS, true, { signal }).catch(() => false));
+  return null;
+}
+
+/**
+ * Runs the database, the web process and the worker until `signal` aborts, and starts again any
+ * that dies. `onReady` can use the database.
+ */
+export async function runServer(
+  asked: WebOptions,
+  signal: AbortSignal,
+  onReady: (url: string) => Promise<void>,
+): Promise<void> {
+  await refuseRootInOthersFolder();
+  let database = await openDatabase(process.env.DATABASE_URL);
+  let processes: Awaited<ReturnType<typeof startProcesses>> | undefined;
+  try {
+    if (database.session) await claimDataFolder(database.session);
+    const options = { ...asked, port: await claimPort(asked.port, asked.host) };
+    // Wrong S3 settings should stop the start, not someone's first upload.
+    await blobStore().open('0'.repeat(64));
+    await migrate(database.url);
+    if (signal.aborted) return;
+    process.env.DATABASE_URL = database.url;
+    processes = await startProcesses(options);
+    await Promise.race([processes.ready, stopped(signal)]);
+    if (signal.aborted) return;
+    await onReady(browserUrl(options)).finally(disconnect);
+
+    while (await databaseDies(database, signal)) {
+      const reopened = await reopen(signal);
+      if (!reopened) return;
+      database = reopened;
+      if (database.session) await claimDataFolder(database.session).catch(unlessDatabaseDown);
+      if (database.url === process.env.DATABASE_URL) continue;
+      process.env.DATABASE_URL = database.url;
+      await processes.stop();
+      processes = await startProcesses(options);
+    }
+  } finally {
+    await processes?.stop();
+    await database.release();
+  }
+}
+
+function unlessDatabaseDown(error: unknown): void {
+  if (!isDatabaseDown(error)) throw error;
+}

@@ -1,2 +1,0 @@
-export { listSources } from './list-sources';
-export { updateSource } from './update-source';

@@ -1,2 +1,0 @@
-export { listUnseenText } from './list-unseen-text';
-export { resolveUnseenText } from './resolve-unseen-text';
