@@ -1,31 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import { expect, type Browser, type Page } from '@playwright/test';
 import { PASSWORD } from '@/test/support/api-client';
-import { faultline } from '@/test/support/processes';
+import { expectFinalLabels, FIRST, MARKER, SECOND, TASKS, traces } from './support/journey';
 import { expectAccessible, expectDistinctKeys, press, ready, visit } from './support/pages';
 import { freshInstallTest as test } from './support/server';
-
-const MARKER = 'zq-planted-marker';
-const TASKS = ['Book the ferry', 'Refund the boots', 'Count the invoices'];
-
-const traces = TASKS.map((task) => ({
-  name: `${task}.json`,
-  mimeType: 'application/json',
-  buffer: Buffer.from(
-    JSON.stringify(
-      [task, 'Which one?', 'The first.', 'Done, I think.', 'That is wrong.', 'Sorry.'].map(
-        (content, index) => ({
-          role: index % 2 ? 'assistant' : 'user',
-          content,
-        }),
-      ),
-    ),
-  ),
-}));
-
-/** The keys that mark each task's steps, from the first step. */
-const FIRST = { [TASKS[0]!]: 'jd', [TASKS[1]!]: 'jd', [TASKS[2]!]: 'jcjjc' };
-const SECOND = { [TASKS[0]!]: 'jd', [TASKS[1]!]: 'jjjd', [TASKS[2]!]: 'jd' };
 
 async function createAccount(page: Page, link: string, name: string) {
   await visit(page, link);
@@ -155,16 +133,6 @@ test('a team goes from first run to a downloaded release', async ({
     await download.saveAs(archive);
     expect((await readFile(archive)).length).toBeGreaterThan(0);
 
-    const { stdout } = await faultline(['convert', archive]);
-    const runs = stdout
-      .trim()
-      .split('\n')
-      .map((line) => JSON.parse(line));
-    expect(Object.fromEntries(runs.map((run) => [run.task, run.labels[0].steps]))).toEqual({
-      [TASKS[0]!]: [2],
-      [TASKS[1]!]: [4],
-      [TASKS[2]!]: [2, 4],
-    });
-    expect(stdout).not.toContain('annotator-1@');
+    await expectFinalLabels(archive);
   });
 });
