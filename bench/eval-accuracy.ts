@@ -1,9 +1,9 @@
-import { evaluate } from '@/lib/eval/evaluate';
-import { loadCorpus, type Corpus } from '@/lib/eval/load-corpus';
+import { loadCorpus, type Corpus } from '@/lib/eval/corpus/load';
+import { evaluate } from '@/lib/eval/evaluation/evaluate';
 import { isHit } from '@/lib/eval/measures/accuracy';
 import { pairedBootstrap } from '@/lib/eval/measures/compare';
 import { decided } from '@/lib/eval/measures/sample';
-import { findMethod } from '@/lib/eval/registry';
+import { findMethod } from '@/lib/eval/methods/registry';
 
 const SEEDS = [0, 1, 2];
 const NAMES = ['trained', 'trained-linear', 'trained-sequence', 'position-prior'];

@@ -1,5 +1,5 @@
-import { evaluate } from '@/lib/eval/evaluate';
-import { findMethod, HEURISTICS } from '@/lib/eval/registry';
+import { evaluate } from '@/lib/eval/evaluation/evaluate';
+import { findMethod, HEURISTICS } from '@/lib/eval/methods/registry';
 import { plantedRuns } from './support/planted-runs';
 
 async function timed(runs: number, steps: number) {

@@ -1,4 +1,4 @@
-import { quantile } from '@/lib/core/stats/quantile';
+import { quantile } from '@/lib/core/stats/bootstrap';
 
 /** `share` is a fraction: 0.95 for the 95th percentile. */
 export function percentile(sample: number[], share: number): number {

@@ -2,7 +2,7 @@ import Link from 'next/link';
 import type { ReactNode } from 'react';
 import type { OutputOf } from '@/lib/core/api/routes';
 import { plural } from '@/lib/core/format';
-import { DISPUTE_REASON_NAMES, type DisputeReason } from '@/lib/core/protocol/dispute-reasons';
+import { DISPUTE_REASON_NAMES, type DisputeReason } from '@/lib/core/protocol/run-state';
 import { CancelReviewRequest } from '../labels/review-request';
 import { UnlessArchived } from '../ui/archived';
 import { Badge } from '../ui/badge';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { DISPUTE_REASON_NAMES, type DisputeReason } from '@/lib/core/protocol/dispute-reasons';
+import { DISPUTE_REASON_NAMES, type DisputeReason } from '@/lib/core/protocol/run-state';
 import { Badge } from '../ui/badge';
 
 export function ReasonBadges({ reasons }: { reasons: DisputeReason[] }): ReactNode {

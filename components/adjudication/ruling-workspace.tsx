@@ -10,7 +10,7 @@ import {
   type ReactNode,
 } from 'react';
 import { errorMessage, isRefusal } from '@/lib/core/errors';
-import type { DisputeReason } from '@/lib/core/protocol/dispute-reasons';
+import type { DisputeReason } from '@/lib/core/protocol/run-state';
 import { EditingReader } from '../answer/editing-reader';
 import { apiInTime } from '../api/api-in-time';
 import { useEvidence } from '../diagnosis/use-evidence';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Confusion } from '@/lib/core/agreement/confusion';
+import type { Confusion } from '@/lib/core/agreement/plots';
 import { plural } from '@/lib/core/format';
 import { ChartCard } from '../charts/chart-card';
 import { EmptyState } from '../ui/page';

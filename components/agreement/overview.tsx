@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { ASPECTS } from '@/lib/core/agreement/aspects';
 import { explainMethod } from '@/lib/core/agreement/explain';
 import { listFigures } from '@/lib/core/agreement/figures';
-import type { StepPlots } from '@/lib/core/agreement/step-plots';
+import type { StepPlots } from '@/lib/core/agreement/plots';
 import type { Summary } from '@/lib/core/agreement/summary';
 import { plural } from '@/lib/core/format';
 import { formatStatistic } from '@/lib/core/stats/statistic';

@@ -6,12 +6,12 @@ import { adoptReview, mergeFindings } from '@/lib/core/labels/adopt-review';
 import {
   answerFieldsSchema,
   draftSchema,
+  mentionedSteps,
   verdictSchema,
   type Draft,
 } from '@/lib/core/labels/answer';
 import * as edits from '@/lib/core/labels/edit-draft';
 import { fieldsOf, type FormSetting } from '@/lib/core/labels/field';
-import { mentionedSteps } from '@/lib/core/labels/mentioned-steps';
 import { forSubmission } from '@/lib/core/labels/shown-fields';
 import { DEFAULT_TAXONOMY } from '@/lib/core/labels/taxonomy-presets';
 import { ReaderContext } from '../trace/reader-context';

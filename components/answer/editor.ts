@@ -1,9 +1,9 @@
 import { createContext, useContext } from 'react';
 import { createStore, useStore, type StoreApi } from 'zustand';
 import type { FormRules } from '@/lib/core/api/reviews';
+import { sameData } from '@/lib/core/json';
 import type { Draft } from '@/lib/core/labels/answer';
 import { followSteps } from '@/lib/core/labels/edit-draft';
-import { sameData } from '@/lib/core/same-data';
 import { NO_HISTORY, recordEdit, redone, undone, type History } from './history';
 
 export interface EditorState {

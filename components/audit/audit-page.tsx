@@ -4,7 +4,7 @@ import Link from 'next/link';
 import { useRouter } from 'next/navigation';
 import { startTransition, useOptimistic, type ReactNode } from 'react';
 import type { AuditLog, AuditQuery } from '@/lib/core/api/audit';
-import { actionPhrase, AUDIT_ACTIONS, NO_PERSON } from '@/lib/core/campaign/audit-words';
+import { actionPhrase, AUDIT_ACTIONS, NO_PERSON } from '@/lib/core/audit-log';
 import { projectHref } from '../charts/href';
 import { PageLinks } from '../run-table/page-links';
 import { ButtonLink } from '../ui/button';

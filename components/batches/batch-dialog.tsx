@@ -2,7 +2,7 @@ import clsx from 'clsx';
 import { useState, type ReactNode } from 'react';
 import type { BatchDesign, BatchPreview } from '@/lib/core/api/batches';
 import type { Facets, RunScope } from '@/lib/core/api/run-table';
-import { describeRecipe } from '@/lib/core/campaign/describe-recipe';
+import { describeRecipe } from '@/lib/core/batches/describe-recipe';
 import { plural } from '@/lib/core/format';
 import type { Policy } from '@/lib/core/protocol/policy';
 import { api } from '../api/client';

@@ -4,7 +4,7 @@ import { useSearchParams } from 'next/navigation';
 import { useState, type ReactNode } from 'react';
 import type { BatchView } from '@/lib/core/api/batches';
 import type { Facets } from '@/lib/core/api/run-table';
-import { describeRecipe } from '@/lib/core/campaign/describe-recipe';
+import { describeRecipe } from '@/lib/core/batches/describe-recipe';
 import { formatCount, plural } from '@/lib/core/format';
 import type { Policy } from '@/lib/core/protocol/policy';
 import { projectHref } from '../charts/href';

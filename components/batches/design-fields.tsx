@@ -1,6 +1,6 @@
 import type { ComponentProps, ReactNode } from 'react';
 import type { BatchDesign } from '@/lib/core/api/batches';
-import { FIELD_NAMES, RUN_FIELDS, type RunField } from '@/lib/core/campaign/fields';
+import { FIELD_NAMES, RUN_FIELDS, type RunField } from '@/lib/core/run-table/fields';
 import { Choice } from '../ui/choice';
 import { Checkbox, Field, Input } from '../ui/field';
 

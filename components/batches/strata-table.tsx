@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Recipe } from '@/lib/core/api/batches';
-import { stratumName } from '@/lib/core/campaign/describe-recipe';
+import { stratumName } from '@/lib/core/batches/describe-recipe';
 import { formatCount } from '@/lib/core/format';
 import { Table, Td, Th } from '../ui/table';
 

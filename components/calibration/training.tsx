@@ -3,7 +3,7 @@
 import { useParams } from 'next/navigation';
 import { useCallback, type ReactNode } from 'react';
 import type { Training } from '@/lib/core/api/calibration';
-import { describeTraining } from '@/lib/core/campaign/training-words';
+import { describeTraining } from '@/lib/core/protocol/calibration';
 import { api } from '../api/client';
 import { useLoaded } from '../trace/panels/use-loaded';
 import { Badge } from '../ui/badge';

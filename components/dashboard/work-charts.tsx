@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Dashboard } from '@/lib/core/api/dashboard';
-import { DISPUTE_REASON_NAMES } from '@/lib/core/protocol/dispute-reasons';
-import { RUN_STATE_NAMES, RUN_STATES } from '@/lib/core/protocol/run-state';
+import { DISPUTE_REASON_NAMES, RUN_STATE_NAMES, RUN_STATES } from '@/lib/core/protocol/run-state';
 import { projectHref } from '../charts/href';
 import { CountChart } from './count-chart';
 import { runsHref } from './runs-href';

@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react';
-import { sameData } from '@/lib/core/same-data';
+import { sameData } from '@/lib/core/json';
 import { Button } from '../ui/button';
 import { Dialog, DialogActions } from '../ui/dialog';
 import type { DraftEditor } from './project-draft';

@@ -1,7 +1,7 @@
 import { createStore, type StoreApi } from 'zustand';
 import type { Sender, StoredDraft, SubmitFields } from '@/lib/core/api/draft-fields';
 import { errorMessage, isRefusal, Refusal } from '@/lib/core/errors';
-import { sameData } from '@/lib/core/same-data';
+import { sameData } from '@/lib/core/json';
 import { newTabName, type BrowserCopies } from './browser-copies';
 
 const QUIET_MS = 500;

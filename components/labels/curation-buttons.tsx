@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react';
 import type { RunLabels } from '@/lib/core/api/labels';
-import { WAYS_TO_A_RULING } from '@/lib/core/campaign/bulk-words';
+import { WAYS_TO_A_RULING } from '@/lib/core/run-table/bulk-actions';
 import { api } from '../api/client';
 import { useAction } from '../api/use-action';
 import { Button, ButtonLink } from '../ui/button';

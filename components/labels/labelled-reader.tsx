@@ -3,8 +3,8 @@
 import type { ReactNode } from 'react';
 import type { RunLabels } from '@/lib/core/api/labels';
 import type { RunView } from '@/lib/core/api/steps';
-import { WAYS_TO_A_RULING } from '@/lib/core/campaign/bulk-words';
 import { RUN_STATE_NAMES } from '@/lib/core/protocol/run-state';
+import { WAYS_TO_A_RULING } from '@/lib/core/run-table/bulk-actions';
 import { ReasonBadges } from '../adjudication/reason-badges';
 import { drawAnswer, drawTogether } from '../answer/annotate';
 import { AnswerCard } from '../answer/answer-card';

@@ -1,9 +1,9 @@
 import { useEffect, useEffectEvent, useState, type ReactNode } from 'react';
 import type { BulkResult, RunScope } from '@/lib/core/api/run-table';
-import { bulkLines } from '@/lib/core/campaign/bulk-words';
 import { errorMessage } from '@/lib/core/errors';
 import { plural } from '@/lib/core/format';
 import type { Policy } from '@/lib/core/protocol/policy';
+import { bulkLines } from '@/lib/core/run-table/bulk-actions';
 import { api } from '../api/client';
 import { useAction } from '../api/use-action';
 import { BatchDialog } from '../batches/batch-dialog';

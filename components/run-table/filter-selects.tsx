@@ -2,9 +2,9 @@ import clsx from 'clsx';
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Facets, RunFilter } from '@/lib/core/api/run-table';
-import { FIELD_NAMES, RUN_FIELDS, valueName, type RunField } from '@/lib/core/campaign/fields';
 import { describeBehind } from '@/lib/core/dashboard/behind';
 import { formatCount } from '@/lib/core/format';
+import { FIELD_NAMES, RUN_FIELDS, valueName, type RunField } from '@/lib/core/run-table/fields';
 import { Button } from '../ui/button';
 import { Select } from '../ui/field';
 

@@ -1,7 +1,7 @@
 import { InvalidArgumentError, type Command } from 'commander';
+import { ENCODINGS, type Encoding } from '@/lib/eval/methods/trained/encode';
 import { createModelClient, type ModelClient } from '@/lib/eval/model/client';
 import { modelSettings } from '@/lib/eval/model/settings';
-import { ENCODINGS, type Encoding } from '@/lib/eval/trained/encode';
 import { dataPath } from '@/lib/server/platform/data-folder';
 import { printable, withInput, type InputFlags } from './input';
 

@@ -6,21 +6,26 @@ import { ABLATION_KINDS, type AblationKind } from '@/lib/core/evaluation/report'
 import { formatCount } from '@/lib/core/format';
 import { SPLITS, type Split } from '@/lib/core/release/splits';
 import type { Predictions } from '@/lib/eval/answers';
-import { estimatePromptTokens, usesModel } from '@/lib/eval/estimate';
-import { evaluate, type EvaluateOptions } from '@/lib/eval/evaluate';
-import { loadCorpus, type Corpus } from '@/lib/eval/load-corpus';
+import { loadCorpus, type Corpus } from '@/lib/eval/corpus/load';
+import { evaluate, type EvaluateOptions } from '@/lib/eval/evaluation/evaluate';
+import { estimatePromptTokens, planEvaluation, usesModel } from '@/lib/eval/evaluation/plan';
 import type { Method } from '@/lib/eval/method';
+import { findMethod, HEURISTICS, METHODS } from '@/lib/eval/methods/registry';
+import { trainedMethods } from '@/lib/eval/methods/trained/methods';
+import { readModelFile, type ModelFile } from '@/lib/eval/methods/trained/model-file';
 import { shareContext } from '@/lib/eval/model/client';
-import { planEvaluation } from '@/lib/eval/plan';
 import { readPredictions } from '@/lib/eval/predictions/read';
-import { findMethod, HEURISTICS, METHODS } from '@/lib/eval/registry';
 import { writeReportFiles } from '@/lib/eval/report/files';
 import { textReport } from '@/lib/eval/report/text';
-import { trainedMethods } from '@/lib/eval/trained/methods';
-import { readModelFile, type ModelFile } from '@/lib/eval/trained/model-file';
 import { readConstraintsFile, readToolsFile } from './diagnosis-files';
-import { listOf, modelFromFlags, say, wholeNumber, withLearningOptions } from './eval-options';
-import type { LearningFlags } from './eval-options';
+import {
+  listOf,
+  modelFromFlags,
+  say,
+  wholeNumber,
+  withLearningOptions,
+  type LearningFlags,
+} from './eval-options';
 import { readOptions, reportProblems } from './input';
 
 interface Flags extends LearningFlags {

@@ -1,8 +1,16 @@
 import pLimit from 'p-limit';
-import type { Case } from './corpus';
-import { assertTasksApart, toExamples, type Fold } from './folds';
-import { ABSTAIN, blindRun, runStart } from './method';
-import type { Attribution, BlindRun, Locator, Method, MethodContext } from './method';
+import type { Case } from './corpus/cases';
+import { assertTasksApart, toExamples, type Fold } from './corpus/folds';
+import {
+  ABSTAIN,
+  blindRun,
+  runStart,
+  type Attribution,
+  type BlindRun,
+  type Locator,
+  type Method,
+  type MethodContext,
+} from './method';
 import { isUnusableReply } from './model/reply';
 
 export const THRESHOLDS = [0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9];

@@ -1,3 +1,4 @@
+import { Refusal } from '@/lib/core/errors';
 import type { Finding } from '@/lib/core/labels/finding';
 import type { Run, Tool } from '@/lib/core/trace/run';
 import type { Step } from '@/lib/core/trace/step';
@@ -91,4 +92,30 @@ export function blindRun(
 
 export function runStart({ steps: _steps, ...start }: BlindRun): RunStart {
   return start;
+}
+
+/** Names the step with the highest score; the earliest, on a tie. */
+export function byScores(scores: ArrayLike<number>, confidence = 0): Attribution {
+  if (!scores.length) return ABSTAIN;
+  let best = 0;
+  for (let at = 1; at < scores.length; at++) if ((scores[at] ?? 0) > (scores[best] ?? 0)) best = at;
+  return { step: best + 1, confidence, scores };
+}
+
+/** A causal form that stands by its surest answer so far. */
+export function highestSoFar(answer: (step: Step) => Attribution): (step: Step) => Attribution {
+  let best = ABSTAIN;
+  return (step) => {
+    const latest = answer(step);
+    if (latest.confidence > best.confidence) best = latest;
+    return best;
+  };
+}
+
+export function modelOf({ model }: MethodContext): ModelClient {
+  if (model) return model;
+  throw new Refusal(
+    'invalid',
+    'A judge needs a model: set FAULTLINE_MODEL_URL and FAULTLINE_MODEL_NAME.',
+  );
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { promptPart } from '@/lib/core/trace/prompt';
 import type { Source } from '@/lib/core/trace/run';
+import { promptPart } from '@/lib/core/trace/text';
 import type { FindingDraft, RecordFormat, StepDraft } from './format';
 import { labelClass } from './shared/categories';
 import { chatSteps, isChatList } from './shared/chat';

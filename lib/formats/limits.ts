@@ -1,6 +1,6 @@
 import { Refusal } from '@/lib/core/errors';
 import { formatBytes } from '@/lib/core/format';
-import { MAX_JSON_DEPTH } from '@/lib/core/json-depth';
+import { MAX_JSON_DEPTH } from '@/lib/core/json';
 import { storableText } from '@/lib/core/trace/text';
 
 /** Each is far above real use. docs/import.md lists them. */

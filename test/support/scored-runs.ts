@@ -1,9 +1,9 @@
 import type { Label } from '@/lib/core/labels/label';
 import type { Step } from '@/lib/core/trace/step';
 import type { Prediction } from '@/lib/eval/answers';
-import type { CorpusRun } from '@/lib/eval/corpus';
-import { evaluate, type EvaluateOptions } from '@/lib/eval/evaluate';
-import { findMethod } from '@/lib/eval/registry';
+import type { CorpusRun } from '@/lib/eval/corpus/cases';
+import { evaluate, type EvaluateOptions } from '@/lib/eval/evaluation/evaluate';
+import { findMethod } from '@/lib/eval/methods/registry';
 
 export function textStep(number: number, text = `Step ${number}`, error = false): Step {
   const actor = number % 2 ? 'planner' : 'coder';

@@ -2,9 +2,8 @@ import fc from 'fast-check';
 import { expect } from 'vitest';
 import { seededRandom, shuffled } from '@/lib/core/random';
 import type { BootstrapOptions } from '@/lib/core/stats/bootstrap';
-import type { StepUnit } from '@/lib/core/stats/kappa-by-length';
+import { unitOf, type StepUnit, type Unit } from '@/lib/core/stats/pairs';
 import { statisticSchema, type Statistic } from '@/lib/core/stats/statistic';
-import { unitOf, type Unit } from '@/lib/core/stats/unit';
 
 /** One row a unit, one column a reviewer. */
 export function units<T>(...rows: (T | null)[][]): Unit<T>[] {

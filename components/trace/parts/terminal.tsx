@@ -1,6 +1,6 @@
 import Anser, { type AnserJsonEntry } from 'anser';
 import type { CSSProperties, ReactNode } from 'react';
-import { stripTerminalCodes, TERMINAL_CODE } from '@/lib/core/reading/source-map';
+import { stripTerminalCodes, TERMINAL_CODE } from '@/lib/core/trace/text';
 
 const MOST_COLOURED = 400;
 

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { diffLineKind } from '@/lib/core/reading/forms';
-import { stripTerminalCodes } from '@/lib/core/reading/source-map';
+import { stripTerminalCodes } from '@/lib/core/trace/text';
 
 export function UnifiedDiff({ text }: { text: string }): ReactNode {
   const blocks: { kind: string; text: string }[] = [];

@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import type { Taxonomy } from '../labels/taxonomy';
-import type { StepUnit } from '../stats/kappa-by-length';
-import type { Pair, Unit } from '../stats/unit';
+import { type Pair, type StepUnit, type Unit } from '../stats/pairs';
 import { comparableKeys } from './class-keys';
 import type { Comparison, Mark } from './records';
 

@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { nominalAlpha, quickNominalAlpha } from '../stats/alpha';
-import { agreementWithin, exactAgreement } from '../stats/share';
+import { agreementWithin, exactAgreement } from '../stats/pairs';
 import { statisticSchema as figure } from '../stats/statistic';
 import { ASPECTS, unitsOf } from './aspects';
 import { groupPairs, type Dimension } from './dimensions';
-import { LARGE_SAMPLE, methodFor } from './method';
 import type { Comparison, Glossary } from './records';
+import { LARGE_SAMPLE, methodFor } from './summary';
 
 export const breakdownRowSchema = z.object({
   key: z.string(),

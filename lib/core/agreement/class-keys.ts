@@ -1,7 +1,7 @@
 import { className, comparableClasses, type Classed } from '../labels/compare-classes';
 import type { Taxonomy } from '../labels/taxonomy';
 import { DEFAULT_TAXONOMY, TAXONOMY_PRESETS } from '../labels/taxonomy-presets';
-import type { Pair } from '../stats/unit';
+import type { Pair } from '../stats/pairs';
 
 const SEPARATOR = '::';
 

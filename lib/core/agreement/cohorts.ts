@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { allPairs } from '../stats/unit';
+import { allPairs } from '../stats/pairs';
 import type { Comparison, ReviewRecord, RunRecord } from './records';
 
 export const COHORT_NAMES = {

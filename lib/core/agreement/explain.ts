@@ -1,6 +1,6 @@
-import type { Coverage } from '../api/agreement';
 import { formatCount, plural } from '../format';
 import { explainHeldBack } from '../protocol/policy-effect';
+import type { Coverage } from './report';
 import type { Summary } from './summary';
 
 export function explainHidden({

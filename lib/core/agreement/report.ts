@@ -23,3 +23,28 @@ export function agreementReport(runs: readonly RunRecord[], taxonomies: Taxonomy
     apart: Object.fromEntries(apart.map((id) => [id, summarise(cohorts[id], taxonomies)])),
   };
 }
+
+/** Counts of runs, which explain what the figures rest on and what they lack. */
+export const coverageSchema = z.object({
+  agreed: z.number(),
+  ruled: z.number(),
+  awaitingAdjudication: z.number(),
+  awaitingReview: z.number(),
+  /** Settled by their only review. */
+  single: z.number(),
+  unqueued: z.number(),
+  /** Left out of every other count and figure, because the caller may still review them. */
+  hiddenRuns: z.number(),
+  /** Of `hiddenRuns`, those whose labels a change of policy holds back. */
+  heldBack: z.number(),
+  /** Of `awaitingReview`, those that were finished once. Their finished pairs count. */
+  reopenedWithPairs: z.number(),
+  /** The runs that are in no figure, other than `hiddenRuns`, by cause. */
+  withoutPair: z.object({
+    awaitingReview: z.number(),
+    oneReview: z.number(),
+    unqueued: z.number(),
+    excluded: z.number(),
+  }),
+});
+export type Coverage = z.infer<typeof coverageSchema>;

@@ -1,11 +1,10 @@
 import { z } from 'zod';
-import { meanOfPairs } from '../stats/mean-of-pairs';
-import { exactAgreement, shareOfPairs } from '../stats/share';
+import { exactAgreement, meanOfPairs, shareOfPairs } from '../stats/pairs';
 import { statisticSchema as figure } from '../stats/statistic';
 import { ASPECTS, unitsOf } from './aspects';
 import { byName } from './dimensions';
-import { methodFor } from './method';
 import type { Comparison, Glossary } from './records';
+import { methodFor } from './summary';
 
 export const reviewerRowSchema = z.object({
   key: z.string(),

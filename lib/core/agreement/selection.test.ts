@@ -4,11 +4,10 @@ import { glossary, review, run, runsArbitrary } from '@/test/support/agreement-r
 import type { Statistic } from '../stats/statistic';
 import { breakDown } from './breakdown';
 import { pairUp } from './cohorts';
-import { classConfusion } from './confusion';
 import { dimensionSchema, groupPairs } from './dimensions';
+import { classConfusion, stepPlots } from './plots';
 import { reviewerRows } from './reviewers';
 import { selectionSchema, selectPairs, type Selection } from './selection';
-import { stepPlots } from './step-plots';
 
 test('the runs behind each figure are the ones that it counted', () => {
   fc.assert(

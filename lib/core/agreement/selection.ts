@@ -2,9 +2,9 @@ import { z } from 'zod';
 import { ASPECTS, aspectSchema } from './aspects';
 import { cohortSchema } from './cohorts';
 import { dimensionSchema, groupPairs } from './dimensions';
+import { cellOf } from './plots';
 import type { Comparison, Glossary } from './records';
 import { againstFinal, pairsByReviewer } from './reviewers';
-import { cellOf } from './step-plots';
 
 /** Names the pairs behind one figure. It travels in a URL's query. */
 export const selectionSchema = z.object({

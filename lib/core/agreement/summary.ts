@@ -1,18 +1,26 @@
 import { z } from 'zod';
 import type { Taxonomy } from '../labels/taxonomy';
-import { ordinalAlpha } from '../stats/alpha';
-import { alphaPosition } from '../stats/alpha-position';
+import { alphaPosition, ordinalAlpha } from '../stats/alpha';
+import { bootstrapMedian, DEFAULT_RESAMPLES, DEFAULT_SEED } from '../stats/bootstrap';
 import type { Category } from '../stats/categories';
-import { kappaAndAlpha } from '../stats/kappa';
-import { kappaByLength } from '../stats/kappa-by-length';
-import { meanOfPairs } from '../stats/mean-of-pairs';
-import { bootstrapMedian } from '../stats/median';
-import { setOverlap } from '../stats/set-overlap';
-import { agreementWithin, exactAgreement } from '../stats/share';
+import { kappaAndAlpha, kappaByLength } from '../stats/kappa';
+import { agreementWithin, exactAgreement, meanOfPairs, setOverlap } from '../stats/pairs';
 import { statisticSchema as figure } from '../stats/statistic';
 import { ASPECTS, unitsOf, type Aspect } from './aspects';
-import { methodFor, methodSchema, type Method } from './method';
 import type { Comparison } from './records';
+
+export const methodSchema = z.object({ seed: z.number(), resamples: z.number() });
+export type Method = z.infer<typeof methodSchema>;
+
+export const LARGE_SAMPLE = 5000;
+
+/**
+ * A bound's simulation error shrinks with the square root of both the resamples and the sample, so
+ * a large sample is more exact with 500 resamples than one of 1,000 items is with 2,000.
+ */
+export function methodFor(items: number): Method {
+  return { seed: DEFAULT_SEED, resamples: items > LARGE_SAMPLE ? 500 : DEFAULT_RESAMPLES };
+}
 
 const nominalSchema = z.object({ exact: figure, kappa: figure, alpha: figure });
 const ratingSchema = z.object({ exact: figure, within1: figure, alpha: figure });

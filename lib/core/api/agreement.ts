@@ -1,39 +1,13 @@
 import { z } from 'zod';
 import { breakdownRowSchema } from '../agreement/breakdown';
 import { cohortSchema } from '../agreement/cohorts';
-import { confusionSchema } from '../agreement/confusion';
 import { dimensionSchema } from '../agreement/dimensions';
-import { reportSchema } from '../agreement/report';
+import { confusionSchema, stepPlotsSchema } from '../agreement/plots';
+import { coverageSchema, reportSchema } from '../agreement/report';
 import { reviewerRowSchema } from '../agreement/reviewers';
 import { selectionSchema } from '../agreement/selection';
-import { stepPlotsSchema } from '../agreement/step-plots';
 import { summarySchema } from '../agreement/summary';
 import { contract, inProject, pageFields, pageOf, runStateSchema } from './contract';
-
-/** Counts of runs, which explain what the figures rest on and what they lack. */
-const coverageSchema = z.object({
-  agreed: z.number(),
-  ruled: z.number(),
-  awaitingAdjudication: z.number(),
-  awaitingReview: z.number(),
-  /** Settled by their only review. */
-  single: z.number(),
-  unqueued: z.number(),
-  /** Left out of every other count and figure, because the caller may still review them. */
-  hiddenRuns: z.number(),
-  /** Of `hiddenRuns`, those whose labels a change of policy holds back. */
-  heldBack: z.number(),
-  /** Of `awaitingReview`, those that were finished once. Their finished pairs count. */
-  reopenedWithPairs: z.number(),
-  /** The runs that are in no figure, other than `hiddenRuns`, by cause. */
-  withoutPair: z.object({
-    awaitingReview: z.number(),
-    oneReview: z.number(),
-    unqueued: z.number(),
-    excluded: z.number(),
-  }),
-});
-export type Coverage = z.infer<typeof coverageSchema>;
 
 const agreementSchema = reportSchema.extend(coverageSchema.shape);
 export type Agreement = z.infer<typeof agreementSchema>;

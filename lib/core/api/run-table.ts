@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { SKIP_WORDS, type Skip } from '../campaign/bulk-words';
-import { RUN_FIELDS } from '../campaign/fields';
 import { behindSchema } from '../dashboard/behind';
 import { verdictSchema } from '../labels/answer';
 import { RUN_STATES } from '../protocol/run-state';
+import { SKIP_WORDS, type Skip } from '../run-table/bulk-actions';
+import { RUN_FIELDS } from '../run-table/fields';
 import { LENGTH_BANDS } from '../trace/length';
 import { contract, inProject, pageFields, pageOf } from './contract';
 

@@ -2,9 +2,8 @@ import { z } from 'zod';
 import { levelSchema, type Level } from '../labels/finding';
 import { AGENTRX_TAXONOMY } from '../labels/taxonomy-presets';
 import { BUILT_IN_IDS, type BuiltInId } from './built-in';
-import { patternProblem } from './pattern';
-import { nodesOf } from './nodes';
 import { schemaProblem } from './json-schema';
+import { patternProblem } from './pattern';
 
 export type Scalar = string | number | boolean;
 
@@ -201,3 +200,10 @@ export const constraintSetSchema: z.ZodType<ConstraintSet> = form({
     taken.add(id);
   });
 });
+
+/** Every check and value within a check. An embedded JSON Schema is no part of the language. */
+export function* nodesOf(node: unknown): Generator<object> {
+  if (typeof node !== 'object' || node === null) return;
+  yield node;
+  for (const [key, inner] of Object.entries(node)) if (key !== 'schema') yield* nodesOf(inner);
+}

@@ -3,8 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { parse, stringify } from 'yaml';
 import { REFUND_CONSTRAINTS } from '@/test/fixtures/diagnosis';
-import { appendConstraints } from './append';
-import { parseConstraints, readConstraints } from './parse';
+import { appendConstraints, parseConstraints, readConstraints } from './parse';
 import { problemLine } from './problem';
 import { LANGUAGE_REFERENCE } from './reference';
 

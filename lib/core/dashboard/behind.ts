@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { disputeReasonSchema } from '../protocol/dispute';
-import { DISPUTE_REASON_NAMES } from '../protocol/dispute-reasons';
+import { DISPUTE_REASON_NAMES } from '../protocol/run-state';
 import { POSITION_BINS, positionName } from './corpus';
 import { PACE_DAYS } from './forecast';
 

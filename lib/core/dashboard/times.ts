@@ -1,5 +1,5 @@
-import { binomialQuantile } from '../stats/binomial';
-import { quantile } from '../stats/quantile';
+import { quantile } from '../stats/bootstrap';
+import { binomialQuantile } from '../stats/resample';
 import { undefinedStatistic, type Statistic } from '../stats/statistic';
 
 /** How many reviews took this many seconds. */

@@ -1,4 +1,4 @@
-import { sameData } from '../same-data';
+import { sameData } from '../json';
 import { answerFieldsSchema, type Draft } from './answer';
 import { followSteps } from './edit-draft';
 import { fieldsOf, valuesOf } from './field';

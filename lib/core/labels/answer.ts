@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { stepNumberSchema } from '../trace/step';
-import { field } from './field';
+import { field, valuesOf } from './field';
 import { findingSchema, levelSchema } from './finding';
 
 export const verdictSchema = z.enum(['decisive', 'compound', 'no_failure', 'undeterminable']);
@@ -136,3 +136,10 @@ const asideSchema = z.object({
 /** An answer as it is being written. Every `Answer` is one. */
 export const draftSchema = answerFieldsSchema.extend({ aside: asideSchema.optional() });
 export type Draft = z.infer<typeof draftSchema>;
+
+/** Every step number that an answer points at, for checking it against its run. */
+export function mentionedSteps(answer: Draft): number[] {
+  return valuesOf(answerFieldsSchema, answer)
+    .filter(({ holds }) => holds === 'steps')
+    .map(({ value }) => Number(value));
+}

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { classKey, classNames } from '../agreement/class-keys';
-import { valueName } from '../campaign/fields';
 import { describeCorpus } from '../dashboard/corpus';
+import { valueName } from '../run-table/fields';
 import { className, countedClass, countedClassName } from './compare-classes';
 
 const own = [

@@ -1,4 +1,4 @@
-import { sameData } from '../same-data';
+import { sameData } from '../json';
 import { isStepless, type Correction, type Draft, type Verdict } from './answer';
 import type { Evidence, Finding } from './finding';
 

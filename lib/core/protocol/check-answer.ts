@@ -1,6 +1,5 @@
-import type { Draft } from '../labels/answer';
+import { mentionedSteps, type Draft } from '../labels/answer';
 import type { Finding } from '../labels/finding';
-import { mentionedSteps } from '../labels/mentioned-steps';
 import type { Taxonomy } from '../labels/taxonomy';
 
 export interface AnswerContext {

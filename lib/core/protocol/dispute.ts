@@ -2,8 +2,8 @@ import { z } from 'zod';
 import type { Answer } from '../labels/answer';
 import { comparableClasses } from '../labels/compare-classes';
 import type { Taxonomy } from '../labels/taxonomy';
-import { DISPUTE_REASON_NAMES, type DisputeReason } from './dispute-reasons';
 import type { Policy } from './policy';
+import { DISPUTE_REASON_NAMES, type DisputeReason } from './run-state';
 
 const REASONS = Object.keys(DISPUTE_REASON_NAMES) as DisputeReason[];
 export const disputeReasonSchema = z.enum(REASONS);

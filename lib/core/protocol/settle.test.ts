@@ -1,9 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import type { Answer } from '../labels/answer';
-import type { Opinion } from './final-label';
 import { DEFAULT_POLICY } from './policy';
-import { settle, type RunFacts, type SettleRules } from './settle';
+import { settle, type Opinion, type RunFacts, type SettleRules } from './settle';
 
 const at = (step: number, more = {}): Answer => ({
   verdict: 'decisive',

@@ -1,8 +1,7 @@
 import type { Part, Step, StepRole } from '../trace/step';
-import { partText } from '../trace/text';
+import { partText, stripTerminalCodes } from '../trace/text';
 import { countPoints } from './code-points';
 import type { FindMode, FindResult } from './schemas';
-import { stripTerminalCodes } from './source-map';
 
 export const HIT_LIMIT = 2000;
 export const LONGEST_QUERY = 200;

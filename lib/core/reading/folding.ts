@@ -1,5 +1,5 @@
-import { isPromptPart } from '../trace/prompt';
 import type { Part, Step } from '../trace/step';
+import { isPromptPart } from '../trace/text';
 
 /** Characters on a line of the steps pane, roughly. */
 const LINE_WIDTH = 84;

@@ -1,19 +1,9 @@
+import { ESCAPE, stripTerminalCodes, TERMINAL_CODE } from '../trace/text';
+
 /**
  * Rendered Markdown, JSON and terminal output leave characters out. These functions find where
  * each shown character came from, so that quotes and search hits are offsets into the source.
  */
-
-const ESCAPE = String.fromCharCode(27);
-const BELL = String.fromCharCode(7);
-/** Colour and cursor sequences, window titles, and character-set switches. */
-export const TERMINAL_CODE = new RegExp(
-  `${ESCAPE}(?:\\[[0-9;:?]*[A-Za-z]|\\][^${BELL}${ESCAPE}]{0,400}(?:${BELL}|${ESCAPE}\\\\)|\\([A-Z])`,
-  'g',
-);
-
-export function stripTerminalCodes(text: string): string {
-  return text.replace(TERMINAL_CODE, '');
-}
 
 /** Text with the source range of each of its UTF-16 units. */
 export interface Mapped {

@@ -5,9 +5,8 @@ import {
   type Weights,
 } from './bootstrap';
 import { bootstrapCategories, tabulate, type Category, type PairTable } from './categories';
-import { jackknifeCoefficient } from './jackknife';
-import type { Statistic } from './statistic';
-import { countPairs, type Unit } from './unit';
+import { countPairs, type Pair, type StepUnit, type Unit } from './pairs';
+import { undefinedStatistic, type Statistic } from './statistic';
 
 /*
  * Krippendorff's alpha ("Computing Krippendorff's Alpha-Reliability", 2011), for any number of
@@ -124,4 +123,50 @@ function interval(table: PairTable<number>, weights: Weights, places: Float64Arr
     gaps += weight * (x - y) * (x - y);
   }
   return squares === 0 ? null : 1 - ((n - 1) * gaps) / (n * squares - sum * sum);
+}
+
+/** Interval alpha on (step - 1) / (steps - 1). A run of one step has no position and is left out. */
+export function alphaPosition(units: readonly StepUnit[], options?: BootstrapOptions): Statistic {
+  const placed = units
+    .filter((unit) => unit.stepCount > 1)
+    .map(({ pairs, raters, stepCount }) => ({
+      raters,
+      pairs: pairs.map(([a, b]): Pair<number> => [
+        (a - 1) / (stepCount - 1),
+        (b - 1) / (stepCount - 1),
+      ]),
+    }));
+  if (units.length > 0 && placed.length === 0) {
+    return undefinedStatistic('every run has one step, so a step has no position');
+  }
+  return intervalAlpha(placed, options);
+}
+
+const NORMAL_975 = 1.959964;
+
+/**
+ * A coefficient between -1 and 1 with its 95% jackknife interval, taken on Fisher's z scale so that
+ * it stays within those bounds. The sample holds `counts[i]` items of kind `i`, and costs one
+ * estimate a kind. Null where the jackknife has no spread to measure.
+ */
+export function jackknifeCoefficient(counts: number[], estimate: Estimator): Statistic | null {
+  const weights = Int32Array.from(counts);
+  const value = estimate(weights);
+  if (value === null) return null;
+  let n = 0;
+  let sum = 0;
+  let squares = 0;
+  counts.forEach((count, kind) => {
+    weights[kind] = count - 1;
+    const shift = (estimate(weights) ?? NaN) - value;
+    weights[kind] = count;
+    n += count;
+    sum += count * shift;
+    squares += count * shift * shift;
+  });
+  const error = Math.sqrt(((n - 1) / n) * (squares - (sum * sum) / n));
+  const margin = (NORMAL_975 * error) / (1 - value * value);
+  if (!(margin > 0 && margin < Infinity)) return null;
+  const z = Math.atanh(value);
+  return { value, low: Math.tanh(z - margin), high: Math.tanh(z + margin), n };
 }

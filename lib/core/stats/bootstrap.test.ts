@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { expectSoundMeasure } from '@/test/support/units';
 import { seededRandom, shuffled } from '../random';
-import { bootstrapMean, bootstrapSums, proportion } from './bootstrap';
+import { bootstrapMean, bootstrapMedian, bootstrapSums, proportion, quantile } from './bootstrap';
 
 test('16 of 44 has an interval of about 0.23 to 0.50', () => {
   const { value, low, high, n } = proportion(16, 44);
@@ -60,5 +61,24 @@ test('the order of the items changes nothing, to the last bit', () => {
       expect(figures(shuffled(items, seededRandom(1)))).toEqual(figures(items));
     }),
     { seed: 1 },
+  );
+});
+
+test('the median is the middle of the sorted values, however they are grouped', () => {
+  fc.assert(
+    fc.property(fc.array(fc.array(fc.integer({ min: 0, max: 20 }))), (groups) => {
+      const sorted = groups.flat().sort((a, b) => a - b);
+      expect(bootstrapMedian(groups, { resamples: 0 }).value).toBe(quantile(sorted, 0.5));
+    }),
+    { seed: 1 },
+  );
+});
+
+test('a median is a number or a reason, in any order', () => {
+  expectSoundMeasure((sample, options) =>
+    bootstrapMedian(
+      sample.map((unit) => unit.pairs.flat()),
+      options,
+    ),
   );
 });

@@ -1,6 +1,4 @@
-import { binomialQuantile } from './binomial';
-import { quantile } from './quantile';
-import { resampler } from './resample';
+import { binomialQuantile, resampler } from './resample';
 import { undefinedStatistic, type Statistic } from './statistic';
 
 export const DEFAULT_SEED = 1;
@@ -182,4 +180,47 @@ function sumByGroup(rows: readonly (readonly number[])[], groups: readonly strin
         .reduce((sum, value) => sum + value, 0),
     ),
   );
+}
+
+/** The median of all the values. Each inner list is resampled as a whole. */
+export function bootstrapMedian(
+  groups: readonly (readonly number[])[],
+  options?: BootstrapOptions,
+): Statistic {
+  const filled = groups.filter((group) => group.length > 0);
+  const n = filled.reduce((sum, group) => sum + group.length, 0);
+  const statistic = bootstrap(
+    filled,
+    {
+      key: (group) =>
+        n === filled.length ? (group[0] ?? 0) : group.toSorted((a, b) => a - b).join(),
+      prepare(kinds) {
+        const entries = kinds
+          .flatMap((group, kind) => group.map((value) => ({ value, kind })))
+          .sort((a, b) => a.value - b.value);
+        return (weights) => {
+          const half = entries.reduce((sum, { kind }) => sum + (weights[kind] ?? 0), 0) / 2;
+          let seen = 0;
+          let lower: number | null = null;
+          for (const { value, kind } of entries) {
+            seen += weights[kind] ?? 0;
+            if (seen >= half) lower ??= value;
+            if (seen > half) return ((lower ?? value) + value) / 2;
+          }
+          return null;
+        };
+      },
+    },
+    options,
+  );
+  return { ...statistic, n };
+}
+
+/** Interpolates linearly between the ranks of an ascending list, as NumPy and R do by default. */
+export function quantile(sorted: ArrayLike<number>, fraction: number): number | null {
+  const rank = (sorted.length - 1) * fraction;
+  const below = sorted[Math.floor(rank)];
+  const above = sorted[Math.ceil(rank)];
+  if (below === undefined || above === undefined) return null;
+  return below + (above - below) * (rank - Math.floor(rank));
 }

@@ -1,6 +1,6 @@
 import { bootstrapCounts, type BootstrapOptions, type Estimator } from './bootstrap';
+import { countPairs, type Unit } from './pairs';
 import type { Statistic } from './statistic';
-import { countPairs, type Unit } from './unit';
 
 export type Category = string | number;
 

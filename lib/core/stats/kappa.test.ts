@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { expectSoundMeasure, units } from '@/test/support/units';
-import { kappaAndAlpha } from './kappa';
+import { kappaAndAlpha, kappaByLength } from './kappa';
+import { unitOf } from './pairs';
 
 const cohenKappa = (...given: Parameters<typeof kappaAndAlpha>) => kappaAndAlpha(...given).kappa;
 
@@ -28,3 +29,17 @@ test('one answer throughout is undefined, not 1', () => {
 });
 
 test('kappa is a number or a reason, in any order', () => expectSoundMeasure(cohenKappa));
+
+test('chance is the mean of one over the length', () => {
+  const sample = [
+    { ...unitOf([1, 1]), stepCount: 2 },
+    { ...unitOf([3, 9]), stepCount: 10 },
+  ];
+  expect(kappaByLength(sample).value).toBeCloseTo((0.5 - 0.3) / (1 - 0.3), 12);
+});
+
+test('runs of one step leave it undefined', () => {
+  expect(kappaByLength([{ ...unitOf([1, 1]), stepCount: 1 }]).value).toBeNull();
+});
+
+test('it is a number or a reason, in any order', () => expectSoundMeasure(kappaByLength));

@@ -1,8 +1,8 @@
 import { nominalAlphaMeasure } from './alpha';
-import type { BootstrapOptions, Estimator, Weights } from './bootstrap';
+import { bootstrapSums, type BootstrapOptions, type Estimator, type Weights } from './bootstrap';
 import { bootstrapCategories, type Category, type PairTable } from './categories';
+import { countPairs, type StepUnit, type Unit } from './pairs';
 import type { Statistic } from './statistic';
-import type { Unit } from './unit';
 
 /**
  * Cohen's kappa (1960), unweighted, in which the first of each pair is one rater and the second the
@@ -43,4 +43,21 @@ function kappa(
   for (let c = 0; c < first.length; c++) chance += (first[c] ?? 0) * (second[c] ?? 0);
   // In whole numbers, so that 0/0 is found exactly.
   return chance === n * n ? null : (n * same - chance) / (n * n - chance);
+}
+
+/** (exact - chance) / (1 - chance), where chance is the mean of 1 / steps: a uniform guess. */
+export function kappaByLength(units: readonly StepUnit[], options?: BootstrapOptions): Statistic {
+  const rows = units
+    .filter((unit) => unit.pairs.length > 0)
+    .map(({ pairs, stepCount }) => [
+      pairs.filter(([a, b]) => a === b).length,
+      pairs.length,
+      pairs.length / stepCount,
+    ]);
+  const statistic = bootstrapSums(
+    rows,
+    ([same = 0, n = 0, chance = 0]) => (same - chance) / (n - chance),
+    { ...options, whenUndefined: 'every run has one step, so reviewers cannot differ' },
+  );
+  return { ...statistic, n: countPairs(units) };
 }

@@ -1,7 +1,5 @@
-import { stripTerminalCodes } from '../reading/source-map';
-import { isPromptPart } from './prompt';
 import type { Part, Step } from './step';
-import { partText } from './text';
+import { isPromptPart, partText, stripTerminalCodes } from './text';
 
 const SUMMARY_LENGTH = 120;
 /** Only this much of a part is read, so a huge step costs no more than a small one. */

@@ -43,3 +43,24 @@ export function storableData<T>(value: T): T {
     Object.entries(value).map(([key, item]) => [storableText(key), storableData(item)]),
   ) as T;
 }
+
+/** Marks text that a model was sent, where one step holds both a prompt and its reply. */
+export function promptPart(role: string, text: string): Part {
+  return { type: 'text', text: `[Prompt: ${role}]\n${text}\n[End of prompt]` };
+}
+
+export function isPromptPart(part: Part): boolean {
+  return part.type === 'text' && part.text.startsWith('[Prompt: ');
+}
+
+export const ESCAPE = String.fromCharCode(27);
+const BELL = String.fromCharCode(7);
+/** Colour and cursor sequences, window titles, and character-set switches. */
+export const TERMINAL_CODE = new RegExp(
+  `${ESCAPE}(?:\\[[0-9;:?]*[A-Za-z]|\\][^${BELL}${ESCAPE}]{0,400}(?:${BELL}|${ESCAPE}\\\\)|\\([A-Z])`,
+  'g',
+);
+
+export function stripTerminalCodes(text: string): string {
+  return text.replace(TERMINAL_CODE, '');
+}

@@ -3,8 +3,7 @@ import { CLASS_IDS, type Constraint, type ConstraintSet } from '@/lib/core/const
 import { readConstraints } from '@/lib/core/constraints/parse';
 import { violationFinding, type Violation } from '@/lib/core/constraints/violation';
 import { AGENTRX_TAXONOMY } from '@/lib/core/labels/taxonomy-presets';
-import { modelOf } from '../judges/questions';
-import type { Attribution, BlindRun, Method } from '../method';
+import { modelOf, type Attribution, type BlindRun, type Method } from '../method';
 import type { ModelClient } from '../model/client';
 import * as prompt from '../model/prompt';
 import { validationLog } from './checker';

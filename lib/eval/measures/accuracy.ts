@@ -1,11 +1,20 @@
-import type { MethodReport, Report, Slice } from '@/lib/core/evaluation/report';
+import type { LeadTimePoint, MethodReport, Report, Slice } from '@/lib/core/evaluation/report';
 import { groupBy } from '@/lib/core/group-by';
 import { comparableClasses } from '@/lib/core/labels/compare-classes';
 import { undefinedStatistic, type Statistic } from '@/lib/core/stats/statistic';
 import { LENGTH_BANDS, lengthBand } from '@/lib/core/trace/length';
-import type { Case } from '../corpus';
-import { decided, meanOf, NO_SUCCESSFUL, shareOf, successful } from './sample';
-import type { Answered, Decided } from './sample';
+import { THRESHOLDS } from '../answers';
+import type { Case } from '../corpus/cases';
+import {
+  decided,
+  meanOf,
+  NO_DECISIVE,
+  NO_SUCCESSFUL,
+  shareOf,
+  successful,
+  type Answered,
+  type Decided,
+} from './sample';
 
 /** In steps; infinite when no step was named. */
 function distance({
@@ -117,4 +126,28 @@ export function humanAgreement(cases: Case[], seed: number): Report['humanAgreem
   const within = (steps: number) =>
     shareOf(pairs, (pair) => pair.apart <= steps, seed, 'no run has two decisive labels');
   return { exact: within(0), within1: within(1) };
+}
+
+/** At each threshold only the first commitment counts: a harness would have acted on it. */
+export function leadTime(all: Answered[], seed: number): LeadTimePoint[] {
+  if (!all.some((item) => item.prediction.commitments)) return [];
+  const failed = decided(all);
+  const fine = all.filter(({ truth }) => truth.kind === 'successful');
+  return THRESHOLDS.map((threshold, level) => {
+    const runs = failed.map(({ run, group, truth, prediction }) => {
+      const first = prediction.commitments?.[level];
+      const left = first ? run.steps.length - first.at : 0;
+      return { group, left, committed: Boolean(first), right: first?.step === truth.step };
+    });
+    const right = runs.filter((run) => run.right);
+    const alarmed = (item: Answered) => Boolean(item.prediction.commitments?.[level]);
+    return {
+      threshold,
+      committed: shareOf(runs, (run) => run.committed, seed),
+      exact: shareOf(runs, (run) => run.right, seed),
+      lead: meanOf(runs, (run) => run.left, seed, NO_DECISIVE),
+      leadWhenRight: meanOf(right, (run) => run.left, seed, 'no commitment was right'),
+      falseAlarms: shareOf(fine, alarmed, seed, NO_SUCCESSFUL),
+    };
+  });
 }

@@ -1,7 +1,7 @@
 import { bootstrapMean, proportion } from '@/lib/core/stats/bootstrap';
 import type { Statistic } from '@/lib/core/stats/statistic';
 import { MISSING, type Prediction, type Predictions } from '../answers';
-import type { Case, Truth } from '../corpus';
+import type { Case, Truth } from '../corpus/cases';
 
 export type Answered = Case & { prediction: Prediction };
 export type Decided = Answered & { truth: Extract<Truth, { kind: 'decisive' }> };

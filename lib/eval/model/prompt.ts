@@ -1,6 +1,5 @@
 import type { Step } from '@/lib/core/trace/step';
 import { stepText } from '@/lib/core/trace/text';
-import type { RunStart } from '../method';
 
 /** Logs and JSON tokenise worse than prose, so this errs on the high side. */
 const BYTES_PER_TOKEN = 3;
@@ -60,8 +59,10 @@ export function shownTokens(step: ShownStep): number {
 }
 
 /** The task, and the reference when the method was given one. */
-export function renderTask(start: RunStart, mostTokens = Infinity): string {
-  const { task, reference } = start;
+export function renderTask(
+  { task, reference }: { task: string; reference?: string },
+  mostTokens = Infinity,
+): string {
   if (reference === undefined) return dataBlock('task', [clip(task, mostTokens)]);
   return [
     dataBlock('task', [clip(task, mostTokens / 2)]),

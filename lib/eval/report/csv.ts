@@ -2,7 +2,7 @@ import { toCsv, type CsvCell } from '@/lib/core/csv';
 import type { Report } from '@/lib/core/evaluation/report';
 import { reportTables, type ReportCell } from '@/lib/core/evaluation/tables';
 import type { Answered } from '../measures/sample';
-import { cellText } from './cells';
+import { cellText } from './text';
 
 function figure(cell: ReportCell): CsvCell[] {
   if (!('statistic' in cell)) return ['count' in cell ? cell.count : cell.exact, '', '', '', ''];

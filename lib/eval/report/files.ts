@@ -1,7 +1,7 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { Report } from '@/lib/core/evaluation/report';
-import type { Evaluation } from '../evaluate';
+import type { Evaluation } from '../evaluation/evaluate';
 import { csvReport, predictionLines } from './csv';
 import { latexReport } from './latex';
 

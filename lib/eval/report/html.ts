@@ -1,8 +1,14 @@
 import type { MethodReport, Report } from '@/lib/core/evaluation/report';
-import { dataSummary, provenance, rankedMethods, reportTables } from '@/lib/core/evaluation/tables';
-import type { ReportCell, ReportTable } from '@/lib/core/evaluation/tables';
-import { cellText, undefinedReasons } from './cells';
+import {
+  dataSummary,
+  provenance,
+  rankedMethods,
+  reportTables,
+  type ReportCell,
+  type ReportTable,
+} from '@/lib/core/evaluation/tables';
 import { accuracyPlot, leadTimePlot, learningCurvePlot } from './plots';
+import { cellText, undefinedReasons } from './text';
 
 const STYLE = `
 :root { color-scheme: light dark; --ink: #1c2128; --muted: #59636e; --line: #d8dee4; --page: #fff;

@@ -1,6 +1,6 @@
 import type { Report } from '@/lib/core/evaluation/report';
 import { provenance, reportTables, type ReportTable } from '@/lib/core/evaluation/tables';
-import { cellText, undefinedReasons } from './cells';
+import { cellText, undefinedReasons } from './text';
 
 const SPELT_OUT: Record<string, string> = {
   '\\': '\\textbackslash{}',

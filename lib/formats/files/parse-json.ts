@@ -1,6 +1,6 @@
 import { visit } from 'jsonc-parser';
 import { Refusal } from '@/lib/core/errors';
-import { isTooDeep } from '@/lib/core/json-depth';
+import { isTooDeep } from '@/lib/core/json';
 import { LIMITS } from '../limits';
 import { isRounded, quoteLongNumbers } from '../shared/long-numbers';
 

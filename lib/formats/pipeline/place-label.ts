@@ -1,8 +1,7 @@
 import { Refusal } from '@/lib/core/errors';
 import { plural } from '@/lib/core/format';
-import { answerSchema } from '@/lib/core/labels/answer';
+import { answerSchema, mentionedSteps } from '@/lib/core/labels/answer';
 import { labelSchema, type Label } from '@/lib/core/labels/label';
-import { mentionedSteps } from '@/lib/core/labels/mentioned-steps';
 import type { Step } from '@/lib/core/trace/step';
 import { storableData } from '@/lib/core/trace/text';
 import type { LabelDraft, StepAddress } from '../format';

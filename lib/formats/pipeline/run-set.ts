@@ -1,6 +1,6 @@
 import { errorMessage } from '@/lib/core/errors';
+import { sameData } from '@/lib/core/json';
 import type { Label } from '@/lib/core/labels/label';
-import { sameData } from '@/lib/core/same-data';
 import type { Run } from '@/lib/core/trace/run';
 import type { RunFacts } from '../format';
 import type { AddressedEvent, Origin, RunEvent } from './events';

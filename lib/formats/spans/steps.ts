@@ -1,4 +1,4 @@
-import { promptPart } from '@/lib/core/trace/prompt';
+import { promptPart } from '@/lib/core/trace/text';
 import type { PartDraft, StepDraft } from '../format';
 import { Repeats } from '../shared/repeats';
 import { asText } from '../shared/values';

@@ -1,4 +1,4 @@
-import type { Coverage } from '@/lib/core/api/agreement';
+import type { Coverage } from '@/lib/core/agreement/report';
 import { RUN_STATES, type RunState } from '@/lib/core/protocol/run-state';
 import {
   COMPARED_REVIEW,

@@ -1,11 +1,10 @@
 import { breakDown } from '@/lib/core/agreement/breakdown';
-import { classConfusion } from '@/lib/core/agreement/confusion';
 import { describeMark, describeSelection } from '@/lib/core/agreement/describe';
+import { classConfusion, stepPlots } from '@/lib/core/agreement/plots';
 import type { ReviewRecord } from '@/lib/core/agreement/records';
 import { agreementReport } from '@/lib/core/agreement/report';
 import { FINAL_LABEL, reviewerRows } from '@/lib/core/agreement/reviewers';
 import { selectPairs } from '@/lib/core/agreement/selection';
-import { stepPlots } from '@/lib/core/agreement/step-plots';
 import { summarise } from '@/lib/core/agreement/summary';
 import type { Agreement } from '@/lib/core/api/agreement';
 import * as contracts from '@/lib/core/api/agreement';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { bulkLines } from '@/lib/core/campaign/bulk-words';
+import { bulkLines } from '@/lib/core/run-table/bulk-actions';
 import { seedMember, seedRun } from '@/test/support/seed';
 import { seedReviewedRun, seedTeam, storedRun } from '@/test/support/team';
 import { listAudit } from '../projects';

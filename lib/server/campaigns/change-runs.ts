@@ -1,8 +1,8 @@
 import type { BulkResult, RunScope } from '@/lib/core/api/run-table';
 import * as contracts from '@/lib/core/api/run-table';
-import type { Skip } from '@/lib/core/campaign/bulk-words';
 import { Refusal } from '@/lib/core/errors';
 import type { RunState } from '@/lib/core/protocol/run-state';
+import type { Skip } from '@/lib/core/run-table/bulk-actions';
 import { settleRuns } from '../labels/settle-runs';
 import { closedSql, visibleSql } from '../labels/visibility';
 import { nobodyToRuleSql } from '../labels/who-rules';

@@ -1,5 +1,5 @@
 import type { BatchDesign, Recipe } from '@/lib/core/api/batches';
-import { drawSample, seededOrder, type Candidate } from '@/lib/core/campaign/sample';
+import { drawSample, seededOrder, type Candidate } from '@/lib/core/batches/sample';
 import { Refusal } from '@/lib/core/errors';
 import { formatCount } from '@/lib/core/format';
 import { can } from '@/lib/core/protocol/permissions';

@@ -1,3 +1,3 @@
 export { openDiagnosis } from './evidence';
-export { getProposal, startProposal } from './propose-constraints';
-export { listTrialRuns, tryConstraints, validateConstraints } from './try-constraints';
+export { getProposal, startProposal } from './constraints';
+export { listTrialRuns, tryConstraints, validateConstraints } from './constraints';

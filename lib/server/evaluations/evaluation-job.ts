@@ -1,8 +1,8 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import { z } from 'zod';
 import { evaluationOptionsSchema, predictionsFileSchema } from '@/lib/core/api/evaluations';
-import { evaluate } from '@/lib/eval/evaluate';
-import { releaseCorpus } from '@/lib/eval/load-corpus';
+import { releaseCorpus } from '@/lib/eval/corpus/load';
+import { evaluate } from '@/lib/eval/evaluation/evaluate';
 import { db, json } from '../platform/db';
 import { defineJob } from '../platform/jobs/define-job';
 import { projectConstraints } from '../projects/current-constraints';

@@ -1,8 +1,8 @@
 import { text } from 'node:stream/consumers';
 import { afterEach, describe, expect, it, vi } from 'vitest';
-import { evaluate } from '@/lib/eval/evaluate';
-import { loadCorpus } from '@/lib/eval/load-corpus';
-import { findMethod } from '@/lib/eval/registry';
+import { loadCorpus } from '@/lib/eval/corpus/load';
+import { evaluate } from '@/lib/eval/evaluation/evaluate';
+import { findMethod } from '@/lib/eval/methods/registry';
 import { mockModel } from '@/test/support/mock-model';
 import { scratchFolder } from '@/test/support/release-input';
 import {

@@ -4,11 +4,11 @@ import { errorMessage, isRefusal, Refusal } from '@/lib/core/errors';
 import { plural } from '@/lib/core/format';
 import type { Run } from '@/lib/core/trace/run';
 import type { Predictions } from '@/lib/eval/answers';
-import { checkedMethods, type EvaluateOptions } from '@/lib/eval/evaluate';
+import { checkedMethods, type EvaluateOptions } from '@/lib/eval/evaluation/evaluate';
+import { findMethod } from '@/lib/eval/methods/registry';
 import { createModelClient, type ModelClient } from '@/lib/eval/model/client';
 import { modelSettings } from '@/lib/eval/model/settings';
 import { readPredictions } from '@/lib/eval/predictions/read';
-import { findMethod } from '@/lib/eval/registry';
 import { problemText } from '@/lib/formats';
 import { dataPath, withScratchPath } from '../platform/data-folder';
 

@@ -1,10 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import * as contracts from '@/lib/core/api/evaluations';
-import { estimatePromptTokens } from '@/lib/eval/estimate';
-import { releaseCorpus } from '@/lib/eval/load-corpus';
+import { releaseCorpus } from '@/lib/eval/corpus/load';
+import { estimatePromptTokens, planEvaluation } from '@/lib/eval/evaluation/plan';
+import { METHODS } from '@/lib/eval/methods/registry';
 import { modelSettings } from '@/lib/eval/model/settings';
-import { planEvaluation } from '@/lib/eval/plan';
-import { METHODS } from '@/lib/eval/registry';
 import { enqueueJob } from '../platform/jobs/define-job';
 import { operation } from '../platform/operation';
 import { findRelease, openRelease, storedManifest } from '../releases/stored-release';

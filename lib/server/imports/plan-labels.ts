@@ -1,8 +1,8 @@
 import type { ImportOptions } from '@/lib/core/api/imports';
+import { sameData } from '@/lib/core/json';
 import { draftSchema } from '@/lib/core/labels/answer';
 import type { Label } from '@/lib/core/labels/label';
 import { reviewerIdentity, reviewerKey } from '@/lib/core/protocol/reviewer-key';
-import { sameData } from '@/lib/core/same-data';
 import { secondLabelMessage } from '@/lib/formats/pipeline/problem';
 import type { Db } from '../platform/db';
 

@@ -1,4 +1,4 @@
-import { sameData } from '@/lib/core/same-data';
+import { sameData } from '@/lib/core/json';
 import type { Db } from './db';
 
 export interface AuditFacts {

@@ -1,6 +1,6 @@
 import type { Sender, StoredDraft, SubmitFields } from '@/lib/core/api/draft-fields';
 import { Refusal } from '@/lib/core/errors';
-import { sameData } from '@/lib/core/same-data';
+import { sameData } from '@/lib/core/json';
 import { requireUser, type ProjectContext } from './context';
 import { json, Prisma } from './db';
 

@@ -1,10 +1,5 @@
 import * as contracts from '@/lib/core/api/audit';
-import {
-  actionPhrase,
-  detailText,
-  NO_PERSON,
-  ROUTINE_ACTIONS,
-} from '@/lib/core/campaign/audit-words';
+import { actionPhrase, detailText, NO_PERSON, ROUTINE_ACTIONS } from '@/lib/core/audit-log';
 import { findRun } from '../labels/find-run';
 import { blindSql, countBlindRuns, runsWhere, visibleSql } from '../labels/visibility';
 import type { ProjectContext } from '../platform/context';

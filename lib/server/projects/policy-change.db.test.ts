@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { explainCoverage } from '@/lib/core/agreement/explain';
-import { describeRecipe } from '@/lib/core/campaign/describe-recipe';
+import { describeRecipe } from '@/lib/core/batches/describe-recipe';
 import { importFiles } from '@/test/support/imports';
 import { KNOWN_FIELDS } from '@/test/support/known-fields';
 import { hasRealData, realData } from '@/test/support/real-data';

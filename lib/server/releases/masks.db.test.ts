@@ -2,7 +2,7 @@ import { readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { buffer, text } from 'node:stream/consumers';
 import { describe, expect, it } from 'vitest';
-import { loadCorpus } from '@/lib/eval/load-corpus';
+import { loadCorpus } from '@/lib/eval/corpus/load';
 import { loadRuns } from '@/lib/formats';
 import { verifyRelease } from '@/lib/formats/release/verify';
 import { decodedRelease, plainText } from '@/test/support/decoded-release';

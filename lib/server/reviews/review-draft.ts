@@ -1,6 +1,6 @@
 import type { StoredDraft } from '@/lib/core/api/draft-fields';
+import { sameData } from '@/lib/core/json';
 import { draftSchema, type Draft } from '@/lib/core/labels/answer';
-import { sameData } from '@/lib/core/same-data';
 import type { Db, Row } from '../platform/db';
 
 export async function submittedReview(db: Db, held: Row.Assignment): Promise<Row.Review | null> {

@@ -1,10 +1,10 @@
 import type { SubmitFields } from '@/lib/core/api/draft-fields';
 import * as contracts from '@/lib/core/api/reviews';
 import { Refusal } from '@/lib/core/errors';
+import { sameData } from '@/lib/core/json';
 import { answerSchema, type Answer } from '@/lib/core/labels/answer';
 import { matchesTrusted } from '@/lib/core/protocol/calibration';
 import { reviewerKey } from '@/lib/core/protocol/reviewer-key';
-import { sameData } from '@/lib/core/same-data';
 import { lockRun } from '../labels/find-run';
 import { reviewColumns } from '../labels/review-columns';
 import { settleRuns } from '../labels/settle-runs';

@@ -1,7 +1,7 @@
 import * as contracts from '@/lib/core/api/rulings';
 import { Refusal } from '@/lib/core/errors';
+import { sameData } from '@/lib/core/json';
 import type { Answer } from '@/lib/core/labels/answer';
-import { sameData } from '@/lib/core/same-data';
 import { lockRun } from '../labels/find-run';
 import { letteredReviews, type LetteredReview } from '../labels/run-labels';
 import { settleRuns } from '../labels/settle-runs';

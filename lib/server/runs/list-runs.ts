@@ -1,6 +1,6 @@
 import type { RunScope } from '@/lib/core/api/run-table';
 import * as contracts from '@/lib/core/api/run-table';
-import { RUN_FIELDS, valueName, type RunField } from '@/lib/core/campaign/fields';
+import { RUN_FIELDS, valueName, type RunField } from '@/lib/core/run-table/fields';
 import { LENGTH_LIMITS } from '@/lib/core/trace/length';
 import { projectTaxonomies } from '../labels/current-guideline';
 import { findRun } from '../labels/find-run';

@@ -4,7 +4,7 @@ import {
   searchTerms,
   wordQuery,
   type SearchTerm,
-} from '@/lib/core/campaign/search-terms';
+} from '@/lib/core/run-table/search-terms';
 import type { Viewer } from '../labels/visibility';
 import { db, Prisma } from '../platform/db';
 import { createPacer } from '../platform/jobs/give-way';

@@ -1,4 +1,4 @@
-import { proposalJob } from '../diagnosis/propose-constraints';
+import { proposalJob } from '../diagnosis/constraints';
 import { evaluationJob } from '../evaluations/evaluation-job';
 import { closeSilentRuns } from '../imports/live/freeze';
 import { importJob, previewJob } from '../imports/start-import';

@@ -1,8 +1,7 @@
 import type { Scalar, Value } from '@/lib/core/constraints/language';
 import type { Call, ReadStep, RunEvent } from '../events';
 import type { Place } from '../quote';
-import type { Entry, History } from './history';
-import { MOST_VALUES, scalarsAt } from './paths';
+import { MOST_VALUES, scalarsAt, type Entry, type History } from './history';
 
 /** What a check is asked about: the event that triggered it, and the run before it. */
 export type Scope = { event: RunEvent; call?: Call; read: ReadStep; history: History };

@@ -8,8 +8,14 @@ import { createChecker } from '../checker';
 import type { Call, ReadStep } from '../events';
 import { identifiersOf } from '../identifiers';
 import type { Place } from '../quote';
-import { fromBreach, fromFailure, fromWording, successKeys, type Detected } from './detect';
-import { hollowResults } from './hollow';
+import {
+  fromBreach,
+  fromFailure,
+  fromWording,
+  emptyResults,
+  successKeys,
+  type Detected,
+} from './detect';
 import { Threads, type Thread } from './threads';
 
 export type Tracker = {
@@ -44,7 +50,7 @@ function findingsOf(thread: Thread, suspect?: Thread): Finding[] {
 /** Follows the errors of one run. The work for a step does not grow with the steps before it. */
 export function createTracker(start: RunStart, constraints?: ConstraintSet): Tracker {
   const check = createChecker(start, constraints);
-  const hollowIn = hollowResults();
+  const emptyIn = emptyResults();
   const threads = new Threads();
   const pending = new WeakMap<Call, Thread[]>();
   const flawed = new WeakSet<Call>();
@@ -68,7 +74,7 @@ export function createTracker(start: RunStart, constraints?: ConstraintSet): Tra
 
   function follow(read: ReadStep): void {
     const { step, calls, results } = read;
-    const hollow = hollowIn(read);
+    const empty = emptyIn(read);
     for (const id of calls.flatMap(identifiersOf)) {
       const thread = threads.about(id.toLowerCase());
       if (thread) threads.spread(thread, step.number);
@@ -80,7 +86,7 @@ export function createTracker(start: RunStart, constraints?: ConstraintSet): Tra
         continue;
       }
       for (const thread of (call && pending.get(call)) ?? []) threads.reach(thread, step.number);
-      if (hollow.has(result) || (call && flawed.has(call))) continue;
+      if (empty.has(result) || (call && flawed.has(call))) continue;
       for (const key of successKeys(result.tool, call)) threads.repairAwaiting(key, step.number);
     }
   }

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { SentStep } from '@/lib/core/api/live';
 import * as contracts from '@/lib/core/api/live';
 import { Refusal } from '@/lib/core/errors';
-import { sameData } from '@/lib/core/same-data';
+import { sameData } from '@/lib/core/json';
 import type { Part, Step } from '@/lib/core/trace/step';
 import { stepTools } from '@/lib/core/trace/text';
 import { ABSTAIN } from '@/lib/eval/method';

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Contract } from '@/lib/core/api/contract';
 import { errorMessage, Refusal } from '@/lib/core/errors';
 import { formatBytes } from '@/lib/core/format';
-import { isTooDeep, MAX_JSON_DEPTH } from '@/lib/core/json-depth';
+import { isTooDeep, MAX_JSON_DEPTH } from '@/lib/core/json';
 
 export const MAX_JSON_BYTES = 16_000_000;
 

@@ -1,5 +1,5 @@
 import { recipeSchema } from '@/lib/core/api/batches';
-import { describeRecipe, stratumName } from '@/lib/core/campaign/describe-recipe';
+import { describeRecipe, stratumName } from '@/lib/core/batches/describe-recipe';
 import { formatPercent, plural } from '@/lib/core/format';
 import { describeLeftOut, leftOutRows } from '@/lib/core/release/left-out';
 import { SLICES, SPLITS } from '@/lib/core/release/splits';

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
+import { mentionedSteps } from '@/lib/core/labels/answer';
 import { findClass } from '@/lib/core/labels/compare-classes';
 import { answerOf, type Label } from '@/lib/core/labels/label';
-import { mentionedSteps } from '@/lib/core/labels/mentioned-steps';
 import { lengthBand } from '@/lib/core/trace/length';
 import { runSchema } from '@/lib/core/trace/run';
 import { partText } from '@/lib/core/trace/text';

@@ -1,0 +1,26 @@
+function canonical(value: unknown): string | undefined {
+  return JSON.stringify(value, (_, item: unknown) =>
+    item && typeof item === 'object' && !Array.isArray(item)
+      ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : item,
+  );
+}
+
+/** Equality of JSON data whatever the order of its keys, which jsonb does not keep. */
+export function sameData(a: unknown, b: unknown): boolean {
+  return canonical(a) === canonical(b);
+}
+
+/** `JSON.parse` goes deeper than the stack of whatever walks its result. */
+export const MAX_JSON_DEPTH = 500;
+
+/** `onNumber` is given each number met on the way, which saves a caller a second walk. */
+export function isTooDeep(
+  value: unknown,
+  onNumber?: (number: number) => void,
+  room = MAX_JSON_DEPTH,
+): boolean {
+  if (typeof value === 'number') onNumber?.(value);
+  if (typeof value !== 'object' || value === null) return false;
+  return room === 0 || Object.values(value).some((item) => isTooDeep(item, onNumber, room - 1));
+}

@@ -1,0 +1,83 @@
+import { Refusal } from '@/lib/core/errors';
+import type { Report } from '@/lib/core/evaluation/report';
+import { plural } from '@/lib/core/format';
+import type { Label } from '@/lib/core/labels/label';
+import type { Taxonomy } from '@/lib/core/labels/taxonomy';
+import { RELEASE_FORMAT } from '@/lib/core/release/summary';
+import { loadRuns, type Loaded, type ReadOptions } from '@/lib/formats';
+import {
+  readManifestBytes,
+  withReleaseFiles,
+  type ReleaseFiles,
+} from '@/lib/formats/release/files';
+import { reviewLineSchema, runLineSchema } from '@/lib/formats/release/lines';
+import { MANIFEST_FILE } from '@/lib/formats/release/manifest';
+import { openReleaseFiles, readReleaseLines, type OpenRelease } from '@/lib/formats/release/read';
+import { releaseTaxonomies } from '@/lib/formats/release/read-taxonomies';
+import { verifyFiles } from '@/lib/formats/release/verify';
+import type { CorpusRun } from './cases';
+
+export type Corpus = {
+  runs: CorpusRun[];
+  release: Report['release'];
+  taxonomies?: Taxonomy[];
+  warnings?: string[];
+};
+
+export async function releaseCorpus(release: OpenRelease): Promise<Corpus> {
+  const reviews = new Map<string, Label[]>();
+  for await (const line of readReleaseLines(release, 'reviews.jsonl', reviewLineSchema)) {
+    // Reviews asked for in a dispute, or as a control, are no sample of ordinary agreement.
+    if (!line.purpose) reviews.set(line.run, [...(reviews.get(line.run) ?? []), line]);
+  }
+  const runs: CorpusRun[] = [];
+  for await (const run of readReleaseLines(release, 'runs.jsonl', runLineSchema)) {
+    runs.push({ ...run, released: { reviews: reviews.get(run.id) ?? [] } });
+  }
+  const ids = new Set(runs.map((run) => run.id));
+  const withheld = [...reviews.keys()].filter((id) => !ids.has(id)).length;
+  const taxonomies = await releaseTaxonomies(release);
+  const { name, digest, leftOut } = release.manifest;
+  const warnings = [
+    withheld > 0 &&
+      `The release withholds the traces of ${plural(withheld, 'labelled run')}, which cannot be scored.`,
+    leftOut.awaitingAdjudication > 0 &&
+      `The release leaves out ${plural(leftOut.awaitingAdjudication, 'disputed run')}, so it holds the easier ` +
+        "runs and overstates the annotators' agreement.",
+  ].filter((warning) => warning !== false);
+  return { runs, release: { name, digest }, taxonomies, warnings };
+}
+
+async function isRelease(place: string): Promise<boolean> {
+  const manifest = await withReleaseFiles(place, readManifestBytes).catch(() => '');
+  return manifest.includes(JSON.stringify(RELEASE_FORMAT));
+}
+
+/** A report quotes the release's digest, so the files behind it have to be the release's own. */
+async function intactRelease(files: ReleaseFiles): Promise<OpenRelease> {
+  const { manifest, problems } = await verifyFiles(files);
+  const read = [MANIFEST_FILE, 'runs.jsonl', 'reviews.jsonl', 'taxonomies.json'];
+  const changed = problems.find((problem) => read.includes(problem.path));
+  if (!changed) return openReleaseFiles(files);
+  throw new Refusal(
+    'invalid',
+    `${changed.path} of release ${manifest.name} is ${changed.problem}. ` +
+      'To score edited data, give the path of runs.jsonl itself.',
+  );
+}
+
+/** One release, as a folder or a zip archive, or any files that can be imported. */
+export async function loadCorpus(
+  paths: string[],
+  options: ReadOptions = {},
+): Promise<{ corpus: Corpus; problems: Omit<Loaded, 'runs'> }> {
+  const [only] = paths;
+  if (only && paths.length === 1 && (await isRelease(only))) {
+    const corpus = await withReleaseFiles(only, async (files) =>
+      releaseCorpus(await intactRelease(files)),
+    );
+    return { corpus, problems: { rejected: [], warnings: [], skipped: [] } };
+  }
+  const { runs, ...problems } = await loadRuns(paths, options);
+  return { corpus: { runs, release: null }, problems };
+}

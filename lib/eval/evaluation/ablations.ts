@@ -1,0 +1,112 @@
+import type { Ablation, AblationKind } from '@/lib/core/evaluation/report';
+import { groupBy } from '@/lib/core/group-by';
+import { stableFraction } from '@/lib/core/random';
+import { SLICES } from '@/lib/core/release/splits';
+import { answerFolds, type AnswerOptions } from '../answers';
+import type { Case } from '../corpus/cases';
+import { isTrainable, type Fold } from '../corpus/folds';
+import { exactAccuracy, falseAttribution } from '../measures/accuracy';
+import { answered } from '../measures/sample';
+import type { Method } from '../method';
+import type { Encoding } from '../methods/trained/encode';
+import { trainedMethods } from '../methods/trained/methods';
+
+/** One way of training a method, with the parts of the test runs that it is reported on. */
+type Trial = {
+  method: Method;
+  folds: Fold[];
+  on: [setting: string, keep: (item: Case) => boolean][];
+};
+
+const everyRun = () => true;
+const canTeach = (item: Case) => isTrainable(item) && item.truth.kind === 'decisive';
+
+/** Whole tasks in a seeded order, so each share holds the smaller ones. */
+function shareOfTasks(cases: Case[], percent: number, seed: number): Case[] {
+  const tasks = [...groupBy(cases.filter(isTrainable), (item) => item.group)]
+    .map(([group, runs]) => ({ runs, draw: stableFraction(`${seed} ${group}`) }))
+    .sort((a, b) => a.draw - b.draw);
+  const kept = new Set(
+    [true, false].flatMap((failed) => {
+      const stratum = tasks.filter(({ runs }) => runs.some(canTeach) === failed);
+      return stratum.slice(0, Math.ceil((stratum.length * percent) / 100)).flatMap((t) => t.runs);
+    }),
+  );
+  return cases.filter((item) => kept.has(item));
+}
+
+function transferTrials(kind: 'benchmark' | 'model', method: Method, folds: Fold[]): Trial[] {
+  const of = ({ run }: Case) => run[kind] ?? (kind === 'benchmark' ? run.source.name : 'unknown');
+  const tested = folds
+    .flatMap((fold) => fold.test)
+    .filter((item) => item.truth.kind === 'decisive');
+  const targets = [...new Set(tested.map(of))].sort();
+  const sources = [...new Set(folds.flatMap((fold) => fold.train.filter(canTeach).map(of)))].sort();
+  if (new Set([...sources, ...targets]).size < 2) return [];
+  return sources.map((source) => ({
+    method,
+    folds: folds.map(({ train, test }) => ({ train: train.filter((i) => of(i) === source), test })),
+    on: targets.map((target) => [`${source} → ${target}`, (item) => of(item) === target]),
+  }));
+}
+
+function trials(
+  kind: AblationKind,
+  method: Method,
+  folds: Fold[],
+  options: AnswerOptions,
+): Trial[] {
+  if (kind === 'size') {
+    return SLICES.map((percent) => ({
+      method,
+      folds: folds.map(({ train, test }) => ({
+        train: shareOfTasks(train, percent, options.seed),
+        test,
+      })),
+      on: [[`${percent}%`, everyRun]],
+    }));
+  }
+  if (kind !== 'encoding') return transferTrials(kind, method, folds);
+  const choices: Encoding[][] = [['structure'], ['text'], ['structure', 'text']];
+  if (options.model?.embeddingName) choices.push(['embedding'], ['structure', 'text', 'embedding']);
+  return choices.flatMap((encodings) =>
+    trainedMethods(encodings)
+      .filter(({ name }) => name === method.name)
+      .map((encoded): Trial => ({
+        method: encoded,
+        folds,
+        on: [[encodings.join(' + '), everyRun]],
+      })),
+  );
+}
+
+/** Every trial keeps the evaluation's folds, so none trains and tests on one task. */
+export async function ablate(
+  kind: AblationKind,
+  methods: Method[],
+  folds: Fold[],
+  options: AnswerOptions,
+): Promise<Ablation[]> {
+  const rows: Ablation[] = [];
+  const learners = methods.filter((method) => method.learns);
+  for (const trial of learners.flatMap((method) => trials(kind, method, folds, options))) {
+    const usable = trial.folds.filter((fold) => fold.train.some(canTeach));
+    const predictions = await answerFolds(trial.method, usable, { ...options, leadTime: false });
+    const items = answered(
+      usable.flatMap((fold) => fold.test),
+      predictions,
+    );
+    const learnt = usable.flatMap((fold) => fold.train.filter(isTrainable)).length;
+    for (const [setting, keep] of trial.on) {
+      rows.push({
+        kind,
+        setting,
+        method: trial.method.name,
+        trainingRuns: Math.round(learnt / (usable.length || 1)),
+        exact: exactAccuracy(items.filter(keep), options.seed),
+        falseAttribution: falseAttribution(items.filter(keep), options.seed),
+      });
+    }
+  }
+  return rows;
+}

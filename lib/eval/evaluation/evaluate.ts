@@ -1,0 +1,136 @@
+import { Refusal } from '@/lib/core/errors';
+import type { Ablation, AblationKind, MethodReport, Report } from '@/lib/core/evaluation/report';
+import packageJson from '@/package.json';
+import { answerFolds, type AnswerOptions, type Predictions } from '../answers';
+import type { Corpus } from '../corpus/load';
+import { accuracy, humanAgreement, leadTime } from '../measures/accuracy';
+import { compareMethods } from '../measures/compare';
+import { answered, meanOf, NO_DECISIVE, type Answered } from '../measures/sample';
+import { compoundScores, findingScores } from '../measures/sets';
+import type { Method } from '../method';
+import { positionPrior } from '../methods/heuristics';
+import type { Usage } from '../model/endpoint';
+import { ablate } from './ablations';
+import { answerWarnings, dataWarnings, describeData, methodNotes } from './notes';
+import { planEvaluation, type PlanOptions } from './plan';
+
+export type EvaluateOptions = PlanOptions &
+  Omit<AnswerOptions, 'onRun'> & {
+    methods: Method[];
+    /** Answers made elsewhere, by the name to report them under. */
+    predictions?: Record<string, Predictions>;
+    ablations?: AblationKind[];
+    /** Awaited after each answer. It may throw to stop the evaluation. */
+    onProgress?(progress: { stage: string; done: number; total: number }): void | Promise<void>;
+  };
+
+export type Evaluation = {
+  report: Report;
+  /** Each method's answer on every scored run, in the same order for all. */
+  answers: Map<string, Answered[]>;
+};
+
+function measure(description: string, items: Answered[], seed: number): MethodReport {
+  return {
+    description,
+    ...accuracy(items, seed),
+    compound: compoundScores(items, seed),
+    findings: findingScores(items, seed),
+    leadTime: leadTime(items, seed),
+  };
+}
+
+function spentSince(before: Usage, now: Usage): Usage | undefined {
+  const spent = {
+    requests: now.requests - before.requests,
+    cached: now.cached - before.cached,
+    promptTokens: now.promptTokens - before.promptTokens,
+    replyTokens: now.replyTokens - before.replyTokens,
+  };
+  return spent.requests || spent.cached ? spent : undefined;
+}
+
+/** No result means much without the position prior beside it, so it is always added. */
+export function checkedMethods({ methods, model, predictions = {} }: EvaluateOptions): Method[] {
+  const all = [...new Map([...methods, positionPrior].map((m) => [m.name, m])).values()];
+  for (const { name, needsModel } of all) {
+    if (Object.hasOwn(predictions, name)) {
+      throw new Refusal('invalid', `Predictions cannot take the name of the method ${name}.`);
+    }
+    if (needsModel && !model) {
+      throw new Refusal(
+        'invalid',
+        `${name} needs a model endpoint: set FAULTLINE_MODEL_URL and FAULTLINE_MODEL_NAME.`,
+      );
+    }
+  }
+  return all;
+}
+
+export async function evaluate(corpus: Corpus, options: EvaluateOptions): Promise<Evaluation> {
+  const { seed, model, constraints, withReference = false } = options;
+  const methods = checkedMethods(options);
+  const plan = planEvaluation(corpus, options);
+  const scored = plan.folds.flatMap((fold) => fold.test);
+  const context = { seed, model, constraints, withReference };
+  const answers = new Map<string, Answered[]>();
+  const reports = new Map<string, MethodReport>();
+  const warnings = [...plan.warnings];
+  const total = methods.length * scored.length;
+  let done = 0;
+
+  function record(name: string, description: string, predictions: Predictions, usage?: Usage) {
+    const items = answered(scored, predictions);
+    const report = { ...measure(description, items, seed), usage };
+    answers.set(name, items);
+    reports.set(name, report);
+    warnings.push(...answerWarnings(name, report, items));
+  }
+
+  for (const method of methods) {
+    const before = model && { ...model.usage };
+    const predictions = await answerFolds(method, plan.folds, {
+      ...context,
+      // Replaying costs a model a request a step, so that is done only when asked for.
+      leadTime: options.leadTime ?? !method.needsModel,
+      onRun: () => options.onProgress?.({ stage: method.name, done: ++done, total }),
+    });
+    record(method.name, method.description, predictions, before && spentSince(before, model.usage));
+  }
+  for (const [name, predictions] of Object.entries(options.predictions ?? {})) {
+    record(name, 'Predictions read from a file.', predictions);
+  }
+
+  const ablations: Ablation[] = [];
+  for (const kind of options.ablations ?? []) {
+    const onRun = () => options.onProgress?.({ stage: `${kind} ablation`, done, total });
+    const rows = await ablate(kind, methods, plan.folds, { ...context, onRun });
+    const needs =
+      kind === 'encoding' ? 'a trained method' : `labelled runs of more than one ${kind}`;
+    if (!rows.length) warnings.push(`The ${kind} ablation needs ${needs}.`);
+    ablations.push(...rows);
+  }
+
+  const decisive = scored.filter(({ truth }) => truth.kind === 'decisive');
+  const facts = {
+    version: 1 as const,
+    seed,
+    versions: { faultline: packageJson.version, node: process.versions.node },
+    release: corpus.release,
+    model: model && [...reports.values()].some((report) => report.usage) ? model.name : null,
+    referenceGiven: withReference,
+    derivedLabels: decisive.filter(({ truth }) => 'derived' in truth).length,
+    shuffledLabels: Boolean(options.shuffle),
+    data: describeData(plan.cases),
+    chance: meanOf(decisive, ({ run }) => 1 / run.steps.length, seed, NO_DECISIVE),
+    humanAgreement: humanAgreement(scored, seed),
+    methods: Object.fromEntries(reports),
+    comparisons: compareMethods([...answers], seed),
+    ablations,
+  };
+  const notes = [...plan.notes, ...methodNotes(facts, Object.keys(options.predictions ?? {}))];
+  return {
+    report: { ...facts, notes, warnings: [...dataWarnings(facts, scored), ...warnings] },
+    answers,
+  };
+}

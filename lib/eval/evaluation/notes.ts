@@ -1,0 +1,105 @@
+import type { MethodReport, Report } from '@/lib/core/evaluation/report';
+import { plural } from '@/lib/core/format';
+import { groupBy } from '@/lib/core/group-by';
+import { LENGTH_LIMITS } from '@/lib/core/trace/length';
+import { sha256 } from '@/lib/formats/release/folder';
+import { DERIVED_RULE, type Case } from '../corpus/cases';
+import type { Answered } from '../measures/sample';
+
+export function describeData(cases: Case[]): Report['data'] {
+  const counted = (kind: string) => cases.filter(({ truth }) => truth.kind === kind).length;
+  const reasons = cases.flatMap(({ truth }) => (truth.kind === 'none' ? [truth.reason] : []));
+  const lines = cases.map(
+    ({ run, truth }) =>
+      `${run.id} ${truth.kind} ${'label' in truth ? truth.label.steps.join() : ''}\n`,
+  );
+  return {
+    digest: sha256(lines.join('')),
+    runs: cases.length,
+    tasks: new Set(cases.map((item) => item.group)).size,
+    decisive: counted('decisive'),
+    compound: counted('compound'),
+    successful: counted('successful'),
+    leftOut: Object.fromEntries(
+      [...groupBy(reasons, (reason) => reason)].map(([reason, runs]) => [reason, runs.length]),
+    ),
+  };
+}
+
+function sentences(...lines: (string | false | undefined)[]): string[] {
+  return lines.filter((line) => typeof line === 'string');
+}
+
+type Facts = Omit<Report, 'notes' | 'warnings'>;
+
+export function methodNotes({ data, referenceGiven, model }: Facts, filed: string[]): string[] {
+  const leftOut = Object.entries(data.leftOut).map(([reason, runs]) => `${runs} (${reason})`);
+  return sentences(
+    `Strict accuracy counts the ${plural(data.decisive, 'run')} with a decisive label. An ` +
+      'abstention, an unusable reply and a missing prediction are each a miss.',
+    leftOut.length > 0 && `Runs left out of it: ${leftOut.join(', ')}.`,
+    'Intervals are 95% percentile bootstraps that resample whole tasks.',
+    `A short run has up to ${LENGTH_LIMITS.short} steps, and a medium one up to ${LENGTH_LIMITS.medium}.`,
+    referenceGiven
+      ? 'Methods were given the reference answer.'
+      : 'No method saw a label, an outcome or a reference answer of a run it was scored on.',
+    filed.length > 0 &&
+      `That holds for the methods run here: what was seen in making ${filed.join(', ')} is unknown.`,
+    model !== null && `The model was ${model}.`,
+  );
+}
+
+/** The benchmarks that hold runs of one outcome only, when the data holds both. */
+function oneSidedBenchmarks(cases: Case[]): string[] {
+  const of = (kind: string) =>
+    new Set(
+      cases
+        .filter(({ truth }) => truth.kind === kind)
+        .map(({ run }) => run.benchmark ?? run.source.name),
+    );
+  const [failed, fine] = [of('decisive'), of('successful')];
+  if (!failed.size || !fine.size) return [];
+  return [...failed, ...fine].filter((name) => failed.has(name) !== fine.has(name));
+}
+
+export function dataWarnings(
+  { data, derivedLabels, shuffledLabels }: Facts,
+  cases: Case[],
+): string[] {
+  const oneSided = oneSidedBenchmarks(cases);
+  const disputed = data.leftOut['labels disagree'] ?? 0;
+  return sentences(
+    shuffledLabels && 'The labels were shuffled between runs. This is a control, not a result.',
+    derivedLabels > 0 &&
+      `The decisive step of ${plural(derivedLabels, 'run')} is derived: ${DERIVED_RULE}.`,
+    oneSided.length > 0 &&
+      `Runs from ${oneSided.join(', ')} have only one outcome, so a method can avoid false ` +
+        'attribution by telling benchmarks apart.',
+    disputed > 0 &&
+      `Labels disagree on ${plural(disputed, 'run')}, which are left out, so the rest are the ` +
+        'easier ones. Add --label-source to score against one source.',
+  );
+}
+
+export function answerWarnings(name: string, report: MethodReport, items: Answered[]): string[] {
+  const { unusable, missing, windowed } = report;
+  const first = items.find((item) => item.prediction.failure?.kind === 'unusable');
+  const unanswered = items.reduce((sum, { prediction }) => sum + (prediction.unanswered ?? 0), 0);
+  const counted = (kind: string) => {
+    const fine = items.filter(
+      ({ truth, prediction }) => truth.kind === 'successful' && prediction.failure?.kind === kind,
+    );
+    const except = `, except ${plural(fine.length, 'successful run')} left out of false attribution`;
+    return `counted as misses${fine.length ? except : ''}.`;
+  };
+  return sentences(
+    first &&
+      `${name}: no usable reply on ${plural(unusable, 'run')}, ${counted('unusable')} ` +
+        `On run ${first.run.sourceId}: ${first.prediction.failure?.message}`,
+    missing > 0 && `${name}: no prediction for ${plural(missing, 'run')}, ${counted('missing')}`,
+    unanswered > 0 &&
+      `${name}: no usable reply at ${plural(unanswered, 'step')} in flight, counted as no warning.`,
+    windowed > 0 &&
+      `${name}: ${plural(windowed, 'run')} did not fit the model's context and were windowed.`,
+  );
+}

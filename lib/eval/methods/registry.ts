@@ -1,0 +1,32 @@
+import { Refusal } from '@/lib/core/errors';
+import { constraintJudge } from '../diagnosis/constraint-judge';
+import { constraints } from '../diagnosis/constraints-method';
+import { lifecycle } from '../diagnosis/lifecycle/method';
+import type { Method } from '../method';
+import { anomaly, firstError, lastError, lastStep, positionPrior, random } from './heuristics';
+import { allAtOnce } from './judges/all-at-once';
+import { binarySearch } from './judges/binary-search';
+import { stepByStep } from './judges/step-by-step';
+import { trainedMethods } from './trained/methods';
+
+export const HEURISTICS = [random, lastStep, firstError, lastError, anomaly, positionPrior];
+
+export const METHODS: Method[] = [
+  ...HEURISTICS,
+  ...trainedMethods(),
+  allAtOnce,
+  stepByStep,
+  binarySearch,
+
+  // Diagnosis
+  constraints,
+  constraintJudge,
+  lifecycle,
+];
+
+export function findMethod(name: string): Method {
+  const method = METHODS.find((candidate) => candidate.name === name);
+  if (method) return method;
+  const known = METHODS.map((candidate) => candidate.name).join(', ');
+  throw new Refusal('invalid', `There is no method "${name}". The methods are: ${known}.`);
+}
