@@ -1,3 +1,5 @@
+import { notFound } from 'next/navigation';
+import type { z } from 'zod';
 import { stepNumberSchema } from '@/lib/core/trace/step';
 
 export type Query = Record<string, string | string[] | undefined>;
@@ -17,4 +19,13 @@ export function first(value: Query[string]): string | undefined {
 /** The step that a link points at, if `?step=` names one. */
 export function stepParam(value: Query[string]): number | undefined {
   return stepNumberSchema.safeParse(Number(first(value))).data;
+}
+
+/** A page's project and query as an operation's input. An address that does not fit is not a page. */
+export async function readQuery<Schema extends z.ZodType>(
+  schema: Schema,
+  { params, searchParams }: ProjectProps,
+): Promise<z.output<Schema>> {
+  const parsed = schema.safeParse({ ...(await searchParams), ...(await params) });
+  return parsed.success ? parsed.data : notFound();
 }

@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
 import { PasswordForm } from '@/components/accounts/password-form';
 import { ProfileForm } from '@/components/accounts/profile-form';
-import { SsoButton } from '@/components/accounts/sso-button';
+import { SsoButton } from '@/components/accounts/sign-in-form';
 import { Tokens } from '@/components/accounts/tokens';
 import { TopBar } from '@/components/shell/top-bar';
 import { ButtonLink } from '@/components/ui/button';
-import { Notice } from '@/components/ui/notice';
 import { Card, Page } from '@/components/ui/page';
+import { Notice } from '@/components/ui/status';
 import { getAccount, getSignInMethods, listTokens } from '@/lib/server/accounts';
 import { oidcProvider } from '@/lib/server/accounts/sign-in';
 import { load } from '@/lib/server/platform/http/load';

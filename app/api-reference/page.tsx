@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { ApiReference } from '@/components/reference/api-reference';
+import { ApiReference } from '@/components/api/api-reference';
 import { describeEndpoint } from '@/lib/core/openapi';
 import { ALL_OPERATIONS } from '@/lib/server/serve/all-operations';
 

@@ -1,8 +1,7 @@
 import type { ReactNode } from 'react';
-import { SignInForm } from '@/components/accounts/sign-in-form';
-import { SsoButton } from '@/components/accounts/sso-button';
-import { Doorway } from '@/components/shell/doorway';
-import { Notice } from '@/components/ui/notice';
+import { SignInForm, SsoButton } from '@/components/accounts/sign-in-form';
+import { SignInFrame } from '@/components/accounts/sign-in-frame';
+import { Notice } from '@/components/ui/status';
 import { oidcProvider } from '@/lib/server/accounts/sign-in';
 import { first, type RouteProps } from '../props';
 
@@ -15,7 +14,7 @@ export default async function SignInPage({ searchParams }: RouteProps<never>): P
   const { next, error } = await searchParams;
   const provider = oidcProvider();
   return (
-    <Doorway
+    <SignInFrame
       title="Sign in"
       footer="No account, or forgot your password? Ask a lead for a link. On a new installation, open the one that the server printed when it started."
     >
@@ -27,6 +26,6 @@ export default async function SignInPage({ searchParams }: RouteProps<never>): P
       </Notice>
       {provider && <SsoButton name={provider.name} next={first(next)} />}
       <SignInForm next={first(next)} />
-    </Doorway>
+    </SignInFrame>
   );
 }

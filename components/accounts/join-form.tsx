@@ -4,13 +4,12 @@ import type { ReactNode } from 'react';
 import type { InputOf, OutputOf } from '@/lib/core/api/routes';
 import { api } from '../api/client';
 import { useAction } from '../api/use-action';
-import { Doorway } from '../shell/doorway';
 import { Button } from '../ui/button';
-import { Field, Input } from '../ui/field';
-import { Form } from '../ui/form';
-import { Notice } from '../ui/notice';
+import { Field, Form, Input } from '../ui/form';
+import { Notice } from '../ui/status';
 import { goTo, signInWithPassword } from './session';
-import { SsoButton } from './sso-button';
+import { SsoButton } from './sign-in-form';
+import { SignInFrame } from './sign-in-frame';
 
 const list = new Intl.ListFormat('en-GB');
 
@@ -35,7 +34,7 @@ export function JoinForm({
     });
 
   return (
-    <Doorway
+    <SignInFrame
       title={setup ? 'Set up Faultline' : `Join ${link.projectName}`}
       description={
         setup
@@ -96,6 +95,6 @@ export function JoinForm({
           Create account
         </Button>
       </Form>
-    </Doorway>
+    </SignInFrame>
   );
 }

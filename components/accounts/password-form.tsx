@@ -4,9 +4,8 @@ import type { ReactNode } from 'react';
 import { api } from '../api/client';
 import { useAction } from '../api/use-action';
 import { Button } from '../ui/button';
-import { Field, Input } from '../ui/field';
-import { Form } from '../ui/form';
-import { Notice } from '../ui/notice';
+import { Field, Form, Input } from '../ui/form';
+import { Notice } from '../ui/status';
 import { goTo, signInWithPassword } from './session';
 
 /** Sets a password, by a reset link's token or with the current one, and signs in afresh. */

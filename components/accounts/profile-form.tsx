@@ -5,9 +5,8 @@ import type { OutputOf } from '@/lib/core/api/routes';
 import { api } from '../api/client';
 import { useAction } from '../api/use-action';
 import { Button } from '../ui/button';
-import { Field, Input } from '../ui/field';
-import { Form, type FormFields } from '../ui/form';
-import { Notice } from '../ui/notice';
+import { Field, Form, Input, type FormFields } from '../ui/form';
+import { Notice } from '../ui/status';
 
 /** Changes a person's name and address. With single sign-on the address is the provider's. */
 export function ProfileForm({

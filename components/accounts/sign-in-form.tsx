@@ -3,9 +3,8 @@
 import type { ReactNode } from 'react';
 import { useAction } from '../api/use-action';
 import { Button } from '../ui/button';
-import { Field, Input } from '../ui/field';
-import { Form } from '../ui/form';
-import { Notice } from '../ui/notice';
+import { Field, Form, Input } from '../ui/form';
+import { Notice } from '../ui/status';
 import { goTo, signInWithPassword } from './session';
 
 export function SignInForm({ next }: { next?: string }): ReactNode {
@@ -31,4 +30,10 @@ export function SignInForm({ next }: { next?: string }): ReactNode {
       </Button>
     </Form>
   );
+}
+
+export function SsoButton({ name, next = '/' }: { name: string; next?: string }): ReactNode {
+  const signIn = async (): Promise<unknown> =>
+    (await import('next-auth/react')).signIn('oidc', { callbackUrl: next });
+  return <Button onClick={signIn}>Continue with {name}</Button>;
 }

@@ -5,12 +5,10 @@ import type { ListedToken } from '@/lib/core/api/tokens';
 import { api } from '../api/client';
 import { useAction } from '../api/use-action';
 import { UnlessArchived } from '../ui/archived';
-import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
 import { CopyField } from '../ui/copy-field';
-import { Input } from '../ui/field';
-import { Form } from '../ui/form';
-import { Notice } from '../ui/notice';
+import { Form, Input } from '../ui/form';
+import { Badge, Notice } from '../ui/status';
 import { Time } from '../ui/time';
 
 type Token = ListedToken & { project?: string | null; madeBy?: string; working?: boolean };

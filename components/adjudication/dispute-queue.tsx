@@ -3,14 +3,13 @@ import type { ReactNode } from 'react';
 import type { OutputOf } from '@/lib/core/api/routes';
 import { plural } from '@/lib/core/format';
 import { DISPUTE_REASON_NAMES, type DisputeReason } from '@/lib/core/protocol/run-state';
-import { CancelReviewRequest } from '../labels/review-request';
 import { UnlessArchived } from '../ui/archived';
-import { Badge } from '../ui/badge';
 import { ButtonLink } from '../ui/button';
-import { Notice } from '../ui/notice';
 import { Card, EmptyState, Page } from '../ui/page';
+import { Badge, Notice } from '../ui/status';
 import { Table, Td, Th } from '../ui/table';
 import { ReasonBadges } from './reason-badges';
+import { CancelReviewRequest } from './review-request';
 
 type Queue = OutputOf<'GET /projects/{project}/disputes'>;
 

@@ -2,39 +2,38 @@ import { createStore, type StoreApi } from 'zustand';
 import type { RulingDraft } from '@/lib/core/api/drafts';
 import type { Dispute } from '@/lib/core/api/rulings';
 import { createEditor, type Editor } from '../answer/editor';
-import { apiInTime } from '../api/api-in-time';
-import { api } from '../api/client';
+import { api, apiWithTimeout } from '../api/client';
+import { editorForm } from '../drafts/answer-draft';
 import { browserCopies } from '../drafts/browser-copies';
 import { createDraftSync, type DraftForm, type DraftSync } from '../drafts/draft-sync';
-import { editorForm } from '../drafts/editor-form';
 
 const RENEW_MS = 5 * 60_000;
 
 /** What a ruling holds besides its answer. */
-export type Grounds = Omit<RulingDraft, 'answer'>;
+export type RulingDetails = Omit<RulingDraft, 'answer'>;
 
 /** One adjudicator at work on one dispute. */
 export interface OpenDispute {
   dispute: Dispute;
   target: { project: string; run: string };
   editor: Editor;
-  grounds: StoreApi<Grounds>;
-  setGrounds(fields: Partial<Grounds>): void;
+  details: StoreApi<RulingDetails>;
+  setDetails(fields: Partial<RulingDetails>): void;
   sync: DraftSync<RulingDraft>;
   /** Keeps the draft saved and the lease alive. Returns how to stop. */
   start(): () => void;
 }
 
-function rulingForm(editor: Editor, grounds: StoreApi<Grounds>): DraftForm<RulingDraft> {
+function rulingForm(editor: Editor, details: StoreApi<RulingDetails>): DraftForm<RulingDraft> {
   const answerForm = editorForm(editor);
   return {
-    read: () => ({ ...grounds.getState(), answer: answerForm.read() }),
+    read: () => ({ ...details.getState(), answer: answerForm.read() }),
     write({ answer, ...rest }) {
       answerForm.write(answer);
-      grounds.setState(rest, true);
+      details.setState(rest, true);
     },
     subscribe(onEdit) {
-      const stops = [answerForm.subscribe(onEdit), grounds.subscribe(onEdit)];
+      const stops = [answerForm.subscribe(onEdit), details.subscribe(onEdit)];
       return () => stops.forEach((stop) => stop());
     },
   };
@@ -68,22 +67,22 @@ export function openDispute(project: string, dispute: Dispute, tab: string): Ope
   const parts = { ...dispute.form.parts };
   parts.correction ||= dispute.labels.reviews.some((review) => review.answer.correction);
   const editor = createEditor({ ...dispute.form, parts }, answer);
-  const grounds = createStore<Grounds>(() => kept);
+  const details = createStore<RulingDetails>(() => kept);
   const sync = createDraftSync<RulingDraft>({
     stored,
-    form: rulingForm(editor, grounds),
+    form: rulingForm(editor, details),
     copies: browserCopies(`ruling-draft:${project}:${target.run}:${stored.user}`),
     save: (change) =>
-      apiInTime('PUT /projects/{project}/runs/{run}/ruling-draft', { ...target, ...change }),
+      apiWithTimeout('PUT /projects/{project}/runs/{run}/ruling-draft', { ...target, ...change }),
   });
   return {
     dispute,
     target,
     editor,
-    grounds,
+    details,
     sync,
-    setGrounds(fields) {
-      if (!editor.getState().frozen) grounds.setState(fields);
+    setDetails(fields) {
+      if (!editor.getState().frozen) details.setState(fields);
     },
     start() {
       const stops = [sync.start(), holdLease({ ...target, tab })];

@@ -5,13 +5,12 @@ import { adoptReview, mergeFindings, ownFields } from '@/lib/core/labels/adopt-r
 import { clearVerdict, withRewrite } from '@/lib/core/labels/edit-draft';
 import { useEditor } from '../answer/editor';
 import { Section } from '../answer/form-parts';
-import { ReviewCards } from '../labels/review-cards';
 import { useCommands } from '../trace/commands';
-import { useReader } from '../trace/reader-context';
-import { Button } from '../ui/button';
+import { useReader } from '../trace/store/state';
+import { Button, Kbd } from '../ui/button';
 import { Choice } from '../ui/choice';
-import { Kbd } from '../ui/kbd';
 import type { OpenDispute } from './open-dispute';
+import { ReviewCards } from './review-cards';
 
 const keysFor = ({ letter }: ShownReview): string[] =>
   'AB'.includes(letter) ? [letter.toLowerCase()] : [];
@@ -20,9 +19,9 @@ const keysFor = ({ letter }: ShownReview): string[] =>
 export function ReviewsSideBySide({ opened }: { opened: OpenDispute }): ReactNode {
   const { labels } = opened.dispute;
   const { draft, edit } = useEditor();
-  const say = useReader((state) => state.say);
+  const showStatus = useReader((state) => state.showStatus);
   const revealStep = useReader((state) => state.revealStep);
-  const upheld = useStore(opened.grounds, (grounds) => grounds.compoundUpheld);
+  const upheld = useStore(opened.details, (details) => details.compoundUpheld);
   const compound = labels.reasons.includes('compound')
     ? labels.reviews.find(({ answer }) => answer.verdict === 'compound')
     : undefined;
@@ -32,14 +31,14 @@ export function ReviewsSideBySide({ opened }: { opened: OpenDispute }): ReactNod
     const [step] = review.answer.steps;
     if (step) revealStep(step);
     if (ownFields(draft, labels.reviews).length) {
-      say(
+      showStatus(
         `Adopted ${review.letter}, and kept what you wrote. Empty a field and adopt again to replace it.`,
       );
     }
   };
   const merge = (): void => edit((now) => mergeFindings(now, labels.reviews));
   const decideFlag = (compoundUpheld: boolean): void => {
-    opened.setGrounds({ compoundUpheld });
+    opened.setDetails({ compoundUpheld });
     const isCompound = opened.editor.getState().draft.verdict === 'compound';
     if (compound && compoundUpheld && !isCompound) adopt(compound);
     if (!compoundUpheld && isCompound) edit(clearVerdict);

@@ -9,26 +9,23 @@ import type { Taxonomy } from '@/lib/core/labels/taxonomy';
 import { answerProblems } from '@/lib/core/protocol/check-answer';
 import { AnswerForm } from '../answer/answer-form';
 import { closeEditor, useEditor } from '../answer/editor';
-import { Section } from '../answer/form-parts';
-import { Pane } from '../answer/pane';
-import { apiInTime } from '../api/api-in-time';
+import { Pane, Section } from '../answer/form-parts';
+import { apiWithTimeout } from '../api/client';
 import { useAction } from '../api/use-action';
-import { EvidencePanel } from '../diagnosis/evidence-panel';
-import type { RunEvidence } from '../diagnosis/use-evidence';
-import { answerParts } from '../drafts/answer-parts';
+import { EvidencePanel, type RunEvidence } from '../diagnosis/evidence-panel';
+import { answerParts } from '../drafts/answer-draft';
 import type { DraftParts } from '../drafts/draft-differences';
 import { SaveProblems, SaveStatus, SubmitError } from '../drafts/save-status';
-import { ReasonDialog } from '../labels/reason-dialog';
-import { RulingCards } from '../labels/review-cards';
-import { ReviewRequestDialog, ReviewRequestNotice } from '../labels/review-request';
 import { useCommands } from '../trace/commands';
-import { Button } from '../ui/button';
+import { Button, Kbd } from '../ui/button';
 import { Choice, type Option } from '../ui/choice';
-import { Textarea } from '../ui/field';
-import { Kbd } from '../ui/kbd';
-import { Notice } from '../ui/notice';
+import { Textarea } from '../ui/form';
+import { Notice } from '../ui/status';
 import type { OpenDispute } from './open-dispute';
 import { ReasonBadges } from './reason-badges';
+import { ReasonDialog } from './reason-dialog';
+import { RulingCards } from './review-cards';
+import { ReviewRequestDialog, ReviewRequestNotice } from './review-request';
 import { ReviewsSideBySide } from './reviews-side-by-side';
 
 const KINDS: (Option<DisputeKind> & { label: string })[] = [
@@ -59,7 +56,7 @@ export function RulingPane({
   const { dispute, target, sync } = opened;
   const { labels } = dispute;
   const { draft, form } = useEditor();
-  const grounds = useStore(opened.grounds);
+  const details = useStore(opened.details);
   const action = useAction({ refresh: false });
   const rationale = useRef<HTMLTextAreaElement>(null);
   const [excluding, setExcluding] = useState(false);
@@ -78,7 +75,7 @@ export function RulingPane({
         as: 'ruling',
         parts: form.parts,
       });
-      const latest = opened.grounds.getState();
+      const latest = opened.details.getState();
       const { stepCount } = dispute.view.run;
       const problems = answerProblems(answer, { stepCount, taxonomy: form.taxonomy, as: 'ruling' });
       if (!latest.rationale.trim()) problems.push('Give your rationale.');
@@ -86,7 +83,7 @@ export function RulingPane({
       const ruling = { ...target, ...latest, answer: answer as Answer };
       await closeEditor(opened.editor, async () => {
         await sync.submit((version) =>
-          apiInTime('POST /projects/{project}/runs/{run}/ruling', { ...ruling, ...version }),
+          apiWithTimeout('POST /projects/{project}/runs/{run}/ruling', { ...ruling, ...version }),
         );
         await onNext(true);
       });
@@ -95,7 +92,10 @@ export function RulingPane({
   const confirm = (ruling: number): void =>
     void action.run(() =>
       thenNext(
-        apiInTime('POST /projects/{project}/runs/{run}/ruling/confirmation', { ...target, ruling }),
+        apiWithTimeout('POST /projects/{project}/runs/{run}/ruling/confirmation', {
+          ...target,
+          ruling,
+        }),
       ),
     );
   const pass = (): void => void action.run(() => closeEditor(opened.editor, onNext));
@@ -116,7 +116,7 @@ export function RulingPane({
         id: `kind ${value}`,
         label: `Kind of dispute: ${label.toLowerCase()}`,
         keys: [],
-        run: () => opened.setGrounds({ disputeKind: value }),
+        run: () => opened.setDetails({ disputeKind: value }),
       })),
     ].map((command) => ({ ...command, group: 'Ruling' })),
   );
@@ -138,12 +138,12 @@ export function RulingPane({
             aria-label="Rationale"
             placeholder="Rationale: why this answer? Press S to write."
             className="field-sizing-content max-h-32 min-h-13"
-            value={grounds.rationale}
-            onChange={(event) => opened.setGrounds({ rationale: event.target.value })}
+            value={details.rationale}
+            onChange={(event) => opened.setDetails({ rationale: event.target.value })}
           />
           <SaveProblems
             sync={sync}
-            draft={{ ...grounds, answer: draft }}
+            draft={{ ...details, answer: draft }}
             name="this ruling"
             parts={(ruling) => rulingParts(ruling, form.taxonomy)}
           />
@@ -193,8 +193,8 @@ export function RulingPane({
         <Choice
           label="Kind of dispute"
           options={KINDS}
-          value={grounds.disputeKind}
-          onChange={(disputeKind) => opened.setGrounds({ disputeKind })}
+          value={details.disputeKind}
+          onChange={(disputeKind) => opened.setDetails({ disputeKind })}
         />
       </Section>
       <div className="flex gap-2 border-t pt-3">
@@ -216,7 +216,7 @@ export function RulingPane({
           onClose={() => setExcluding(false)}
           onGiven={(reason) =>
             thenNext(
-              apiInTime('PUT /projects/{project}/runs/{run}/exclusion', { ...target, reason }),
+              apiWithTimeout('PUT /projects/{project}/runs/{run}/exclusion', { ...target, reason }),
             )
           }
         />

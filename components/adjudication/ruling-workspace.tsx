@@ -12,13 +12,13 @@ import {
 import { errorMessage, isRefusal } from '@/lib/core/errors';
 import type { DisputeReason } from '@/lib/core/protocol/run-state';
 import { EditingReader } from '../answer/editing-reader';
-import { apiInTime } from '../api/api-in-time';
-import { useEvidence } from '../diagnosis/use-evidence';
+import { apiWithTimeout } from '../api/client';
+import { useEvidence } from '../diagnosis/evidence-panel';
 import { newTabName } from '../drafts/browser-copies';
-import { drawReviews } from '../labels/review-cards';
 import { Button, ButtonLink } from '../ui/button';
 import { EmptyState, Page } from '../ui/page';
 import { openDispute, type OpenDispute } from './open-dispute';
+import { drawReviews } from './review-cards';
 import { RulingPane } from './ruling-pane';
 
 function DisputeView({
@@ -81,7 +81,7 @@ export function RulingWorkspace({
   async function open(given?: string, ruled?: boolean): Promise<void> {
     try {
       const claim = { project, run: given, reason, tab, except: seen.current.slice(-1000) };
-      const { dispute } = await apiInTime('POST /projects/{project}/disputes/claims', claim);
+      const { dispute } = await apiWithTimeout('POST /projects/{project}/disputes/claims', claim);
       if (!dispute) return setScreen({ ended: true });
       seen.current.push(dispute.view.run.id);
       setScreen({ opened: openDispute(project, dispute, tab) });

@@ -3,11 +3,10 @@ import { BLIND_COHORTS, COHORT_NAMES, type Cohort } from '@/lib/core/agreement/c
 import { explainCoverage, explainHidden, explainNoPairs } from '@/lib/core/agreement/explain';
 import type { Scope } from '@/lib/core/api/agreement';
 import { formatCount } from '@/lib/core/format';
-import { projectHref, type Query } from '../charts/href';
-import { LinkTabs } from '../charts/link-tabs';
 import { ButtonLink } from '../ui/button';
-import { Notice } from '../ui/notice';
+import { LinkTabs, projectHref, type Query } from '../ui/links';
 import { EmptyState, Page } from '../ui/page';
+import { Notice } from '../ui/status';
 
 const VIEWS = {
   agreement: 'Overview',

@@ -7,9 +7,8 @@ import { formatStatistic } from '@/lib/core/stats/statistic';
 import { ChartCard } from '../charts/chart-card';
 import type { ChartSpec } from '../charts/chart-spec';
 import { TableCard } from '../charts/data-table';
-import { projectHref } from '../charts/href';
-import { LinkTabs } from '../charts/link-tabs';
-import { behindFigures } from './behind';
+import { LinkTabs, projectHref } from '../ui/links';
+import { pairsHrefFor } from './pair-list';
 
 const NOTES: Partial<Record<Dimension, string>> = {
   class: 'A pair counts under each class that either reviewer named, so the rows overlap.',
@@ -31,13 +30,13 @@ export function Breakdown({
   by: Dimension;
   rows: BreakdownRow[];
 }): ReactNode {
-  const behind = (row: BreakdownRow, selection: Partial<Selection>) =>
-    behindFigures(project, scope)({ by, group: row.key, ...selection });
+  const pairsHref = (row: BreakdownRow, selection: Partial<Selection>) =>
+    pairsHrefFor(project, scope)({ by, group: row.key, ...selection });
   const points = rows.map((row) => ({
     name: row.name,
     figure: row.exact,
     title: `${row.name}: ${formatStatistic(row.exact, 'percent')}`,
-    href: behind(row, { aspect: 'step' }),
+    href: pairsHref(row, { aspect: 'step' }),
   }));
   const spec: ChartSpec =
     by === 'day' || by === 'week'
@@ -92,16 +91,20 @@ export function Breakdown({
           ],
           rows: rows.map((row) => [
             { text: row.name },
-            { count: row.pairs, href: behind(row, {}) },
-            { statistic: row.exact, style: 'percent', href: behind(row, { aspect: 'step' }) },
+            { count: row.pairs, href: pairsHref(row, {}) },
+            { statistic: row.exact, style: 'percent', href: pairsHref(row, { aspect: 'step' }) },
             {
               statistic: row.within3,
               style: 'percent',
-              href: behind(row, { aspect: 'step', within: 3 }),
+              href: pairsHref(row, { aspect: 'step', within: 3 }),
             },
-            { statistic: row.alpha, style: 'decimal', href: behind(row, { aspect: 'step' }) },
-            { statistic: row.verdict, style: 'percent', href: behind(row, { aspect: 'verdict' }) },
-            { statistic: row.class, style: 'percent', href: behind(row, { aspect: 'class' }) },
+            { statistic: row.alpha, style: 'decimal', href: pairsHref(row, { aspect: 'step' }) },
+            {
+              statistic: row.verdict,
+              style: 'percent',
+              href: pairsHref(row, { aspect: 'verdict' }),
+            },
+            { statistic: row.class, style: 'percent', href: pairsHref(row, { aspect: 'class' }) },
           ]),
         }}
       />

@@ -3,14 +3,14 @@ import type { Confusion } from '@/lib/core/agreement/plots';
 import { plural } from '@/lib/core/format';
 import { ChartCard } from '../charts/chart-card';
 import { EmptyState } from '../ui/page';
-import type { Behind } from './behind';
+import type { PairsHref } from './pair-list';
 
 export function ClassMatrix({
   confusion: { classes, counts },
-  behind,
+  pairsHref,
 }: {
   confusion: Confusion;
-  behind: Behind;
+  pairsHref: PairsHref;
 }): ReactNode {
   if (classes.length === 0) {
     return (
@@ -23,7 +23,7 @@ export function ClassMatrix({
   const grid = classes.map((a, row) =>
     classes.map((b, column) => {
       const count = counts[row]?.[column] ?? 0;
-      const href = count ? behind({ aspect: 'class', a: a.key, b: b.key }) : undefined;
+      const href = count ? pairsHref({ aspect: 'class', a: a.key, b: b.key }) : undefined;
       return {
         row,
         column,

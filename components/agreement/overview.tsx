@@ -1,23 +1,86 @@
 import type { ReactNode } from 'react';
 import { ASPECTS } from '@/lib/core/agreement/aspects';
-import { explainMethod } from '@/lib/core/agreement/explain';
+import { explainLeftOut, explainMethod } from '@/lib/core/agreement/explain';
 import { listFigures } from '@/lib/core/agreement/figures';
 import type { StepPlots } from '@/lib/core/agreement/plots';
 import type { Summary } from '@/lib/core/agreement/summary';
-import { plural } from '@/lib/core/format';
-import { formatStatistic } from '@/lib/core/stats/statistic';
+import { formatCount, plural } from '@/lib/core/format';
+import { formatStatistic, type Statistic } from '@/lib/core/stats/statistic';
 import { ChartCard } from '../charts/chart-card';
 import { TableCard } from '../charts/data-table';
-import type { Behind } from './behind';
-import { Headline } from './headline';
+import { FigureTile, QuietLink, Tiles } from '../charts/figure';
+import type { PairsHref } from './pair-list';
+
+/** Below this, bootstrap intervals are often too narrow. */
+const FEW_RUNS = 30;
+
+function outOf({ value, n }: Statistic, what: string): ReactNode {
+  if (value === null) return null;
+  return `${formatCount(Math.round(value * n))} of ${plural(n, 'pair')} ${what}.`;
+}
+
+export function Headline({
+  summary,
+  pairsHref,
+}: {
+  summary: Summary;
+  pairsHref: PairsHref;
+}): ReactNode {
+  const { step, verdict, headline } = summary;
+  const steps = pairsHref({ aspect: 'step' });
+  return (
+    <div className="flex flex-col gap-3">
+      <Tiles>
+        <FigureTile name="Same step" statistic={step.exact} style="percent" href={steps}>
+          {outOf(step.exact, 'marked the very same step')}
+        </FigureTile>
+        <FigureTile
+          name={headline === 'alpha' ? "Krippendorff's alpha" : "Cohen's kappa"}
+          statistic={step[headline]}
+          style="decimal"
+          href={steps}
+        >
+          Same step beyond chance: 0 is chance and 1 is always.
+          {headline === 'alpha' && ' Alpha, because reviewers rotate.'}
+        </FigureTile>
+        <FigureTile
+          name="Same verdict"
+          statistic={verdict.exact}
+          style="percent"
+          href={pairsHref({ aspect: 'verdict' })}
+        >
+          {outOf(verdict.exact, 'gave the same verdict')}
+        </FigureTile>
+        <FigureTile
+          name="Same class"
+          statistic={summary.class.exact}
+          style="percent"
+          href={pairsHref({ aspect: 'class' })}
+        >
+          {outOf(summary.class.exact, 'named the same failure class')}
+        </FigureTile>
+      </Tiles>
+      <p className="text-muted">
+        Each range is a 95% interval.{' '}
+        <QuietLink
+          href={summary.leftOutPairs ? pairsHref({ aspect: 'step', leftOut: 'true' }) : undefined}
+        >
+          {explainLeftOut(summary)}
+        </QuietLink>
+        {Math.min(summary.runs, summary.decisivePairs) < FEW_RUNS &&
+          ' With so few runs, the intervals are rough and may be too narrow.'}
+      </p>
+    </div>
+  );
+}
 
 interface Props {
   summary: Summary;
   plots: StepPlots;
-  behind: Behind;
+  pairsHref: PairsHref;
 }
 
-function StepScatter({ summary, plots: { cells, cellSize }, behind }: Props): ReactNode {
+function StepScatter({ summary, plots: { cells, cellSize }, pairsHref }: Props): ReactNode {
   const span = (first: number) =>
     cellSize > 1 ? `${first} to ${first + cellSize - 1}` : `${first}`;
   const dots = cells.map(({ a, b, count }) => ({
@@ -27,7 +90,7 @@ function StepScatter({ summary, plots: { cells, cellSize }, behind }: Props): Re
     y: b + (cellSize - 1) / 2,
     count,
     title: `A: ${span(a)}, B: ${span(b)} (${plural(count, 'pair')})`,
-    href: behind({ aspect: 'step', a: `${a}`, b: `${b}`, cellSize }),
+    href: pairsHref({ aspect: 'step', a: `${a}`, b: `${b}`, cellSize }),
   }));
   return (
     <ChartCard
@@ -42,12 +105,12 @@ function StepScatter({ summary, plots: { cells, cellSize }, behind }: Props): Re
   );
 }
 
-function ToleranceCurve({ plots, behind }: Props): ReactNode {
+function ToleranceCurve({ plots, pairsHref }: Props): ReactNode {
   const points = plots.tolerance.map(({ within, share }) => ({
     x: within,
     share,
     title: `Within ${plural(within, 'step')}: ${formatStatistic(share, 'percent')}`,
-    href: behind({ aspect: 'step', within }),
+    href: pairsHref({ aspect: 'step', within }),
   }));
   return (
     <ChartCard
@@ -66,10 +129,10 @@ function ToleranceCurve({ plots, behind }: Props): ReactNode {
 }
 
 export function Overview(props: Props): ReactNode {
-  const { summary, behind } = props;
+  const { summary, pairsHref } = props;
   return (
     <>
-      <Headline summary={summary} behind={behind} />
+      <Headline summary={summary} pairsHref={pairsHref} />
       {summary.decisivePairs > 0 && (
         <div className="grid gap-4 lg:grid-cols-2">
           <StepScatter {...props} />
@@ -84,7 +147,7 @@ export function Overview(props: Props): ReactNode {
           rows: listFigures(summary).map(({ aspect, name, meaning, statistic, style, within }) => [
             { text: ASPECTS[aspect].name },
             { text: name, note: meaning },
-            { statistic, style, href: behind({ aspect, within }) },
+            { statistic, style, href: pairsHref({ aspect, within }) },
           ]),
         }}
       />

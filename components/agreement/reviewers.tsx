@@ -3,11 +3,17 @@ import type { ReviewerRow } from '@/lib/core/agreement/reviewers';
 import { formatStatistic } from '@/lib/core/stats/statistic';
 import { ChartCard } from '../charts/chart-card';
 import { TableCard } from '../charts/data-table';
-import type { Behind } from './behind';
+import type { PairsHref } from './pair-list';
 
-export function Reviewers({ rows, behind }: { rows: ReviewerRow[]; behind: Behind }): ReactNode {
+export function Reviewers({
+  rows,
+  pairsHref,
+}: {
+  rows: ReviewerRow[];
+  pairsHref: PairsHref;
+}): ReactNode {
   const steps = (reviewer: string, against?: 'differing' | 'final' | 'ruled') =>
-    behind({ aspect: 'step', reviewer, against });
+    pairsHref({ aspect: 'step', reviewer, against });
   return (
     <>
       {rows.some((row) => row.offset.n > 0) && (
@@ -46,7 +52,7 @@ export function Reviewers({ rows, behind }: { rows: ReviewerRow[]; behind: Behin
             {
               statistic: row.finalVerdict,
               style: 'percent',
-              href: behind({ reviewer: row.key, against: 'final' }),
+              href: pairsHref({ reviewer: row.key, against: 'final' }),
             },
             { statistic: row.finalStep, style: 'percent', href: steps(row.key, 'final') },
             { statistic: row.ruledStep, style: 'percent', href: steps(row.key, 'ruled') },

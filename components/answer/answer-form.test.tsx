@@ -14,7 +14,7 @@ import * as edits from '@/lib/core/labels/edit-draft';
 import { fieldsOf, type FormSetting } from '@/lib/core/labels/field';
 import { forSubmission } from '@/lib/core/labels/shown-fields';
 import { DEFAULT_TAXONOMY } from '@/lib/core/labels/taxonomy-presets';
-import { ReaderContext } from '../trace/reader-context';
+import { ReaderContext } from '../trace/store/state';
 import { AnswerForm } from './answer-form';
 import { createEditor, EditorContext, type Editor } from './editor';
 

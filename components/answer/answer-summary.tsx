@@ -1,11 +1,11 @@
-import { useState, type ReactNode } from 'react';
+import { useState, type ComponentProps, type ReactNode } from 'react';
 import type { Draft } from '@/lib/core/labels/answer';
 import { className } from '@/lib/core/labels/compare-classes';
 import type { Finding } from '@/lib/core/labels/finding';
 import { LUCK_NAMES, NODE_KIND_NAMES, VERDICT_NAMES } from '@/lib/core/labels/names';
 import type { Taxonomy } from '@/lib/core/labels/taxonomy';
 import { CorrectionDiff } from './correction-diff';
-import { QuoteLink, StepLink } from './step-link';
+import { QuoteLink, StepLink } from './form-parts';
 
 interface Props {
   answer: Draft;
@@ -129,5 +129,38 @@ export function AnswerSummary({
         </Folded>
       )}
     </div>
+  );
+}
+
+/** An answer in a titled box, with anything more under it. */
+export function AnswerCard({
+  title,
+  action,
+  children,
+  ...summary
+}: ComponentProps<typeof AnswerSummary> & {
+  title: ReactNode;
+  action?: ReactNode;
+  children?: ReactNode;
+}): ReactNode {
+  return (
+    <div className="flex min-w-0 flex-col gap-1.5 rounded-md border bg-surface p-2.5">
+      <div className="flex items-center justify-between gap-1.5">
+        <h3 className="flex flex-wrap items-center gap-1.5 text-xs font-semibold text-muted">
+          {title}
+        </h3>
+        {action}
+      </div>
+      <AnswerSummary {...summary} />
+      {children}
+    </div>
+  );
+}
+
+export function Rationale({ text }: { text: string }): ReactNode {
+  return (
+    <p className="border-t pt-1.5 text-[13px] whitespace-pre-wrap wrap-anywhere empty:hidden">
+      {text}
+    </p>
   );
 }

@@ -2,9 +2,9 @@ import { useRef, type ReactNode } from 'react';
 import { isStepless } from '@/lib/core/labels/answer';
 import { className } from '@/lib/core/labels/compare-classes';
 import { useCommands } from '../trace/commands';
+import { Kbd } from '../ui/button';
 import { Choice } from '../ui/choice';
-import { Select } from '../ui/field';
-import { Kbd } from '../ui/kbd';
+import { Select } from '../ui/form';
 import { useEditor } from './editor';
 import { ClassOptions, Section } from './form-parts';
 

@@ -4,17 +4,14 @@ import { rewriteAt, withoutRewrite, withRewrite } from '@/lib/core/labels/edit-d
 import type { Part } from '@/lib/core/trace/step';
 import { partText } from '@/lib/core/trace/text';
 import { useCommands } from '../trace/commands';
-import { useReaderStore } from '../trace/reader-context';
-import { awaitField, takeTypedAhead } from '../trace/typed-ahead';
-import { Button } from '../ui/button';
-import { Select, Textarea } from '../ui/field';
-import { Kbd } from '../ui/kbd';
-import { Notice } from '../ui/notice';
-import { CorrectionDiff } from './correction-diff';
-import { useEditor } from './editor';
+import { awaitField, takeTypedAhead } from '../trace/keyboard';
+import { useReaderStore } from '../trace/store/state';
+import { Button, Kbd } from '../ui/button';
+import { Select, Textarea } from '../ui/form';
+import { Notice } from '../ui/status';
+import { CorrectionDiff, useStep } from './correction-diff';
+import { useEditor, useOpenedField } from './editor';
 import { RemoveButton, Section } from './form-parts';
-import { useOpenedField } from './open-field';
-import { useStep } from './use-step';
 
 const PART_NAMES = { text: 'Text', thought: 'Thought', tool_result: 'Result', image: 'Image' };
 

@@ -2,13 +2,12 @@ import type { ReactNode } from 'react';
 import type { CriticalNode } from '@/lib/core/labels/answer';
 import { NODE_KIND_NAMES } from '@/lib/core/labels/names';
 import { useCommands } from '../trace/commands';
-import { useReader } from '../trace/reader-context';
+import { useReader } from '../trace/store/state';
 import { Button } from '../ui/button';
 import { Choice } from '../ui/choice';
-import { Select } from '../ui/field';
+import { Select } from '../ui/form';
 import { useEditor } from './editor';
-import { editableRows, RemoveButton, Section } from './form-parts';
-import { StepLink } from './step-link';
+import { editableRows, RemoveButton, Section, StepLink } from './form-parts';
 
 export function CriticalNodesField(): ReactNode {
   const { draft, set } = useEditor();

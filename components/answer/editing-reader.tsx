@@ -1,12 +1,41 @@
 import { useMemo, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { useShallow } from 'zustand/shallow';
+import { markDecisive, toggleCompound } from '@/lib/core/labels/edit-draft';
 import { Reader, type ReaderProps } from '../trace/reader';
+import { Button } from '../ui/button';
 import { drawAnswer, drawTogether, type Drawing, type Drawn } from './annotate';
 import { StepCorrection } from './correction';
-import { EditorContext, type Editor, type EditorState } from './editor';
-import { openFinding } from './open-field';
-import { StepActions } from './step-actions';
+import { EditorContext, openFinding, useEditor, type Editor, type EditorState } from './editor';
+
+const SMALL = { size: 'sm', className: 'h-6!' } as const;
+
+/** The buttons in a step's heading. */
+export function StepActions({ step }: { step: number }): ReactNode {
+  const editor = useEditor();
+  const { draft, form, edit } = editor;
+  const marked = draft.steps.includes(step);
+  return (
+    <>
+      {form.parts.findings && (
+        <Button {...SMALL} onClick={() => openFinding(editor, step)}>
+          Add finding
+        </Button>
+      )}
+      {draft.verdict === 'compound' ? (
+        <Button {...SMALL} onClick={() => edit((now) => toggleCompound(now, step))}>
+          {marked ? 'Remove from compound' : 'Add to compound'}
+        </Button>
+      ) : (
+        !marked && (
+          <Button {...SMALL} onClick={() => edit((now) => markDecisive(now, step))}>
+            Mark decisive
+          </Button>
+        )
+      )}
+    </>
+  );
+}
 
 // Only what is drawn, so that typing an explanation does not redraw the steps.
 function drawn({ draft }: EditorState): Drawn {

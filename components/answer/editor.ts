@@ -1,9 +1,17 @@
-import { createContext, useContext } from 'react';
+import {
+  createContext,
+  useContext,
+  useEffectEvent,
+  useLayoutEffect,
+  useRef,
+  type RefObject,
+} from 'react';
 import { createStore, useStore, type StoreApi } from 'zustand';
 import type { FormRules } from '@/lib/core/api/reviews';
 import { sameData } from '@/lib/core/json';
 import type { Draft } from '@/lib/core/labels/answer';
-import { followSteps } from '@/lib/core/labels/edit-draft';
+import { addFinding, addQuote, followSteps } from '@/lib/core/labels/edit-draft';
+import type { Evidence } from '@/lib/core/labels/finding';
 import { NO_HISTORY, recordEdit, redone, undone, type History } from './history';
 
 export interface EditorState {
@@ -70,4 +78,37 @@ export function useEditor(): EditorState {
   const editor = useContext(EditorContext);
   if (!editor) throw new Error('This component needs an EditorContext.');
   return useStore(editor);
+}
+
+/**
+ * The ref of a text field that takes the focus when the editor wants it by name. `autoFocus` would
+ * not do: a field is also drawn after a reload or a scroll, and would then take J and K as text.
+ */
+export function useOpenedField<T extends HTMLElement>(
+  name: string,
+  onFocused?: (element: T) => void,
+): RefObject<T | null> {
+  const { wanted, want } = useEditor();
+  const ref = useRef<T>(null);
+  const take = useEffectEvent(() => {
+    if (!ref.current) return;
+    want(null);
+    ref.current.focus();
+    onFocused?.(ref.current);
+  });
+  useLayoutEffect(() => {
+    if (wanted === name) take();
+  }, [wanted, name]);
+  return ref;
+}
+
+/** Adds a finding on a step, or a quote to its latest one, and goes to that finding's text. */
+export function openFinding({ edit, want }: EditorState, step: number, quote?: Evidence): void {
+  let index = -1;
+  edit((draft) => {
+    const next = quote ? addQuote(draft, { ...quote, step }) : addFinding(draft, { step });
+    index = next.findings.findLastIndex((finding) => finding.step === step);
+    return next;
+  });
+  want(`finding ${index}`);
 }

@@ -1,10 +1,10 @@
 import { useRef, type ReactNode } from 'react';
 import { isStepless } from '@/lib/core/labels/answer';
 import { useCommands } from '../trace/commands';
-import { useOutlineRow, useReader } from '../trace/reader-context';
+import { useOutlineRow, useReader } from '../trace/store/state';
+import { Kbd } from '../ui/button';
 import { Choice } from '../ui/choice';
-import { Select, Textarea } from '../ui/field';
-import { Kbd } from '../ui/kbd';
+import { Select, Textarea } from '../ui/form';
 import { useEditor } from './editor';
 import { LEVELS, Section } from './form-parts';
 

@@ -1,10 +1,9 @@
 import type { ReactNode } from 'react';
 import type { Finding } from '@/lib/core/labels/finding';
-import { useReader } from '../trace/reader-context';
+import { useReader } from '../trace/store/state';
 import { Button } from '../ui/button';
 import { Choice } from '../ui/choice';
-import { RemoveButton, type ListRow } from './form-parts';
-import { StepLink } from './step-link';
+import { RemoveButton, StepLink, type ListRow } from './form-parts';
 
 export const LINK_NAMES = {
   spread: 'Spread to',

@@ -1,14 +1,138 @@
-import type { ReactNode } from 'react';
+import type { ComponentType, ReactNode } from 'react';
 import type { FormSetting } from '@/lib/core/labels/field';
+import { findingSchema, type Finding } from '@/lib/core/labels/finding';
+import { shownFields } from '@/lib/core/labels/shown-fields';
 import { useCommands, type Command } from '../trace/commands';
-import { useReaderStore } from '../trace/reader-context';
-import { Button } from '../ui/button';
-import { Kbd } from '../ui/kbd';
-import { useEditor } from './editor';
-import { FindingEditor } from './finding-editor';
-import { LINK_KINDS, LINK_NAMES, linked } from './finding-lifecycle';
-import { editableRows, Section } from './form-parts';
-import { openFinding } from './open-field';
+import { useReaderStore } from '../trace/store/state';
+import { Button, Kbd } from '../ui/button';
+import { Choice } from '../ui/choice';
+import { Select, Textarea } from '../ui/form';
+import { Badge } from '../ui/status';
+import { openFinding, useEditor, useOpenedField } from './editor';
+import { FindingLifecycle, LINK_KINDS, LINK_NAMES, linked } from './finding-lifecycle';
+import {
+  ClassOptions,
+  controlsFor,
+  editableRows,
+  LEVELS,
+  QuoteLink,
+  RemoveButton,
+  Section,
+  StepLink,
+  type ListRow,
+} from './form-parts';
+
+type Row = ListRow<Finding> & { index: number };
+
+function Heading({ item, change, remove }: Row): ReactNode {
+  const { taxonomy } = useEditor().form;
+  const foreign = item.category && !taxonomy.classes.some(({ id }) => id === item.category);
+  return (
+    <div className="flex items-center gap-2">
+      <StepLink step={item.step} />
+      {item.credit && <Badge>{item.credit}</Badge>}
+      <Select
+        aria-label="Category"
+        className="h-7! flex-1 text-[13px]"
+        value={item.category ?? ''}
+        onChange={({ target }) =>
+          change({ category: target.value || undefined, sourceCategory: undefined })
+        }
+      >
+        <option value="">Category</option>
+        {foreign && <option value={item.category}>{item.category}</option>}
+        <ClassOptions taxonomy={taxonomy} />
+      </Select>
+      <RemoveButton what="this finding" onClick={remove} />
+    </div>
+  );
+}
+
+function SourceCategory({ item }: Row): ReactNode {
+  return <p className="text-xs text-muted">The source calls it “{item.sourceCategory}”.</p>;
+}
+
+function Impact({ item, change }: Row): ReactNode {
+  return (
+    <div className="flex items-center gap-2 text-xs text-muted">
+      Impact
+      <Choice
+        label="Impact"
+        className="flex flex-1 text-ink"
+        options={LEVELS}
+        value={item.impact}
+        onChange={(impact) => change({ impact })}
+      />
+    </div>
+  );
+}
+
+function Description({ item, change, index }: Row): ReactNode {
+  const box = useOpenedField<HTMLTextAreaElement>(`finding ${index}`, (textarea) => {
+    textarea.setSelectionRange(textarea.value.length, textarea.value.length);
+    textarea.closest('li')?.scrollIntoView({ block: 'nearest' });
+  });
+  return (
+    <Textarea
+      ref={box}
+      aria-label="What went wrong"
+      placeholder="What went wrong. Esc leaves the field."
+      rows={1}
+      className="field-sizing-content max-h-32 text-[13px]"
+      value={item.description ?? ''}
+      onChange={(event) => change({ description: event.target.value })}
+    />
+  );
+}
+
+function Actor({ item, change }: Row): ReactNode {
+  return (
+    <p className="flex items-center justify-between gap-1 text-xs text-muted">
+      Actor: {item.actor}
+      <RemoveButton what="the actor" onClick={() => change({ actor: undefined })} />
+    </p>
+  );
+}
+
+function Quotes({ item, change }: Row): ReactNode {
+  return editableRows(item.evidence, (evidence) => change({ evidence })).map((quote, index) => (
+    <div key={index} className="flex items-start gap-1">
+      <QuoteLink step={item.step} evidence={quote.item} />
+      <RemoveButton what="this quote" onClick={quote.remove} />
+    </div>
+  ));
+}
+
+/** What draws each field of a finding, in the order on screen. */
+const CONTROLS: Record<keyof Finding, ComponentType<Row>> = {
+  step: Heading,
+  credit: Heading,
+  category: Heading,
+  sourceCategory: SourceCategory,
+  impact: Impact,
+  description: Description,
+  actor: Actor,
+  evidence: Quotes,
+  severity: FindingLifecycle,
+  spreadTo: FindingLifecycle,
+  impactAt: FindingLifecycle,
+  recoveredAt: FindingLifecycle,
+};
+
+export function FindingEditor({ setting, ...row }: Row & { setting: FormSetting }): ReactNode {
+  const { draft } = useEditor();
+  const shown = shownFields(findingSchema, row.item, draft, setting);
+  return (
+    <li
+      aria-label={`Finding on step ${row.item.step}`}
+      className="flex flex-col gap-1.5 rounded-md border bg-surface p-2"
+    >
+      {controlsFor(CONTROLS, shown).map(([key, Control]) => (
+        <Control key={key} {...row} />
+      ))}
+    </li>
+  );
+}
 
 const LINK_KEYS = { spread: '>', impact: '!', recovery: '<' };
 

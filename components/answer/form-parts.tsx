@@ -1,8 +1,43 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Level } from '@/lib/core/labels/finding';
+import type { Evidence, Level } from '@/lib/core/labels/finding';
 import type { Taxonomy } from '@/lib/core/labels/taxonomy';
+import { useReader } from '../trace/store/state';
 import type { Option } from '../ui/choice';
+
+/** The reader's side pane: a title, a body that scrolls, and buttons that stay in view. */
+export function Pane({
+  title,
+  status,
+  footer,
+  wide,
+  children,
+}: {
+  title: string;
+  status?: ReactNode;
+  footer?: ReactNode;
+  /** Room for two answers side by side. */
+  wide?: boolean;
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <aside aria-label={title} data-wide={wide} className="flex min-h-0 flex-1 flex-col">
+      <div className="flex h-10 shrink-0 items-center justify-between gap-2 border-b px-3">
+        <h2 className="font-semibold whitespace-nowrap">{title}</h2>
+        <div className="flex min-w-0 items-center gap-3 text-xs">{status}</div>
+      </div>
+      <div
+        tabIndex={0}
+        role="group"
+        aria-label={`${title} details`}
+        className="relative flex min-h-0 flex-1 flex-col gap-3 scroll-pt-14 overflow-y-auto p-3 -outline-offset-2"
+      >
+        {children}
+      </div>
+      {footer && <div className="flex shrink-0 flex-col gap-2 border-t p-3">{footer}</div>}
+    </aside>
+  );
+}
 
 export const LEVELS: Option<Level>[] = [
   { value: 'low', label: 'Low' },
@@ -81,4 +116,36 @@ export function controlsFor<Control>(
 ): [key: string, control: Control][] {
   const needed = new Set(shown.map(({ name }) => controls[name]));
   return Object.entries(controls).filter(([, control]) => needed.delete(control));
+}
+
+/** Brings a step, or a quote in it, into view. */
+export function StepLink({
+  step,
+  evidence,
+  className = 'link whitespace-nowrap',
+  children,
+}: {
+  step: number;
+  evidence?: Evidence;
+  className?: string;
+  children?: ReactNode;
+}): ReactNode {
+  const revealStep = useReader((state) => state.revealStep);
+  return (
+    <button type="button" className={className} onClick={() => revealStep(step, evidence)}>
+      {children ?? `Step ${step}`}
+    </button>
+  );
+}
+
+export function QuoteLink({ step, evidence }: { step: number; evidence: Evidence }): ReactNode {
+  return (
+    <StepLink
+      step={evidence.step ?? step}
+      evidence={evidence}
+      className="line-clamp-3 min-w-0 flex-1 border-l-2 border-warn pl-2 text-left font-mono text-xs wrap-anywhere text-muted hover:text-ink"
+    >
+      {evidence.quote}
+    </StepLink>
+  );
 }

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import type { LuckFlag } from '@/lib/core/labels/answer';
 import { LUCK_NAMES } from '@/lib/core/labels/names';
 import { Choice } from '../ui/choice';
-import { Checkbox } from '../ui/field';
+import { Checkbox } from '../ui/form';
 import { useEditor } from './editor';
 import { Section } from './form-parts';
 

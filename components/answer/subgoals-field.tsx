@@ -1,12 +1,11 @@
 import { useState, type ComponentProps, type ReactNode } from 'react';
 import { useCommands } from '../trace/commands';
-import { useReader } from '../trace/reader-context';
+import { useReader } from '../trace/store/state';
 import { Button } from '../ui/button';
 import { Choice } from '../ui/choice';
-import { Input } from '../ui/field';
-import { useEditor } from './editor';
+import { Input } from '../ui/form';
+import { useEditor, useOpenedField } from './editor';
 import { editableRows, RemoveButton, Section } from './form-parts';
-import { useOpenedField } from './open-field';
 
 function StepInput({
   value,

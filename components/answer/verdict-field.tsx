@@ -1,15 +1,47 @@
+import { Redo2, Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Verdict } from '@/lib/core/labels/answer';
 import { chooseVerdict, markDecisive, toggleCompound } from '@/lib/core/labels/edit-draft';
 import { VERDICT_NAMES } from '@/lib/core/labels/names';
 import { useCommands } from '../trace/commands';
-import { useOutlineRow, useReaderStore } from '../trace/reader-context';
+import { useOutlineRow, useReaderStore } from '../trace/store/state';
+import { Button, Kbd } from '../ui/button';
 import { Choice } from '../ui/choice';
-import { Kbd } from '../ui/kbd';
 import { useEditor } from './editor';
-import { RemoveButton } from './form-parts';
-import { StepLink } from './step-link';
-import { UndoButtons } from './undo-buttons';
+import { RemoveButton, StepLink } from './form-parts';
+
+export function UndoButtons(): ReactNode {
+  const { history, undo, redo } = useEditor();
+  useCommands(
+    [
+      { id: 'undo', label: 'Undo', keys: ['Mod+z'], run: undo },
+      { id: 'redo', label: 'Redo', keys: ['Mod+Z', 'Mod+y'], run: redo },
+    ].map((command) => ({ ...command, group: 'Answer', repeats: true })),
+  );
+  const look = { size: 'sm', variant: 'ghost', className: 'px-1.5!' } as const;
+  return (
+    <div className="flex">
+      <Button
+        {...look}
+        aria-label="Undo"
+        title="Undo (Ctrl Z)"
+        disabled={!history.past.length}
+        onClick={undo}
+      >
+        <Undo2 />
+      </Button>
+      <Button
+        {...look}
+        aria-label="Redo"
+        title="Redo (Ctrl Shift Z)"
+        disabled={!history.future.length}
+        onClick={redo}
+      >
+        <Redo2 />
+      </Button>
+    </div>
+  );
+}
 
 const KEYS: Record<Verdict, string> = {
   decisive: 'd',

@@ -64,3 +64,22 @@ export async function api<R extends Route>(
   const { code, message, details } = failure.error ?? {};
   throw new Refusal(code ?? 'unavailable', message ?? 'The server cannot be reached.', details);
 }
+
+const TIMEOUT_MS = 20_000;
+
+/** `api` for a call that someone's work waits on. A connection can die without ever failing. */
+export async function apiWithTimeout<R extends Route>(
+  route: R,
+  input: InputOf<R>,
+): Promise<OutputOf<R>> {
+  const giveUp = new AbortController();
+  const timer = setTimeout(() => giveUp.abort(), TIMEOUT_MS);
+  try {
+    return await api(route, input, { signal: giveUp.signal });
+  } catch (error) {
+    if (!giveUp.signal.aborted) throw error;
+    throw new Refusal('unavailable', 'The server did not answer.', { timedOut: true });
+  } finally {
+    clearTimeout(timer);
+  }
+}

@@ -4,8 +4,7 @@ import { useRouter } from 'next/navigation';
 import { useEffect, useEffectEvent, useState, type ReactNode } from 'react';
 import type { JobView } from '@/lib/core/api/jobs';
 import { Button } from '../ui/button';
-import { Notice } from '../ui/notice';
-import { Progress } from '../ui/progress';
+import { Notice, Progress } from '../ui/status';
 import { api } from './client';
 import { useAction } from './use-action';
 

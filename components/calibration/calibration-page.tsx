@@ -1,24 +1,63 @@
 'use client';
 
+import Link from 'next/link';
 import { useState, type ReactNode } from 'react';
 import type { Calibration, CalibrationPurpose, CalibrationRuns } from '@/lib/core/api/calibration';
 import { formatCount, plural } from '@/lib/core/format';
+import { describeVerdict } from '@/lib/core/labels/names';
 import type { Policy } from '@/lib/core/protocol/policy';
 import { api } from '../api/client';
 import { useAction } from '../api/use-action';
 import { useUnblind } from '../api/use-unblind';
-import { projectHref } from '../charts/href';
-import { PageLinks } from '../run-table/page-links';
-import { useSelection } from '../run-table/selection';
+import { SelectingHead, Tick, useSelection, type Selection } from '../runs/selection';
 import { UnlessArchived } from '../ui/archived';
 import { Button, ButtonLink } from '../ui/button';
-import { Input, Select } from '../ui/field';
-import { Form } from '../ui/form';
-import { Notice } from '../ui/notice';
+import { Form, Input, Select } from '../ui/form';
+import { PageLinks, projectHref } from '../ui/links';
 import { Card, Page } from '../ui/page';
-import { CalibrationRunRows } from './calibration-runs';
-import { Results } from './results';
+import { Notice } from '../ui/status';
+import { Table, Td, Th } from '../ui/table';
+import { Results, scoreText } from './results';
 import { Settings } from './settings';
+
+export function CalibrationRunRows({
+  project,
+  rows,
+  selection,
+}: {
+  project: string;
+  rows: CalibrationRuns['items'];
+  selection: Selection;
+}): ReactNode {
+  return (
+    <Table label="Runs">
+      <SelectingHead selection={selection}>
+        <Th>Trusted label</Th>
+        <Th numeric>Matched</Th>
+      </SelectingHead>
+      <tbody className="whitespace-nowrap">
+        {rows.map((row) => (
+          <tr key={row.id} className="has-checked:bg-accent-soft">
+            <Td>
+              <Tick selection={selection} row={row} />
+            </Td>
+            <Td className="w-full max-w-0 *:block *:truncate">
+              <Link prefetch={false} className="link" href={`/p/${project}/runs/${row.id}`}>
+                {row.sourceId}
+              </Link>
+              <span className="text-xs text-muted">{row.task}</span>
+            </Td>
+            <Td className="*:block *:max-w-56 *:truncate">
+              <span>{row.trusted && describeVerdict(row.trusted)}</span>
+              <span className="text-xs text-muted">{row.from}</span>
+            </Td>
+            <Td numeric>{row.trusted && scoreText(row)}</Td>
+          </tr>
+        ))}
+      </tbody>
+    </Table>
+  );
+}
 
 const WORDS = {
   training: {

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import type { Calibration } from '@/lib/core/api/calibration';
 import { formatPercent } from '@/lib/core/format';
-import { Badge, type Tone } from '../ui/badge';
 import { Card } from '../ui/page';
+import { Badge, type Tone } from '../ui/status';
 import { Table, Td, Th } from '../ui/table';
 
 type Result = Calibration['annotators'][number];

@@ -3,10 +3,9 @@ import type { Policy } from '@/lib/core/protocol/policy';
 import { api } from '../api/client';
 import { useAction } from '../api/use-action';
 import { Button } from '../ui/button';
-import { Field, Input } from '../ui/field';
-import { Form, type FormFields } from '../ui/form';
-import { Notice } from '../ui/notice';
+import { Field, Form, Input, type FormFields } from '../ui/form';
 import { Card } from '../ui/page';
+import { Notice } from '../ui/status';
 
 const PERCENT = { type: 'number', min: 0, max: 100, step: 'any' };
 const percent = (share: number): number => Number((share * 100).toFixed(2));

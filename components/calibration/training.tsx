@@ -6,15 +6,14 @@ import type { Training } from '@/lib/core/api/calibration';
 import { describeTraining } from '@/lib/core/protocol/calibration';
 import { api } from '../api/client';
 import { useLoaded } from '../trace/panels/use-loaded';
-import { Badge } from '../ui/badge';
 import { ButtonLink } from '../ui/button';
 import { Card } from '../ui/page';
-import { Progress } from '../ui/progress';
+import { Badge, Progress } from '../ui/status';
 
 const hasRound = ({ standing }: Training): boolean =>
   standing !== 'exempt' && standing !== 'no_training';
 
-function Standing({ training }: { training: Training }): ReactNode {
+function TrainingProgress({ training }: { training: Training }): ReactNode {
   return (
     <div className="flex flex-col gap-2">
       <Progress label="Training runs answered" done={training.answered} total={training.total} />
@@ -34,7 +33,7 @@ export function TrainingCard({
   if (!hasRound(training)) return null;
   return (
     <Card title="Training round">
-      <Standing training={training} />
+      <TrainingProgress training={training} />
       <ol className="mt-3 max-h-80 divide-y overflow-y-auto border-t empty:hidden">
         {training.items.map(({ run, task, correct }) => (
           <li key={run} className="flex items-center gap-3 py-2 last:pb-0">
@@ -57,5 +56,9 @@ export function CurrentTraining({ brief }: { brief?: boolean }): ReactNode {
     useCallback(() => api('GET /projects/{project}/training', { project }), [project]),
   );
   if (!training || !hasRound(training)) return null;
-  return brief ? <Standing training={training} /> : <TrainingCard {...{ project, training }} />;
+  return brief ? (
+    <TrainingProgress training={training} />
+  ) : (
+    <TrainingCard {...{ project, training }} />
+  );
 }

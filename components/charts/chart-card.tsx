@@ -6,8 +6,7 @@ import { Button } from '../ui/button';
 import { Card } from '../ui/page';
 import { chartHeight, type ChartSpec } from './chart-spec';
 import { DataTable, type TableCardProps } from './data-table';
-import { DownloadButton } from './download';
-import { standaloneSvg } from './standalone-svg';
+import { DownloadButton, standaloneSvg } from './download';
 import { tableCsv, type TableData } from './table-data';
 
 const FILE_WIDTH = 640;

@@ -37,3 +37,39 @@ export function DownloadButton({
     </Button>
   );
 }
+
+const SVG = 'http://www.w3.org/2000/svg';
+
+/** A plot as a file for a paper: in the light theme, with plain colours and no links into the app. */
+export function standaloneSvg(plot: Element, title: string): string {
+  // The colours resolve on the root, so its theme is switched, and switched back before any paint.
+  const { dataset } = document.documentElement;
+  const theme = dataset.theme;
+  dataset.theme = 'light';
+  const stage = document.createElement('div');
+  stage.hidden = true;
+  document.body.append(stage);
+  stage.append(plot);
+
+  for (const node of [plot, ...plot.querySelectorAll('*')]) {
+    const computed = getComputedStyle(node);
+    for (const paint of ['fill', 'stroke'] as const) {
+      if (!node.hasAttribute(paint)) continue;
+      const inherited = computed[paint].toLowerCase() === 'currentcolor';
+      node.setAttribute(paint, inherited ? computed.color : computed[paint]);
+    }
+  }
+  stage.remove();
+  if (theme === undefined) delete dataset.theme;
+  else dataset.theme = theme;
+
+  for (const link of plot.querySelectorAll('a')) link.replaceWith(...link.childNodes);
+  plot.querySelector('style')?.remove();
+  plot.removeAttribute('style');
+  plot.setAttribute('font-family', 'Inter, Helvetica, Arial, sans-serif');
+  plot.setAttribute('font-size', '12');
+  const heading = document.createElementNS(SVG, 'title');
+  heading.textContent = title;
+  plot.prepend(heading);
+  return new XMLSerializer().serializeToString(plot);
+}

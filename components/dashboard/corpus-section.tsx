@@ -7,11 +7,10 @@ import { plural } from '@/lib/core/format';
 import { formatStatistic } from '@/lib/core/stats/statistic';
 import { TableCard } from '../charts/data-table';
 import { QuietLink } from '../charts/figure';
-import { projectHref } from '../charts/href';
 import { ButtonLink } from '../ui/button';
+import { projectHref, runsHref } from '../ui/links';
 import { EmptyState } from '../ui/page';
-import { CountChart } from './count-chart';
-import { runsHref } from './runs-href';
+import { CountChart } from './work-charts';
 
 interface Props {
   project: string;
@@ -30,7 +29,7 @@ function GroupTable({
 }: Props & { field: keyof CorpusFilter }): ReactNode {
   const groups = corpus[`${field}s`];
   if (groups.every(({ name }) => name === null)) return null;
-  const behind = (name: string | null, label: RunFilter['label']) =>
+  const hrefOfRuns = (name: string | null, label: RunFilter['label']) =>
     runsHref(project, {
       ...filter,
       [field]: name ?? undefined,
@@ -54,9 +53,9 @@ function GroupTable({
             ? { text: 'Not stated' }
             : { text: name, href: corpusHref(project, { ...filter, [field]: name }) },
           { text: classes.find(({ id }) => id !== null)?.name ?? 'None' },
-          { count: labels, href: behind(name, 'corpus') },
-          { statistic: compoundRate, style: 'percent', href: behind(name, 'compound') },
-          { statistic: firstHalf, style: 'percent', href: behind(name, 'early') },
+          { count: labels, href: hrefOfRuns(name, 'corpus') },
+          { statistic: compoundRate, style: 'percent', href: hrefOfRuns(name, 'compound') },
+          { statistic: firstHalf, style: 'percent', href: hrefOfRuns(name, 'early') },
         ]),
       }}
     />
@@ -73,7 +72,7 @@ export function CorpusSection({ states, ...props }: Props & Pick<Dashboard, 'sta
   ]);
   const { labels, verdicts, compoundRate, classes, positions } = corpus.chosen;
   const chosen = [filter.benchmark, filter.model].filter((name) => name !== undefined).join(', ');
-  const behind = (more: RunFilter) => runsHref(project, { ...filter, ...more });
+  const hrefOfRuns = (more: RunFilter) => runsHref(project, { ...filter, ...more });
   return (
     <section id="corpus" className="flex scroll-mt-4 flex-col gap-4">
       <div className="flex items-start justify-between gap-4">
@@ -83,11 +82,11 @@ export function CorpusSection({ states, ...props }: Props & Pick<Dashboard, 'sta
           </h2>
           {labels > 0 && (
             <p className="mt-0.5 text-muted">
-              <QuietLink href={behind({ label: 'corpus' })}>
+              <QuietLink href={hrefOfRuns({ label: 'corpus' })}>
                 {plural(labels, 'final label')}
               </QuietLink>
               , without controls. Compound rate:{' '}
-              <QuietLink href={behind({ label: 'compound' })}>
+              <QuietLink href={hrefOfRuns({ label: 'compound' })}>
                 {formatStatistic(compoundRate, 'percent')}
               </QuietLink>
               . Every compound run needs a ruling, so a backlog keeps this rate low.
@@ -113,7 +112,9 @@ export function CorpusSection({ states, ...props }: Props & Pick<Dashboard, 'sta
           counts={classes.map(({ id, name, count }) => ({
             name,
             count,
-            href: behind(id === null ? { label: 'unclassed' } : { label: 'failure', class: id }),
+            href: hrefOfRuns(
+              id === null ? { label: 'unclassed' } : { label: 'failure', class: id },
+            ),
           }))}
         />
         <CountChart
@@ -125,7 +126,7 @@ export function CorpusSection({ states, ...props }: Props & Pick<Dashboard, 'sta
           counts={positions.map((count, at) => ({
             name: positionName(at),
             count,
-            href: behind({ label: 'decisive', position: String(at) }),
+            href: hrefOfRuns({ label: 'decisive', position: String(at) }),
           }))}
         />
       </div>

@@ -3,8 +3,8 @@ import type { Dashboard } from '@/lib/core/api/dashboard';
 import type { Forecast, Outlook } from '@/lib/core/dashboard/forecast';
 import { formatCount, plural } from '@/lib/core/format';
 import { FigureTile, QuietLink, Tile, Tiles } from '../charts/figure';
-import { Progress } from '../ui/progress';
-import { runsHref } from './runs-href';
+import { runsHref } from '../ui/links';
+import { Progress } from '../ui/status';
 
 function longDate(day: string): string {
   return new Date(day).toLocaleDateString('en-GB', { dateStyle: 'medium', timeZone: 'UTC' });

@@ -1,9 +1,40 @@
 import type { ReactNode } from 'react';
 import type { Dashboard } from '@/lib/core/api/dashboard';
+import { formatCount } from '@/lib/core/format';
 import { DISPUTE_REASON_NAMES, RUN_STATE_NAMES, RUN_STATES } from '@/lib/core/protocol/run-state';
-import { projectHref } from '../charts/href';
-import { CountChart } from './count-chart';
-import { runsHref } from './runs-href';
+import { ChartCard } from '../charts/chart-card';
+import { projectHref, runsHref } from '../ui/links';
+
+/** Counts as bars or columns. `subject` and `unit` head the two columns of its table. */
+export function CountChart({
+  kind,
+  title,
+  description,
+  subject,
+  unit,
+  counts,
+}: {
+  kind: 'bars' | 'columns';
+  title: string;
+  description?: string;
+  subject: string;
+  unit: string;
+  counts: { name: string; count: number; href?: string }[];
+}): ReactNode {
+  if (!counts.some(({ count }) => count > 0)) return null;
+  const data = counts.map((row) => ({ ...row, title: `${row.name}: ${formatCount(row.count)}` }));
+  return (
+    <ChartCard
+      title={title}
+      description={description}
+      spec={kind === 'bars' ? { kind, x: unit, data } : { kind, x: subject, y: unit, data }}
+      table={{
+        columns: [subject, unit],
+        rows: counts.map(({ name, count, href }) => [{ text: name }, { count, href }]),
+      }}
+    />
+  );
+}
 
 export function WorkCharts({
   project,

@@ -3,10 +3,9 @@ import type { Policy } from '@/lib/core/protocol/policy';
 import { api } from '../api/client';
 import { useAction } from '../api/use-action';
 import { Button } from '../ui/button';
-import { Field, Input, Select } from '../ui/field';
-import { Form, type FormFields } from '../ui/form';
-import { Notice } from '../ui/notice';
+import { Field, Form, Input, Select, type FormFields } from '../ui/form';
 import { Card } from '../ui/page';
+import { Notice } from '../ui/status';
 
 export function AssistCard({ project, policy }: { project: string; policy: Policy }): ReactNode {
   const action = useAction();

@@ -7,20 +7,17 @@ import type { ConstraintProblem } from '@/lib/core/constraints/problem';
 import { isRefusal } from '@/lib/core/errors';
 import { plural } from '@/lib/core/format';
 import type { Policy } from '@/lib/core/protocol/policy';
-import { apiInTime } from '../api/api-in-time';
-import { api } from '../api/client';
+import { api, apiWithTimeout } from '../api/client';
 import { useAction } from '../api/use-action';
-import { ChangedStretches } from '../drafts/changed-stretches';
-import { DiscardButton } from '../drafts/discard-button';
-import { WithProjectDraft, type DraftEditor } from '../drafts/project-draft';
+import { ChangedStretches } from '../drafts/draft-differences';
+import { DiscardButton, WithProjectDraft, type DraftEditor } from '../drafts/project-draft';
 import { SaveProblems, SaveStatus, SubmitError } from '../drafts/save-status';
 import { UnlessArchived, useArchived } from '../ui/archived';
 import { Button } from '../ui/button';
-import { Notice } from '../ui/notice';
 import { Card, Page } from '../ui/page';
+import { Notice } from '../ui/status';
 import { AssistCard } from './assist-card';
-import { CodeEditor } from './code-editor';
-import { LanguageHelp } from './language-help';
+import { CodeEditor, LanguageHelp } from './code-editor';
 import { ProposalCard } from './proposal-card';
 import { TrialCard, type Draft } from './trial-card';
 
@@ -54,7 +51,7 @@ function ConstraintsEditor({
     try {
       await sync.submit(
         (version) =>
-          apiInTime('PUT /projects/{project}/constraints', { project, ...typed, ...version }),
+          apiWithTimeout('PUT /projects/{project}/constraints', { project, ...typed, ...version }),
         ({ revision }) => ({ text, basedOn: revision }),
       );
       updateStart(sync.form.read());

@@ -1,16 +1,46 @@
-import type { ReactNode } from 'react';
+import { useMemo, useState, type ReactNode } from 'react';
+import type { Diagnosis } from '@/lib/core/api/diagnosis';
 import { formatCount } from '@/lib/core/format';
 import { AGENTRX_TAXONOMY } from '@/lib/core/labels/taxonomy-presets';
-import { AnswerCard } from '../answer/answer-card';
-import { QuoteLink, StepLink } from '../answer/step-link';
+import { drawAnswer, type Drawing } from '../answer/annotate';
+import { AnswerCard } from '../answer/answer-summary';
+import { QuoteLink, StepLink } from '../answer/form-parts';
+import { api } from '../api/client';
 import { useAction } from '../api/use-action';
 import { useUnblind } from '../api/use-unblind';
 import { useCommands } from '../trace/commands';
 import { Button } from '../ui/button';
 import { Choice } from '../ui/choice';
-import { Notice } from '../ui/notice';
-import type { EvidenceView, RunEvidence } from './use-evidence';
+import { Notice } from '../ui/status';
 import { ValidationLog } from './validation-log';
+
+export type EvidenceView = 'lifecycle' | 'constraints';
+
+export interface RunEvidence {
+  /** Absent until it is asked for, so that a person can first make up their own mind. */
+  diagnosis?: Diagnosis;
+  view: EvidenceView;
+  drawings: Drawing[];
+  open(unblind: boolean): Promise<void>;
+  close(): void;
+  show(view: EvidenceView): void;
+}
+
+export function useEvidence(target: { project: string; run: string }): RunEvidence {
+  const [opened, setOpened] = useState<{ run: string; diagnosis: Diagnosis }>();
+  const [view, show] = useState<EvidenceView>('lifecycle');
+  const diagnosis = opened?.run === target.run ? opened.diagnosis : undefined;
+  const drawings = useMemo(
+    () => (diagnosis ? [drawAnswer(diagnosis[view], 'Rules', 'accent')] : []),
+    [diagnosis, view],
+  );
+  async function open(unblind: boolean): Promise<void> {
+    const input = { ...target, unblind };
+    const found = await api('POST /projects/{project}/runs/{run}/diagnosis', input);
+    setOpened({ run: target.run, diagnosis: found });
+  }
+  return { diagnosis, view, drawings, open, show, close: () => setOpened(undefined) };
+}
 
 /** What the rules make of a run, in the reader's side pane. */
 export function EvidencePanel({ evidence }: { evidence: RunEvidence }): ReactNode {

@@ -8,9 +8,9 @@ import { useAction } from '../api/use-action';
 import { WithProjectDraft, type DraftEditor } from '../drafts/project-draft';
 import { SaveProblems } from '../drafts/save-status';
 import { Button } from '../ui/button';
-import { Field, Textarea } from '../ui/field';
-import { Notice } from '../ui/notice';
+import { Field, Textarea } from '../ui/form';
 import { Card } from '../ui/page';
+import { Notice } from '../ui/status';
 import type { Draft } from './trial-card';
 
 const TITLE = 'Have a model propose some';

@@ -3,9 +3,11 @@ import { createStore, useStore, type StoreApi } from 'zustand';
 import type { StoredDraft } from '@/lib/core/api/draft-fields';
 import type { DraftSubject, ProjectDraft } from '@/lib/core/api/drafts';
 import { errorMessage } from '@/lib/core/errors';
-import { apiInTime } from '../api/api-in-time';
+import { sameData } from '@/lib/core/json';
+import { apiWithTimeout } from '../api/client';
 import { Button } from '../ui/button';
-import { Notice } from '../ui/notice';
+import { Dialog, DialogActions } from '../ui/dialog';
+import { Notice } from '../ui/status';
 import { browserCopies } from './browser-copies';
 import { createDraftSync, type DraftSync } from './draft-sync';
 
@@ -30,7 +32,7 @@ interface Opened<T> {
 async function open<S extends DraftSubject>(target: Target<S>): Promise<Opened<ProjectDraft<S>>> {
   type T = ProjectDraft<S>;
   const load = async (): Promise<StoredDraft<T> & { start: T }> =>
-    (await apiInTime('GET /projects/{project}/drafts/{subject}', target)) as StoredDraft<T> & {
+    (await apiWithTimeout('GET /projects/{project}/drafts/{subject}', target)) as StoredDraft<T> & {
       start: T;
     };
   const { draft, start, ...stored } = await load();
@@ -44,7 +46,7 @@ async function open<S extends DraftSubject>(target: Target<S>): Promise<Opened<P
     },
     copies: browserCopies(`${target.subject}:${target.project}:${stored.user}`),
     save: (change) =>
-      apiInTime('PUT /projects/{project}/drafts/{subject}', { ...target, ...change }),
+      apiWithTimeout('PUT /projects/{project}/drafts/{subject}', { ...target, ...change }),
   });
   function updateStart(given?: T): void {
     if (given) return store.setState({ start: given });
@@ -102,5 +104,39 @@ export function WithProjectDraft<S extends DraftSubject>({
         Try again
       </Button>
     </Notice>
+  );
+}
+
+/** Puts a draft back as it started, after asking. */
+export function DiscardButton<T>({
+  draft,
+  start,
+  sync,
+}: Pick<DraftEditor<T>, 'draft' | 'start' | 'sync'>): ReactNode {
+  const [asking, setAsking] = useState(false);
+  if (sameData(draft, start)) return null;
+  const close = (): void => setAsking(false);
+  const discard = (): void => {
+    sync.form.write(start);
+    close();
+  };
+  return (
+    <>
+      <Button onClick={() => setAsking(true)}>Discard draft</Button>
+      {asking && (
+        <Dialog
+          title="Discard your draft?"
+          description="Your changes are deleted, and the editor shows the version that is in force."
+          onClose={close}
+        >
+          <DialogActions>
+            <Button onClick={close}>Keep it</Button>
+            <Button variant="danger" onClick={discard}>
+              Discard
+            </Button>
+          </DialogActions>
+        </Dialog>
+      )}
+    </>
   );
 }

@@ -2,7 +2,7 @@ import { Check, CloudOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { Button } from '../ui/button';
-import { Notice } from '../ui/notice';
+import { Notice } from '../ui/status';
 import { DraftDifferences, type DraftParts } from './draft-differences';
 import { CHOOSE, UNCONFIRMED, type DraftSync } from './draft-sync';
 

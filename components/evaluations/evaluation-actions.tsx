@@ -5,11 +5,11 @@ import { useState, type ReactNode } from 'react';
 import { api } from '../api/client';
 import { useAction } from '../api/use-action';
 import { useUnblind } from '../api/use-unblind';
-import { projectHref } from '../charts/href';
 import { UnlessArchived } from '../ui/archived';
 import { Button } from '../ui/button';
 import { Dialog, DialogActions } from '../ui/dialog';
-import { Notice } from '../ui/notice';
+import { projectHref } from '../ui/links';
+import { Notice } from '../ui/status';
 
 export function DeleteEvaluation(at: { project: string; evaluation: string }): ReactNode {
   const router = useRouter();

@@ -5,15 +5,14 @@ import type { Report } from '@/lib/core/evaluation/report';
 import { dataSummary, rankedMethods, reportTables } from '@/lib/core/evaluation/tables';
 import { apiUrl } from '../api/client';
 import { TableCard } from '../charts/data-table';
-import { projectHref } from '../charts/href';
-import { LinkTabs } from '../charts/link-tabs';
 import { buttonClass } from '../ui/button';
-import { Notice } from '../ui/notice';
+import { LinkTabs, projectHref } from '../ui/links';
 import { Card, EmptyState, Page } from '../ui/page';
+import { Notice } from '../ui/status';
 import { DeleteEvaluation, OpenReport } from './evaluation-actions';
+import { isRunning, Unfinished } from './evaluation-list';
 import { MissList, type Misses } from './miss-list';
 import { Leaderboard, LeadTimeCharts, Provenance } from './report-views';
-import { isRunning, Unfinished } from './unfinished';
 
 const VIEWS = [
   { id: 'leaderboard', name: 'Leaderboard', tables: ['accuracy'] },

@@ -1,13 +1,30 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
+import type { EvaluationView } from '@/lib/core/api/evaluations';
 import type { OutputOf } from '@/lib/core/api/routes';
+import { JobProgress } from '../api/job-progress';
 import { FigureDetail, FigureValue } from '../charts/figure';
-import { projectHref } from '../charts/href';
+import { PageLinks, projectHref } from '../ui/links';
 import { Card } from '../ui/page';
 import { Table, Td, Th } from '../ui/table';
 import { Time } from '../ui/time';
-import { PageLinks } from '../run-table/page-links';
-import { Unfinished } from './unfinished';
+
+export function isRunning({ job }: EvaluationView): boolean {
+  return job?.status === 'queued' || job?.status === 'running';
+}
+
+/** The progress of an evaluation that has no report yet, or why it stopped. */
+export function Unfinished({
+  project,
+  evaluation,
+}: {
+  project: string;
+  evaluation: EvaluationView;
+}): ReactNode {
+  const { job } = evaluation;
+  if (job && isRunning(evaluation)) return <JobProgress project={project} job={job.id} />;
+  return <p className="wrap-anywhere text-danger">{job?.error ?? 'Cancelled.'}</p>;
+}
 
 export function EvaluationList({
   project,

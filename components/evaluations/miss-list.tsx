@@ -2,12 +2,10 @@ import Link from 'next/link';
 import type { ReactNode } from 'react';
 import type { OutputOf } from '@/lib/core/api/routes';
 import { formatPercent } from '@/lib/core/format';
-import { projectHref, type Query } from '../charts/href';
-import { LinkTabs } from '../charts/link-tabs';
+import { LinkTabs, PageLinks, projectHref, type Query } from '../ui/links';
 import { Card, EmptyState } from '../ui/page';
 import { Table, Td, Th } from '../ui/table';
 import { SpotCheck } from './evaluation-actions';
-import { PageLinks } from '../run-table/page-links';
 
 export interface Misses {
   method: string;

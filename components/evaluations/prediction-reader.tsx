@@ -7,12 +7,12 @@ import type { OutputOf } from '@/lib/core/api/routes';
 import type { RunView } from '@/lib/core/api/steps';
 import { formatPercent } from '@/lib/core/format';
 import { className } from '@/lib/core/labels/compare-classes';
-import { StepLink } from '../answer/step-link';
-import { projectHref } from '../charts/href';
+import { StepLink } from '../answer/form-parts';
 import type { Mark } from '../trace/annotations';
 import { Reader } from '../trace/reader';
 import { RunFacts } from '../trace/run-facts';
-import { Badge } from '../ui/badge';
+import { projectHref } from '../ui/links';
+import { Badge } from '../ui/status';
 
 type Prediction =
   OutputOf<'GET /projects/{project}/evaluations/{evaluation}/runs/{run}'>['items'][number];

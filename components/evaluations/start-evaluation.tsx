@@ -7,12 +7,11 @@ import type { AblationKind } from '@/lib/core/evaluation/report';
 import { formatCount } from '@/lib/core/format';
 import { api } from '../api/client';
 import { useAction } from '../api/use-action';
-import { projectHref } from '../charts/href';
 import { Button } from '../ui/button';
-import { Checkbox, Field, Input, Select } from '../ui/field';
-import { Form, type FormFields } from '../ui/form';
-import { Notice } from '../ui/notice';
+import { Checkbox, Field, Form, Input, Select, type FormFields } from '../ui/form';
+import { projectHref } from '../ui/links';
 import { Card } from '../ui/page';
+import { Notice } from '../ui/status';
 
 type Request = InputOf<'POST /projects/{project}/evaluations'>;
 

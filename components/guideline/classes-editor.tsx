@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import type { FailureClass, Taxonomy } from '@/lib/core/labels/taxonomy';
 import { DEFAULT_TAXONOMY, TAXONOMY_PRESETS } from '@/lib/core/labels/taxonomy-presets';
 import { Button } from '../ui/button';
-import { Field, Input, Select } from '../ui/field';
+import { Field, Input, Select } from '../ui/form';
 import { Card } from '../ui/page';
 
 const NEW_CLASS: FailureClass = { id: '', name: '', description: '' };

@@ -6,18 +6,15 @@ import type { ProjectDraft } from '@/lib/core/api/drafts';
 import type { Guideline } from '@/lib/core/api/projects';
 import { isRefusal } from '@/lib/core/errors';
 import { taxonomyText } from '@/lib/core/guidelines/edit-taxonomy';
-import { apiInTime } from '../api/api-in-time';
-import { api } from '../api/client';
+import { api, apiWithTimeout } from '../api/client';
 import { useAction } from '../api/use-action';
-import { DiscardButton } from '../drafts/discard-button';
 import type { DraftParts } from '../drafts/draft-differences';
-import { WithProjectDraft, type DraftEditor } from '../drafts/project-draft';
+import { DiscardButton, WithProjectDraft, type DraftEditor } from '../drafts/project-draft';
 import { SaveProblems, SaveStatus, SubmitError } from '../drafts/save-status';
 import { Markdown } from '../trace/markdown';
 import { Button, ButtonLink } from '../ui/button';
 import { Choice } from '../ui/choice';
-import { Field, Input, Textarea } from '../ui/field';
-import { Form } from '../ui/form';
+import { Field, Form, Input, Textarea } from '../ui/form';
 import { Card, Page } from '../ui/page';
 import { Changes } from './changes';
 import { ClassesEditor } from './classes-editor';
@@ -68,7 +65,7 @@ function GuidelineForm({
     };
     try {
       await sync.submit((version) =>
-        apiInTime('POST /projects/{project}/guideline', { ...input, ...version }),
+        apiWithTimeout('POST /projects/{project}/guideline', { ...input, ...version }),
       );
     } catch (error) {
       // Brings in the newer version, to show beside the edit.

@@ -8,10 +8,8 @@ import { formatBytes, plural } from '@/lib/core/format';
 import { api } from '../api/client';
 import { useAction } from '../api/use-action';
 import { Button } from '../ui/button';
-import { Notice } from '../ui/notice';
-import { Progress } from '../ui/progress';
-import { chosenFiles, droppedFiles, type PickedFile } from './picked-files';
-import { uploadFiles } from './upload-files';
+import { Notice, Progress } from '../ui/status';
+import { chosenFiles, droppedFiles, uploadFiles, type PickedFile } from './upload-files';
 
 type Sending = { files: number; total: number; sent: number; stop: AbortController };
 

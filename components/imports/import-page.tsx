@@ -10,14 +10,12 @@ import { useAction } from '../api/use-action';
 import { useUnblind } from '../api/use-unblind';
 import { UnlessArchived } from '../ui/archived';
 import { Button, ButtonLink } from '../ui/button';
-import { Notice } from '../ui/notice';
 import { Card, Page } from '../ui/page';
+import { Notice } from '../ui/status';
 import { Time } from '../ui/time';
-import { OptionsForm } from './import-options';
 import { ImportStatus, importTitle, isWorking } from './import-status';
-import { OriginalFiles, type FilePage } from './original-files';
-import { Landings, SampleRun } from './preview-details';
-import { ReportView } from './report-view';
+import { LabelPlacements, OptionsForm, SampleRun } from './preview';
+import { OriginalFiles, ReportView, type FilePage } from './report-view';
 import { UndoImport } from './undo-import';
 
 function startLabel({ preview }: ImportView): string {
@@ -162,7 +160,7 @@ export function ImportPage({
         </Notice>
       )}
       {preview && (
-        <Landings
+        <LabelPlacements
           landings={preview.landings}
           hidden={view.hiddenLandings}
           onSample={() => action.run(() => reveal(true))}

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { ImportSummary } from '@/lib/core/api/imports';
 import { formatCount, plural } from '@/lib/core/format';
-import { Badge, type Tone } from '../ui/badge';
+import { Badge, type Tone } from '../ui/status';
 
 export function isWorking({ job }: ImportSummary): boolean {
   return job?.status === 'queued' || job?.status === 'running';

@@ -7,7 +7,7 @@ import { api } from '../api/client';
 import { useAction } from '../api/use-action';
 import { Button } from '../ui/button';
 import { Dialog, DialogActions } from '../ui/dialog';
-import { Notice } from '../ui/notice';
+import { Notice } from '../ui/status';
 
 function Lines({ title, lines }: { title: string; lines: string[] }): ReactNode {
   return (

@@ -7,13 +7,12 @@ import type { OutputOf } from '@/lib/core/api/routes';
 import { formatCount } from '@/lib/core/format';
 import { api } from '../api/client';
 import { Button } from '../ui/button';
-import { Notice } from '../ui/notice';
 import { Card } from '../ui/page';
+import { Notice } from '../ui/status';
 import { Table, Td, Th } from '../ui/table';
 import { Time } from '../ui/time';
-import { LiveState } from './live-state';
+import { LiveState, ShowWarnings, WarningText } from './live-status';
 import { usePolled } from './use-polled';
-import { ShowWarnings, WarningText } from './warning';
 
 interface LiveListProps {
   project: string;

@@ -4,14 +4,13 @@ import { useCallback, type ReactNode } from 'react';
 import type { OutputOf } from '@/lib/core/api/routes';
 import { plural } from '@/lib/core/format';
 import { api } from '../api/client';
-import { StepList } from '../trace/step-list';
+import { StepList } from '../trace/step-card';
 import { ButtonLink } from '../ui/button';
-import { Notice } from '../ui/notice';
 import { Card, EmptyState, Page } from '../ui/page';
+import { Notice } from '../ui/status';
 import { Time } from '../ui/time';
-import { LiveState } from './live-state';
+import { LiveState, ShowWarnings, WarningText, warningTone } from './live-status';
 import { usePolled } from './use-polled';
-import { ShowWarnings, WarningText, warningTone } from './warning';
 
 interface LiveRunViewProps {
   project: string;

@@ -6,8 +6,8 @@ import type { OutputOf } from '@/lib/core/api/routes';
 import { plural } from '@/lib/core/format';
 import { TrainingCard } from '../calibration/training';
 import { ButtonLink } from '../ui/button';
-import { Notice } from '../ui/notice';
 import { Card, Page } from '../ui/page';
+import { Notice } from '../ui/status';
 import { StartButton } from './start-button';
 
 interface Props {

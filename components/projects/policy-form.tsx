@@ -6,10 +6,9 @@ import type { PolicyEffect } from '@/lib/core/protocol/policy-effect';
 import { api } from '../api/client';
 import { useAction } from '../api/use-action';
 import { Button } from '../ui/button';
-import { Checkbox, Field, Input } from '../ui/field';
-import { Form } from '../ui/form';
-import { Notice } from '../ui/notice';
+import { Checkbox, Field, Form, Input } from '../ui/form';
 import { Card, Page } from '../ui/page';
+import { Notice } from '../ui/status';
 import { POLICY_SECTIONS, type PolicyField } from './policy-fields';
 import { EffectList, HeldLabels, PolicyReview } from './policy-review';
 

@@ -8,9 +8,9 @@ import { api } from '../api/client';
 import { useAction } from '../api/use-action';
 import { Button } from '../ui/button';
 import { Dialog, DialogActions } from '../ui/dialog';
-import { Checkbox } from '../ui/field';
-import { Notice } from '../ui/notice';
+import { Checkbox } from '../ui/form';
 import { Card } from '../ui/page';
+import { Notice } from '../ui/status';
 import { POLICY_SECTIONS, type PolicyField } from './policy-fields';
 
 const SHOWING_COSTS =

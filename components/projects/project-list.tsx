@@ -7,12 +7,10 @@ import type { OutputOf } from '@/lib/core/api/routes';
 import { plural } from '@/lib/core/format';
 import { api } from '../api/client';
 import { useAction } from '../api/use-action';
-import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
-import { Input } from '../ui/field';
-import { Form } from '../ui/form';
-import { Notice } from '../ui/notice';
+import { Form, Input } from '../ui/form';
 import { Card, EmptyState, Page } from '../ui/page';
+import { Badge, Notice } from '../ui/status';
 
 function NewProject({ hasDemo }: { hasDemo: boolean }): ReactNode {
   const router = useRouter();

@@ -6,10 +6,9 @@ import { goTo } from '../accounts/session';
 import { api } from '../api/client';
 import { useAction } from '../api/use-action';
 import { Button } from '../ui/button';
-import { Input } from '../ui/field';
-import { Form } from '../ui/form';
-import { Notice } from '../ui/notice';
+import { Form, Input } from '../ui/form';
 import { Card, Page } from '../ui/page';
+import { Notice } from '../ui/status';
 
 export function ProjectSettings({
   project: { slug: project, name, archived },

@@ -5,7 +5,7 @@ import type { ReactNode } from 'react';
 import { api } from '../api/client';
 import { useAction } from '../api/use-action';
 import { Button } from '../ui/button';
-import { Notice } from '../ui/notice';
+import { Notice } from '../ui/status';
 
 export function StartButton({
   project,

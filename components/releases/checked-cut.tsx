@@ -6,10 +6,10 @@ import { describeSecrets, type ScanReport } from '@/lib/core/release/scan';
 import { api } from '../api/client';
 import { JobProgress } from '../api/job-progress';
 import { useAction } from '../api/use-action';
-import { projectHref } from '../charts/href';
 import { Button } from '../ui/button';
 import { Dialog, DialogActions } from '../ui/dialog';
-import { Notice } from '../ui/notice';
+import { projectHref } from '../ui/links';
+import { Notice } from '../ui/status';
 
 export interface PendingCut {
   request: InputOf<'POST /projects/{project}/releases'>;

@@ -1,18 +1,16 @@
 'use client';
 
 import { useState, type ReactNode } from 'react';
-import { describeSide, describeTotals, type Comparison } from '@/lib/core/release/comparison';
 import { plural } from '@/lib/core/format';
+import { describeSide, describeTotals, type Comparison } from '@/lib/core/release/comparison';
 import { api } from '../api/client';
 import { useAction } from '../api/use-action';
 import { useUnblind } from '../api/use-unblind';
-import { projectHref } from '../charts/href';
-import { Badge } from '../ui/badge';
 import { Button, ButtonLink } from '../ui/button';
-import { Field, Select } from '../ui/field';
-import { Form, type FormFields } from '../ui/form';
-import { Notice } from '../ui/notice';
+import { Field, Form, Select, type FormFields } from '../ui/form';
+import { projectHref } from '../ui/links';
 import { Card, EmptyState } from '../ui/page';
+import { Badge, Notice } from '../ui/status';
 import { Table, Td, Th } from '../ui/table';
 import { RunLink } from './run-link';
 

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { formatCount } from '@/lib/core/format';
+import { leftOutRows, type LeftOut } from '@/lib/core/release/left-out';
 
 /** Named counts, one a row. */
 export function Counts({ rows }: { rows: [name: string, count: number][] }): ReactNode {
@@ -13,4 +14,10 @@ export function Counts({ rows }: { rows: [name: string, count: number][] }): Rea
       ))}
     </dl>
   );
+}
+
+export function LeftOutCounts({ leftOut }: { leftOut: LeftOut }): ReactNode {
+  const rows = leftOutRows(leftOut);
+  if (rows.length === 0) return <p className="text-muted">No runs.</p>;
+  return <Counts rows={rows.map(({ reason, runs }) => [reason, runs])} />;
 }

@@ -6,15 +6,13 @@ import { countLeftOut, describeLeftOut, easierRunsWarning } from '@/lib/core/rel
 import { NO_REDACTION, SECRET_KINDS, type ScanReport } from '@/lib/core/release/scan';
 import { api } from '../api/client';
 import { useAction } from '../api/use-action';
-import { projectHref } from '../charts/href';
 import { Button, ButtonLink } from '../ui/button';
-import { Field, Input, Textarea } from '../ui/field';
-import { Form, type FormFields } from '../ui/form';
-import { Notice } from '../ui/notice';
+import { Field, Form, Input, Textarea, type FormFields } from '../ui/form';
+import { projectHref } from '../ui/links';
 import { Card, EmptyState } from '../ui/page';
+import { Notice } from '../ui/status';
 import { CheckedCut, type PendingCut } from './checked-cut';
-import { Counts } from './counts';
-import { LeftOutCounts } from './left-out';
+import { Counts, LeftOutCounts } from './counts';
 import { SecretScan } from './secret-scan';
 
 type Preview = OutputOf<'GET /projects/{project}/release-preview'>;

@@ -5,7 +5,7 @@ import type { OutputOf } from '@/lib/core/api/routes';
 import { plural } from '@/lib/core/format';
 import { api } from '../api/client';
 import { useAction } from '../api/use-action';
-import { Notice } from '../ui/notice';
+import { Notice } from '../ui/status';
 
 type Report = OutputOf<'POST /projects/{project}/replays/outcomes'>;
 

@@ -4,17 +4,15 @@ import type { OutputOf } from '@/lib/core/api/routes';
 import { formatBytes, plural } from '@/lib/core/format';
 import { describeScan } from '@/lib/core/release/scan';
 import type { ReleaseSummary } from '@/lib/core/release/summary';
-import { projectHref } from '../charts/href';
 import { ButtonLink } from '../ui/button';
-import { Notice } from '../ui/notice';
+import { projectHref } from '../ui/links';
 import { Card, Page } from '../ui/page';
+import { Notice } from '../ui/status';
 import { Table, Td, Th } from '../ui/table';
 import { Time } from '../ui/time';
-import { Counts } from './counts';
-import { DownloadButton } from './download-button';
-import { LeftOutCounts } from './left-out';
+import { Counts, LeftOutCounts } from './counts';
+import { DownloadButton, WithdrawRelease } from './release-actions';
 import { Unfinished } from './release-list';
-import { WithdrawRelease } from './withdraw-release';
 
 interface Props {
   project: string;

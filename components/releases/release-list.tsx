@@ -4,12 +4,12 @@ import type { ReleaseView } from '@/lib/core/api/releases';
 import { formatCount } from '@/lib/core/format';
 import { countLeftOut } from '@/lib/core/release/left-out';
 import { JobProgress } from '../api/job-progress';
-import { projectHref } from '../charts/href';
-import { Badge } from '../ui/badge';
+import { projectHref } from '../ui/links';
 import { Card } from '../ui/page';
+import { Badge } from '../ui/status';
 import { Table, Td, Th } from '../ui/table';
 import { Time } from '../ui/time';
-import { DownloadButton } from './download-button';
+import { DownloadButton } from './release-actions';
 
 /** The progress of a release that is being cut, or why it stopped. */
 export function Unfinished({

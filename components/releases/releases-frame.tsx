@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react';
-import { projectHref } from '../charts/href';
-import { LinkTabs } from '../charts/link-tabs';
+import { LinkTabs, projectHref } from '../ui/links';
 import { Page } from '../ui/page';
 
 const VIEWS = {

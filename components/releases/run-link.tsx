@@ -1,6 +1,6 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { projectHref } from '../charts/href';
+import { projectHref } from '../ui/links';
 
 export function RunLink({
   project,

@@ -8,7 +8,7 @@ import {
   type ScanKind,
   type ScanReport,
 } from '@/lib/core/release/scan';
-import { Checkbox } from '../ui/field';
+import { Checkbox } from '../ui/form';
 import { Table, Td, Th } from '../ui/table';
 import { RunLink } from './run-link';
 

@@ -1,15 +1,73 @@
 import { useState, type ReactNode } from 'react';
 import type { JobView } from '@/lib/core/api/jobs';
-import type { MaskView } from '@/lib/core/release/masks';
+import { describeMask, type MaskView } from '@/lib/core/release/masks';
 import { scanKindSchema, type ScanReport } from '@/lib/core/release/scan';
 import { api } from '../api/client';
 import { JobProgress } from '../api/job-progress';
 import { useAction } from '../api/use-action';
 import { Button } from '../ui/button';
-import { Field, Textarea } from '../ui/field';
-import { Notice } from '../ui/notice';
-import { CarriedMasks } from './carried-masks';
+import { Dialog, DialogActions } from '../ui/dialog';
+import { Field, Textarea } from '../ui/form';
+import { Notice } from '../ui/status';
 import { ScanHits, type RedactionProps } from './scan-hits';
+
+interface CarriedMasksProps {
+  project: string;
+  masks: MaskView[];
+  onRemoved(): void;
+}
+
+export function CarriedMasks({ project, masks, onRemoved }: CarriedMasksProps): ReactNode {
+  const action = useAction();
+  const [removing, setRemoving] = useState<MaskView>();
+  if (masks.length === 0) return null;
+
+  async function remove({ id }: MaskView): Promise<void> {
+    await api('DELETE /projects/{project}/masks/{mask}', { project, mask: id });
+    setRemoving(undefined);
+    onRemoved();
+  }
+
+  return (
+    <div className="overflow-hidden rounded-md border">
+      <h4 className="bg-sunken px-4 py-2 font-medium">Masks carried over from earlier releases</h4>
+      <ul className="max-h-64 divide-y overflow-y-auto">
+        {masks.map((mask) => (
+          <li key={mask.id} className="flex items-center justify-between gap-4 px-4 py-1">
+            <span className="wrap-anywhere">{describeMask(mask)}</span>
+            <Button
+              size="sm"
+              variant="ghost"
+              aria-label={`Remove mask: ${describeMask(mask)}`}
+              onClick={() => setRemoving(mask)}
+            >
+              Remove
+            </Button>
+          </li>
+        ))}
+      </ul>
+      {removing && (
+        <Dialog
+          title="Remove this mask?"
+          description={`${describeMask(removing)}. Later releases and exports of replays will show what it hides. Existing releases do not change.`}
+          onClose={() => setRemoving(undefined)}
+        >
+          <Notice tone="danger">{action.error}</Notice>
+          <DialogActions>
+            <Button onClick={() => setRemoving(undefined)}>Cancel</Button>
+            <Button
+              variant="danger"
+              disabled={action.busy}
+              onClick={() => action.run(() => remove(removing))}
+            >
+              Remove mask
+            </Button>
+          </DialogActions>
+        </Dialog>
+      )}
+    </div>
+  );
+}
 
 interface Props extends RedactionProps {
   masks: MaskView[];

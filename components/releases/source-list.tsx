@@ -5,15 +5,13 @@ import type { SourceView } from '@/lib/core/api/sources';
 import { formatCount } from '@/lib/core/format';
 import { api } from '../api/client';
 import { useAction } from '../api/use-action';
-import { projectHref } from '../charts/href';
 import { UnlessArchived } from '../ui/archived';
-import { Badge } from '../ui/badge';
 import { Button, ButtonLink } from '../ui/button';
 import { Dialog, DialogActions } from '../ui/dialog';
-import { Checkbox, Field, Input, Textarea } from '../ui/field';
-import { Form, type FormFields } from '../ui/form';
-import { Notice } from '../ui/notice';
+import { Checkbox, Field, Form, Input, Textarea, type FormFields } from '../ui/form';
+import { projectHref } from '../ui/links';
 import { Card, EmptyState } from '../ui/page';
+import { Badge, Notice } from '../ui/status';
 import { Table, Td, Th } from '../ui/table';
 
 function EditSource({

@@ -2,15 +2,15 @@ import type { ReactNode } from 'react';
 import type { Feedback } from '@/lib/core/api/calibration';
 import type { Assignment } from '@/lib/core/api/reviews';
 import { forSubmission } from '@/lib/core/labels/shown-fields';
-import { AnswerCard, Rationale } from '../answer/answer-card';
+import { AnswerCard, Rationale } from '../answer/answer-summary';
 import { useEditor } from '../answer/editor';
-import { Pane } from '../answer/pane';
+import { Pane } from '../answer/form-parts';
 import { useAction } from '../api/use-action';
 import { CurrentTraining } from '../calibration/training';
 import { useCommands } from '../trace/commands';
 import { UnlessArchived, useArchived } from '../ui/archived';
 import { Button, ButtonLink } from '../ui/button';
-import { Notice } from '../ui/notice';
+import { Notice } from '../ui/status';
 
 export type { Feedback };
 

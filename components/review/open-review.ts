@@ -4,17 +4,48 @@ import type { InputOf, OutputOf } from '@/lib/core/api/routes';
 import type { Draft } from '@/lib/core/labels/answer';
 import { emptyDraft } from '@/lib/core/labels/edit-draft';
 import { createEditor, type Editor } from '../answer/editor';
-import { apiInTime } from '../api/api-in-time';
+import { apiWithTimeout } from '../api/client';
+import { editorForm } from '../drafts/answer-draft';
 import { browserCopies } from '../drafts/browser-copies';
 import { createDraftSync, type DraftSync } from '../drafts/draft-sync';
-import { editorForm } from '../drafts/editor-form';
-import { createActiveClock, type ActiveClock } from './active-clock';
+
+/** Reading goes on without a key or the mouse; a longer silence than this is a break. */
+const IDLE_MS = 120_000;
+const EVENTS = ['keydown', 'pointermove', 'pointerdown', 'wheel'] as const;
+
+export interface ActiveClock {
+  /** Milliseconds spent with the page visible and in use, earlier visits included. */
+  read(): number;
+  /** Returns how to stop. */
+  start(): () => void;
+}
+
+export function createActiveClock(before: number): ActiveClock {
+  let total = before;
+  let last: number | null = null;
+  const touch = (): void => {
+    const now = performance.now();
+    if (last !== null && now - last <= IDLE_MS) total += now - last;
+    last = document.hidden ? null : now;
+  };
+  return {
+    read: () => Math.round(total),
+    start() {
+      const listening = new AbortController();
+      const options = { signal: listening.signal, passive: true, capture: true };
+      for (const event of [...EVENTS, 'visibilitychange'])
+        document.addEventListener(event, touch, options);
+      touch();
+      return () => listening.abort();
+    },
+  };
+}
 
 const HEARTBEAT_MS = 30_000;
 const SAVE = 'PUT /projects/{project}/runs/{run}/draft';
 
 /** What the last save said about the annotator's place on the run. */
-type Standing = Pick<OutputOf<typeof SAVE>, 'leaseLost' | 'review'>;
+type ReviewStatus = Pick<OutputOf<typeof SAVE>, 'leaseLost' | 'review'>;
 
 /** One annotator at work on one run. */
 export interface OpenReview {
@@ -22,7 +53,7 @@ export interface OpenReview {
   target: { project: string; run: string };
   editor: Editor;
   sync: DraftSync<Draft>;
-  standing: StoreApi<Standing>;
+  reviewStatus: StoreApi<ReviewStatus>;
   clock: ActiveClock;
 }
 
@@ -30,13 +61,13 @@ export function openReview(project: string, assignment: Assignment): OpenReview 
   const target = { project, run: assignment.view.run.id };
   const editor = createEditor(assignment.form, assignment.draft ?? emptyDraft());
   const clock = createActiveClock(assignment.activeMs);
-  const standing = createStore<Standing>(() => ({
+  const reviewStatus = createStore<ReviewStatus>(() => ({
     leaseLost: false,
     review: assignment.mode === 'revise' ? 'revisable' : null,
   }));
   async function save(change: Partial<InputOf<typeof SAVE>>): Promise<{ version: number }> {
-    const reply = await apiInTime(SAVE, { ...change, ...target, activeMs: clock.read() });
-    standing.setState({ leaseLost: reply.leaseLost, review: reply.review });
+    const reply = await apiWithTimeout(SAVE, { ...change, ...target, activeMs: clock.read() });
+    reviewStatus.setState({ leaseLost: reply.leaseLost, review: reply.review });
     return reply;
   }
   const sync = createDraftSync<Draft>({
@@ -47,7 +78,7 @@ export function openReview(project: string, assignment: Assignment): OpenReview 
     save,
     renew: (sender) => save({ sender }),
   });
-  return { assignment, target, editor, sync, standing, clock };
+  return { assignment, target, editor, sync, reviewStatus, clock };
 }
 
 /** Starts saving and timing. The lease is renewed only while the annotator is at work. */

@@ -9,10 +9,9 @@ import { describeVerdict } from '@/lib/core/labels/names';
 import { api } from '../api/client';
 import { useAction } from '../api/use-action';
 import { UnlessArchived } from '../ui/archived';
-import { Badge, type Tone } from '../ui/badge';
 import { Button, ButtonLink } from '../ui/button';
-import { Notice } from '../ui/notice';
 import { Card, EmptyState, Page } from '../ui/page';
+import { Badge, Notice, type Tone } from '../ui/status';
 import { Table, Td, Th } from '../ui/table';
 import { Time } from '../ui/time';
 

@@ -1,22 +1,90 @@
 import { useEffect, useEffectEvent, useState, type ReactNode } from 'react';
+import { useStore } from 'zustand';
 import type { Answer } from '@/lib/core/labels/answer';
 import { markDecisive } from '@/lib/core/labels/edit-draft';
+import type { Finding } from '@/lib/core/labels/finding';
 import { forSubmission } from '@/lib/core/labels/shown-fields';
 import { answerProblems, earlierUnrecovered } from '@/lib/core/protocol/check-answer';
-import { AnswerCard } from '../answer/answer-card';
 import { AnswerForm } from '../answer/answer-form';
+import { AnswerCard } from '../answer/answer-summary';
 import { closeEditor, useEditor } from '../answer/editor';
-import { Pane } from '../answer/pane';
+import { Pane } from '../answer/form-parts';
 import { useAction } from '../api/use-action';
-import { SaveStatus, SubmitError } from '../drafts/save-status';
+import { answerParts } from '../drafts/answer-draft';
+import { SaveProblems, SaveStatus, SubmitError } from '../drafts/save-status';
 import { useCommands } from '../trace/commands';
-import { useReader } from '../trace/reader-context';
-import { Button } from '../ui/button';
-import { Kbd } from '../ui/kbd';
-import { Notice } from '../ui/notice';
-import { DraftNotices } from './draft-notices';
-import { EarlierFindingDialog } from './earlier-finding-dialog';
+import { useReader } from '../trace/store/state';
+import { Button, Kbd } from '../ui/button';
+import { Dialog, DialogActions } from '../ui/dialog';
+import { Notice } from '../ui/status';
 import type { OpenReview } from './open-review';
+
+const LEASE_LOST =
+  'Your lease ran out and someone else took this run. You can still submit: the review is kept, but does not count.';
+const NOT_YET =
+  'These changes do not count yet. Your submitted review stands until you submit the revision, which you can do until the run closes.';
+const CLOSED =
+  'This run has closed, so your submitted review is final. These changes do not count, but you can still read them from My reviews.';
+
+/** What stands between the draft and a review that counts. */
+export function DraftNotices({
+  review: { sync, reviewStatus },
+}: {
+  review: OpenReview;
+}): ReactNode {
+  const { draft, form } = useEditor();
+  const { leaseLost, review } = useStore(reviewStatus);
+  const changed = useStore(sync.state, ({ status, other }) => status !== 'idle' && !other);
+  return (
+    <>
+      <SaveProblems
+        sync={sync}
+        draft={draft}
+        name="this review"
+        parts={(answer) => answerParts(answer, form.taxonomy)}
+      />
+      <Notice tone="warn">
+        {leaseLost ? LEASE_LOST : changed && review && (review === 'final' ? CLOSED : NOT_YET)}
+      </Notice>
+    </>
+  );
+}
+
+export function EarlierFindingDialog({
+  finding,
+  marked,
+  onKeep,
+  onMove,
+  onClose,
+}: {
+  finding: Finding;
+  marked: number | undefined;
+  onKeep: () => void;
+  onMove: () => void;
+  onClose: () => void;
+}): ReactNode {
+  return (
+    <Dialog
+      title={`Is step ${finding.step} the earliest?`}
+      description={`You noted an error at step ${finding.step} that the run did not recover from. Had that step been different, would the run most plausibly have succeeded?`}
+      onClose={onClose}
+    >
+      {finding.description && <p className="border-l-2 pl-3">{finding.description}</p>}
+      <DialogActions>
+        <Button onClick={onMove}>Mark step {finding.step} instead</Button>
+        <Button
+          variant="primary"
+          autoFocus
+          onClick={onKeep}
+          // The key that opened this dialog may still be down.
+          onKeyDown={(event) => event.repeat && event.preventDefault()}
+        >
+          Submit step {marked}
+        </Button>
+      </DialogActions>
+    </Dialog>
+  );
+}
 
 const TITLES = {
   review: 'Your review',

@@ -1,16 +1,65 @@
 'use client';
 
 import { useRouter } from 'next/navigation';
-import { Activity, useLayoutEffect, useState, type ReactNode } from 'react';
+import { Activity, useEffect, useLayoutEffect, useMemo, useState, type ReactNode } from 'react';
 import type { Assignment, EmptyQueue } from '@/lib/core/api/reviews';
 import { errorMessage } from '@/lib/core/errors';
 import type { Answer } from '@/lib/core/labels/answer';
-import { apiInTime } from '../api/api-in-time';
+import { drawAnswer } from '../answer/annotate';
+import { EditingReader } from '../answer/editing-reader';
+import { apiWithTimeout } from '../api/client';
 import { FeedbackPane, LockedPane, type Feedback } from './finished-panes';
-import { ReviewPane } from './review-pane';
 import { openReview, startReview, type OpenReview } from './open-review';
-import { ReviewReader } from './review-reader';
+import { ReviewPane } from './review-pane';
 import { StartScreen } from './start-screen';
+
+const shownBefore = new Set<string>();
+
+/**
+ * Back and Forward restore a page as the server first sent it, which may be many runs and edits ago.
+ * This shows each `visit` once, and asks the server again when one returns. Key it by `visit`.
+ */
+export function FreshVisit({ visit, children }: { visit: string; children: ReactNode }): ReactNode {
+  const router = useRouter();
+  const [stale] = useState(() => shownBefore.has(visit));
+  useEffect(() => {
+    shownBefore.add(visit);
+    if (stale) router.refresh();
+  }, [router, stale, visit]);
+  return stale ? <main aria-busy className="h-full bg-surface" /> : children;
+}
+
+/** The run under review, with the annotator's answer and whichever others they may see. */
+export function ReviewReader({
+  review: { assignment, target, editor },
+  side,
+  trusted,
+}: {
+  review: OpenReview;
+  side?: ReactNode;
+  /** A training run's trusted label, once it has been answered. */
+  trusted?: Answer;
+}): ReactNode {
+  const { ruling, suggestion } = assignment;
+  const others = useMemo(
+    () => [
+      ...(suggestion ? [drawAnswer(suggestion, 'Model', 'accent')] : []),
+      ...(trusted ? [drawAnswer(trusted, 'Trusted', 'ok')] : []),
+      ...(ruling ? [drawAnswer(ruling.answer, 'Ruling', 'ok')] : []),
+    ],
+    [suggestion, trusted, ruling],
+  );
+  return (
+    <EditingReader
+      project={target.project}
+      view={assignment.view}
+      editor={editor}
+      side={side}
+      readOnly={assignment.mode === 'locked' || trusted !== undefined}
+      others={others}
+    />
+  );
+}
 
 const LATE = 'Your last review is kept but does not count: its place had gone to someone else.';
 
@@ -60,7 +109,7 @@ export function ReviewWorkspace({ project, first }: { project: string; first: Cl
   useLayoutEffect(() => keepRunInAddress(run, run === first.assignment?.view.run.id), [run, first]);
 
   const claim = (after?: string): Promise<Screen> =>
-    apiInTime('POST /projects/{project}/claims', { project, after }).then(
+    apiWithTimeout('POST /projects/{project}/claims', { project, after }).then(
       screenOf,
       (error: unknown) => ({
         review: null,
@@ -85,7 +134,7 @@ export function ReviewWorkspace({ project, first }: { project: string; first: Cl
     // The next run is shown only once the review is acknowledged.
     const [result, claimed] = await Promise.all([
       sync.submit((version) =>
-        apiInTime('POST /projects/{project}/runs/{run}/review', { ...submission, ...version }),
+        apiWithTimeout('POST /projects/{project}/runs/{run}/review', { ...submission, ...version }),
       ),
       assignment.mode === 'review' ? following() : null,
     ]);
@@ -99,7 +148,7 @@ export function ReviewWorkspace({ project, first }: { project: string; first: Cl
   };
   const skip = async (): Promise<void> => {
     await sync.flush();
-    await apiInTime('POST /projects/{project}/runs/{run}/skip', target);
+    await apiWithTimeout('POST /projects/{project}/runs/{run}/skip', target);
     await next();
   };
 

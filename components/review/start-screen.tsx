@@ -4,8 +4,8 @@ import { useAction } from '../api/use-action';
 import { CurrentTraining } from '../calibration/training';
 import { UnlessArchived } from '../ui/archived';
 import { Button, ButtonLink } from '../ui/button';
-import { Notice } from '../ui/notice';
 import { EmptyState, Page } from '../ui/page';
+import { Notice } from '../ui/status';
 
 export function StartScreen({
   project,

@@ -4,8 +4,17 @@ import { LogOut, SunMoon } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { signOut } from '../accounts/session';
 import { Button, ButtonLink } from '../ui/button';
-import { Notice } from '../ui/notice';
-import { toggleTheme } from './theme';
+import { Notice } from '../ui/status';
+
+/** Switches between light and dark. The cookie lets the server draw the next page without a flash. */
+export function toggleTheme(): void {
+  const { dataset } = document.documentElement;
+  const dark = dataset.theme
+    ? dataset.theme === 'dark'
+    : matchMedia('(prefers-color-scheme: dark)').matches;
+  dataset.theme = dark ? 'light' : 'dark';
+  document.cookie = `theme=${dataset.theme}; path=/; max-age=31536000; samesite=lax`;
+}
 
 export function AccountControls({ name }: { name: string }): ReactNode {
   const [failed, setFailed] = useState(false);

@@ -7,8 +7,8 @@ import type { ProjectView } from '@/lib/core/api/projects';
 import { can } from '@/lib/core/protocol/permissions';
 import { ArchivedScope } from '../ui/archived';
 import { ButtonLink } from '../ui/button';
-import { Notice } from '../ui/notice';
 import { EmptyState, Page } from '../ui/page';
+import { Notice } from '../ui/status';
 
 /** Pages that are nothing but an editor, each with the page that shows the same things to read. */
 const EDITORS = new Map([

@@ -1,7 +1,10 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { AccountControls } from './account-controls';
-import { Logo } from './logo';
+
+export function Logo(): ReactNode {
+  return <img src="/icon.svg" alt="" width={22} height={22} className="shrink-0" />;
+}
 
 export function TopBar({
   account,

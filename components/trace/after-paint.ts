@@ -14,8 +14,8 @@ export function afterPaint(work: () => void): () => void {
  * False on the server and until the first frame is drawn. A list lays out its first screen from the
  * top until then, so nothing is measured or scrolled before the run can be read.
  */
-export function useLive(): boolean {
-  const [live, setLive] = useState(false);
-  useEffect(() => afterPaint(() => setLive(true)), []);
-  return live;
+export function useAfterFirstPaint(): boolean {
+  const [painted, setPainted] = useState(false);
+  useEffect(() => afterPaint(() => setPainted(true)), []);
+  return painted;
 }

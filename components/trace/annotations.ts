@@ -1,6 +1,6 @@
 import { createContext, type ReactNode } from 'react';
 import type { Evidence } from '@/lib/core/labels/finding';
-import type { Tone } from '../ui/badge';
+import type { Tone } from '../ui/status';
 
 export interface Mark {
   step: number;

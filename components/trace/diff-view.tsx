@@ -1,6 +1,8 @@
 import { diffLines, diffWordsWithSpace } from 'diff';
 import { memo, type ReactNode } from 'react';
-import type { Anchor } from './parts/anchor';
+import { diffLineKind } from '@/lib/core/reading/forms';
+import { stripTerminalCodes } from '@/lib/core/trace/text';
+import type { Anchor } from './parts/text-map';
 
 /** Past this many edits the texts are shown whole: the search is quadratic in them. */
 const LIMIT = { maxEditLength: 400 };
@@ -63,3 +65,21 @@ export const DiffView = memo(function DiffView({
     </div>
   );
 });
+
+export function UnifiedDiff({ text }: { text: string }): ReactNode {
+  const blocks: { kind: string; text: string }[] = [];
+  for (const line of stripTerminalCodes(text).split(/(?<=\n)/)) {
+    const [kind, last] = [diffLineKind(line), blocks.at(-1)];
+    if (last?.kind === kind) last.text += line;
+    else blocks.push({ kind, text: line });
+  }
+  return (
+    <div className="diff">
+      {blocks.map((block, index) => (
+        <div key={index} data-line={block.kind}>
+          {block.text}
+        </div>
+      ))}
+    </div>
+  );
+}

@@ -7,16 +7,39 @@ import { AnnotationsContext, type Annotations } from './annotations';
 import { CommandCentre } from './command-centre';
 import { useCommands, type Command } from './commands';
 import { OutlinePane } from './outline/outline-pane';
-import { Panels } from './panels/panels';
-import { ReaderContext } from './reader-context';
+import { CompareDialog } from './panels/compare-dialog';
+import { LoopsPanel } from './panels/loops-panel';
+import { FilmstripPanel, ZoomDialog } from './panels/screenshots';
+import { SearchPanel } from './panels/search-panel';
+import { TaskPanel } from './panels/task-panel';
 import { readingCommands } from './reading-commands';
 import { runRequests } from './requests';
 import { StatusBar } from './status-bar';
 import { StepsPane } from './steps/steps-pane';
-import { createReaderStore } from './store/create-store';
-import { keepPlaceInAddress, loadAfterPaint } from './store/effects';
-import type { ReaderStore } from './store/state';
+import { createReaderStore, keepPlaceInAddress, loadAfterPaint } from './store/create-store';
+import { ReaderContext, useReader, type ReaderStore } from './store/state';
 import { Toolbar } from './toolbar';
+
+const PANELS = {
+  task: TaskPanel,
+  search: SearchPanel,
+  loops: LoopsPanel,
+  filmstrip: FilmstripPanel,
+  compare: CompareDialog,
+  skim: null,
+};
+
+export function Panels(): ReactNode {
+  const panel = useReader((state) => state.panel);
+  const zoomed = useReader((state) => state.zoomed);
+  const Open = panel && PANELS[panel];
+  return (
+    <>
+      {Open && <Open />}
+      {zoomed && <ZoomDialog image={zoomed} />}
+    </>
+  );
+}
 
 export interface ReaderProps extends Annotations {
   project: string;

@@ -19,17 +19,17 @@ export function jumpAmong(
   direction: 1 | -1,
   noun: string,
 ): void {
-  const { current, revealStep, say } = store.getState();
+  const { current, revealStep, showStatus } = store.getState();
   const step = neighbour(steps, current, direction) ?? steps.at(direction > 0 ? 0 : -1);
-  if (step === undefined) return say(`This run has no ${noun}s.`);
+  if (step === undefined) return showStatus(`This run has no ${noun}s.`);
   revealStep(step);
-  say(`Step ${step}: ${noun} ${steps.indexOf(step) + 1} of ${steps.length}`);
+  showStatus(`Step ${step}: ${noun} ${steps.indexOf(step) + 1} of ${steps.length}`);
 }
 
 export function traceSelection(store: ReaderStore): void {
-  const { selection, search, find, say } = store.getState();
+  const { selection, search, find, showStatus } = store.getState();
   if (!selection && search) return void find(search.query, 'value');
-  if (!selection) return say('Select an id, a number or a path in a step first.');
+  if (!selection) return showStatus('Select an id, a number or a path in a step first.');
   const selected = document.getSelection()?.toString().trim();
   // What is on screen has no JSON escapes or Markdown marks, and so matches every spelling.
   void find(
@@ -40,13 +40,13 @@ export function traceSelection(store: ReaderStore): void {
 }
 
 export async function copyStepLink(store: ReaderStore, step: number): Promise<void> {
-  const { project, run, say } = store.getState();
+  const { project, run, showStatus } = store.getState();
   const link = new URL(runLink(project, run.id, step), location.href).href;
   try {
     await navigator.clipboard.writeText(link);
-    say(`Copied the link to step ${step}.`);
+    showStatus(`Copied the link to step ${step}.`);
   } catch {
-    say('The browser refused. Copy the link from the step’s number instead.');
+    showStatus('The browser refused. Copy the link from the step’s number instead.');
   }
 }
 
@@ -74,15 +74,15 @@ function toggleAgent(store: ReaderStore): void {
   const state = store.getState();
   const { current, descendants, outline } = state;
   const parent = descendants.has(current) ? current : outline.get(current)?.parent;
-  if (parent === undefined) state.say('This step is in no sub-agent.');
+  if (parent === undefined) state.showStatus('This step is in no sub-agent.');
   else state.toggleAgent(parent);
 }
 
 function zoom(store: ReaderStore): void {
-  const { patterns, current, say } = store.getState();
+  const { patterns, current, showStatus } = store.getState();
   const zoomed = patterns?.images.find(({ step }) => step >= current) ?? patterns?.images.at(-1);
   if (zoomed) store.setState({ zoomed });
-  else say('This run has no screenshots.');
+  else showStatus('This run has no screenshots.');
 }
 
 function focusFind(): void {
@@ -122,7 +122,7 @@ export function readingCommands(store: ReaderStore, marks: readonly Mark[]): Com
       ['Find in the run', ['/', 'Mod+f'], focusFind],
       ['Next match', ['n'], () => now().moveHit(1), REPEATS],
       ['Previous match', ['N'], () => now().moveHit(-1), REPEATS],
-      ['Select the match', ['V'], () => selectFocus() || now().say('Go to a match first.')],
+      ['Select the match', ['V'], () => selectFocus() || now().showStatus('Go to a match first.')],
       ['Where did this come from?', ['v'], () => traceSelection(store)],
       ['Loops', ['l'], () => now().togglePanel('loops')],
       ['Compare with a success', ['p'], () => now().togglePanel('compare')],

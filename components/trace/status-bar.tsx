@@ -1,9 +1,8 @@
 import { useContext, useEffect, type ReactNode } from 'react';
-import { Button } from '../ui/button';
-import { Kbd } from '../ui/kbd';
+import { Button, Kbd } from '../ui/button';
 import { AnnotationsContext } from './annotations';
-import { useReader, useReaderStore } from './reader-context';
 import { traceSelection } from './reading-commands';
+import { useReader, useReaderStore } from './store/state';
 
 const PILL = 'pointer-events-auto flex items-center gap-1 rounded-lg border shadow-lg select-none';
 const STATUS_TIME = 2500;

@@ -3,12 +3,13 @@
 import { useMemo, useState, type ReactNode } from 'react';
 import type { StepBody } from '@/lib/core/api/steps';
 import { cutStep, pageOf } from '@/lib/core/reading/pages';
+import { findPatterns } from '@/lib/core/reading/patterns';
+import type { Step } from '@/lib/core/trace/step';
 import { partText } from '@/lib/core/trace/text';
-import { actorColours } from './actor-colours';
 import type { Mark } from './annotations';
-import type { StepHost, StepNotes } from './parts/step-host';
+import { notesByStep, type StepHost, type StepNotes } from './parts/step-host';
 import { StepParts, type OpenParts } from './parts/step-parts';
-import { StepHeading } from './step-heading';
+import { actorColours, StepHeading } from './step-heading';
 
 export interface StepCardProps {
   step: StepBody;
@@ -47,5 +48,27 @@ export function StepCard(props: StepCardProps): ReactNode {
       </div>
       <StepParts step={body} host={host} notes={notes} open={open} />
     </article>
+  );
+}
+
+/** A few steps in full. A whole run belongs in the reader. */
+export function StepList({
+  steps,
+  ...shared
+}: { steps: Step[] } & Pick<StepCardProps, 'marks' | 'imageUrl'>): ReactNode {
+  const colours = actorColours(steps);
+  const notes = useMemo(() => notesByStep(findPatterns(steps)), [steps]);
+  return (
+    <div className="divide-y rounded-lg border bg-surface">
+      {steps.map((step) => (
+        <StepCard
+          key={step.number}
+          step={step}
+          colour={colours.get(step.actor)}
+          notes={notes.get(step.number)}
+          {...shared}
+        />
+      ))}
+    </div>
   );
 }

@@ -1,15 +1,71 @@
-import { Braces, CircleAlert, Film, GitCompareArrows, Keyboard, Repeat } from 'lucide-react';
-import type { ReactNode } from 'react';
+import {
+  Braces,
+  CircleAlert,
+  Film,
+  GitCompareArrows,
+  Keyboard,
+  Repeat,
+  Search,
+} from 'lucide-react';
+import { useEffect, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
 import { formatCount } from '@/lib/core/format';
 import { clip } from '@/lib/core/reading/code-points';
-import { Kbd } from '../ui/kbd';
+import { LONGEST_QUERY } from '@/lib/core/reading/find';
+import { Kbd } from '../ui/button';
 import { useCommandDialog } from './commands';
-import { FindField } from './find-field';
-import { OutcomeBadge } from './outcome-badge';
-import { useReader, useReaderStore } from './reader-context';
-import { jumpAmong, toggleRaw } from './reading-commands';
-import type { Panel } from './store/state';
+import { FIND_FIELD, jumpAmong, toggleRaw } from './reading-commands';
+import { OutcomeBadge } from './run-facts';
+import { useReader, useReaderStore, type Panel } from './store/state';
 import { ToolButton } from './tool-button';
+
+const TYPING_PAUSE = 180;
+
+export function FindField(): ReactNode {
+  const store = useReaderStore();
+  const query = useReader((state) => state.search?.query ?? '');
+  /** What has been typed, while it is ahead of the search. */
+  const [typed, setTyped] = useState<string>();
+  const timer = useRef<number>(undefined);
+  useEffect(() => () => clearTimeout(timer.current), []);
+
+  const find = (text: string): Promise<void> => {
+    clearTimeout(timer.current);
+    const { search, find } = store.getState();
+    return find(text, text === search?.query ? search.mode : 'text');
+  };
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (event.key !== 'Enter' || event.ctrlKey || event.metaKey) return;
+    if (event.nativeEvent.isComposing) return;
+    const direction = event.shiftKey ? -1 : 1;
+    void find(typed ?? query).then(() => store.getState().moveHit(direction));
+  };
+  return (
+    <label className="mr-1 flex h-7 min-w-0 flex-1 items-center gap-1.5 rounded-md border border-line-strong px-2 text-muted focus-within:border-accent focus-within:ring-1 focus-within:ring-accent">
+      <Search className="size-3.5 shrink-0" />
+      <input
+        id={FIND_FIELD}
+        aria-label="Find in the run"
+        placeholder="Find in the run"
+        autoComplete="off"
+        spellCheck={false}
+        maxLength={LONGEST_QUERY}
+        value={typed ?? query}
+        onChange={({ target: { value } }) => {
+          setTyped(value);
+          clearTimeout(timer.current);
+          timer.current = window.setTimeout(() => void find(value), TYPING_PAUSE);
+        }}
+        onBlur={() => {
+          if (typed !== undefined && typed.trim() !== query) void find(typed);
+          setTyped(undefined);
+        }}
+        onKeyDown={onKeyDown}
+        className="w-full min-w-0 text-[13px] text-ink outline-none placeholder:text-faint"
+      />
+      <Kbd>/</Kbd>
+    </label>
+  );
+}
 
 /** Has its room from the start, so the bar does not move when the counts arrive. */
 function Count({ value }: { value: number | undefined }): ReactNode {

@@ -3,7 +3,7 @@
 import { Check, Copy } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { Button } from './button';
-import { Input } from './field';
+import { Input } from './form';
 
 /** A link or token that is shown once, ready to copy. */
 export function CopyField({ label, value }: { label: string; value: string }): ReactNode {

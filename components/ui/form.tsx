@@ -1,5 +1,56 @@
+import clsx from 'clsx';
 import type { ComponentProps, ReactNode } from 'react';
 import { useArchived } from './archived';
+
+const CONTROL =
+  'rounded-md border border-line-strong bg-surface px-2.5 font-normal text-ink placeholder:text-faint disabled:opacity-60';
+
+interface Labelled {
+  label: ReactNode;
+  hint?: ReactNode;
+}
+
+/** A label above one control, which fills the field's width. */
+export function Field({
+  label,
+  hint,
+  className,
+  children,
+}: Labelled & { className?: string; children: ReactNode }): ReactNode {
+  return (
+    <div className={clsx('flex min-w-0 flex-col gap-1', className)}>
+      <label className="flex flex-col gap-1">
+        <span className="flex items-center gap-2 font-medium">{label}</span>
+        {children}
+      </label>
+      {hint && <p className="text-xs text-muted">{hint}</p>}
+    </div>
+  );
+}
+
+export function Input({ className, ...props }: ComponentProps<'input'>): ReactNode {
+  return <input className={clsx(CONTROL, 'h-8 min-w-0', className)} {...props} />;
+}
+
+export function Textarea({ className, ...props }: ComponentProps<'textarea'>): ReactNode {
+  return <textarea rows={3} className={clsx(CONTROL, 'py-1.5', className)} {...props} />;
+}
+
+export function Select({ className, ...props }: ComponentProps<'select'>): ReactNode {
+  return <select className={clsx(CONTROL, 'h-8 min-w-0 pl-1.5', className)} {...props} />;
+}
+
+export function Checkbox({ label, hint, ...props }: Labelled & ComponentProps<'input'>): ReactNode {
+  return (
+    <label className="flex items-start gap-2">
+      <input type="checkbox" className="mt-0.5 size-4 shrink-0" {...props} />
+      <span>
+        {label}
+        {hint && <span className="block text-xs text-muted">{hint}</span>}
+      </span>
+    </label>
+  );
+}
 
 /** Reads a submitted form's text field by name. */
 export type FormFields = (name: string) => string;

@@ -1,14 +1,14 @@
 import type { ReactNode } from 'react';
-import { Doorway } from '@/components/shell/doorway';
+import { SignInFrame } from '@/components/accounts/sign-in-frame';
 import { ButtonLink } from '@/components/ui/button';
 
-export default function SpentLink(): ReactNode {
+export default function ExpiredLink(): ReactNode {
   return (
-    <Doorway
+    <SignInFrame
       title="This link no longer works"
       description="It has been used, withdrawn or has expired. If you used it, sign in. Otherwise ask a lead for a new one."
     >
       <ButtonLink href="/sign-in">Sign in</ButtonLink>
-    </Doorway>
+    </SignInFrame>
   );
 }

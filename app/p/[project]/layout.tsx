@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
+import { ProjectNav } from '@/components/shell/navigation';
 import { ProjectFrame } from '@/components/shell/project-frame';
-import { ProjectNav } from '@/components/shell/project-nav';
 import { TopBar } from '@/components/shell/top-bar';
 import { getAccount } from '@/lib/server/accounts';
 import { load } from '@/lib/server/platform/http/load';

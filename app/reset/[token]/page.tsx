@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { PasswordForm } from '@/components/accounts/password-form';
-import { Doorway } from '@/components/shell/doorway';
+import { SignInFrame } from '@/components/accounts/sign-in-frame';
 import { getReset } from '@/lib/server/accounts';
 import { load } from '@/lib/server/platform/http/load';
 import type { RouteProps } from '../../props';
@@ -11,11 +11,11 @@ export default async function ResetPage({ params }: RouteProps<'token'>): Promis
   const { token } = await params;
   const { email } = await load(getReset, { token });
   return (
-    <Doorway
+    <SignInFrame
       title="Set a new password"
       description={`For ${email}. Its other sign-ins and its tokens will end.`}
     >
       <PasswordForm email={email} token={token} />
-    </Doorway>
+    </SignInFrame>
   );
 }

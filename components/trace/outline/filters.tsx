@@ -2,8 +2,8 @@ import clsx from 'clsx';
 import { useMemo, type ReactNode } from 'react';
 import { formatCount, plural } from '@/lib/core/format';
 import { isFiltering } from '@/lib/core/reading/visible-steps';
-import { Kbd } from '../../ui/kbd';
-import { useReader } from '../reader-context';
+import { Kbd } from '../../ui/button';
+import { useReader } from '../store/state';
 import { ToolButton } from '../tool-button';
 
 const CONTROL = 'h-7 min-w-0 rounded-md border px-1 text-xs';

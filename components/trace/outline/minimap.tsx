@@ -1,6 +1,6 @@
 import { useContext, useMemo, type PointerEvent, type ReactNode } from 'react';
 import { AnnotationsContext, toneColour } from '../annotations';
-import { useReader, useReaderStore } from '../reader-context';
+import { useReader, useReaderStore } from '../store/state';
 import { ROW_HEIGHT } from './outline-item';
 
 /** The map has at most this many rows, whatever the run's length. */

@@ -3,8 +3,8 @@ import { memo, useContext, type ReactNode } from 'react';
 import type { OutlineRow } from '@/lib/core/reading/schemas';
 import { ancestors, indexFrom } from '@/lib/core/reading/visible-steps';
 import { AnnotationsContext, bandTitle, bandTone, inRange, toneColour } from '../annotations';
-import { useOutlineRow, useReader, useReaderStore } from '../reader-context';
 import { ActorName, MarkBadges } from '../step-heading';
+import { useOutlineRow, useReader, useReaderStore } from '../store/state';
 
 export const ROW_HEIGHT = 40;
 export const SKIM_ROW_HEIGHT = 24;

@@ -9,11 +9,11 @@ import {
   type ReactNode,
 } from 'react';
 import { indexFrom } from '@/lib/core/reading/visible-steps';
+import { useAfterFirstPaint } from '../after-paint';
 import { AnnotationsContext } from '../annotations';
-import { useReader, useReaderStore } from '../reader-context';
 import { moveStep } from '../reading-commands';
-import { useLive } from '../after-paint';
-import { Arcs, ARC_GUTTER } from './arcs';
+import { useReader, useReaderStore } from '../store/state';
+import { ARC_GUTTER, Arcs } from './arcs';
 import { Filters } from './filters';
 import { Minimap } from './minimap';
 import { OutlineItem, ROW_HEIGHT, SKIM_ROW_HEIGHT } from './outline-item';
@@ -29,22 +29,22 @@ export function OutlinePane(): ReactNode {
   const skimming = useReader((state) => state.panel === 'skim');
   const height = skimming ? SKIM_ROW_HEIGHT : ROW_HEIGHT;
   const scroller = useRef<HTMLDivElement>(null);
-  const live = useLive();
+  const painted = useAfterFirstPaint();
   const [firstRow = 1] = store.getInitialState().outline.keys();
   const list = useVirtualizer({
     count: visible.length,
-    getScrollElement: () => (live ? scroller.current : null),
+    getScrollElement: () => (painted ? scroller.current : null),
     estimateSize: () => height,
     // The list lays itself out again when this function changes.
     getItemKey: useCallback((index: number) => index * height, [height]),
     initialRect: FIRST_SCREEN,
     initialOffset: (firstRow - 1) * ROW_HEIGHT,
-    overscan: live ? 3 : 0,
+    overscan: painted ? 3 : 0,
   });
 
   useLayoutEffect(() => {
     const pane = scroller.current;
-    if (!pane || !live) return;
+    if (!pane || !painted) return;
     const top = indexFrom(visible, current) * height;
     const [least, most] = [top + 3 * height - pane.clientHeight, top - 2 * height];
     const isFar = pane.scrollTop < least - 4 * height || pane.scrollTop > most + 4 * height;
@@ -52,7 +52,7 @@ export function OutlinePane(): ReactNode {
     if (isFar) pane.scrollTop = top - height * Math.floor(pane.clientHeight / height / 2);
     else if (!pane.matches(':active'))
       pane.scrollTop = Math.min(most, Math.max(least, pane.scrollTop));
-  }, [visible, current, live, height]);
+  }, [visible, current, painted, height]);
 
   useLayoutEffect(() => {
     const pane = scroller.current;
@@ -94,11 +94,13 @@ export function OutlinePane(): ReactNode {
             className="relative"
             style={{
               height: list.getTotalSize(),
-              paddingTop: live ? items[0]?.start : 0,
+              paddingTop: painted ? items[0]?.start : 0,
               paddingLeft: arcs.length > 0 ? ARC_GUTTER : undefined,
             }}
           >
-            {live && arcs.length > 0 && <Arcs arcs={arcs} visible={visible} rowHeight={height} />}
+            {painted && arcs.length > 0 && (
+              <Arcs arcs={arcs} visible={visible} rowHeight={height} />
+            )}
             {items.map(({ index }) => (
               <OutlineItem key={visible[index]} step={visible[index] ?? 0} skimming={skimming} />
             ))}

@@ -2,9 +2,9 @@ import type { ReactNode } from 'react';
 import { plural } from '@/lib/core/format';
 import type { Loop } from '@/lib/core/reading/schemas';
 import { indexFrom } from '@/lib/core/reading/visible-steps';
-import { useReader } from '../reader-context';
 import { ActorName } from '../step-heading';
-import { Dock } from './dock';
+import { useReader } from '../store/state';
+import { Dock } from './frames';
 import { VirtualRows } from './virtual-rows';
 
 const MOST_LINKS = 12;

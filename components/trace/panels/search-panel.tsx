@@ -3,11 +3,10 @@ import type { ReactNode } from 'react';
 import { formatCount, plural } from '@/lib/core/format';
 import { searchPattern } from '@/lib/core/reading/find';
 import type { FindResult, Hit } from '@/lib/core/reading/schemas';
-import { useOutlineRow, useReader, useReaderStore } from '../reader-context';
 import { ActorName } from '../step-heading';
-import type { Search } from '../store/state';
+import { useOutlineRow, useReader, useReaderStore, type Search } from '../store/state';
 import { ToolButton } from '../tool-button';
-import { Dock } from './dock';
+import { Dock } from './frames';
 import { VirtualRows } from './virtual-rows';
 
 const PRODUCERS = {

@@ -1,12 +1,12 @@
 import { useMemo, useState, type ReactNode } from 'react';
 import { countPoints } from '@/lib/core/reading/code-points';
 import { pageOf } from '@/lib/core/reading/pages';
-import { Notice } from '../../ui/notice';
-import { OutcomeBadge } from '../outcome-badge';
+import { Notice } from '../../ui/status';
 import { layOut, NaturalText } from '../parts/natural-text';
-import { Pager } from '../parts/pager';
-import { useReaderStore } from '../reader-context';
-import { Dock } from './dock';
+import { Pager } from '../parts/paging';
+import { OutcomeBadge } from '../run-facts';
+import { useReaderStore } from '../store/state';
+import { Dock } from './frames';
 import { useLoaded } from './use-loaded';
 
 const LONG_TASK = 600;

@@ -17,7 +17,7 @@ export function Picture({ src, alt }: { src: string | undefined; alt: string }):
   );
 }
 
-function Shot(props: { image: Screenshot; caption?: string; host: StepHost }): ReactNode {
+function ScreenshotFigure(props: { image: Screenshot; caption?: string; host: StepHost }): ReactNode {
   const { image, caption, host } = props;
   return (
     <figure className="max-w-xl min-w-0 flex-1">
@@ -52,8 +52,8 @@ export function ImagePart(
   const after = before?.digest === part.digest ? 'After: no change' : 'After';
   return (
     <div className="flex gap-2">
-      {before && <Shot image={before} caption={`Before, at step ${before.step}`} host={host} />}
-      <Shot image={image} caption={before && after} host={host} />
+      {before && <ScreenshotFigure image={before} caption={`Before, at step ${before.step}`} host={host} />}
+      <ScreenshotFigure image={image} caption={before && after} host={host} />
     </div>
   );
 }

@@ -4,11 +4,10 @@ import { opening } from '@/lib/core/reading/folding';
 import { startsAsDiff } from '@/lib/core/reading/forms';
 import { findEdit, keyOf, languageOf, openRows, type JsonRow } from '@/lib/core/reading/json-rows';
 import { decode } from '@/lib/core/reading/source-map';
-import { DiffView } from '../diff-view';
-import { anchor, OWN_WORDS, type Anchor } from './anchor';
+import { DiffView, UnifiedDiff } from '../diff-view';
 import { Code } from './code';
 import { TerminalText } from './terminal';
-import { UnifiedDiff } from './unified-diff';
+import { anchor, OWN_WORDS, type Anchor } from './text-map';
 
 const ROWS_AT_ONCE = 200;
 

@@ -2,12 +2,12 @@ import { memo, type ReactNode } from 'react';
 import { countLines, endingStart, opening } from '@/lib/core/reading/folding';
 import { splitForms, type Segment } from '@/lib/core/reading/forms';
 import { countRowLines, jsonRows, type JsonRow } from '@/lib/core/reading/json-rows';
+import { UnifiedDiff } from '../diff-view';
 import { Markdown } from '../markdown';
-import { anchor } from './anchor';
 import { Code } from './code';
 import { JsonView } from './json-view';
 import { TerminalText } from './terminal';
-import { UnifiedDiff } from './unified-diff';
+import { anchor } from './text-map';
 
 export interface Layout {
   text: string;

@@ -1,5 +1,5 @@
 import type { Patterns } from '@/lib/core/reading/schemas';
-import type { LoadPage } from './use-page';
+import type { LoadPage } from './paging';
 
 /** What steps need from the page that shows them. Its identity must be stable. */
 export interface StepHost {

@@ -7,12 +7,11 @@ import { languageOfTool } from '@/lib/core/reading/forms';
 import { PAGE_LENGTH } from '@/lib/core/reading/pages';
 import type { Part } from '@/lib/core/trace/step';
 import { partText } from '@/lib/core/trace/text';
-import { Notice } from '../../ui/notice';
+import { Notice } from '../../ui/status';
 import { Ending, endsInOutput, layOut, NaturalText, RawText } from './natural-text';
-import { Pager } from './pager';
+import { Pager, usePage } from './paging';
 import { locate, useShownText, type Paint } from './shown-text';
 import type { PartNote, StepHost } from './step-host';
-import { usePage } from './use-page';
 
 export interface PartProps {
   step: StepBody;

@@ -3,9 +3,9 @@ import clsx from 'clsx';
 import { useCallback, useEffect, useRef, type ReactNode } from 'react';
 import { Button } from '../../ui/button';
 import { EmptyState } from '../../ui/page';
+import { useAfterFirstPaint } from '../after-paint';
 import { selectedEvidence } from '../parts/shown-text';
-import { useReader, useReaderStore } from '../reader-context';
-import { useLive } from '../after-paint';
+import { useReader, useReaderStore } from '../store/state';
 import { StepRow, UNLOADED_HEIGHT } from './step-row';
 import { useFollowTarget } from './use-follow-target';
 
@@ -21,7 +21,7 @@ export function StepsPane(): ReactNode {
   const covered = useReader((state) => state.panel === 'skim');
   const scroller = useRef<HTMLDivElement>(null);
   const { current: start, bodies: firstScreen } = store.getInitialState();
-  const live = useLive();
+  const painted = useAfterFirstPaint();
 
   const list = useVirtualizer({
     count: visible.length,
@@ -30,12 +30,12 @@ export function StepsPane(): ReactNode {
     estimateSize: () => UNLOADED_HEIGHT,
     initialOffset: start > 1 ? (start - 1) * UNLOADED_HEIGHT : undefined,
     overscan: 2,
-    enabled: live,
+    enabled: painted,
   });
   // What grows above the screen, or arrives at its top edge, must not push the text being read.
   list.shouldAdjustScrollPositionOnItemSizeChange = (item) =>
     (item.size === UNLOADED_HEIGHT ? item.start + 1 : item.end) <= (list.scrollOffset ?? 0);
-  useFollowTarget(scroller, list, live);
+  useFollowTarget(scroller, list, painted);
 
   const items = list.getVirtualItems();
   const [first, last] = [items[0]?.index ?? 0, items.at(-1)?.index ?? -1];
@@ -57,9 +57,9 @@ export function StepsPane(): ReactNode {
 
   useEffect(() => {
     // With the focus here, the arrow and page keys scroll the steps.
-    if (!live || covered || document.activeElement !== document.body) return;
+    if (!painted || covered || document.activeElement !== document.body) return;
     scroller.current?.focus({ preventScroll: true });
-  }, [live, covered]);
+  }, [painted, covered]);
 
   const rows =
     items.length > 0
@@ -71,7 +71,7 @@ export function StepsPane(): ReactNode {
       role="region"
       aria-label="Steps"
       tabIndex={0}
-      data-live={live ? '' : undefined}
+      data-live={painted ? '' : undefined}
       className={clsx(
         'absolute inset-0 overflow-x-hidden overflow-y-scroll outline-none [overflow-anchor:none]',
         covered && 'lg:invisible',
@@ -81,14 +81,16 @@ export function StepsPane(): ReactNode {
         <NoSteps />
       ) : (
         <div
-          style={live ? { minHeight: list.getTotalSize(), paddingTop: items[0]?.start } : undefined}
+          style={
+            painted ? { minHeight: list.getTotalSize(), paddingTop: items[0]?.start } : undefined
+          }
         >
           {rows.map(({ index, step }) => (
             <StepRow
               key={step}
               step={step}
               index={index}
-              measure={live ? list.measureElement : undefined}
+              measure={painted ? list.measureElement : undefined}
             />
           ))}
         </div>

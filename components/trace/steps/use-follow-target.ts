@@ -2,7 +2,7 @@ import type { Virtualizer } from '@tanstack/react-virtual';
 import { useEffect, useLayoutEffect, useRef, type RefObject } from 'react';
 import { indexFrom } from '@/lib/core/reading/visible-steps';
 import { focusRectangle } from '../parts/shown-text';
-import { useReader, useReaderStore } from '../reader-context';
+import { useReader, useReaderStore } from '../store/state';
 
 /** How much of the step before stays in view, as context. */
 const CONTEXT = 56;
@@ -32,7 +32,7 @@ function distance(pane: Element, step: Element, focused: boolean, context: numbe
 export function useFollowTarget(
   scroller: RefObject<HTMLDivElement | null>,
   list: Virtualizer<HTMLDivElement, Element>,
-  live: boolean,
+  painted: boolean,
 ): void {
   const store = useReaderStore();
   const target = useReader((state) => state.target);
@@ -40,7 +40,7 @@ export function useFollowTarget(
 
   useLayoutEffect(() => {
     const pane = scroller.current;
-    if (!pane || !live) return;
+    if (!pane || !painted) return;
     const context = target === store.getInitialState().target ? 0 : CONTEXT;
     let [frame, lastChange] = [0, performance.now()];
     const hold = (): void => {
@@ -66,13 +66,13 @@ export function useFollowTarget(
     const interrupt = (event: Event): void => {
       if (!(event instanceof KeyboardEvent) || /^(?:Arrow|Page|Tab| )/.test(event.key)) release();
     };
-    // Someone who scrolled before the page was live has already chosen where to read.
+    // Someone who scrolled before the page was first drawn has already chosen where to read.
     if (context === 0 && target.step === 1) return;
     holding.current = true;
     for (const name of USER_MOVES) pane.addEventListener(name, interrupt, { passive: true });
     hold();
     return release;
-  }, [scroller, list, live, store, target]);
+  }, [scroller, list, painted, store, target]);
 
   useEffect(() => {
     const pane = scroller.current;

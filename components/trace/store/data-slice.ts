@@ -4,8 +4,8 @@ import { BODY_WINDOW, OUTLINE_WINDOW } from '@/lib/core/reading/pages';
 import { findPatterns } from '@/lib/core/reading/patterns';
 import type { OutlineRow, Patterns } from '@/lib/core/reading/schemas';
 import { countDescendants, visibleSteps } from '@/lib/core/reading/visible-steps';
-import { actorColours } from '../actor-colours';
 import { notesByStep } from '../parts/step-host';
+import { actorColours } from '../step-heading';
 import type { DataSlice, Slice } from './state';
 
 function byNumber<T extends { number: number }>(items: T[]): Map<number, T> {

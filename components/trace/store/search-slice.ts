@@ -41,9 +41,9 @@ export const searchSlice: Slice<SearchSlice> = (set, get) => {
     },
 
     moveHit(direction) {
-      const { search, current, revealHit, say } = get();
+      const { search, current, revealHit, showStatus } = get();
       const hits = search?.result?.hits ?? [];
-      if (!search || hits.length === 0) return say('Nothing found. Press / to search.');
+      if (!search || hits.length === 0) return showStatus('Nothing found. Press / to search.');
       if (hits[search.index]?.step === current) {
         return revealHit((search.index + direction + hits.length) % hits.length);
       }

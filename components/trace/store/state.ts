@@ -1,7 +1,8 @@
-import type { StateCreator, StoreApi } from 'zustand';
+import { createContext, useContext } from 'react';
+import { useStore, type StateCreator, type StoreApi } from 'zustand';
 import type { RunHeader, StepBody, Success } from '@/lib/core/api/steps';
 import type { Evidence } from '@/lib/core/labels/finding';
-import type { FindMode, FindResult, Loop, Patterns } from '@/lib/core/reading/schemas';
+import type { FindMode, FindResult, Loop, OutlineRow, Patterns } from '@/lib/core/reading/schemas';
 import type { Outline, StepFilter } from '@/lib/core/reading/visible-steps';
 import type { Step } from '@/lib/core/trace/step';
 import type { PlacedQuote } from '../annotations';
@@ -58,7 +59,7 @@ export interface ViewSlice {
   toggleAgent: (step: number) => void;
   setOpen: (step: number, part: number | 'all', open: boolean) => void;
   togglePanel: (panel: Panel) => void;
-  say: (text: string) => void;
+  showStatus: (text: string) => void;
 }
 
 export interface Search {
@@ -86,3 +87,20 @@ export interface ReaderState extends DataSlice, ViewSlice, SearchSlice {
 
 export type ReaderStore = StoreApi<ReaderState>;
 export type Slice<T> = StateCreator<ReaderState, [], [], T>;
+
+export const ReaderContext = createContext<ReaderStore | null>(null);
+
+export function useReaderStore(): ReaderStore {
+  const store = useContext(ReaderContext);
+  if (!store) throw new Error('This component must be rendered inside <Reader>.');
+  return store;
+}
+
+export function useReader<T>(select: (state: ReaderState) => T): T {
+  return useStore(useReaderStore(), select);
+}
+
+/** Undefined until the outline has arrived. */
+export function useOutlineRow(step: number): OutlineRow | undefined {
+  return useReader((state) => state.outline.get(step));
+}

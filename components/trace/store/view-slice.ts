@@ -68,7 +68,7 @@ export function viewSlice({ run, start }: RunView): Slice<ViewSlice> {
       },
 
       togglePanel: (panel) => set({ panel: get().panel === panel ? null : panel }),
-      say: (text) => set({ status: { text } }),
+      showStatus: (text) => set({ status: { text } }),
     };
   };
 }

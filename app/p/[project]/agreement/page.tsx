@@ -1,9 +1,8 @@
 import type { ReactNode } from 'react';
-import type { ProjectProps } from '@/app/props';
-import { readQuery } from '@/app/read-query';
+import { readQuery, type ProjectProps } from '@/app/props';
 import { AgreementFrame } from '@/components/agreement/agreement-frame';
-import { behindFigures } from '@/components/agreement/behind';
 import { Overview } from '@/components/agreement/overview';
+import { pairsHrefFor } from '@/components/agreement/pair-list';
 import { getAgreementOverview } from '@/lib/server/agreement';
 import { load } from '@/lib/server/platform/http/load';
 
@@ -14,7 +13,7 @@ export default async function AgreementPage(props: ProjectProps): Promise<ReactN
   const { scope, summary, plots } = await load(getAgreementOverview, input);
   return (
     <AgreementFrame project={input.project} scope={scope} view="agreement">
-      <Overview summary={summary} plots={plots} behind={behindFigures(input.project, scope)} />
+      <Overview summary={summary} plots={plots} pairsHref={pairsHrefFor(input.project, scope)} />
     </AgreementFrame>
   );
 }

@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react';
-import type { ProjectProps } from '@/app/props';
-import { readQuery } from '@/app/read-query';
+import { readQuery, type ProjectProps } from '@/app/props';
 import { DashboardView } from '@/components/dashboard/dashboard-view';
 import { getDashboard } from '@/lib/server/agreement';
 import { load } from '@/lib/server/platform/http/load';

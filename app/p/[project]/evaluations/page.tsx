@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
-import { projectHref } from '@/components/charts/href';
 import { EvaluationList } from '@/components/evaluations/evaluation-list';
 import { StartEvaluation } from '@/components/evaluations/start-evaluation';
 import { UnlessArchived } from '@/components/ui/archived';
 import { ButtonLink } from '@/components/ui/button';
+import { projectHref } from '@/components/ui/links';
 import { EmptyState, Page } from '@/components/ui/page';
 import { isAvailable } from '@/lib/core/api/releases';
 import { listEvaluationMethods, listEvaluations } from '@/lib/server/evaluations';

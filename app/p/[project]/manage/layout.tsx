@@ -1,6 +1,6 @@
 import { notFound } from 'next/navigation';
 import type { ReactNode } from 'react';
-import { ManageNav } from '@/components/shell/manage-nav';
+import { ManageNav } from '@/components/shell/navigation';
 import { can } from '@/lib/core/protocol/permissions';
 import { load } from '@/lib/server/platform/http/load';
 import { getProject } from '@/lib/server/projects';

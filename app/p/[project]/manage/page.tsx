@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { People } from '@/components/members/people';
+import { People } from '@/components/projects/people';
 import { listMembers } from '@/lib/server/accounts';
 import { load } from '@/lib/server/platform/http/load';
 import type { ProjectProps } from '../../../props';

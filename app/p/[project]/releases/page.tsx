@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
-import { UnseenTextNotice } from '@/components/labels/unseen-text-notice';
 import { CutRelease } from '@/components/releases/cut-release';
 import { ReleaseList } from '@/components/releases/release-list';
 import { ReleasesFrame } from '@/components/releases/releases-frame';
+import { UnseenTextNotice } from '@/components/releases/unseen-text';
 import { UnlessArchived } from '@/components/ui/archived';
 import { listUnseenText } from '@/lib/server/labels';
 import { load } from '@/lib/server/platform/http/load';

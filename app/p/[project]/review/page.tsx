@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react';
-import { FreshVisit } from '@/components/review/fresh-visit';
-import { ReviewWorkspace } from '@/components/review/review-workspace';
+import { FreshVisit, ReviewWorkspace } from '@/components/review/review-workspace';
 import { load } from '@/lib/server/platform/http/load';
 import { getAssignment, getQueue } from '@/lib/server/reviews';
 import { first, stepParam, type ProjectProps } from '../../../props';

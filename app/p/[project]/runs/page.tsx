@@ -1,12 +1,11 @@
 import type { ReactNode } from 'react';
 import { z } from 'zod';
-import { RunsPage } from '@/components/run-table/runs-page';
+import { RunsPage } from '@/components/runs/runs-page';
 import { listRuns as contract } from '@/lib/core/api/run-table';
-import { getRunFacets, listRuns } from '@/lib/server/runs';
 import { load } from '@/lib/server/platform/http/load';
 import { getProject } from '@/lib/server/projects';
-import type { ProjectProps } from '../../../props';
-import { readQuery } from '../../../read-query';
+import { getRunFacets, listRuns } from '@/lib/server/runs';
+import { readQuery, type ProjectProps } from '../../../props';
 
 export const metadata = { title: 'Runs' };
 

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { UnseenTextPage } from '@/components/labels/unseen-text-page';
+import { UnseenTextPage } from '@/components/releases/unseen-text';
 import { listUnseenText } from '@/lib/server/labels';
 import { load } from '@/lib/server/platform/http/load';
 import type { ProjectProps } from '../../../props';

@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react';
-import type { ProjectProps } from '@/app/props';
-import { readQuery } from '@/app/read-query';
+import { readQuery, type ProjectProps } from '@/app/props';
 import { AgreementFrame } from '@/components/agreement/agreement-frame';
 import { Breakdown } from '@/components/agreement/breakdown';
 import { getAgreementBreakdown } from '@/lib/server/agreement';

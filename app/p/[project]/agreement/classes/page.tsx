@@ -1,9 +1,8 @@
 import type { ReactNode } from 'react';
-import type { ProjectProps } from '@/app/props';
-import { readQuery } from '@/app/read-query';
+import { readQuery, type ProjectProps } from '@/app/props';
 import { AgreementFrame } from '@/components/agreement/agreement-frame';
-import { behindFigures } from '@/components/agreement/behind';
 import { ClassMatrix } from '@/components/agreement/class-matrix';
+import { pairsHrefFor } from '@/components/agreement/pair-list';
 import { getClassConfusion } from '@/lib/server/agreement';
 import { load } from '@/lib/server/platform/http/load';
 
@@ -14,7 +13,7 @@ export default async function ClassesPage(props: ProjectProps): Promise<ReactNod
   const { scope, confusion } = await load(getClassConfusion, input);
   return (
     <AgreementFrame project={input.project} scope={scope} view="agreement/classes">
-      <ClassMatrix confusion={confusion} behind={behindFigures(input.project, scope)} />
+      <ClassMatrix confusion={confusion} pairsHref={pairsHrefFor(input.project, scope)} />
     </AgreementFrame>
   );
 }

@@ -1,8 +1,7 @@
 import type { ReactNode } from 'react';
-import type { ProjectProps } from '@/app/props';
-import { readQuery } from '@/app/read-query';
+import { readQuery, type ProjectProps } from '@/app/props';
 import { AgreementFrame } from '@/components/agreement/agreement-frame';
-import { behindFigures } from '@/components/agreement/behind';
+import { pairsHrefFor } from '@/components/agreement/pair-list';
 import { Reviewers } from '@/components/agreement/reviewers';
 import { getReviewerAgreement } from '@/lib/server/agreement';
 import { load } from '@/lib/server/platform/http/load';
@@ -14,7 +13,7 @@ export default async function ReviewersPage(props: ProjectProps): Promise<ReactN
   const { scope, rows } = await load(getReviewerAgreement, input);
   return (
     <AgreementFrame project={input.project} scope={scope} view="agreement/reviewers">
-      <Reviewers rows={rows} behind={behindFigures(input.project, scope)} />
+      <Reviewers rows={rows} pairsHref={pairsHrefFor(input.project, scope)} />
     </AgreementFrame>
   );
 }

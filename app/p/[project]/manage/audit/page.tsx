@@ -1,11 +1,10 @@
 import type { ReactNode } from 'react';
 import { z } from 'zod';
-import { AuditPage } from '@/components/audit/audit-page';
+import { AuditPage } from '@/components/projects/audit-page';
 import { listAudit as contract } from '@/lib/core/api/audit';
 import { load } from '@/lib/server/platform/http/load';
 import { listAudit } from '@/lib/server/projects';
-import type { ProjectProps } from '../../../../props';
-import { readQuery } from '../../../../read-query';
+import { readQuery, type ProjectProps } from '../../../../props';
 
 export const metadata = { title: 'Audit log' };
 

@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
-import { BatchesPage } from '@/components/batches/batches-page';
+import { BatchesPage } from '@/components/runs/batches-page';
 import { listBatches } from '@/lib/server/campaigns';
-import { getRunFacets } from '@/lib/server/runs';
 import { load } from '@/lib/server/platform/http/load';
 import { getProject } from '@/lib/server/projects';
+import { getRunFacets } from '@/lib/server/runs';
 import { first, type ProjectProps } from '../../../../props';
 
 export const metadata = { title: 'Batches' };

@@ -4,8 +4,7 @@ import { listCalibrationRuns as contract } from '@/lib/core/api/calibration';
 import { getCalibration, listCalibrationRuns } from '@/lib/server/campaigns';
 import { load } from '@/lib/server/platform/http/load';
 import { getProject } from '@/lib/server/projects';
-import type { ProjectProps } from '../../../../props';
-import { readQuery } from '../../../../read-query';
+import { readQuery, type ProjectProps } from '../../../../props';
 
 export const metadata = { title: 'Calibration' };
 

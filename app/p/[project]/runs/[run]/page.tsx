@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { LabelledReader } from '@/components/labels/labelled-reader';
+import { LabelledReader } from '@/components/adjudication/labelled-reader';
 import { Reader } from '@/components/trace/reader';
 import { RunFacts } from '@/components/trace/run-facts';
 import { can } from '@/lib/core/protocol/permissions';

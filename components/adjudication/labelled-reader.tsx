@@ -1,0 +1,125 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import type { RunLabels } from '@/lib/core/api/labels';
+import type { RunView } from '@/lib/core/api/steps';
+import { RUN_STATE_NAMES } from '@/lib/core/protocol/run-state';
+import { WAYS_TO_A_RULING } from '@/lib/core/run-table/bulk-actions';
+import { drawAnswer, drawTogether } from '../answer/annotate';
+import { AnswerCard } from '../answer/answer-summary';
+import { Pane } from '../answer/form-parts';
+import { api } from '../api/client';
+import { useAction } from '../api/use-action';
+import { useUnblind } from '../api/use-unblind';
+import { EvidencePanel, useEvidence } from '../diagnosis/evidence-panel';
+import { Reader } from '../trace/reader';
+import { RunFacts } from '../trace/run-facts';
+import { UnlessArchived } from '../ui/archived';
+import { Button } from '../ui/button';
+import { Badge, Notice } from '../ui/status';
+import { CurationButtons } from './curation-buttons';
+import { ReasonBadges } from './reason-badges';
+import { drawReviews, ReviewCards, RulingCards } from './review-cards';
+import { ReviewRequestNotice } from './review-request';
+
+type Target = { project: string; run: string };
+
+function HiddenLabels({ target }: { target: Target }): ReactNode {
+  const action = useAction();
+  const { ask, dialog } = useUnblind();
+  const open = (): Promise<unknown> =>
+    ask((unblind) => api('POST /projects/{project}/runs/{run}/labels', { ...target, unblind }));
+  return (
+    <>
+      <p className="text-muted">
+        Labels stay out of sight until all of a run&apos;s reviews are in. Opening them is recorded,
+        and you can then no longer review this run.
+      </p>
+      <Button className="self-start" disabled={action.busy} onClick={() => action.run(open)}>
+        Open labels
+      </Button>
+      <Notice tone="danger">{action.error}</Notice>
+      {dialog}
+    </>
+  );
+}
+
+function ShownLabels({ labels }: { labels: RunLabels }): ReactNode {
+  const { finalLabel, taxonomies, exclusionReason, precedentNote } = labels;
+  return (
+    <>
+      <Notice tone="warn">{exclusionReason && `Excluded: ${exclusionReason}`}</Notice>
+      <Notice tone="accent">{precedentNote && `Precedent: ${precedentNote}`}</Notice>
+      <ReviewRequestNotice labels={labels} />
+      <Notice tone="warn">
+        {labels.state === 'disputed' &&
+          labels.nobodyToRule &&
+          `Nobody can rule on this run yet. ${WAYS_TO_A_RULING}`}
+      </Notice>
+      {labels.state === 'agreed' && finalLabel && (
+        <AnswerCard title="Final label" answer={finalLabel} taxonomies={taxonomies} />
+      )}
+      <RulingCards labels={labels} />
+      <ReviewCards labels={labels} />
+      {labels.reviews.length + labels.rulings.length === 0 && (
+        <p className="text-muted">Nobody has labelled this run.</p>
+      )}
+    </>
+  );
+}
+
+/** A run as a lead or an adjudicator reads it. `labels` is null while they are hidden. */
+export function LabelledReader({
+  project,
+  view,
+  labels,
+  mayRule,
+  mayAudit,
+}: {
+  project: string;
+  view: RunView;
+  labels: RunLabels | null;
+  mayRule: boolean;
+  mayAudit: boolean;
+}): ReactNode {
+  const target = { project, run: view.run.id };
+  const evidence = useEvidence(target);
+  const final = labels?.finalLabel && { ...labels.finalLabel, findings: [] };
+  const drawing = drawTogether([
+    ...(final ? [drawAnswer(final, 'Final')] : []),
+    ...drawReviews(labels?.reviews ?? []),
+    ...evidence.drawings,
+  ]);
+  const side = (
+    <Pane
+      title="Labels"
+      status={
+        labels &&
+        (labels.state === 'disputed' ? (
+          <ReasonBadges reasons={labels.reasons} />
+        ) : (
+          <Badge>{RUN_STATE_NAMES[labels.state]}</Badge>
+        ))
+      }
+      footer={
+        labels && (
+          <UnlessArchived>
+            <CurationButtons target={target} labels={labels} mayRule={mayRule} />
+          </UnlessArchived>
+        )
+      }
+    >
+      {labels ? <ShownLabels labels={labels} /> : <HiddenLabels target={target} />}
+      {labels && <EvidencePanel evidence={evidence} />}
+      {mayAudit && (
+        <a className="link self-start" href={`/p/${project}/manage/audit?run=${view.run.id}`}>
+          Audit log of this run
+        </a>
+      )}
+      <div className="-mx-3 border-t">
+        <RunFacts run={view.run} />
+      </div>
+    </Pane>
+  );
+  return <Reader project={project} view={view} side={side} {...drawing} />;
+}

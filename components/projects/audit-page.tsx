@@ -1,0 +1,166 @@
+'use client';
+
+import Link from 'next/link';
+import { useRouter } from 'next/navigation';
+import { startTransition, useOptimistic, type ReactNode } from 'react';
+import type { AuditLog, AuditQuery } from '@/lib/core/api/audit';
+import { actionPhrase, AUDIT_ACTIONS, NO_PERSON } from '@/lib/core/audit-log';
+import { ButtonLink } from '../ui/button';
+import { Checkbox, Select } from '../ui/form';
+import { PageLinks, projectHref } from '../ui/links';
+import { Card, EmptyState, Page } from '../ui/page';
+import { Notice } from '../ui/status';
+import { Table, Td, Th } from '../ui/table';
+import { Time } from '../ui/time';
+
+const SYSTEM = 'Command line or server';
+
+interface Props {
+  project: string;
+  query: AuditQuery;
+  cursor?: string;
+  log: AuditLog;
+}
+
+function auditHref(project: string, query: Partial<AuditQuery>, cursor?: string): string {
+  const routine = query.routine ? 'true' : undefined;
+  return projectHref(project, 'manage/audit', { ...query, routine, cursor });
+}
+
+function Filters({ project, query, log }: Props): ReactNode {
+  const router = useRouter();
+  const [shown, show] = useOptimistic(query);
+  const change = (next: Partial<AuditQuery>): void =>
+    startTransition(() => {
+      show({ ...shown, ...next });
+      router.push(auditHref(project, { ...shown, ...next }));
+    });
+  const actions = new Set([...AUDIT_ACTIONS, ...log.items.map(({ action }) => action)]);
+  return (
+    <div className="flex flex-wrap items-center gap-3">
+      <Select
+        aria-label="Person"
+        className="w-52"
+        value={shown.person ?? ''}
+        onChange={({ target }) => change({ person: target.value || undefined })}
+      >
+        <option value="">Anyone</option>
+        {[...log.people, { id: NO_PERSON, name: SYSTEM }].map(({ id, name }) => (
+          <option key={id} value={id}>
+            {name}
+          </option>
+        ))}
+      </Select>
+      <Select
+        aria-label="Action"
+        className="w-64"
+        value={shown.action ?? ''}
+        onChange={({ target }) => change({ action: target.value || undefined })}
+      >
+        <option value="">did anything</option>
+        {[...actions].map((action) => (
+          <option key={action} value={action}>
+            {actionPhrase(action)}
+          </option>
+        ))}
+      </Select>
+      <Checkbox
+        label="Show draft saves, lease renewals and other routine entries"
+        checked={shown.routine}
+        onChange={({ target }) => change({ routine: target.checked })}
+      />
+    </div>
+  );
+}
+
+function Entries({ project, log }: Props): ReactNode {
+  return (
+    <Card flush>
+      <Table label="Audit log">
+        <thead>
+          <tr>
+            <Th>When</Th>
+            <Th>Who</Th>
+            <Th className="w-full">What</Th>
+            {!log.run && <Th>Run</Th>}
+          </tr>
+        </thead>
+        <tbody className="align-top">
+          {log.items.map(({ id, createdAt, person, words, detail, run }) => (
+            <tr key={id}>
+              <Td className="text-muted tabular-nums">
+                <Time value={createdAt} />
+              </Td>
+              <Td className="max-w-52 truncate font-medium">{person ?? SYSTEM}</Td>
+              <Td>
+                {words}
+                <span className="block text-xs wrap-anywhere text-muted">{detail}</span>
+              </Td>
+              {!log.run && (
+                <Td className="max-w-48 truncate">
+                  {run && (
+                    <Link
+                      prefetch={false}
+                      className="link"
+                      href={auditHref(project, { run: run.id })}
+                    >
+                      {run.sourceId}
+                    </Link>
+                  )}
+                </Td>
+              )}
+            </tr>
+          ))}
+        </tbody>
+      </Table>
+    </Card>
+  );
+}
+
+export function AuditPage(props: Props): ReactNode {
+  const { project, query, cursor, log } = props;
+  return (
+    <Page
+      title={log.run ? `Audit log of run ${log.run.sourceId}` : 'Audit log'}
+      description="Who saw and changed what, newest first. Entries cannot be edited or removed."
+      actions={
+        log.run && (
+          <>
+            <ButtonLink href={`/p/${project}/runs/${query.run}`}>Open the run</ButtonLink>
+            <ButtonLink href={auditHref(project, {})}>Whole project</ButtonLink>
+          </>
+        )
+      }
+    >
+      <Filters {...props} />
+      <Notice>
+        {log.blind &&
+          `On ${log.run ? 'this run, which' : 'runs that'} you may still review, only your own entries are shown.`}
+      </Notice>
+      {log.run && log.run.openedBy.length > 0 && (
+        <Card
+          title="May have seen its labels"
+          description="On its page, in a file that holds them, or in a role that they have since lost."
+        >
+          <ul>
+            {log.run.openedBy.map(({ name, createdAt }, at) => (
+              <li key={at}>
+                <span className="font-medium">{name}</span>, <Time value={createdAt} />
+              </li>
+            ))}
+          </ul>
+        </Card>
+      )}
+      {log.items.length > 0 ? (
+        <Entries {...props} />
+      ) : (
+        <EmptyState title="No entries" description="Try another person or action." />
+      )}
+      <PageLinks
+        cursor={cursor}
+        nextCursor={log.nextCursor}
+        hrefOf={(from) => auditHref(project, query, from)}
+      />
+    </Page>
+  );
+}

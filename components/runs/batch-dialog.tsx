@@ -1,0 +1,194 @@
+import clsx from 'clsx';
+import { useEffect, useState, type ReactNode } from 'react';
+import type { BatchDesign, BatchPreview, Recipe } from '@/lib/core/api/batches';
+import type { Facets, RunScope } from '@/lib/core/api/run-table';
+import { describeRecipe, stratumName } from '@/lib/core/batches/describe-recipe';
+import { errorMessage } from '@/lib/core/errors';
+import { formatCount, plural } from '@/lib/core/format';
+import type { Policy } from '@/lib/core/protocol/policy';
+import { api } from '../api/client';
+import { useAction } from '../api/use-action';
+import { Button } from '../ui/button';
+import { Dialog, DialogActions } from '../ui/dialog';
+import { Checkbox, Field, Form, Input, type FormFields } from '../ui/form';
+import { Notice } from '../ui/status';
+import { Table, Td, Th } from '../ui/table';
+import { DesignFields, SAMPLE_FIELDS } from './batch-fields';
+import { FilterSelects } from './filter-selects';
+
+export function StrataTable({ recipe }: { recipe: Recipe }): ReactNode {
+  if (recipe.strata.length === 0) return null;
+  return (
+    <div className="max-h-64 overflow-y-auto rounded-md border bg-surface">
+      <Table label="Strata">
+        <thead>
+          <tr>
+            <Th>Stratum</Th>
+            <Th numeric>Runs</Th>
+            <Th numeric>Drawn</Th>
+          </tr>
+        </thead>
+        <tbody>
+          {recipe.strata.map(({ values, population, drawn }) => (
+            <tr key={JSON.stringify(values)}>
+              <Td className="wrap-anywhere">{stratumName(recipe.stratifyBy, values)}</Td>
+              <Td numeric>{formatCount(population)}</Td>
+              <Td numeric>{formatCount(drawn)}</Td>
+            </tr>
+          ))}
+        </tbody>
+      </Table>
+    </div>
+  );
+}
+
+const PAUSE_MS = 250;
+
+interface Previewed {
+  design?: BatchDesign;
+  preview?: BatchPreview;
+  error?: string;
+}
+
+/** What a design would draw. `current` is false while the preview is of an earlier design. */
+export function usePreview(design: BatchDesign): Previewed & { current: boolean } {
+  const [last, setLast] = useState<Previewed>({});
+  useEffect(() => {
+    const stop = new AbortController();
+    const ask = (): Promise<void> =>
+      api('GET /projects/{project}/batch-preview', design, { signal: stop.signal }).then(
+        (preview) => setLast({ design, preview }),
+        (error: unknown) => {
+          if (!stop.signal.aborted) setLast({ design, error: errorMessage(error) });
+        },
+      );
+    const timer = setTimeout(ask, PAUSE_MS);
+    return () => {
+      clearTimeout(timer);
+      stop.abort();
+    };
+  }, [design]);
+  return { ...last, current: last.design === design };
+}
+
+function Preview({ preview }: { preview: BatchPreview }): ReactNode {
+  const { recipe, reviews, controlsShort } = preview;
+  if (recipe.drawn === 0) {
+    return <p>No run that matches is free. A run can be in one batch only.</p>;
+  }
+  return (
+    <>
+      <p className="text-base font-semibold">
+        {plural(recipe.drawn + recipe.controls, 'run')}, {plural(reviews, 'review')}
+      </p>
+      <p className="wrap-anywhere text-muted">{describeRecipe(recipe)}</p>
+      <Notice tone="warn">
+        {controlsShort > 0 &&
+          `${plural(controlsShort, 'control')} short: there are too few successful runs like these.`}
+      </Notice>
+      <StrataTable recipe={recipe} />
+    </>
+  );
+}
+
+function othersHint({ othersQueued, autoQueue }: BatchPreview): string {
+  const others = othersQueued === null ? 'any other runs' : plural(othersQueued, 'other run');
+  const imports = autoQueue ? ', and stops imports from queueing runs' : '';
+  return `Takes ${others} that nobody has started out of the queue${imports}. Other batches stay.`;
+}
+
+/** Designs and draws a batch from `scope`. With `facets`, the scope's filter can be changed. */
+export function BatchDialog({
+  project,
+  scope,
+  facets,
+  policy,
+  size = 100,
+  onDone,
+  onClose,
+}: {
+  project: string;
+  scope?: RunScope;
+  facets?: Facets;
+  policy: Policy;
+  size?: number;
+  onDone?(message: string): void;
+  onClose(): void;
+}): ReactNode {
+  const action = useAction();
+  const [design, setDesign] = useState<BatchDesign>({
+    ...{ project, ...scope, size, seed: 1, stratifyBy: [], allocation: 'proportional' },
+    ...{ reviewers: policy.reviewers, overlap: policy.overlap, tolerance: null, controlShare: 0 },
+    includeSucceeded: scope?.filter?.outcome === 'succeeded',
+  });
+  const change = (next: Partial<BatchDesign>): void => setDesign({ ...design, ...next });
+  const { preview, error, current } = usePreview(design);
+
+  async function draw(field: FormFields): Promise<void> {
+    const { name, recipe } = await api('POST /projects/{project}/batches', {
+      ...design,
+      name: field('name'),
+      onlyBatches: field('onlyBatches') !== '',
+    });
+    onDone?.(`Drew ${plural(recipe.drawn + recipe.controls, 'run')} into the batch "${name}".`);
+    onClose();
+  }
+
+  return (
+    <Dialog wide title="Draw a batch" onClose={onClose}>
+      <Form onFields={(field) => action.run(() => draw(field))}>
+        <div className="grid gap-5 md:grid-cols-[minmax(0,1fr)_19rem]">
+          <div className="flex flex-col gap-4">
+            <Field label="Name">
+              <Input name="name" required maxLength={100} />
+            </Field>
+            {facets && (
+              <fieldset>
+                <legend className="mb-1 font-medium">Draw from</legend>
+                <div className="flex flex-wrap gap-2">
+                  <FilterSelects
+                    facets={facets}
+                    fields={SAMPLE_FIELDS}
+                    filter={design.filter ?? {}}
+                    onChange={(filter) => change({ filter })}
+                  />
+                </div>
+              </fieldset>
+            )}
+            <DesignFields design={design} onChange={change} />
+          </div>
+          <section
+            aria-label="Preview"
+            aria-live="polite"
+            aria-busy={!current}
+            className={clsx(
+              'flex flex-col gap-2 rounded-md bg-sunken p-3',
+              !current && 'opacity-70',
+            )}
+          >
+            {preview ? <Preview preview={preview} /> : <p>{error ?? 'Working out the sample…'}</p>}
+          </section>
+        </div>
+        <div className="border-t pt-4">
+          <Checkbox
+            name="onlyBatches"
+            defaultChecked={policy.autoQueue}
+            label="Review only what is in a batch"
+            hint={preview ? othersHint(preview) : '\u00a0'}
+          />
+        </div>
+        <Notice tone="danger">{action.error}</Notice>
+        <DialogActions>
+          <Button onClick={onClose}>Cancel</Button>
+          <Button
+            type="submit"
+            variant="primary"
+            disabled={action.busy || !current || !preview?.recipe.drawn}
+          >
+            Draw and queue
+          </Button>
+        </DialogActions>
+      </Form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,231 @@
+import { useEffect, useEffectEvent, useState, type ReactNode } from 'react';
+import type { BulkResult, RunScope } from '@/lib/core/api/run-table';
+import { errorMessage } from '@/lib/core/errors';
+import { plural } from '@/lib/core/format';
+import type { Policy } from '@/lib/core/protocol/policy';
+import { bulkLines } from '@/lib/core/run-table/bulk-actions';
+import { api } from '../api/client';
+import { useAction } from '../api/use-action';
+import { Button } from '../ui/button';
+import { Dialog, DialogActions } from '../ui/dialog';
+import { Checkbox, Field, Form, Select, Textarea, type FormFields } from '../ui/form';
+import { Notice } from '../ui/status';
+import { BatchDialog } from './batch-dialog';
+
+type Target = RunScope & { project: string };
+
+/** The fields that decide which runs change. */
+interface Choices {
+  reviewers: number;
+  includeSucceeded: boolean;
+}
+
+interface BulkAction {
+  verb: string;
+  /** What it did, after "3 runs". */
+  done: string;
+  description: string;
+  leadOnly?: boolean;
+  /** It never changes a run that is hidden from the caller, which is safe to say. */
+  sparesHidden?: boolean;
+  fields?(choices: Choices, change: (next: Partial<Choices>) => void): ReactNode;
+  send(
+    target: Target & { preview?: boolean },
+    choices: Choices,
+    reason: string,
+  ): Promise<BulkResult>;
+}
+
+const ACTIONS: BulkAction[] = [
+  {
+    verb: 'Queue',
+    done: 'queued',
+    description:
+      'Reviews that are already in count. A run that is given more reviewers has no final label until they finish.',
+    leadOnly: true,
+    fields: ({ reviewers, includeSucceeded }, change) => (
+      <>
+        <Field label="Reviewers" className="w-28">
+          <Select
+            value={reviewers}
+            onChange={({ target }) => change({ reviewers: Number(target.value) })}
+          >
+            {[1, 2, 3, 4, 5].map((count) => (
+              <option key={count}>{count}</option>
+            ))}
+          </Select>
+        </Field>
+        <Checkbox
+          label="Also queue successful runs"
+          checked={includeSucceeded}
+          onChange={({ target }) => change({ includeSucceeded: target.checked })}
+        />
+      </>
+    ),
+    send: (target, choices) =>
+      api('POST /projects/{project}/bulk/queue', { ...target, ...choices }),
+  },
+  {
+    verb: 'Take out of the queue',
+    done: 'taken out of the queue',
+    description: 'Runs in review are no longer handed out. Their reviews and drafts are kept.',
+    leadOnly: true,
+    send: (target) => api('POST /projects/{project}/bulk/dequeue', target),
+  },
+  {
+    verb: 'Spot check',
+    done: 'sent for a spot check',
+    sparesHidden: true,
+    description:
+      'Agreed and single-review runs go to an adjudicator, and have no final label until the ruling. Each can be taken back from its page.',
+    send: (target) => api('POST /projects/{project}/bulk/spot-check', target),
+  },
+  {
+    verb: 'Exclude',
+    done: 'excluded',
+    description:
+      'They leave the queues and releases. Their labels are kept, and they can be brought back.',
+    fields: () => (
+      <Field label="Reason">
+        <Textarea name="reason" required maxLength={2000} />
+      </Field>
+    ),
+    send: (target, _choices, reason) =>
+      api('POST /projects/{project}/bulk/exclusion', { ...target, reason }),
+  },
+  {
+    verb: 'Bring back',
+    done: 'brought back',
+    description: 'Excluded runs return to where they were.',
+    send: (target) => api('POST /projects/{project}/bulk/exclusion', { ...target, reason: null }),
+  },
+];
+
+export interface Report {
+  lines: string[];
+  changedAny: boolean;
+}
+
+export function ReportNotice({ lines, changedAny }: Report): ReactNode {
+  return (
+    <Notice tone={changedAny ? 'ok' : 'warn'}>
+      {lines.map((line) => (
+        <p key={line}>{line}</p>
+      ))}
+    </Notice>
+  );
+}
+
+function reportOf(bulk: BulkAction, result: BulkResult, when: 'before' | 'after'): Report {
+  if (bulk.sparesHidden && result.hidden > 0) {
+    const { lines, changedAny } = reportOf(bulk, { ...result, hidden: 0 }, when);
+    const spared = `Left out: ${plural(result.hidden, 'run')} that you may still review.`;
+    return { lines: [...lines, spared], changedAny };
+  }
+  return {
+    lines: bulkLines(result, bulk.done, when),
+    changedAny: result.changed + result.hidden > 0,
+  };
+}
+
+interface Props {
+  target: Target;
+  /** How many runs are chosen. */
+  count: number;
+  policy: Policy;
+  onDone(report: Report): void;
+}
+
+/** What the action would do with these choices. Nothing while that is being asked. */
+function useForecast(
+  bulk: BulkAction,
+  target: Target,
+  choices: Choices,
+): { report?: Report; error?: string } {
+  const question = JSON.stringify({ target, choices });
+  const [answer, setAnswer] = useState<{ question: string; report?: Report; error?: string }>();
+  const ask = useEffectEvent(() => bulk.send({ ...target, preview: true }, choices, 'Preview'));
+  useEffect(() => {
+    let wanted = true;
+    ask().then(
+      (result) => wanted && setAnswer({ question, report: reportOf(bulk, result, 'before') }),
+      (error) => wanted && setAnswer({ question, error: errorMessage(error) }),
+    );
+    return () => {
+      wanted = false;
+    };
+  }, [bulk, question]);
+  return answer?.question === question ? answer : {};
+}
+
+function BulkDialog({
+  bulk,
+  onClose,
+  ...props
+}: Props & { bulk: BulkAction; onClose(): void }): ReactNode {
+  const action = useAction();
+  const [choices, setChoices] = useState({
+    reviewers: props.policy.reviewers,
+    includeSucceeded: false,
+  });
+  const { report, error } = useForecast(bulk, props.target, choices);
+  const send = async (field: FormFields): Promise<void> => {
+    props.onDone(reportOf(bulk, await bulk.send(props.target, choices, field('reason')), 'after'));
+    onClose();
+  };
+  return (
+    <Dialog
+      title={`${bulk.verb}: ${props.target.runs ? '' : 'all '}${plural(props.count, 'run')}`}
+      description={bulk.description}
+      onClose={onClose}
+    >
+      <Form onFields={(field) => action.run(() => send(field))}>
+        {bulk.fields?.(choices, (next) => setChoices({ ...choices, ...next }))}
+        {report ? <ReportNotice {...report} /> : <Notice>{!error && 'Counting the runs…'}</Notice>}
+        <Notice tone="danger">{action.error ?? error}</Notice>
+        <DialogActions>
+          <Button onClick={onClose}>Cancel</Button>
+          <Button type="submit" variant="primary" disabled={action.busy || !report?.changedAny}>
+            {bulk.verb}
+          </Button>
+        </DialogActions>
+      </Form>
+    </Dialog>
+  );
+}
+
+export function BulkActions({ isLead, ...props }: Props & { isLead: boolean }): ReactNode {
+  const [open, setOpen] = useState<BulkAction | 'batch'>();
+  const close = (): void => setOpen(undefined);
+  const { project, ...scope } = props.target;
+  return (
+    <div role="group" aria-label="Bulk actions" className="flex flex-wrap gap-1.5">
+      {ACTIONS.filter(({ leadOnly }) => isLead || !leadOnly).map((bulk) => (
+        <Button
+          key={bulk.verb}
+          size="sm"
+          disabled={props.count === 0}
+          onClick={() => setOpen(bulk)}
+        >
+          {bulk.verb}
+        </Button>
+      ))}
+      {isLead && (
+        <Button size="sm" onClick={() => setOpen('batch')}>
+          Make a batch
+        </Button>
+      )}
+      {open === 'batch' ? (
+        <BatchDialog
+          {...{ project, scope }}
+          policy={props.policy}
+          size={scope.runs?.length}
+          onDone={(line) => props.onDone({ lines: [line], changedAny: true })}
+          onClose={close}
+        />
+      ) : (
+        open && <BulkDialog {...props} bulk={open} onClose={close} />
+      )}
+    </div>
+  );
+}

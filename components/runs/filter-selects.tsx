@@ -1,0 +1,61 @@
+import clsx from 'clsx';
+import { X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Facets, RunFilter } from '@/lib/core/api/run-table';
+import { describeBehind } from '@/lib/core/dashboard/behind';
+import { formatCount } from '@/lib/core/format';
+import { FIELD_NAMES, RUN_FIELDS, valueName, type RunField } from '@/lib/core/run-table/fields';
+import { Button } from '../ui/button';
+import { Select } from '../ui/form';
+
+/** One menu for each field that some run has a value in, and any filter that a figure set. */
+export function FilterSelects({
+  facets,
+  filter,
+  fields = RUN_FIELDS,
+  onChange,
+}: {
+  facets: Facets;
+  filter: RunFilter;
+  fields?: RunField[];
+  onChange(filter: RunFilter): void;
+}): ReactNode {
+  const menus = fields.map((field) => {
+    const [values, chosen] = [facets[field], filter[field]];
+    if (values.length === 0 && chosen === undefined) return null;
+    return (
+      <Select
+        key={field}
+        aria-label={FIELD_NAMES[field]}
+        className={clsx('w-34 truncate', chosen !== undefined && 'border-accent! bg-accent-soft!')}
+        value={chosen ?? ''}
+        onChange={({ target }) => onChange({ ...filter, [field]: target.value || undefined })}
+      >
+        <option value="">{chosen === undefined ? FIELD_NAMES[field] : 'Any'}</option>
+        {chosen !== undefined && !values.some(({ value }) => value === chosen) && (
+          <option value={chosen}>{valueName(field, chosen)}</option>
+        )}
+        {values.map(({ value, name, runs }) => (
+          <option key={value} value={value}>
+            {value === chosen ? name : `${name} (${formatCount(runs)})`}
+          </option>
+        ))}
+      </Select>
+    );
+  });
+  return (
+    <>
+      {menus}
+      {describeBehind(filter).map(({ key, text }) => (
+        <Button
+          key={key}
+          aria-label={`Remove the filter "${text}"`}
+          className="border-accent! bg-accent-soft! font-normal"
+          onClick={() => onChange({ ...filter, [key]: undefined })}
+        >
+          <span className="first-letter:uppercase">{text}</span> <X />
+        </Button>
+      ))}
+    </>
+  );
+}

@@ -1,0 +1,163 @@
+'use client';
+
+import clsx from 'clsx';
+import { Search } from 'lucide-react';
+import { useRouter } from 'next/navigation';
+import { useOptimistic, useState, useTransition, type ReactNode } from 'react';
+import type { Facets, RunFilter, RunPage, RunSort } from '@/lib/core/api/run-table';
+import { formatCount } from '@/lib/core/format';
+import { can, type Role } from '@/lib/core/protocol/permissions';
+import type { Policy } from '@/lib/core/protocol/policy';
+import { Button, ButtonLink } from '../ui/button';
+import { Form, Input, Select } from '../ui/form';
+import { PageLinks, projectHref } from '../ui/links';
+import { Card, EmptyState, Page } from '../ui/page';
+import { Notice } from '../ui/status';
+import { ReportNotice, type Report } from './bulk-actions';
+import { FilterSelects } from './filter-selects';
+import { RunRows } from './run-rows';
+import { useSelection } from './selection';
+import { SelectionBar } from './selection-bar';
+
+const SORT_NAMES: Record<RunSort, string> = {
+  oldest: 'Oldest first',
+  newest: 'Newest first',
+  longest: 'Longest first',
+  shortest: 'Shortest first',
+};
+
+interface Props {
+  project: string;
+  filter: RunFilter;
+  sort: RunSort;
+  cursor?: string;
+  limit?: number;
+  page: RunPage;
+  facets: Facets;
+  roles: Role[];
+  policy: Policy;
+}
+type Choices = Pick<Props, 'filter' | 'sort'>;
+
+function Controls({
+  facets,
+  choices,
+  onChange,
+}: Pick<Props, 'facets'> & { choices: Choices; onChange(next: Choices): void }): ReactNode {
+  const { filter, sort } = choices;
+  return (
+    <div className="flex flex-col gap-2">
+      <Form
+        role="search"
+        whenArchived
+        className="flex gap-2"
+        onFields={(field) =>
+          onChange({ sort, filter: { ...filter, q: field('q').trim() || undefined } })
+        }
+      >
+        <Input
+          key={filter.q}
+          name="q"
+          type="search"
+          maxLength={200}
+          className="flex-1"
+          aria-label="Search the steps"
+          placeholder='Search every step for words or a "quoted phrase", or give a run&apos;s id'
+          defaultValue={filter.q}
+        />
+        <Button type="submit">
+          <Search /> Search
+        </Button>
+        <Select
+          aria-label="Order"
+          value={sort}
+          onChange={({ target }) => onChange({ filter, sort: target.value as RunSort })}
+        >
+          {Object.entries(SORT_NAMES).map(([value, name]) => (
+            <option key={value} value={value}>
+              {name}
+            </option>
+          ))}
+        </Select>
+      </Form>
+      <div className="flex flex-wrap gap-2">
+        <FilterSelects
+          facets={facets}
+          filter={filter}
+          onChange={(next) => onChange({ sort, filter: next })}
+        />
+        {Object.values(filter).some(Boolean) && (
+          <Button variant="ghost" onClick={() => onChange({ sort, filter: {} })}>
+            Clear
+          </Button>
+        )}
+      </div>
+    </div>
+  );
+}
+
+export function RunsPage(props: Props): ReactNode {
+  const { project, filter, sort, cursor, limit, page, facets, roles, policy } = props;
+  const router = useRouter();
+  const [loading, startLoading] = useTransition();
+  const [choices, showChoices] = useOptimistic<Choices>({ filter, sort });
+  const [report, setReport] = useState<Report>();
+  const selection = useSelection(page.items);
+  const isLead = can(roles, 'manage');
+
+  const hrefOf = (to: Choices, from?: string): string =>
+    projectHref(project, 'runs', {
+      ...to.filter,
+      sort: to.sort === 'oldest' ? undefined : to.sort,
+      limit,
+      cursor: from,
+    });
+  const go = (to: Choices): void => {
+    setReport(undefined);
+    startLoading(() => {
+      showChoices(to);
+      router.push(hrefOf(to));
+    });
+  };
+
+  if (facets.length.length === 0) {
+    return (
+      <Page title="Runs">
+        <EmptyState
+          title="No runs yet"
+          description="Runs appear here once a lead has imported them."
+          actions={isLead && <ButtonLink href={`/p/${project}/import`}>Import runs</ButtonLink>}
+        />
+      </Page>
+    );
+  }
+  return (
+    <Page title="Runs" width="wide">
+      <Controls facets={facets} choices={choices} onChange={go} />
+      {report && <ReportNotice {...report} />}
+      <Notice>
+        {page.hidden > 0 &&
+          `You may still review ${formatCount(page.hidden)} of these, so their state and labels are hidden from you, in filters and counts too.`}
+      </Notice>
+      {page.total === 0 ? (
+        <EmptyState title="No run matches" description="Try fewer words, or clear a filter." />
+      ) : (
+        <div inert={loading} className={clsx(loading && 'opacity-60')}>
+          <Card flush>
+            <SelectionBar
+              {...{ project, filter, selection, isLead, policy }}
+              total={page.total}
+              onDone={setReport}
+            />
+            <RunRows project={project} rows={page.items} selection={selection} />
+          </Card>
+        </div>
+      )}
+      <PageLinks
+        cursor={cursor}
+        nextCursor={page.nextCursor}
+        hrefOf={(from) => hrefOf({ filter, sort }, from)}
+      />
+    </Page>
+  );
+}

@@ -1,0 +1,84 @@
+import { ChevronFirst, ChevronLast, ChevronLeft, ChevronRight } from 'lucide-react';
+import { useEffect, useState, type ReactNode } from 'react';
+import { errorMessage } from '@/lib/core/errors';
+import { formatCount } from '@/lib/core/format';
+import { countPoints } from '@/lib/core/reading/code-points';
+import { PAGE_LENGTH } from '@/lib/core/reading/pages';
+import { ToolButton } from '../tool-button';
+
+export type LoadPage = (step: number, part: number, page: number) => Promise<string>;
+
+interface Page {
+  number: number;
+  text: string;
+}
+
+interface Wanted {
+  step: number;
+  part: number;
+  /** What came with the step, and the whole length if that was cut. */
+  opening: string;
+  length: number | undefined;
+  /** Undefined while the opening is enough. */
+  page: number | undefined;
+}
+
+/** One page of a huge part. The last page stays on screen until the next has arrived. */
+export function usePage(
+  { step, part, opening, length, page }: Wanted,
+  loadPage: LoadPage,
+): Page & { problem?: string; waiting?: boolean } {
+  const [loaded, setLoaded] = useState<Page>();
+  const [problem, setProblem] = useState<string>();
+  const atHand =
+    length === undefined ||
+    page === undefined ||
+    (page === 0 && countPoints(opening) === PAGE_LENGTH);
+  useEffect(() => {
+    if (atHand) return;
+    let wanted = true;
+    setProblem(undefined);
+    loadPage(step, part, page).then(
+      (text) => wanted && setLoaded({ number: page, text }),
+      (error) => wanted && setProblem(errorMessage(error)),
+    );
+    return () => {
+      wanted = false;
+    };
+  }, [atHand, step, part, page, loadPage]);
+  const first = { number: 0, text: opening };
+  return atHand
+    ? first
+    : { ...(loaded ?? first), problem, waiting: !problem && loaded?.number !== page };
+}
+
+export function Pager({
+  page,
+  length,
+  onPage,
+}: {
+  page: number;
+  length: number;
+  onPage: (page: number) => void;
+}): ReactNode {
+  const last = Math.ceil(length / PAGE_LENGTH) - 1;
+  if (last < 1) return null;
+  const moves = [
+    { label: 'First page', to: 0, icon: <ChevronFirst /> },
+    { label: 'Previous page', to: Math.max(0, page - 1), icon: <ChevronLeft /> },
+    { label: 'Next page', to: Math.min(last, page + 1), icon: <ChevronRight /> },
+    { label: 'Last page', to: last, icon: <ChevronLast /> },
+  ];
+  return (
+    <div className="flex items-center text-xs text-muted select-none">
+      <span className="mr-auto tabular-nums">
+        Page {page + 1} of {formatCount(last + 1)} ({formatCount(length)} characters)
+      </span>
+      {moves.map(({ label, to, icon }) => (
+        <ToolButton key={label} label={label} disabled={to === page} onClick={() => onPage(to)}>
+          {icon}
+        </ToolButton>
+      ))}
+    </div>
+  );
+}
