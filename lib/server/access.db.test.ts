@@ -10,19 +10,69 @@ import { ALL_OPERATIONS } from './serve/all-operations';
 const WHO = ['anonymous', 'outsider', 'project token', 'annotator', 'adjudicator', 'lead'] as const;
 type Who = (typeof WHO)[number];
 
-/** Written out again here, so that a slip in the application's table fails this test. */
-const ALLOWED: Record<string, readonly Who[]> = {
-  public: WHO,
-  signedIn: ['outsider', 'annotator', 'adjudicator', 'lead'],
-  read: ['annotator', 'adjudicator', 'lead'],
-  review: ['annotator'],
-  readLabels: ['adjudicator', 'lead'],
-  adjudicate: ['adjudicator'],
-  curate: ['adjudicator', 'lead'],
-  manage: ['lead'],
-  ingest: ['lead', 'project token'],
-};
-const LEADS_ONLY = ['project.create', 'project.createDemo'];
+/**
+ * Who may call what, written by hand from the roles in docs/protocol.md. It takes nothing from the
+ * contracts, so a wrong permission on one fails here, and a new operation fails until it is listed.
+ */
+const TABLE: [who: readonly Who[], operations: string][] = [
+  [WHO, 'link.get link.accept reset.get account.resetPassword openapi.get'],
+  // Anyone with an account looks after it.
+  [
+    ['outsider', 'annotator', 'adjudicator', 'lead'],
+    `account.get account.update account.changePassword account.getSignInMethods
+     token.list token.create token.revoke project.list`,
+  ],
+  // Every member reads the guideline and the runs' steps.
+  [
+    ['annotator', 'adjudicator', 'lead'],
+    `project.get guideline.get guideline.confirm image.get
+     run.view run.context run.successes run.compare
+     step.get step.list step.page step.outline step.patterns step.find`,
+  ],
+  // Annotators review, and see their own reviews.
+  [
+    ['annotator'],
+    `queue.get assignment.get draft.save calibration.getOwn
+     review.claim review.skip review.submit review.listOwn`,
+  ],
+  // Adjudicators alone rule.
+  [
+    ['adjudicator'],
+    `dispute.list dispute.claim dispute.hold dispute.requestReview dispute.cancelReview
+     draft.saveRuling ruling.submit ruling.confirm`,
+  ],
+  // They and leads read labels, agreement and the dashboard, and exclude, reopen and pin runs.
+  [
+    ['adjudicator', 'lead'],
+    `runs.list runs.facets labels.get labels.open diagnosis.open dashboard.get
+     agreement.get agreement.overview agreement.breakdown agreement.classes agreement.pairs
+     run.setExclusion runs.setExclusion run.reopen run.undoReopening runs.spotCheck run.setPrecedent`,
+  ],
+  // Leads import, manage, release and evaluate.
+  [
+    ['lead'],
+    `import.create import.upload import.preview import.start import.discard import.get import.list
+     import.listFiles import.download import.unblind import.previewUndo import.undo
+     source.list source.update job.get job.cancel live.list live.get live.watch
+     project.create project.createDemo project.update project.delete audit.list
+     member.list member.setRoles member.remove member.issueReset invitation.create invitation.revoke
+     token.listForProject token.createForProject token.revokeForProject
+     policy.preview policy.update policy.showLabels guideline.publish draft.get draft.saveForProject
+     batch.list batch.preview batch.draw runs.queue runs.dequeue
+     calibration.get calibration.listRuns calibration.set agreement.reviewers
+     constraints.get constraints.save constraints.validate constraints.runs constraints.try
+     constraints.propose constraints.proposal unseenText.list unseenText.resolve
+     release.preview release.scan release.getScan release.cut release.list release.get
+     release.download release.unblind release.compare release.withdraw mask.remove
+     replay.list replay.export replay.import
+     evaluation.methods evaluation.estimate evaluation.start evaluation.list evaluation.get
+     evaluation.download evaluation.predictions evaluation.misses evaluation.delete`,
+  ],
+  // A project's token sends live runs, and does nothing else.
+  [['project token', 'lead'], 'live.open live.append live.close live.spans'],
+];
+const LISTED = TABLE.flatMap(([who, ids]) => ids.split(/\s+/).map((id) => [id, who] as const));
+const ALLOWED = new Map(LISTED);
 
 let actors: Record<Who, Actor>;
 let known: Record<string, unknown>;
@@ -44,21 +94,28 @@ beforeAll(async () => {
 });
 
 describe('every operation, as every kind of caller', () => {
+  it('is in the table once', () => {
+    const ids = ALL_OPERATIONS.map(({ contract }) => contract.id);
+    expect(LISTED.map(([id]) => id).sort()).toEqual(ids.sort());
+  });
+
   it.each(ALL_OPERATIONS.map((operation) => [operation.contract.id, operation] as const))(
-    '%s admits exactly the roles of its permission',
+    '%s admits exactly those whom the table names',
     async (id, operation) => {
-      const allowed = LEADS_ONLY.includes(id) ? ['lead'] : ALLOWED[operation.contract.permission]!;
+      const admitted: Who[] = [];
+      let entries = await db().auditEntry.count();
       for (const who of WHO) {
-        const entries = await db().auditEntry.count();
         const { code, text } = await attempt(operation, actors[who], known);
         const turnedAway =
           ['unauthenticated', 'forbidden'].includes(code) || /no project/.test(text);
-        expect(turnedAway, `${who}: ${text.slice(0, 200)}`).toBe(!allowed.includes(who));
+        if (!turnedAway) admitted.push(who);
 
-        const recorded = (await db().auditEntry.count()) > entries;
-        if (turnedAway) expect(recorded, who).toBe(false);
-        if (code === 'ok' && !isRead(operation)) expect(recorded, who).toBe(true);
+        const before = entries;
+        entries = await db().auditEntry.count();
+        if (turnedAway) expect(entries, who).toBe(before);
+        if (code === 'ok' && !isRead(operation)) expect(entries, who).toBeGreaterThan(before);
       }
+      expect(admitted).toEqual(ALLOWED.get(id));
     },
   );
 
