@@ -1,9 +1,9 @@
-FROM node:20-bookworm-slim AS build
+FROM node:24-bookworm-slim AS build
 WORKDIR /source
 COPY . .
 RUN npm pack --pack-destination /tmp
 
-FROM node:20-bookworm-slim
+FROM node:24-bookworm-slim
 # Debian's Postgres serves as the private database when DATABASE_URL is not set.
 RUN apt-get update \
   && apt-get install -y --no-install-recommends postgresql-15 \

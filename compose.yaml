@@ -9,6 +9,29 @@ services:
       - 127.0.0.1:3000:3000
     environment:
       DATABASE_URL: postgresql://faultline:${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD in .env}@postgres/faultline
+      # Each of these comes from .env or the shell, and stays unset if neither has it.
+      NEXTAUTH_URL:
+      NEXTAUTH_SECRET:
+      FAULTLINE_TRUST_PROXY:
+      FAULTLINE_METRICS_TOKEN:
+      FAULTLINE_LOG_LEVEL:
+      FAULTLINE_LOG_ERROR_MESSAGES:
+      FAULTLINE_OIDC_ISSUER:
+      FAULTLINE_OIDC_CLIENT_ID:
+      FAULTLINE_OIDC_CLIENT_SECRET:
+      FAULTLINE_OIDC_NAME:
+      FAULTLINE_MODEL_URL:
+      FAULTLINE_MODEL_NAME:
+      FAULTLINE_MODEL_KEY:
+      FAULTLINE_MODEL_CONTEXT:
+      FAULTLINE_MODEL_BUDGET:
+      FAULTLINE_MODEL_EMBEDDING:
+      FAULTLINE_S3_BUCKET:
+      FAULTLINE_S3_ENDPOINT:
+      AWS_ACCESS_KEY_ID:
+      AWS_SECRET_ACCESS_KEY:
+      AWS_SESSION_TOKEN:
+      AWS_REGION:
     volumes:
       - data:/data
     depends_on:
