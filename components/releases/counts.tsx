@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { formatCount } from '@/lib/core/format';
-import { leftOutRows, type LeftOut } from '@/lib/core/release/left-out';
+import { leftOutRows, type LeftOut } from '@/lib/core/release/summary';
 
 /** Named counts, one a row. */
 export function Counts({ rows }: { rows: [name: string, count: number][] }): ReactNode {

@@ -2,8 +2,8 @@
 
 import { useState, type ReactNode } from 'react';
 import type { OutputOf } from '@/lib/core/api/routes';
-import { countLeftOut, describeLeftOut, easierRunsWarning } from '@/lib/core/release/left-out';
 import { NO_REDACTION, SECRET_KINDS, type ScanReport } from '@/lib/core/release/scan';
+import { countLeftOut, describeLeftOut, easierRunsWarning } from '@/lib/core/release/summary';
 import { api } from '../api/client';
 import { useAction } from '../api/use-action';
 import { Button, ButtonLink } from '../ui/button';

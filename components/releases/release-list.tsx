@@ -2,7 +2,7 @@ import Link from 'next/link';
 import type { ReactNode } from 'react';
 import type { ReleaseView } from '@/lib/core/api/releases';
 import { formatCount } from '@/lib/core/format';
-import { countLeftOut } from '@/lib/core/release/left-out';
+import { countLeftOut } from '@/lib/core/release/summary';
 import { JobProgress } from '../api/job-progress';
 import { projectHref } from '../ui/links';
 import { Card } from '../ui/page';

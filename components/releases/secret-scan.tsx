@@ -1,7 +1,11 @@
 import { useState, type ReactNode } from 'react';
 import type { JobView } from '@/lib/core/api/jobs';
-import { describeMask, type MaskView } from '@/lib/core/release/masks';
-import { scanKindSchema, type ScanReport } from '@/lib/core/release/scan';
+import {
+  describeMask,
+  scanKindSchema,
+  type MaskView,
+  type ScanReport,
+} from '@/lib/core/release/scan';
 import { api } from '../api/client';
 import { JobProgress } from '../api/job-progress';
 import { useAction } from '../api/use-action';

@@ -1,8 +1,7 @@
 import type { Command } from 'commander';
 import { describeSide, describeTotals } from '@/lib/core/release/comparison';
 import { compareReleases } from '@/lib/formats/release/compare';
-import { withReleaseFiles } from '@/lib/formats/release/files';
-import { openReleaseFiles } from '@/lib/formats/release/read';
+import { openReleaseFiles, withReleaseFiles } from '@/lib/formats/release/read';
 
 export function register(program: Command): void {
   program

@@ -1,5 +1,5 @@
 import { InvalidArgumentError, type Command } from 'commander';
-import { describeMask } from '@/lib/core/release/masks';
+import { describeMask } from '@/lib/core/release/scan';
 import { OPERATOR } from '@/lib/server/platform/context';
 import { withDatabase } from '@/lib/server/platform/database/open-database';
 import { resolveProject } from '@/lib/server/projects/create-project';

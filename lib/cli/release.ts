@@ -2,7 +2,6 @@ import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { JobView } from '@/lib/core/api/jobs';
 import { Refusal } from '@/lib/core/errors';
 import { plural } from '@/lib/core/format';
-import { describeLeftOut } from '@/lib/core/release/left-out';
 import {
   describeScan,
   describeSecrets,
@@ -11,7 +10,7 @@ import {
   SECRET_KINDS,
   type ScanKind,
 } from '@/lib/core/release/scan';
-import { releaseNameSchema } from '@/lib/core/release/summary';
+import { describeLeftOut, releaseNameSchema } from '@/lib/core/release/summary';
 import { OPERATOR } from '@/lib/server/platform/context';
 import { withDatabase } from '@/lib/server/platform/database/open-database';
 import { resolveProject } from '@/lib/server/projects/create-project';

@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { comparisonSchema } from '../release/comparison';
-import { maskViewSchema } from '../release/masks';
-import { NO_REDACTION, redactionSchema, scanReportSchema } from '../release/scan';
+import { maskViewSchema, NO_REDACTION, redactionSchema, scanReportSchema } from '../release/scan';
 import { splitSettingsSchema } from '../release/splits';
 import {
   leftOutSchema,

@@ -5,15 +5,17 @@ import type { Label } from '@/lib/core/labels/label';
 import type { Taxonomy } from '@/lib/core/labels/taxonomy';
 import { RELEASE_FORMAT } from '@/lib/core/release/summary';
 import { loadRuns, type Loaded, type ReadOptions } from '@/lib/formats';
-import {
-  readManifestBytes,
-  withReleaseFiles,
-  type ReleaseFiles,
-} from '@/lib/formats/release/files';
 import { reviewLineSchema, runLineSchema } from '@/lib/formats/release/lines';
 import { MANIFEST_FILE } from '@/lib/formats/release/manifest';
-import { openReleaseFiles, readReleaseLines, type OpenRelease } from '@/lib/formats/release/read';
-import { releaseTaxonomies } from '@/lib/formats/release/read-taxonomies';
+import {
+  openReleaseFiles,
+  readManifestBytes,
+  readReleaseLines,
+  releaseTaxonomies,
+  withReleaseFiles,
+  type OpenRelease,
+  type ReleaseFiles,
+} from '@/lib/formats/release/read';
 import { verifyFiles } from '@/lib/formats/release/verify';
 import type { CorpusRun } from './cases';
 

@@ -3,9 +3,9 @@ import { isTrialLog } from '../atif/harbor';
 import type { Entry } from '../files/entry';
 import { FileTree, type TreeFile } from '../files/tree';
 import { FORMATS } from '../registry';
+import { isReleaseExtra } from '../release/manifest';
 import { TableAuthors } from '../table/authors';
 import { TABLE } from '../table/rows';
-import { isReleaseExtra } from '../release/extras';
 import type { ReadEvent, ReadOptions } from './events';
 import { FileReader } from './read-file';
 

@@ -3,8 +3,7 @@ import type { ComparedSide, Comparison, RunChange } from '@/lib/core/release/com
 import type { Manifest } from '@/lib/core/release/summary';
 import { sha256 } from './folder';
 import { labelLineSchema, splitLineSchema } from './lines';
-import { readReleaseLines, type OpenRelease } from './read';
-import { releaseTaxonomies } from './read-taxonomies';
+import { readReleaseLines, releaseTaxonomies, type OpenRelease } from './read';
 
 interface Outline {
   sourceId: string;

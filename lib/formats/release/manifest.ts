@@ -7,6 +7,7 @@ import {
   type Manifest,
   type ReleaseFile,
 } from '@/lib/core/release/summary';
+import type { SourceFile } from '../format';
 import { describeError } from '../pipeline/problem';
 import { sha256 } from './folder';
 
@@ -45,4 +46,20 @@ export function parseManifest(text: string): Manifest {
   const outside = parsed.data.files.find((file) => !staysInside(file.path));
   if (outside) throw refuse(`lists a path outside the release: ${outside.path}`);
   return parsed.data;
+}
+
+const DERIVED_FILE =
+  /^((labels|reviews|rulings|splits)\.jsonl|(manifest|croissant|taxonomies)\.json|(README|guideline)\.md)$/;
+const DERIVED_FOLDERS = ['data', 'exports', 'schema', 'training'];
+
+/** In a release, runs.jsonl holds everything. Importing the files that repeat it would double it. */
+export async function isReleaseExtra(file: SourceFile): Promise<boolean> {
+  const depth = DERIVED_FILE.test(file.name)
+    ? 0
+    : file.folders.findIndex((folder) => DERIVED_FOLDERS.includes(folder)) + 1 || null;
+  if (depth === null) return false;
+  for (const name of [MANIFEST_FILE, 'runs.jsonl', 'labels.jsonl']) {
+    if (!(await file.beside('../'.repeat(depth) + name))) return false;
+  }
+  return true;
 }

@@ -1,8 +1,8 @@
 import { errorMessage } from '@/lib/core/errors';
 import type { Manifest, ReleaseFile } from '@/lib/core/release/summary';
-import { readManifestBytes, withReleaseFiles, type ReleaseFiles } from './files';
 import { describeContent, jsonDocument } from './folder';
 import { MANIFEST_FILE, manifestDigest, parseManifest } from './manifest';
+import { readManifestBytes, withReleaseFiles, type ReleaseFiles } from './read';
 
 export interface Verification {
   manifest: Manifest;

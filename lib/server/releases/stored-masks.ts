@@ -1,7 +1,11 @@
 import * as contracts from '@/lib/core/api/releases';
 import { Refusal } from '@/lib/core/errors';
-import { maskOriginSchema, type MaskView } from '@/lib/core/release/masks';
-import { scanKindSchema, type Redaction } from '@/lib/core/release/scan';
+import {
+  maskOriginSchema,
+  scanKindSchema,
+  type MaskView,
+  type Redaction,
+} from '@/lib/core/release/scan';
 import { storableData } from '@/lib/core/trace/text';
 import type { Db, Row } from '../platform/db';
 import { operation } from '../platform/operation';

@@ -1,8 +1,7 @@
-import type { MaskOrigin } from '@/lib/core/release/masks';
-import type { Redaction, ScanKind } from '@/lib/core/release/scan';
+import type { MaskOrigin, Redaction, ScanKind } from '@/lib/core/release/scan';
 import { sha256 } from '@/lib/formats/release/folder';
 import type { Detection } from './detect';
-import { isFullName } from './member-names';
+import { isFullName } from './masker';
 
 /** One value to mask, or a whole kind of them. It holds the value, so it stays on the server. */
 export interface Mask {

@@ -7,6 +7,7 @@ import {
 } from '../writer/input';
 import { detect, type Detection } from './detect';
 import { mapText } from './map-text';
+import { namePatterns } from './masker';
 import {
   distinctMasks,
   maskedValues,
@@ -17,7 +18,6 @@ import {
   type Mask,
   type Person,
 } from './masks';
-import { namePatterns } from './member-names';
 import { createRedactor } from './redact';
 import { withholdTrace } from './withhold';
 

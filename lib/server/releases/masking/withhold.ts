@@ -1,7 +1,107 @@
 import type { Label } from '@/lib/core/labels/label';
 import type { ReleaseEntry } from '../writer/input';
-import { copiedPassageRemover } from './copied-passages';
 import { mapText, textsOf } from './map-text';
+import { decoded, folded, type Span } from './spellings';
+
+/** Fewer words than this in a row, with no quotation marks, are more often a common phrase. */
+const WORDS_IN_A_PASSAGE = 5;
+/** A longer answer is a patch or an essay, whose single words give nothing away. */
+const WORDS_IN_A_SHORT_ANSWER = 30;
+
+/** Scripts that are written without spaces count by the character. */
+const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}`;
+const WORD = new RegExp(String.raw`[${UNSPACED}]|(?:(?![${UNSPACED}])[\p{L}\p{M}\p{N}])+`, 'gu');
+const QUOTED =
+  /"[^"]+"|`[^`]+`|[“„][^“”]+[“”]|«[^»]+»|「[^」]+」|(?<![\p{L}\p{N}])['‘].+?['’](?![\p{L}\p{N}])/gu;
+/** An id, a code, an amount or a date. */
+const FIGURE = /(?=[\w.,:/@-]{0,80}\d)\w[\w.,:/@-]{1,80}\w/g;
+const STEP_NUMBERS = /\bsteps? #?\d+(?:(?:, ?| and | or | to |[-–])\d+)*/gi;
+
+interface Word {
+  /** Without case, accents or escapes, which change as people quote. */
+  key: string;
+  span: Span;
+}
+
+function wordsOf(text: string): Word[] {
+  const plain = folded(decoded(text));
+  return [...plain.text.matchAll(WORD)].map(({ 0: key, index }) => ({
+    key,
+    span: plain.inOriginal([index, index + key.length]),
+  }));
+}
+
+const phrase = (words: Word[]): string => ` ${words.map(({ key }) => key).join(' ')} `;
+
+function windows(words: Word[], length: number): Word[][] {
+  return words.slice(length - 1).map((_, index) => words.slice(index, index + length));
+}
+
+/** An answer whole, and the names and numbers in a short one. */
+function tellingParts(answer: string): Word[][] {
+  const words = wordsOf(answer);
+  if (words.length === 0 || words.length > WORDS_IN_A_SHORT_ANSWER) return [];
+  const telling = words.filter(({ span }, index) => {
+    const word = answer.slice(...span);
+    return /\d/.test(word) || (/^\p{Lu}./u.test(word) && (index > 0 || word.length > 3));
+  });
+  return [words, ...telling.map((word) => [word])];
+}
+
+function spansOf(text: string, pattern: RegExp): Span[] {
+  return [...text.matchAll(pattern)].map(({ 0: match, index }) => [index, index + match.length]);
+}
+
+const isInside = ({ span }: Word, [start, end]: Span): boolean =>
+  span[0] >= start && span[1] <= end;
+
+function elide(text: string, passages: Word[][]): string {
+  const spans = passages.map((words): Span => [words[0]?.span[0] ?? 0, words.at(-1)?.span[1] ?? 0]);
+  let kept = '';
+  let done = 0;
+  for (const [start, end] of spans.sort((a, b) => a[0] - b[0])) {
+    if (start >= done) kept += `${text.slice(done, start)}[…]`;
+    done = Math.max(done, end);
+  }
+  return kept + text.slice(done);
+}
+
+/**
+ * A function that replaces with "[…]" what a text takes from `originals`: a passage, anything in
+ * quotation marks, or a figure. It also removes the `answers`, however short.
+ */
+export function copiedPassageRemover(
+  originals: string[],
+  answers: string[],
+): (text: string) => string {
+  const known = originals
+    .map((text) => ` ${folded(decoded(text)).text.match(WORD)?.join(' ') ?? ''} `)
+    .join('\n');
+  const inOriginals = (words: Word[]): boolean => words.length > 0 && known.includes(phrase(words));
+  const parts = answers.flatMap(tellingParts);
+  const answerPhrases = new Set(parts.map(phrase));
+  const answerLengths = [...new Set(parts.map(({ length }) => length))];
+
+  return (text) => {
+    const words = wordsOf(text);
+    const marked = [...spansOf(text, QUOTED), ...spansOf(text, FIGURE)].map((span) =>
+      words.filter((word) => isInside(word, span)),
+    );
+    const answered = answerLengths.flatMap((length) => windows(words, length));
+    // The number of a step is the label's own, even where the trace holds that number too.
+    const steps = spansOf(text, STEP_NUMBERS);
+    const namesSteps = (passage: Word[]): boolean =>
+      passage.every((word) => steps.some((span) => isInside(word, span)));
+    const copied = [
+      ...[...windows(words, WORDS_IN_A_PASSAGE), ...marked].filter(inOriginals),
+      ...answered.filter((passage) => answerPhrases.has(phrase(passage))),
+    ];
+    return elide(
+      text,
+      copied.filter((passage) => !namesSteps(passage)),
+    );
+  };
+}
 
 const ANSWERS = new Set(['reference', 'finalAnswer', 'expected', 'actual']);
 

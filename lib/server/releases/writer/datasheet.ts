@@ -1,12 +1,75 @@
+import { COHORT_NAMES, COHORTS } from '@/lib/core/agreement/cohorts';
+import type { Report } from '@/lib/core/agreement/report';
+import type { Summary } from '@/lib/core/agreement/summary';
 import { recipeSchema } from '@/lib/core/api/batches';
 import { describeRecipe, stratumName } from '@/lib/core/batches/describe-recipe';
 import { formatPercent, plural } from '@/lib/core/format';
-import { describeLeftOut, leftOutRows } from '@/lib/core/release/left-out';
 import { SLICES, SPLITS } from '@/lib/core/release/splits';
-import { agreementSection } from './datasheet-agreement';
+import { describeLeftOut, leftOutRows } from '@/lib/core/release/summary';
+import { formatStatistic, type NumberStyle, type Statistic } from '@/lib/core/stats/statistic';
 import type { ReleaseFacts } from './input';
-import { blocks, plain, table } from './markdown';
 import type { Tally } from './tally';
+
+/** Users' text on one line, with nothing in it that Markdown or HTML would act on. */
+export function plain(text: string): string {
+  return text
+    .replace(/\s+/g, ' ')
+    .trim()
+    .replace(/[\\`*_[\]<>|~#$]|&(?=#?\w+;)/g, '\\$&');
+}
+
+export function table(head: string[], rows: (string | number)[][]): string {
+  const line = (cells: (string | number)[]): string =>
+    `| ${cells.map((cell) => plain(String(cell))).join(' | ')} |`;
+  return [line(head), `|${' --- |'.repeat(head.length)}`, ...rows.map(line)].join('\n');
+}
+
+/** Joins the blocks that are present. */
+export function blocks(...parts: (string | false | undefined)[]): string {
+  return parts.filter(Boolean).join('\n\n');
+}
+
+function cohortSection(title: string, summary: Summary): string {
+  const { step, verdict, compound } = summary;
+  const figures: [string, Statistic, NumberStyle][] = [
+    ['Same step', step.exact, 'percent'],
+    ['Within 1 step', step.within1, 'percent'],
+    ['Within 3 steps', step.within3, 'percent'],
+    ['Within 5 steps', step.within5, 'percent'],
+    ['Cohen’s kappa on the step', step.kappa, 'decimal'],
+    ['Krippendorff’s alpha on the step', step.alpha, 'decimal'],
+    ['Alpha on the step’s position', step.alphaPosition, 'decimal'],
+    ['Kappa with chance set by run length', step.kappaByLength, 'decimal'],
+    ['Same verdict', verdict.exact, 'percent'],
+    ['Alpha on the verdict', verdict.alpha, 'decimal'],
+    ['Same class', summary.class.exact, 'percent'],
+    ['Alpha on the class', summary.class.alpha, 'decimal'],
+    ['Same compound flag', compound.exact, 'percent'],
+  ];
+  return blocks(
+    `### ${title}`,
+    `${plural(summary.pairs, 'pair')} from ${plural(summary.reviewers, 'reviewer')}; the headline figure is ${summary.headline}. The step figures leave out ${plural(summary.leftOutPairs, 'pair')} in which a verdict is not decisive. Intervals are 95%, from ${plural(summary.method.resamples, 'bootstrap resample')} with seed ${summary.method.seed}.`,
+    table(
+      ['Statistic', 'Value'],
+      figures.map(([name, figure, style]) => [name, formatStatistic(figure, style)]),
+    ),
+  );
+}
+
+export function agreementSection(report: Report): string {
+  const [only, ...more] = report.pooled;
+  return blocks(
+    '## Agreement',
+    'Measured before adjudication, on every run whose reviews were all in. That includes disputed runs that this release leaves out, and the finished pairs of runs that were later asked for more reviews. Runs with fewer than two finished reviews are left out.',
+    only
+      ? cohortSection(COHORT_NAMES[more.length ? 'blind' : only], report)
+      : 'Agreement is undefined: no run has two blind reviews.',
+    ...COHORTS.map((cohort) => {
+      const summary = report.apart[cohort];
+      return summary && cohortSection(COHORT_NAMES[cohort], summary);
+    }),
+  );
+}
 
 function rate(count: number, of: number, whenEmpty: string): string {
   if (of === 0) return `undefined (${whenEmpty})`;

@@ -1,8 +1,8 @@
 import type { Report } from '@/lib/core/agreement/report';
 import type { Label } from '@/lib/core/labels/label';
 import type { Taxonomy } from '@/lib/core/labels/taxonomy';
-import type { LeftOut } from '@/lib/core/release/left-out';
 import type { Placement, SplitSettings } from '@/lib/core/release/splits';
+import type { LeftOut } from '@/lib/core/release/summary';
 import type { Run, Source } from '@/lib/core/trace/run';
 import type { Basis, ReviewLine, RulingLine } from '@/lib/formats/release/lines';
 import type { Mask, Person } from '../masking/masks';
@@ -59,4 +59,12 @@ export function mayReshare(source: Source): boolean {
 
 export function mayTrain(source: Source): boolean {
   return source.mayTrain !== false;
+}
+
+/** Writes one view of a release as its runs go by. */
+export interface Exporter {
+  /** `entry` has lost its trace if its source may not be reshared; `stepRefs` has not. */
+  add(entry: ReleaseEntry, stepRefs: string[]): Promise<void>;
+  /** Called even after a failure, so that no file stays open. */
+  close?(): Promise<void>;
 }

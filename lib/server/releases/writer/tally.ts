@@ -1,9 +1,29 @@
 import { countedClass, countedClassName } from '@/lib/core/labels/compare-classes';
+import type { Label } from '@/lib/core/labels/label';
+import { nameInKey } from '@/lib/core/protocol/reviewer-key';
 import { SLICES, SPLITS } from '@/lib/core/release/splits';
 import type { ReleaseCounts, ReleaseSource } from '@/lib/core/release/summary';
 import type { Source } from '@/lib/core/trace/run';
+import { AGENT_ERROR_BENCH } from '@/lib/formats/agent-error-bench';
+import { AGENTRX } from '@/lib/formats/agentrx';
+import { TRAIL } from '@/lib/formats/trail';
+import { WHO_AND_WHEN } from '@/lib/formats/who-and-when';
 import { isStrict, mayReshare, mayTrain, type ReleaseEntry, type ReleaseFacts } from './input';
-import { dataSetsIn, labelSource } from './label-sources';
+
+const PUBLIC_LABEL_SETS = [AGENT_ERROR_BENCH, AGENTRX, TRAIL, WHO_AND_WHEN];
+
+/** A project keeps terms only for sources of runs, so a data set that gave labels alone needs these. */
+export function labelSource(name: string): Source {
+  return PUBLIC_LABEL_SETS.find((source) => source.name === name) ?? { name };
+}
+
+/** The data sets whose work a label holds: its own, and those credited in its findings. */
+export function dataSetsIn({ origin, source, findings }: Label): string[] {
+  const credited = findings.flatMap(({ credit }) =>
+    credit?.startsWith('imported:') ? nameInKey(credit) : [],
+  );
+  return [...(origin === 'imported' ? [source] : []), ...credited];
+}
 
 function bump(tally: Record<string, number>, key: string | number): void {
   tally[key] = (tally[key] ?? 0) + 1;

@@ -1,8 +1,9 @@
 import { Refusal } from '@/lib/core/errors';
 import { plural } from '@/lib/core/format';
-import { describeLeftOut, easierRunsWarning } from '@/lib/core/release/left-out';
 import { NO_REDACTION, type Redaction, type ScanHit } from '@/lib/core/release/scan';
 import {
+  describeLeftOut,
+  easierRunsWarning,
   manifestSchema,
   RELEASE_FORMAT,
   RELEASE_FORMAT_VERSION,
@@ -15,19 +16,15 @@ import { maskedValues, withRedaction, type Mask } from '../masking/masks';
 import { createRedactor } from '../masking/redact';
 import { resolveMasks, Scanner } from '../masking/scan';
 import { withholdTrace } from '../masking/withhold';
-import { croissant } from './croissant';
-import { datasetCardHeader } from './dataset-card';
+import { croissant, datasetCardHeader } from './catalogue';
 import { datasheet } from './datasheet';
-import { csvExporter } from './exports/csv';
-import type { Exporter } from './exports/exporter';
-import { imagesExporter } from './exports/images';
-import { jsonLinesExporter } from './exports/json-lines';
-import { layoutExporter, trailLayout, whoAndWhenLayout } from './exports/layouts';
-import { parquetExporter } from './exports/parquet';
-import { trainingExporter } from './exports/training';
-import { mayReshare, type ReleaseFacts, type ReleaseInput } from './input';
+import { mayReshare, type Exporter, type ReleaseFacts, type ReleaseInput } from './input';
+import { layoutExporter, trailLayout, whoAndWhenLayout } from './layouts';
 import { redactedReplayLine } from './replay';
+import { imagesExporter, jsonLinesExporter } from './runs-and-labels';
+import { csvExporter, parquetExporter } from './tables';
 import { Tally } from './tally';
+import { trainingExporter } from './training';
 
 export interface WrittenRelease {
   manifest: Manifest;

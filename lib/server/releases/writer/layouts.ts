@@ -6,8 +6,7 @@ import type { Finding } from '@/lib/core/labels/finding';
 import type { Taxonomy } from '@/lib/core/labels/taxonomy';
 import { stepText } from '@/lib/core/trace/text';
 import { jsonDocument, type FolderWriter } from '@/lib/formats/release/folder';
-import { mayReshare, type ReleaseEntry } from '../input';
-import type { Exporter } from './exporter';
+import { mayReshare, type Exporter, type ReleaseEntry } from './input';
 
 type Layout = (entry: ReleaseEntry, stepRefs: string[]) => object | null;
 

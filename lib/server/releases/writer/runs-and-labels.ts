@@ -1,9 +1,9 @@
+import { writeFile } from 'node:fs/promises';
 import { z } from 'zod';
 import { labelSchema } from '@/lib/core/labels/label';
 import { sha256, type FolderWriter } from '@/lib/formats/release/folder';
 import { LINE_SCHEMAS } from '@/lib/formats/release/lines';
-import { isStrict, mayReshare, type ReleaseEntry } from '../input';
-import type { Exporter } from './exporter';
+import { isStrict, mayReshare, type Exporter, type ReleaseEntry, type ReleaseInput } from './input';
 
 /** A run is released with a task id even if it had none, and an import of it keeps that id. */
 function traceDigest({ id, sourceId, task, ...rest }: ReleaseEntry['run'], taskId: string): string {
@@ -52,6 +52,34 @@ export async function jsonLinesExporter(folder: FolderWriter): Promise<Exporter>
         await write('reviews', { ...review, run: run.id, kind: 'review' });
       for (const ruling of rulings)
         await write('rulings', { ...ruling, run: run.id, kind: 'ruling' });
+    },
+  };
+}
+
+const EXTENSIONS = new Map([
+  ['image/png', 'png'],
+  ['image/jpeg', 'jpg'],
+  ['image/gif', 'gif'],
+  ['image/webp', 'webp'],
+]);
+
+export function imagesExporter(
+  folder: FolderWriter,
+  image: ReleaseInput['image'],
+): Exporter & { written: Set<string>; missing: Set<string> } {
+  const [written, missing] = [new Set<string>(), new Set<string>()];
+  return {
+    written,
+    missing,
+    async add({ run }) {
+      for (const part of run.steps.flatMap((step) => step.parts)) {
+        if (part.type !== 'image' || !part.digest) continue;
+        const file = `images/${part.digest}.${EXTENSIONS.get(part.mediaType ?? '') ?? 'bin'}`;
+        if (written.has(file) || missing.has(file)) continue;
+        const bytes = /^[0-9a-f]{64}$/.test(part.digest) ? await image(part.digest) : null;
+        if (bytes) await writeFile(await folder.prepare(file), bytes);
+        (bytes ? written : missing).add(file);
+      }
     },
   };
 }

@@ -1,9 +1,8 @@
 import type { Step } from '@/lib/core/trace/step';
 import { partText } from '@/lib/core/trace/text';
 import type { FolderWriter } from '@/lib/formats/release/folder';
-import { mayReshare, mayTrain } from '../input';
-import { applyCorrection, decisiveCorrection } from '../replay';
-import type { Exporter } from './exporter';
+import { mayReshare, mayTrain, type Exporter } from './input';
+import { applyCorrection, decisiveCorrection } from './replay';
 
 interface Message {
   role: 'system' | 'user' | 'assistant' | 'tool';
