@@ -2,7 +2,7 @@ import * as contracts from '@/lib/core/api/members';
 import { Refusal } from '@/lib/core/errors';
 import { can, ROLES, type Role } from '@/lib/core/protocol/permissions';
 import { settleRuns } from '../labels/settle-runs';
-import { visibleSql } from '../labels/visibility';
+import { RUNS, visibleSql } from '../labels/visibility';
 import { requireSession, type ProjectContext } from '../platform/context';
 import { operation } from '../platform/operation';
 import { issueLink } from './links';
@@ -48,7 +48,7 @@ export async function changeRoles(
   if (can(before.roles, 'readLabels') && !can(roles, 'readLabels')) {
     // Until now it was their role that kept them from reviewing runs whose labels they could read.
     await db.$executeRaw`
-      INSERT INTO "Exposure" ("runId", "userId") SELECT r.id, ${userId} FROM "Run" r
+      INSERT INTO "Exposure" ("runId", "userId") SELECT r.id, ${userId} FROM ${RUNS} r
       WHERE r."labelsShown" AND ${visibleSql({ db, project, userId, roles: before.roles })}
       ON CONFLICT DO NOTHING`;
   }

@@ -8,8 +8,9 @@ import { diagnose } from '@/lib/eval/diagnosis/diagnose';
 import type { BlindRun } from '@/lib/eval/method';
 import { findRun } from '../labels/find-run';
 import { unblind } from '../labels/unblind';
+import type { RunRow } from '../labels/visibility';
 import type { ProjectContext } from '../platform/context';
-import { json, type Db, type Row } from '../platform/db';
+import { json, type Db } from '../platform/db';
 import { operation } from '../platform/operation';
 import { projectConstraints } from '../projects/current-constraints';
 import { eachStep } from '../runs/read-steps';
@@ -17,7 +18,7 @@ import { eachStep } from '../runs/read-steps';
 const toolsSchema = z.array(toolSchema).nullable();
 
 /** A stored run as a method may see it: with no label, outcome or reference. */
-export async function loadBlindRun(db: Db, run: Row.Run): Promise<BlindRun> {
+export async function loadBlindRun(db: Db, run: RunRow): Promise<BlindRun> {
   const steps: Step[] = [];
   for await (const step of eachStep(db, run.id)) steps.push(step);
   return { task: run.task, tools: toolsSchema.parse(run.tools) ?? undefined, steps };
@@ -44,7 +45,7 @@ export const openDiagnosis = operation(contracts.openDiagnosis, async (ctx, inpu
  */
 export async function drawSuggestion(
   { db, project }: ProjectContext,
-  run: Row.Run,
+  run: RunRow,
 ): Promise<ReturnType<typeof json> | undefined> {
   const { assistShare, assistMethod } = project.policy;
   if (Math.random() >= assistShare) return undefined;

@@ -5,7 +5,7 @@ import { Refusal } from '@/lib/core/errors';
 import { reportSchema, type Report } from '@/lib/core/evaluation/report';
 import { rankedMethods } from '@/lib/core/evaluation/tables';
 import { REPORT_FORMATS } from '@/lib/eval/report/files';
-import { blindSql } from '../labels/visibility';
+import { blindSql, exposedSql, RUNS } from '../labels/visibility';
 import type { ProjectContext } from '../platform/context';
 import type { Row } from '../platform/db';
 import { operation } from '../platform/operation';
@@ -28,9 +28,9 @@ async function isBlindTo(ctx: ProjectContext, releaseId: string): Promise<boolea
   if (ctx.userId === null) return false;
   const rows = await ctx.db.$queryRaw<unknown[]>`
     SELECT 1 FROM "Release" rel CROSS JOIN unnest(rel."labelledRuns") AS labelled(id)
-    JOIN "Run" r ON r.id = labelled.id
-    WHERE rel.id = ${releaseId} AND (${blindSql(ctx)} OR (r."closedAt" IS NULL AND NOT EXISTS (
-      SELECT 1 FROM "Exposure" seen WHERE seen."runId" = r.id AND seen."userId" = ${ctx.userId})))
+    JOIN ${RUNS} r ON r.id = labelled.id
+    WHERE rel.id = ${releaseId}
+      AND (${blindSql(ctx)} OR (r."closedAt" IS NULL AND NOT ${exposedSql(ctx)}))
     LIMIT 1`;
   return rows.length > 0;
 }

@@ -4,7 +4,7 @@ import { labelSchema, type Label } from '@/lib/core/labels/label';
 import type { Prediction } from '@/lib/eval/answers';
 import type { Answered } from '@/lib/eval/measures/sample';
 import { findRun } from '../labels/find-run';
-import { closedSql, runsWhere } from '../labels/visibility';
+import { closedRuns, predictionsOf } from '../labels/visibility';
 import { db, json, type Row } from '../platform/db';
 import { operation } from '../platform/operation';
 import { cursorId } from '../platform/paging';
@@ -64,11 +64,9 @@ export async function storePredictions(
 export const getPredictions = operation(contracts.getPredictions, async (ctx, input) => {
   const evaluation = await findEvaluation(ctx, input.evaluation);
   const run = await findRun(ctx, input.run);
-  const visible = await runsWhere(ctx.db, [run.id], closedSql(ctx));
-  const rows = await ctx.db.prediction.findMany({
-    where: { evaluationId: evaluation.id, runId: { in: [...visible] } },
-    orderBy: { method: 'asc' },
-  });
+  const rows = await ctx.db.$queryRaw<Row.Prediction[]>`
+    SELECT * FROM ${predictionsOf(ctx)} p
+    WHERE "evaluationId" = ${evaluation.id} AND "runId" = ${run.id} ORDER BY method`;
   return { items: rows.map((row) => ({ ...row, label: labelSchema.parse(row.label) })) };
 });
 
@@ -81,8 +79,8 @@ export const listMisses = operation(contracts.listMisses, async (ctx, input) => 
   const rows = await ctx.db.$queryRaw<Miss[]>`
     SELECT p.method, p.step, p.confidence, p."labelledStep", r.digest AS run, r."sourceId",
       left(r.task, 200) AS task, r."stepCount", r.state = 'agreed' AS agreed
-    FROM "Prediction" p JOIN "Run" r ON r.id = p."runId"
-    WHERE p."evaluationId" = ${id} AND p.method = ${method} AND ${closedSql(ctx)}
+    FROM ${predictionsOf(ctx)} p JOIN ${closedRuns(ctx)} r ON r.id = p."runId"
+    WHERE p."evaluationId" = ${id} AND p.method = ${method}
       AND p."labelledStep" IS NOT NULL AND p.step IS DISTINCT FROM p."labelledStep"
       AND (NOT ${agreed} OR r.state = 'agreed')
     ORDER BY p.confidence DESC NULLS LAST, r.id OFFSET ${skip} LIMIT ${limit + 1}`;

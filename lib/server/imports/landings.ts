@@ -3,7 +3,7 @@ import { Refusal } from '@/lib/core/errors';
 import { plural } from '@/lib/core/format';
 import { can } from '@/lib/core/protocol/permissions';
 import { unblind } from '../labels/unblind';
-import { closedSql } from '../labels/visibility';
+import { openedRuns } from '../labels/visibility';
 import type { ProjectContext } from '../platform/context';
 import type { Row } from '../platform/db';
 import { addSightings, sightingsOf } from './sightings';
@@ -18,11 +18,8 @@ export async function visibleLandings(
 ): Promise<Landings> {
   if (!landings.length) return [];
   const stored = await ctx.db.$queryRaw<{ run: string }[]>`
-    SELECT r.digest AS run FROM "Run" r
-    WHERE r."projectId" = ${ctx.project.id}
-      AND r.digest = ANY(${landings.flatMap(({ runId }) => runId ?? [])}::text[])
-      AND (${closedSql(ctx)} OR EXISTS (
-        SELECT 1 FROM "Exposure" WHERE "runId" = r.id AND "userId" = ${ctx.userId}))`;
+    SELECT r.digest AS run FROM ${openedRuns(ctx)} r
+    WHERE r.digest = ANY(${landings.flatMap(({ runId }) => runId ?? [])}::text[])`;
   const own = sightingsOf(row).filter(({ userId }) => userId === ctx.userId);
   const open = new Set([...stored, ...own].map(({ run }) => run));
   return landings.filter(({ runId }) => runId && open.has(runId));

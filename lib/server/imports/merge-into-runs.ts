@@ -7,7 +7,9 @@ import type { RunFacts } from '@/lib/formats/format';
 import { FACT_FIELDS, missingFacts, outcomeConflict } from '@/lib/formats/pipeline/fill-facts';
 import { problemAt } from '@/lib/formats/pipeline/problem';
 import { reviewColumns } from '../labels/review-columns';
+import { lockRuns } from '../labels/find-run';
 import { settleRuns } from '../labels/settle-runs';
+import { UNFILTERED } from '../labels/visibility';
 import type { Project } from '../platform/context';
 import { json, Prisma, type Db } from '../platform/db';
 import {
@@ -150,7 +152,8 @@ async function addLabels(
       WITH completed AS (UPDATE "Run" r SET "reviewsWanted" = s.wanted
       FROM jsonb_to_recordset(${JSON.stringify(runs)}::jsonb) AS s(id int, wanted int)
       WHERE r.id = s.id AND r."reviewsWanted" = 0 AND r.outcome <> 'succeeded' AND r.purpose = 'corpus'
-        AND s.wanted <= (SELECT count(*) FROM "Review" WHERE "runId" = r.id AND kind = 'standard')
+        AND s.wanted <= (
+          SELECT count(*) FROM ${UNFILTERED.whoReviewed} v WHERE "runId" = r.id AND kind = 'standard')
       RETURNING r.id)
       UPDATE "Import" SET "completedRunIds" = "completedRunIds" || ARRAY(SELECT id FROM completed)
       WHERE id = ${importId ?? null} AND EXISTS (SELECT 1 FROM completed)`;
@@ -173,7 +176,7 @@ export async function mergeIntoRuns(
     ...additions.flatMap(({ run, labels }) => (labels.length ? run.key : [])),
   ];
   if (!keys.length) return { labels: 0, filled };
-  await tx.$executeRaw`SELECT 1 FROM "Run" WHERE id = ANY(${keys}::int[]) ORDER BY id FOR NO KEY UPDATE`;
+  await lockRuns(tx, keys);
   await fillFacts(tx, project, fills, options);
   const labelled = await addLabels(tx, project, additions, options);
   await settleRuns(tx, project, [...filled, ...labelled]);

@@ -5,6 +5,7 @@ import type { Entry } from '@/lib/formats';
 import type { AddressedEvent, RunEvent } from '@/lib/formats/pipeline/events';
 import { joinToRuns, RunIndex, runName } from '@/lib/formats/pipeline/match-run';
 import type { TableAuthors } from '@/lib/formats/table/authors';
+import { RUNS } from '../labels/visibility';
 import { writeAudit } from '../platform/audit';
 import { putBlob } from '../platform/blobs';
 import type { Project } from '../platform/context';
@@ -160,7 +161,7 @@ class Importer {
     report.filled = [...this.filled].filter((key) => !this.added.has(key)).length;
     await transaction(async (tx) => {
       const outcomes = await tx.$queryRaw<{ outcome: Row.Run['outcome']; runs: number }[]>`
-        SELECT outcome::text, count(*)::int AS runs FROM "Run"
+        SELECT outcome::text, count(*)::int AS runs FROM ${RUNS} r
         WHERE id = ANY(${[...this.added]}::int[]) GROUP BY outcome`;
       for (const { outcome, runs } of outcomes) report.outcomes[outcome] = runs;
       const runIds = [...new Set([...this.row.runIds, ...this.touched])];

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { RUNS } from '../labels/visibility';
 import type { Db, Row } from '../platform/db';
 
 /** Someone saw a label on a run. It names the run by its public id, which outlasts the run's row. */
@@ -26,7 +27,7 @@ export async function exposeToViewers(
     WHERE person.id IN (SELECT unnest("seenBy") FROM "Import" WHERE id = ${id})
     UNION
     SELECT r.id, person.id
-    FROM "Import" i, jsonb_to_recordset(i.sightings) AS seen(run text, "userId" text), "Run" r, "User" person
+    FROM "Import" i, jsonb_to_recordset(i.sightings) AS seen(run text, "userId" text), ${RUNS} r, "User" person
     WHERE i."projectId" = ${projectId} AND r.id = ANY(${runIds}::int[])
       AND r.digest = seen.run AND person.id = seen."userId"
     ON CONFLICT DO NOTHING`;

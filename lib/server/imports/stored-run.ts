@@ -3,6 +3,7 @@ import { roleSchema } from '@/lib/core/trace/step';
 import { storableText } from '@/lib/core/trace/text';
 import type { RunFacts } from '@/lib/formats/format';
 import type { StepMark } from '@/lib/formats/pipeline/place-label';
+import { RUNS } from '../labels/visibility';
 import { Prisma, type Db } from '../platform/db';
 
 /** A run's own facts, without its steps or anything that follows from labels. */
@@ -15,7 +16,7 @@ async function storedRuns(db: Db, projectId: number, where: Prisma.Sql): Promise
     SELECT id AS key, digest AS id, "stepsDigest" AS digest, "sourceId", task, "taskId", trial,
       benchmark, "taskCategory", model, agent, versions, tools, metadata, outcome::text, score,
       "finalAnswer", reference
-    FROM "Run" WHERE "projectId" = ${projectId} AND (${where}) ORDER BY key`;
+    FROM ${RUNS} r WHERE "projectId" = ${projectId} AND (${where}) ORDER BY key`;
   return rows.map((row) => ({
     ...factsSchema.parse(
       Object.fromEntries(Object.entries(row).filter(([, cell]) => cell !== null)),
@@ -66,6 +67,6 @@ export async function stepMarks(db: Db, keys: number[]): Promise<Map<number, Out
 
 export async function hasAnySteps(db: Db, projectId: number, digests: string[]): Promise<boolean> {
   const rows = await db.$queryRaw<unknown[]>`
-    SELECT 1 FROM "Run" WHERE "projectId" = ${projectId} AND "stepsDigest" = ANY(${digests}::text[])`;
+    SELECT 1 FROM ${RUNS} r WHERE "projectId" = ${projectId} AND "stepsDigest" = ANY(${digests}::text[])`;
   return rows.length > 0;
 }

@@ -5,7 +5,7 @@ import { PERMISSIONS } from '@/lib/core/protocol/permissions';
 import { queueFields } from '@/lib/core/protocol/queue';
 import { FACT_FIELDS } from '@/lib/formats/pipeline/fill-facts';
 import { settleRuns } from '../labels/settle-runs';
-import { closedSql, visibleSql } from '../labels/visibility';
+import { closedRuns, rulingsOf, RUNS, UNFILTERED, visibleRuns } from '../labels/visibility';
 import type { ProjectContext } from '../platform/context';
 import { Prisma, type Db, type Row } from '../platform/db';
 import { isFinished } from '../platform/jobs/attempt-job';
@@ -13,6 +13,8 @@ import { operation } from '../platform/operation';
 import { findImport, lockImport } from './import-view';
 import { lockRunSet } from './merge-into-runs';
 import { addSightings, type Sighting } from './sightings';
+
+const all = UNFILTERED.importing;
 
 /** Looking at a run, or an import filling its fields, is no work that a removal would lose. */
 const NO_WORK = ['run.fill', 'labels.open', 'diagnosis.open'];
@@ -52,10 +54,10 @@ function broughtLabels(db: Db, row: Row.Import): Promise<(Brought & { isRuling: 
         AND e.action = 'import.finish' AND e.detail ->> 'import' = i.id
       WHERE i."projectId" = ${row.projectId} AND i.tables IS NULL)
     SELECT id, "runId", concat_ws(': ', source, annotator) AS author, FALSE AS "isRuling"
-    FROM "Review" l WHERE ${broughtSql(row, Prisma.sql`l."submittedAt"`)}
+    FROM ${all.reviews} l WHERE ${broughtSql(row, Prisma.sql`l."submittedAt"`)}
     UNION ALL
     SELECT id, "runId", concat(source, ': final labels'), TRUE
-    FROM "Ruling" l WHERE ${broughtSql(row, Prisma.sql`l."createdAt"`)}`;
+    FROM ${all.rulings} l WHERE ${broughtSql(row, Prisma.sql`l."createdAt"`)}`;
 }
 
 const ids = (rows: { id: number }[]): number[] => rows.map(({ id }) => id);
@@ -69,10 +71,10 @@ export async function planUndo(db: Db, row: Row.Import): Promise<Undo> {
       r."batchId" IS NOT NULL OR r.purpose <> 'corpus' OR r."exclusionReason" IS NOT NULL
       OR r.referral IS NOT NULL OR r."extraWanted" > 0 OR r."rulingLeaseUserId" IS NOT NULL
       OR EXISTS (SELECT 1 FROM "Assignment" WHERE "runId" = r.id)
-      OR EXISTS (SELECT 1 FROM "Review" WHERE "runId" = r.id AND id <> ALL(${ids(reviews)}::int[]))
-      OR EXISTS (SELECT 1 FROM "Ruling" WHERE "runId" = r.id AND id <> ALL(${ids(rulings)}::int[]))
+      OR EXISTS (SELECT 1 FROM ${all.reviews} WHERE "runId" = r.id AND id <> ALL(${ids(reviews)}::int[]))
+      OR EXISTS (SELECT 1 FROM ${all.rulings} WHERE "runId" = r.id AND id <> ALL(${ids(rulings)}::int[]))
       OR EXISTS (SELECT 1 FROM "SavedDraft" WHERE "runId" = r.id)
-      OR EXISTS (SELECT 1 FROM "Prediction" WHERE "runId" = r.id)
+      OR EXISTS (SELECT 1 FROM ${all.predictions} WHERE "runId" = r.id)
       OR EXISTS (SELECT 1 FROM "Rerun" WHERE "runId" = r.id)
       OR EXISTS (SELECT 1 FROM "LiveRun" WHERE "runId" = r.id)
       OR EXISTS (SELECT 1 FROM "AuditEntry"
@@ -80,14 +82,14 @@ export async function planUndo(db: Db, row: Row.Import): Promise<Undo> {
       OR r.id IN (SELECT unnest("labelledRuns") FROM "Release" WHERE "projectId" = ${row.projectId})
       OR r.id IN (SELECT unnest("runIds") FROM "Import" WHERE "projectId" = ${row.projectId}
         AND id <> ${row.id} AND "startedAt" IS NOT NULL AND "undoneAt" IS NULL)) AS stays
-    FROM "Run" r WHERE r."projectId" = ${row.projectId} AND r."importId" = ${row.id}`;
+    FROM ${all.runs} r WHERE r."projectId" = ${row.projectId} AND r."importId" = ${row.id}`;
   const runIds = ids(added.filter(({ stays }) => !stays));
   // Once they have been emptied, whatever the fields hold came from elsewhere.
   const fills = row.undoneAt
     ? []
     : await db.$queryRaw<Undo['fills']>`
       SELECT DISTINCT e."runId", field
-      FROM "AuditEntry" e JOIN "Run" r ON r.id = e."runId",
+      FROM "AuditEntry" e JOIN ${RUNS} r ON r.id = e."runId",
         jsonb_array_elements_text(e.detail -> 'fields') field
       WHERE e."projectId" = ${row.projectId} AND e.action = 'run.fill'
         AND e.detail ->> 'import' = ${row.id} AND r."importId" IS DISTINCT FROM ${row.id}
@@ -103,17 +105,16 @@ export async function describeUndo(ctx: ProjectContext, undo: Undo): Promise<Und
   const relabelled = Prisma.sql`r.id = ANY(${labelled}::int[])`;
   const [found] = await ctx.db.$queryRaw<(Omit<UndoPlan['stays'], 'runs'> & { settled: number })[]>`
     SELECT
-      (SELECT count(*)::int FROM "Review" l JOIN "Run" r ON r.id = l."runId"
-        WHERE ${touched} AND l."userId" IS NOT NULL AND ${visibleSql(ctx)}) AS reviews,
-      (SELECT count(*)::int FROM "Ruling" l JOIN "Run" r ON r.id = l."runId"
-        WHERE ${touched} AND l."userId" IS NOT NULL AND l.status = 'standing'
-          AND ${visibleSql(ctx)}) AS rulings,
-      (SELECT count(*)::int FROM "Run" r
-        WHERE ${relabelled} AND r."trustedLabel" IS NOT NULL AND ${visibleSql(ctx)}) AS "trustedAnswers",
+      (SELECT count(*)::int FROM ${UNFILTERED.whoReviewed} l JOIN ${visibleRuns(ctx)} r
+        ON r.id = l."runId" WHERE ${touched} AND l."userId" IS NOT NULL) AS reviews,
+      (SELECT count(*)::int FROM ${rulingsOf(ctx)} l JOIN ${RUNS} r ON r.id = l."runId"
+        WHERE ${touched} AND l."userId" IS NOT NULL AND l.status = 'standing') AS rulings,
+      (SELECT count(*)::int FROM ${visibleRuns(ctx)} r
+        WHERE ${relabelled} AND r."trustedLabel" IS NOT NULL) AS "trustedAnswers",
       (SELECT count(*)::int FROM "Release"
         WHERE "projectId" = ${ctx.project.id} AND "labelledRuns" && ${labelled}::int[]) AS releases,
-      (SELECT count(*)::int FROM "Run" r
-        WHERE ${relabelled} AND ${closedSql(ctx)} AND r.id <> ALL(${undo.runIds}::int[])) AS settled`;
+      (SELECT count(*)::int FROM ${closedRuns(ctx)} r
+        WHERE ${relabelled} AND r.id <> ALL(${undo.runIds}::int[])) AS settled`;
   const { settled = 0, reviews = 0, rulings = 0, trustedAnswers = 0, releases = 0 } = found ?? {};
   const authors = new Map<string, number>();
   for (const { author } of labels) authors.set(author, (authors.get(author) ?? 0) + 1);
@@ -176,11 +177,11 @@ async function removeLabels({ db }: ProjectContext, row: Row.Import, undo: Undo)
   await db.$executeRaw`DELETE FROM "Ruling" WHERE id = ANY(${rulings.map(({ id }) => id)}::int[])`;
   const runIds = [...reviews, ...rulings].map(({ runId }) => runId);
   const incomplete = Prisma.sql`r.id = ANY(${runIds}::int[]) AND
-    (SELECT count(*) FROM "Review" WHERE "runId" = r.id AND kind = 'standard') < greatest(1, r."reviewsWanted")`;
+    (SELECT count(*) FROM ${all.reviews} WHERE "runId" = r.id AND kind = 'standard') < greatest(1, r."reviewsWanted")`;
   // A run that lacks reviews again has nothing to adjudicate until they are in.
   await db.$executeRaw`
     UPDATE "Run" r SET referral = NULL, "extraWanted" = 0, "extraNote" = NULL WHERE ${incomplete}
-      AND NOT EXISTS (SELECT 1 FROM "Ruling" WHERE "runId" = r.id AND status = 'standing')`;
+      AND NOT EXISTS (SELECT 1 FROM ${all.rulings} WHERE "runId" = r.id AND status = 'standing')`;
   await db.$executeRaw`
     UPDATE "Run" r SET "reviewsWanted" = 0
     WHERE ${incomplete} AND r.id = ANY(${row.completedRunIds}::int[]) AND r."batchId" IS NULL
@@ -194,10 +195,10 @@ async function removeRuns(
   runIds: number[],
 ): Promise<void> {
   const seen = await db.$queryRaw<Sighting[]>`
-    SELECT r.digest AS run, e."userId" FROM "Run" r JOIN "Exposure" e ON e."runId" = r.id
+    SELECT r.digest AS run, e."userId" FROM ${RUNS} r JOIN "Exposure" e ON e."runId" = r.id
     WHERE r.id = ANY(${runIds}::int[])
     UNION
-    SELECT r.digest, m."userId" FROM "Run" r JOIN "Member" m ON m."projectId" = r."projectId"
+    SELECT r.digest, m."userId" FROM ${RUNS} r JOIN "Member" m ON m."projectId" = r."projectId"
     WHERE r.id = ANY(${runIds}::int[]) AND r."labelsShown"
       AND m.roles::text[] && ${[...PERMISSIONS.readLabels]}::text[]`;
   await addSightings(db, row.id, seen);
@@ -215,7 +216,7 @@ export const undoImport = operation(contracts.undoImport, async (ctx, input) => 
   const row = await requireStopped(ctx, await lockImport(ctx, input.import));
   // Nobody may start on a run between the finding that it is untouched and its removal.
   await db.$executeRaw`
-    SELECT 1 FROM "Run" WHERE "projectId" = ${project.id}
+    SELECT 1 FROM ${RUNS} r WHERE "projectId" = ${project.id}
       AND ("importId" = ${row.id} OR id = ANY(${row.runIds}::int[])) ORDER BY id FOR UPDATE`;
   const undo = await planUndo(db, row);
   const plan = await describeUndo(ctx, undo);

@@ -1,90 +1,286 @@
 import { can } from '@/lib/core/protocol/permissions';
 import type { ProjectContext } from '../platform/context';
-import { Prisma } from '../platform/db';
+import { Prisma, type Db, type Row } from '../platform/db';
 
 /*
- * The blindness rule. Every read of a label, or of anything that follows from labels (a run's
- * state, its review count, its final class), is filtered by one of these conditions on "Run" r.
- * They depend only on who has done what, never on what anyone answered.
+ * The blindness rule: until all of a run's reviews are in, nobody who may review it learns anything
+ * of another label on it. This is the only file that may read a table of labels, or "Run" itself;
+ * anywhere else that is a lint error. Other queries select from the tables that it exports:
+ *
+ *   SELECT r."finalClass", count(*) FROM ${closedRuns(viewer)} r GROUP BY 1
+ *
+ * Each is a plain subquery, which Postgres merges into the query around it, so indexes still apply.
+ * The conditions here and in other files are on a table of runs named `r`.
  */
 
 export type Viewer = Pick<ProjectContext, 'db' | 'project' | 'roles' | 'userId'>;
 
+/** SQL that can stand after FROM or JOIN, with the type of its rows. */
+export type Table<T> = Prisma.Sql & { row?: T };
+
+// ---------------------------------------------------------------- The rule
+
 /** A change of policy closed the run, and no lead has yet chosen to show its labels. */
 export const HELD_BACK = Prisma.sql`(r."closedAt" IS NOT NULL AND NOT r."labelsShown")`;
 
-/**
- * The viewer may still review the run, holds a lease on it, or has reviewed it and others have
- * not finished, or its labels are held back; and the viewer has not chosen to see them. A review
- * that became final when the run closed keeps nobody blind if the run is later asked for more.
- */
-export function blindSql({ userId, roles }: Viewer): Prisma.Sql {
-  // A release is written as the operator, and must not carry labels that are held back.
-  if (userId === null) return HELD_BACK;
-  const eligible = can(roles, 'review') ? Prisma.sql`NOT r."labelsShown"` : Prisma.sql`FALSE`;
-  return Prisma.sql`(
-    ((r."closedAt" IS NULL AND (${eligible} OR EXISTS (
-        SELECT 1 FROM "Review" own WHERE own."runId" = r.id AND own."userId" = ${userId}
-          AND (own."lockedAt" IS NULL OR NOT r."labelsShown"))))
-      OR ${HELD_BACK}
-      OR EXISTS (SELECT 1 FROM "Assignment" held
-        WHERE held."runId" = r.id AND held."userId" = ${userId} AND held.state = 'active'))
-    AND NOT EXISTS (SELECT 1 FROM "Exposure" seen
-      WHERE seen."runId" = r.id AND seen."userId" = ${userId}))`;
+/** The viewer has reviewed the run. */
+export function reviewedSql({ userId }: Viewer): Prisma.Sql {
+  return Prisma.sql`EXISTS (
+    SELECT 1 FROM "Review" own WHERE own."runId" = r.id AND own."userId" = ${userId})`;
 }
 
-/** Runs whose state and review count the viewer may know. */
+/** The viewer has chosen to see the run's labels, through `unblind`. */
+export function exposedSql({ userId }: Viewer): Prisma.Sql {
+  return Prisma.sql`EXISTS (
+    SELECT 1 FROM "Exposure" seen WHERE seen."runId" = r.id AND seen."userId" = ${userId})`;
+}
+
+/**
+ * The viewer is blind to a run that they could still review, are reviewing, or reviewed while others
+ * have not finished, and to one that is held back, unless they have chosen to see its labels. This
+ * depends only on who has done what, never on what anyone answered.
+ */
+export function blindSql(viewer: Viewer): Prisma.Sql {
+  const { userId, roles } = viewer;
+  // The command line reviews nothing, but what it writes must not carry labels that are held back.
+  if (userId === null) return HELD_BACK;
+  const mayReview = can(roles, 'review') ? Prisma.sql`NOT r."labelsShown"` : Prisma.sql`FALSE`;
+  // A review that became final keeps nobody blind if the run is later asked for more.
+  const awaitsOthers = Prisma.sql`EXISTS (
+    SELECT 1 FROM "Review" own WHERE own."runId" = r.id AND own."userId" = ${userId}
+      AND (own."lockedAt" IS NULL OR NOT r."labelsShown"))`;
+  const isReviewing = Prisma.sql`EXISTS (SELECT 1 FROM "Assignment" held
+    WHERE held."runId" = r.id AND held."userId" = ${userId} AND held.state = 'active')`;
+  return Prisma.sql`(
+    ((r."closedAt" IS NULL AND (${mayReview} OR ${awaitsOthers})) OR ${HELD_BACK} OR ${isReviewing})
+    AND NOT ${exposedSql(viewer)})`;
+}
+
+/** The viewer may know the run's state and how many reviews it has. */
 export function visibleSql(viewer: Viewer): Prisma.Sql {
   if (!can(viewer.roles, 'readLabels')) return Prisma.sql`FALSE`;
   return Prisma.sql`(r."projectId" = ${viewer.project.id} AND NOT ${blindSql(viewer)})`;
 }
 
 /**
- * Runs whose labels' content may go into the viewer's tables, figures and exports. Open runs stay
- * out for everyone: a lead who is no annotator today could be one tomorrow.
+ * The viewer may read what the run's labels say. That waits for all its reviews even if the viewer
+ * does not review, since a lead who is no annotator today could be one tomorrow.
  */
 export function closedSql(viewer: Viewer): Prisma.Sql {
   return Prisma.sql`(r."closedAt" IS NOT NULL AND ${visibleSql(viewer)})`;
 }
 
-const SETTLED_ANSWERS = Prisma.sql`(r."closedAt" IS NOT NULL OR r.purpose IN ('training', 'check'))`;
+// ---------------------------------------------------------------- Runs
+
+/** The columns of "Run" that hold a label or depend on what labels say. Prisma can `omit` them. */
+export const RUN_LABELS = {
+  ...{ state: true, reviewsIn: true, disputeReasons: true, distance: true, trustedLabel: true },
+  ...{ finalLabel: true, finalVerdict: true, finalStep: true, finalClass: true },
+  ...{ referral: true, extraWanted: true, extraNote: true, precedentNote: true, formerNote: true },
+  ...{ rulingLeaseUserId: true, rulingLeaseUntil: true, rulingLeaseTabs: true },
+} as const;
+
+export type RunRow = Omit<Row.Run, keyof typeof RUN_LABELS>;
+
+const RUN_COLUMNS = Prisma.raw(
+  Object.keys(Prisma.RunScalarFieldEnum)
+    .filter((name) => !(name in RUN_LABELS))
+    .map((name) => `r."${name}"`)
+    .join(),
+);
+
+/** Every run of every project, without the label columns. */
+export const RUNS: Table<RunRow> = Prisma.sql`(SELECT ${RUN_COLUMNS} FROM "Run" r)`;
+
+const wholeRuns = (condition: Prisma.Sql): Table<Row.Run> =>
+  Prisma.sql`(SELECT * FROM "Run" r WHERE ${condition})`;
+
+/** For states and progress. */
+export const visibleRuns = (viewer: Viewer): Table<Row.Run> => wholeRuns(visibleSql(viewer));
+
+/** For final labels in tables, figures and exports. */
+export const closedRuns = (viewer: Viewer): Table<Row.Run> => wholeRuns(closedSql(viewer));
+
+/** For one run's page: the closed runs, and those whose labels the viewer has chosen to see. */
+export const openedRuns = (viewer: Viewer): Table<Row.Run> =>
+  wholeRuns(Prisma.sql`r."projectId" = ${viewer.project.id}
+    AND (${closedSql(viewer)} OR ${exposedSql(viewer)})`);
+
+/** All the project's runs, with a state and a final label only where the viewer may know them. */
+export function maskedRuns(viewer: Viewer): Prisma.Sql {
+  const shown = (condition: Prisma.Sql, ...names: string[]): Prisma.Sql[] =>
+    names
+      .map((name) => Prisma.raw(`"${name}"`))
+      .map((column) => Prisma.sql`CASE WHEN ${condition} THEN r.${column} END AS ${column}`);
+  return Prisma.sql`(SELECT ${Prisma.join([
+    RUN_COLUMNS,
+    ...shown(visibleSql(viewer), 'state', 'reviewsIn'),
+    ...shown(closedSql(viewer), 'finalLabel', 'finalVerdict', 'finalStep', 'finalClass'),
+  ])} FROM "Run" r WHERE r."projectId" = ${viewer.project.id})`;
+}
+
+export type Dispute = Row.Run & { reviewed: boolean; proposedBy: string | null };
+
+/** The disputes that the viewer may rule on: as an adjudicator, or by consensus as a reviewer. */
+export function disputesFor(viewer: Viewer): Table<Dispute> {
+  const { project, roles } = viewer;
+  return Prisma.sql`(SELECT r.*, ${reviewedSql(viewer)} AS reviewed,
+      (SELECT "userId" FROM "Ruling" WHERE "runId" = r.id AND status = 'proposed') AS "proposedBy"
+    FROM "Run" r WHERE r."projectId" = ${project.id} AND r.state = 'disputed'
+      AND CASE WHEN ${reviewedSql(viewer)} THEN ${project.policy.consensus}::boolean
+        ELSE ${can(roles, 'adjudicate')}::boolean END
+      AND NOT ${blindSql(viewer)})`;
+}
+
+// ---------------------------------------------------------------- Labels
+
+const labelsWhere = (table: string, condition: Prisma.Sql): Prisma.Sql =>
+  Prisma.sql`(SELECT l.* FROM ${Prisma.raw(`"${table}"`)} l
+    JOIN "Run" r ON r.id = l."runId" WHERE ${condition})`;
+
+/** Everyone's reviews of the closed runs. */
+export const reviewsOf = (viewer: Viewer): Table<Row.Review> =>
+  labelsWhere('Review', closedSql(viewer));
+
+/** Everyone's rulings. A run has none until its reviews are in. */
+export const rulingsOf = (viewer: Viewer): Table<Row.Ruling> =>
+  labelsWhere('Ruling', visibleSql(viewer));
+
+/** Methods' predictions on the closed runs. */
+export const predictionsOf = (viewer: Viewer): Table<Row.Prediction> =>
+  labelsWhere('Prediction', closedSql(viewer));
+
+export const ownReviews = ({ project, userId }: Viewer): Table<Row.Review> =>
+  Prisma.sql`(SELECT * FROM "Review" WHERE "projectId" = ${project.id} AND "userId" = ${userId})`;
+
+export const ownRulings = ({ project, userId }: Viewer): Table<Row.Ruling> =>
+  Prisma.sql`(SELECT * FROM "Ruling" WHERE "projectId" = ${project.id} AND "userId" = ${userId})`;
+
+/** How the runs that the viewer reviewed were ruled. A hidden check must not reveal itself. */
+export const rulingsOnOwnReviews = (viewer: Viewer): Table<Row.Ruling> =>
+  labelsWhere(
+    'Ruling',
+    Prisma.sql`l.status = 'standing' AND r."closedAt" IS NOT NULL AND r.purpose <> 'check'
+      AND ${reviewedSql(viewer)}`,
+  );
+
+/** The viewer's answers to training runs, each with the trusted label that they are then shown. */
+export const ownTrainingAnswers = (
+  viewer: Viewer,
+): Table<Pick<Row.Review, 'id' | 'runId' | 'answer'> & Pick<Row.Run, 'trustedLabel'>> =>
+  Prisma.sql`(SELECT v.id, v."runId", v.answer, r."trustedLabel" FROM ${ownReviews(viewer)} v
+    JOIN "Run" r ON r.id = v."runId" WHERE v.kind = 'calibration' AND r.purpose = 'training')`;
+
+/** The rulings pinned in the guideline. Pinning ends blind work on a run, so any member may read. */
+export const pinnedRulings = ({ project }: Viewer): Prisma.Sql =>
+  Prisma.sql`(SELECT l.*, r."precedentNote" FROM "Ruling" l JOIN "Run" r ON r.id = l."runId"
+    WHERE l."projectId" = ${project.id} AND l.status = 'standing'
+      AND r."precedentNote" IS NOT NULL AND r."exclusionReason" IS NULL)`;
+
+const ANSWERS_FINAL = Prisma.sql`(r."closedAt" IS NOT NULL OR r.purpose IN ('training', 'check'))`;
 
 /**
- * `closedSql`, runs that closed once and were then asked for more reviews, and calibration runs.
- * No lead or adjudicator is given any of those to review.
+ * For agreement: the closed runs, calibration runs, and runs that closed once and were then asked
+ * for more reviews. No lead or adjudicator is given any of those to review.
  */
+export const comparedRuns = (viewer: Viewer): Table<Row.Run> => wholeRuns(comparedSql(viewer));
+
 export function comparedSql(viewer: Viewer): Prisma.Sql {
-  return Prisma.sql`((${SETTLED_ANSWERS} OR r."labelsShown") AND ${visibleSql(viewer)})`;
+  return Prisma.sql`((${ANSWERS_FINAL} OR r."labelsShown") AND ${visibleSql(viewer)})`;
+}
+
+/** The reviews of the compared runs, less those that an open run is still collecting. */
+export const comparedReviews = (viewer: Viewer): Table<Row.Review> =>
+  labelsWhere(
+    'Review',
+    Prisma.sql`${comparedSql(viewer)} AND (${ANSWERS_FINAL} OR l."lockedAt" IS NOT NULL)
+      AND l.verdict IS NOT NULL AND l.kind IN ('standard', 'extra', 'calibration', 'trusted')`,
+  );
+
+/** A live run's warning is a model's label. Prisma can `omit` this. */
+export const LIVE_LABELS = { warning: true } as const;
+
+/** The warnings of the live runs that the caller is on record as watching. A harness gets all. */
+export function liveWarnings({ actor, project, userId }: ProjectContext): Prisma.Sql {
+  const isPerson = actor.kind === 'user' && actor.token?.projectId == null;
+  return Prisma.sql`(SELECT id, warning FROM "LiveRun" live WHERE "projectId" = ${project.id}
+    AND (NOT ${isPerson}::boolean OR EXISTS (
+      SELECT 1 FROM "LiveWatcher" WHERE "liveRunId" = live.id AND "userId" = ${userId})))`;
+}
+
+// ---------------------------------------------------------------- Reads with no filter
+
+const EVERYTHING = {
+  runs: Prisma.raw('"Run"') as Table<Row.Run>,
+  reviews: Prisma.raw('"Review"') as Table<Row.Review>,
+  rulings: Prisma.raw('"Ruling"') as Table<Row.Ruling>,
+  predictions: Prisma.raw('"Prediction"') as Table<Row.Prediction>,
+};
+
+/** Each use of labels that ignores the viewer, with the reason why nobody learns from it. */
+export const UNFILTERED = {
+  /**
+   * Who reviewed which run and when, without the answers, for handing out work and naming reviewers.
+   * Join it to `visibleRuns` before counting it for someone.
+   */
+  whoReviewed: Prisma.sql`(SELECT id, "projectId", "runId", "userId", "reviewerKey", origin, source,
+    annotator, kind, assisted, "activeMs", "submittedAt" FROM "Review")`,
+  /** Works out runs' states from their labels. The result is stored and read through the filter. */
+  settling: EVERYTHING,
+  /** The caller has just called `unblind` on these runs, or holds a row from a filtered table. */
+  alreadyShown: EVERYTHING,
+  /** A lead's change reaches blind runs too. Its reply counts only the visible ones. */
+  bulkChange: EVERYTHING,
+  /** Matches a file's labels with the stored ones, or takes them out again. It shows no answer. */
+  importing: EVERYTHING,
+  /** A release holds only closed runs, and opening one calls `unblind`. */
+  releasing: EVERYTHING,
+};
+
+// ---------------------------------------------------------------- Common queries
+
+/** The rows of a table of labels that are on these runs, oldest first. */
+export function labelsOn<T>(db: Db, table: Table<T>, runIds: number[]): Promise<T[]> {
+  return db.$queryRaw`SELECT * FROM ${table} l WHERE "runId" = ANY(${runIds}::int[]) ORDER BY id`;
+}
+
+/** A run's row in a table of runs, if that table holds it. */
+export async function runIn<T>(db: Db, table: Table<T>, id: number): Promise<T | undefined> {
+  return (await db.$queryRaw<T[]>`SELECT * FROM ${table} r WHERE id = ${id}`)[0];
+}
+
+/** Which of these runs meet a condition. */
+export async function runsWhere(db: Db, ids: number[], where: Prisma.Sql): Promise<Set<number>> {
+  const rows = await db.$queryRaw<{ id: number }[]>`
+    SELECT r.id FROM ${RUNS} r WHERE r.id = ANY(${ids}::int[]) AND ${where}`;
+  return new Set(rows.map((row) => row.id));
+}
+
+export async function runMeets(db: Db, id: number, where: Prisma.Sql): Promise<boolean> {
+  return (await runsWhere(db, [id], where)).size > 0;
+}
+
+export async function countRows(db: Db, table: Prisma.Sql, where?: Prisma.Sql): Promise<number> {
+  const [row] = await db.$queryRaw<{ count: number }[]>`
+    SELECT count(*)::int FROM ${table} r WHERE ${where ?? Prisma.sql`TRUE`}`;
+  return row?.count ?? 0;
+}
+
+/** How many runs the viewer's figures leave out, so that a page can say so. */
+export function countBlindRuns(viewer: Viewer, among = Prisma.sql`TRUE`): Promise<number> {
+  const where = Prisma.sql`r."projectId" = ${viewer.project.id} AND ${among} AND ${blindSql(viewer)}`;
+  return countRows(viewer.db, RUNS, where);
 }
 
 /** On "Review" v of a compared run: it is not one of those that an open run is still collecting. */
 export const COMPARED_REVIEW = Prisma.sql`(v.verdict IS NOT NULL
   AND v.kind IN ('standard', 'extra', 'calibration', 'trusted')
-  AND (${SETTLED_ANSWERS} OR v."lockedAt" IS NOT NULL))`;
+  AND (${ANSWERS_FINAL} OR v."lockedAt" IS NOT NULL))`;
 
 /** Runs whose ruling an annotator may read: those they have reviewed, once all reviews are in. */
 export function reviewedAndClosedSql({ userId }: Viewer): Prisma.Sql {
   return Prisma.sql`(r."closedAt" IS NOT NULL AND EXISTS (
     SELECT 1 FROM "Review" own WHERE own."runId" = r.id AND own."userId" = ${userId}))`;
-}
-
-/** Which of these runs meet a condition above. */
-export async function runsWhere(
-  db: Viewer['db'],
-  ids: number[],
-  condition: Prisma.Sql,
-): Promise<Set<number>> {
-  const rows = await db.$queryRaw<{ id: number }[]>`
-    SELECT r.id FROM "Run" r WHERE r.id = ANY(${ids}::int[]) AND ${condition}`;
-  return new Set(rows.map((row) => row.id));
-}
-
-/** How many runs the viewer's aggregates leave out, so that a page can say so. */
-export async function countBlindRuns(viewer: Viewer, among = Prisma.sql`TRUE`): Promise<number> {
-  const [row] = await viewer.db.$queryRaw<{ count: number }[]>`
-    SELECT count(*)::int FROM "Run" r
-    WHERE r."projectId" = ${viewer.project.id} AND ${among} AND ${blindSql(viewer)}`;
-  return row?.count ?? 0;
 }
 
 export async function countHeldBack({ db, project }: Viewer): Promise<number> {

@@ -9,6 +9,7 @@ import {
 } from '@/lib/core/release/splits';
 import { splitLineSchema } from '@/lib/formats/release/lines';
 import { readReleaseLines } from '@/lib/formats/release/read';
+import { RUNS } from '../labels/visibility';
 import type { Db } from '../platform/db';
 import { openManifest, recordedManifest } from './stored-release';
 
@@ -53,6 +54,6 @@ export async function placeProjectRuns(
   const runs = await db.$queryRaw<TaskOfRun[]>`
     SELECT digest AS id, "taskId", left(encode(sha256(convert_to(
       coalesce(nullif(btrim(regexp_replace(task, '[[:space:]]+', ' ', 'g')), ''), digest), 'UTF8')), 'hex'), 16) AS "taskDigest"
-    FROM "Run" WHERE "projectId" = ${projectId} ORDER BY digest COLLATE "C"`;
+    FROM ${RUNS} r WHERE "projectId" = ${projectId} ORDER BY digest COLLATE "C"`;
   return placeRuns(runs, settings, earlier);
 }

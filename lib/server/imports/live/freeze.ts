@@ -3,6 +3,7 @@ import type { Run } from '@/lib/core/trace/run';
 import { storableText } from '@/lib/core/trace/text';
 import { finishRun, type Image, type RunDraft } from '@/lib/formats';
 import { otlpRun, type OtlpSpan } from '@/lib/formats/opentelemetry';
+import { lockRuns } from '../../labels/find-run';
 import { settleRuns } from '../../labels/settle-runs';
 import { writeAudit } from '../../platform/audit';
 import { loadProject, type Project } from '../../platform/context';
@@ -54,7 +55,7 @@ export async function assembleRun(db: Db, live: LiveRow): Promise<Assembled> {
 /** A run that was frozen too early leaves the queue, unless anyone has begun to work on it. */
 async function retire(db: Db, project: Project, runId: number, successor: string): Promise<void> {
   // A claim under way commits first, so that the next statement sees it.
-  await db.$executeRaw`SELECT 1 FROM "Run" WHERE id = ${runId} FOR NO KEY UPDATE`;
+  await lockRuns(db, [runId]);
   const none = { none: {} };
   const unused = { assignments: none, reviews: none, rulings: none, liveRuns: none };
   const { count } = await db.run.updateMany({

@@ -1,12 +1,16 @@
 import { Refusal } from '@/lib/core/errors';
 import { stepSchema, type Step } from '@/lib/core/trace/step';
+import { LIVE_LABELS } from '../../labels/visibility';
 import type { ProjectContext } from '../../platform/context';
 import type { Db, Prisma } from '../../platform/db';
 
 type Scope = Pick<ProjectContext, 'db' | 'project'>;
 
 export const WITH_RUN = { run: { select: { digest: true } } } as const;
-export type LiveRow = Prisma.LiveRunGetPayload<{ include: typeof WITH_RUN }>;
+export type LiveRow = Prisma.LiveRunGetPayload<{
+  include: typeof WITH_RUN;
+  omit: typeof LIVE_LABELS;
+}>;
 
 /** How many of a run's latest steps its page shows. */
 export const LATEST_STEPS = 20;
@@ -18,6 +22,7 @@ export async function findLiveRun({ db, project }: Scope, sourceId: string): Pro
   const live = await db.liveRun.findUnique({
     where: { projectId_sourceId: { projectId: project.id, sourceId } },
     include: WITH_RUN,
+    omit: LIVE_LABELS,
   });
   if (!live) throw new Refusal('not_found', `No live run "${sourceId}" has been opened.`);
   return live;
@@ -49,7 +54,7 @@ export function updateLiveRun(
   { id }: LiveRow,
   data: Prisma.LiveRunUncheckedUpdateInput,
 ): Promise<LiveRow> {
-  return db.liveRun.update({ where: { id }, data, include: WITH_RUN });
+  return db.liveRun.update({ where: { id }, data, include: WITH_RUN, omit: LIVE_LABELS });
 }
 
 export async function readLiveSteps(

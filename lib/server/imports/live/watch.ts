@@ -12,6 +12,8 @@ import type { Outcome } from '@/lib/core/trace/run';
 import { storableText } from '@/lib/core/trace/text';
 import { ABSTAIN, type Attribution } from '@/lib/eval/method';
 import type { RunFacts } from '@/lib/formats/format';
+import { LIVE_LABELS, liveWarnings } from '../../labels/visibility';
+import type { ProjectContext } from '../../platform/context';
 import { operation } from '../../platform/operation';
 import { cursorId, toPage } from '../../platform/paging';
 import {
@@ -22,14 +24,22 @@ import {
   WITH_RUN,
   type LiveRow,
 } from './live-run';
-import { hiddenWarnings, watch } from './watchers';
+import { watch, watchUnasked } from './watchers';
 
 export function toWarning({ step, confidence, feedback }: Attribution): Warning {
   return { suspectStep: step, confidence, feedback: feedback ? storableText(feedback) : null };
 }
 
-function warningOf({ warning }: LiveRow): Warning {
-  return warning ? warningSchema.parse(warning) : toWarning(ABSTAIN);
+/** The warnings that the caller may see, by live run. */
+export async function loadWarnings(
+  ctx: ProjectContext,
+  runs: LiveRow[],
+): Promise<Map<number, Warning>> {
+  const rows = await ctx.db.$queryRaw<{ id: number; warning: unknown }[]>`
+    SELECT * FROM ${liveWarnings(ctx)} w WHERE id = ANY(${runs.map(({ id }) => id)}::int[])`;
+  return new Map(
+    rows.map(({ id, warning }) => [id, warningSchema.parse(warning ?? toWarning(ABSTAIN))]),
+  );
 }
 
 /** What the harness has stated about the run, on opening and on closing it. */
@@ -46,28 +56,28 @@ function standingOf(live: LiveRow): Omit<LiveReply, keyof Warning> {
   return { id, state, stepCount, problem, run: live.run?.digest ?? null };
 }
 
-export function toReply(live: LiveRow): LiveReply {
-  return { ...standingOf(live), ...warningOf(live) };
+export function toReply(live: LiveRow, warning = toWarning(ABSTAIN)): LiveReply {
+  return { ...standingOf(live), ...warning };
 }
 
-export function toLiveRun(live: LiveRow, showWarning: boolean): LiveRun {
+export function toLiveRun(live: LiveRow, warning?: Warning): LiveRun {
   const { task = live.spanTask, outcome } = factsOf(live);
   return {
     ...standingOf(live),
     task: clip(task, 300),
-    outcome: showWarning ? outcome : null,
+    outcome: warning ? outcome : null,
     spanCount: live.spanCount,
     closedBy: live.closedBy,
     openedAt: live.openedAt.toISOString(),
     heardAt: live.heardAt.toISOString(),
-    warning: showWarning ? warningOf(live) : null,
+    warning: warning ?? null,
   };
 }
 
 export const getLiveRun = operation(contracts.getLiveRun, async (ctx, input) => {
   const live = await findLiveRun(ctx, input.id);
-  const hidden = await hiddenWarnings(ctx, [live]);
-  const view = toLiveRun(live, !hidden.has(live.id));
+  await watchUnasked(ctx, [live]);
+  const view = toLiveRun(live, (await loadWarnings(ctx, [live])).get(live.id));
   const steps = await readLiveSteps(ctx.db, live, {
     OR: [
       { number: { gt: live.stepCount - LATEST_STEPS, lte: live.stepCount } },
@@ -85,11 +95,13 @@ export const listLiveRuns = operation(contracts.listLiveRuns, async (ctx, input)
       id: { lt: cursorId(input.cursor) },
     },
     include: WITH_RUN,
+    omit: LIVE_LABELS,
     orderBy: { id: 'desc' },
     take: input.limit + 1,
   });
-  const hidden = await hiddenWarnings(ctx, rows.slice(0, input.limit));
-  const page = toPage(rows, input.limit, (live) => toLiveRun(live, !hidden.has(live.id)));
+  await watchUnasked(ctx, rows.slice(0, input.limit));
+  const warnings = await loadWarnings(ctx, rows);
+  const page = toPage(rows, input.limit, (live) => toLiveRun(live, warnings.get(live.id)));
   return { ...page, silenceMinutes: SILENCE_MINUTES };
 });
 

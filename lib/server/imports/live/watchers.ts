@@ -8,7 +8,7 @@ import { writeAudit } from '../../platform/audit';
 import { OPERATOR, type Project, type ProjectContext } from '../../platform/context';
 import { transaction, type Db } from '../../platform/db';
 import type { LiveRow } from './live-run';
-import { toReply } from './watch';
+import { loadWarnings, toReply } from './watch';
 
 // A warning is a model's label. Nobody is shown one until they are on record as its watcher.
 
@@ -68,17 +68,13 @@ export async function watch(
   await ctx.audit({ action: 'live.watch', detail: { liveRuns: ids, runs: ids.length } });
 }
 
-/** For a read: the runs whose warnings stay hidden until the caller asks for them. */
-export async function hiddenWarnings(ctx: ProjectContext, runs: LiveRow[]): Promise<Set<number>> {
-  const fresh = await unwatched(ctx, runs);
-  if (!fresh.length || can(ctx.roles, 'review')) return new Set(fresh.map(({ id }) => id));
-  // A lead who does not annotate is not asked, but could annotate tomorrow, so it is recorded.
+/** A lead who does not annotate is shown warnings unasked, but could annotate later, so it is recorded. */
+export async function watchUnasked(ctx: ProjectContext, runs: LiveRow[]): Promise<void> {
+  const fresh = can(ctx.roles, 'review') ? [] : await unwatched(ctx, runs);
+  if (!fresh.length) return;
   const blind = await runsWhere(ctx.db, fresh.flatMap(frozenAs), blindSql(ctx));
-  const isBlind = (live: LiveRow): boolean => frozenAs(live).some((id) => blind.has(id));
-  const hidden = new Set(fresh.filter(isBlind).map(({ id }) => id));
-  const shown = fresh.filter(({ id }) => !hidden.has(id));
+  const shown = fresh.filter((live) => !frozenAs(live).some((id) => blind.has(id)));
   if (shown.length) await transaction((tx) => watch(onTransaction(ctx, tx), shown, false));
-  return hidden;
 }
 
 /** The reply to a write. A project token stands for a harness; any other caller is a person. */
@@ -89,7 +85,7 @@ export async function replyTo(
 ): Promise<LiveReply> {
   const isHarness = ctx.actor.kind === 'user' && ctx.actor.token?.projectId != null;
   if (!isHarness) await watch(ctx, [live], confirmed);
-  return toReply(live);
+  return toReply(live, (await loadWarnings(ctx, [live])).get(live.id));
 }
 
 /** Whoever watched a live run, or saw an earlier part's labels, is not blind to the frozen run. */
