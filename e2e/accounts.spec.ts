@@ -26,6 +26,7 @@ test('changing a password ends other sign-ins, and a token works until revoked',
   const headers = { authorization: `Bearer ${await page.getByLabel('New token').inputValue()}` };
   expect(await (await request.get('/api/v1/me', { headers })).json()).toMatchObject({ email });
   await page.getByRole('button', { name: 'Revoke' }).click();
+  await page.getByRole('dialog').getByRole('button', { name: 'Revoke' }).click();
   await expect(page.getByRole('button', { name: 'Revoke' })).toBeHidden();
   expect((await request.get('/api/v1/me', { headers })).status()).toBe(401);
 });
@@ -102,5 +103,6 @@ test("a lead revokes another lead's project token", async ({ page }) => {
   await visit(page, `/p/${project.slug}/live`);
   const row = page.getByRole('listitem').filter({ hasText: `made by ${maker.name}` });
   await row.getByRole('button', { name: 'Revoke' }).click();
+  await page.getByRole('dialog').getByRole('button', { name: 'Revoke' }).click();
   await expect(row).toBeHidden();
 });

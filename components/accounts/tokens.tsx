@@ -1,6 +1,7 @@
 'use client';
 
 import { useState, type ReactNode } from 'react';
+import { ConfirmButton } from '@/components/ui/dialog';
 import type { ListedToken } from '@/lib/core/api/tokens';
 import { api } from '../api/client';
 import { useAction } from '../api/use-action';
@@ -68,9 +69,15 @@ export function Tokens({ items, project }: { items: Token[]; project?: string })
                 'Never used'
               )}
             </span>
-            <Button size="sm" variant="ghost" onClick={() => revoke(id)}>
+            <ConfirmButton
+              size="sm"
+              variant="ghost"
+              question={`Revoke the token "${name}"?`}
+              consequence="Any script that uses it stops working at once. This cannot be undone, but you can create a new token."
+              onConfirm={() => revoke(id)}
+            >
               Revoke
-            </Button>
+            </ConfirmButton>
           </li>
         ))}
       </ul>

@@ -1,4 +1,5 @@
-import { useEffect, useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
+import { useLoad } from '@/components/api/use-api';
 import type { Correction } from '@/lib/core/labels/answer';
 import type { Step } from '@/lib/core/trace/step';
 import { partText } from '@/lib/core/trace/text';
@@ -8,13 +9,9 @@ import { useReader } from '../trace/store/state';
 /** A step with nothing cut. Undefined while it loads, and null if it cannot be had. */
 export function useStep(number: number): Step | null | undefined {
   const loadStep = useReader((state) => state.loadStep);
-  const [loaded, setLoaded] = useState<{ number: number; step: Step | null }>();
-  useEffect(() => {
-    void loadStep(number)
-      .catch(() => null)
-      .then((step) => setLoaded({ number, step }));
-  }, [loadStep, number]);
-  return loaded?.number === number ? loaded.step : undefined;
+  const run = useReader((state) => state.run.id);
+  const { data, error } = useLoad([run, number], () => loadStep(number));
+  return error ? null : data;
 }
 
 export function CorrectionDiff({ correction }: { correction: Correction }): ReactNode {

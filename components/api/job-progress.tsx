@@ -1,14 +1,19 @@
 'use client';
 
 import { useRouter } from 'next/navigation';
-import { useEffect, useEffectEvent, useState, type ReactNode } from 'react';
+import { useEffect, useEffectEvent, type ReactNode } from 'react';
 import type { JobView } from '@/lib/core/api/jobs';
 import { Button } from '../ui/button';
 import { Notice, Progress } from '../ui/status';
 import { api } from './client';
 import { useAction } from './use-action';
+import { useApi } from './use-api';
 
 const POLL_MS = 600;
+
+export function isRunning(job?: Pick<JobView, 'status'> | null): boolean {
+  return job?.status === 'queued' || job?.status === 'running';
+}
 
 /** Follows a job to its end, then calls `onEnd`, or reloads the page's data. */
 export function JobProgress({
@@ -22,24 +27,19 @@ export function JobProgress({
 }): ReactNode {
   const router = useRouter();
   const cancel = useAction({ refresh: false });
-  const [view, setView] = useState<JobView>();
+  const { data: view } = useApi(
+    'GET /projects/{project}/jobs/{job}',
+    { project, job },
+    {
+      // A failed read does not stop the polling, because a job outlasts a restart of the server.
+      refetchInterval: ({ state }) => (!state.data || isRunning(state.data)) && POLL_MS,
+      refetchIntervalInBackground: true,
+    },
+  );
   const end = useEffectEvent((ended: JobView) => (onEnd ? onEnd(ended) : router.refresh()));
-
   useEffect(() => {
-    let stopped = false;
-    const poll = async (): Promise<void> => {
-      // A server that is restarting comes back, and so does the job.
-      const next = await api('GET /projects/{project}/jobs/{job}', { project, job }).catch(
-        () => null,
-      );
-      if (stopped) return;
-      if (next) setView(next);
-      if (next && next.status !== 'queued' && next.status !== 'running') end(next);
-      else setTimeout(poll, POLL_MS);
-    };
-    void poll();
-    return () => void (stopped = true);
-  }, [project, job]);
+    if (view && !isRunning(view)) end(view);
+  }, [view]);
 
   if (view?.status === 'failed') return <Notice tone="danger">{view.error}</Notice>;
   if (view?.status === 'cancelled') return <Notice>Cancelled.</Notice>;

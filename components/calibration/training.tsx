@@ -1,11 +1,10 @@
 'use client';
 
 import { useParams } from 'next/navigation';
-import { useCallback, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
+import { useApi } from '@/components/api/use-api';
 import type { Training } from '@/lib/core/api/calibration';
 import { describeTraining } from '@/lib/core/protocol/calibration';
-import { api } from '../api/client';
-import { useLoaded } from '../trace/panels/use-loaded';
 import { ButtonLink } from '../ui/button';
 import { Card } from '../ui/page';
 import { Badge, Progress } from '../ui/status';
@@ -52,9 +51,7 @@ export function TrainingCard({
 /** The same on the review page, which moves on without a reload and so has to ask each time. */
 export function CurrentTraining({ brief }: { brief?: boolean }): ReactNode {
   const { project } = useParams<{ project: string }>();
-  const { value: training } = useLoaded(
-    useCallback(() => api('GET /projects/{project}/training', { project }), [project]),
-  );
+  const { data: training } = useApi('GET /projects/{project}/training', { project });
   if (!training || !hasRound(training)) return null;
   return brief ? (
     <TrainingProgress training={training} />

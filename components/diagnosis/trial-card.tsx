@@ -1,9 +1,10 @@
 import Link from 'next/link';
 import { useEffect, useEffectEvent, useState, type ReactNode } from 'react';
+import { useApi } from '@/components/api/use-api';
+import { useUnblind } from '@/components/api/use-unblind';
 import type { Diagnosis } from '@/lib/core/api/diagnosis';
 import { api } from '../api/client';
 import { useAction } from '../api/use-action';
-import { useUnblind } from '../api/use-unblind';
 import { Button } from '../ui/button';
 import { Field, Input, Select } from '../ui/form';
 import { Card } from '../ui/page';
@@ -11,8 +12,6 @@ import { Notice } from '../ui/status';
 import { ValidationLog } from './validation-log';
 
 const TYPING_PAUSE_MS = 200;
-
-type Listed = { id: string; sourceId: string; task: string };
 
 export function RunPicker({
   project,
@@ -24,25 +23,14 @@ export function RunPicker({
   onChange(run?: string): void;
 }): ReactNode {
   const [search, setSearch] = useState('');
-  const [runs, setRuns] = useState<Listed[]>();
-  const list = useEffectEvent((found: Listed[]) => {
-    setRuns(found);
-    onChange(found[0]?.id);
-  });
-  useEffect(() => {
-    let stale = false;
-    const timer = setTimeout(async () => {
-      const found = await api('GET /projects/{project}/constraints/runs', {
-        project,
-        search,
-      }).catch(() => []);
-      if (!stale) list(found);
-    }, TYPING_PAUSE_MS);
-    return () => {
-      stale = true;
-      clearTimeout(timer);
-    };
-  }, [project, search]);
+  const { latest, error } = useApi(
+    'GET /projects/{project}/constraints/runs',
+    { project, search },
+    { delayMs: TYPING_PAUSE_MS },
+  );
+  const runs = error ? [] : latest;
+  const chooseFirst = useEffectEvent(() => onChange(runs?.[0]?.id));
+  useEffect(() => chooseFirst(), [latest, error]);
 
   return (
     <>

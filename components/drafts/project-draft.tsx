@@ -1,8 +1,8 @@
-import { useEffect, useLayoutEffect, useState, type ReactNode } from 'react';
+import { useLayoutEffect, useState, type ReactNode } from 'react';
 import { createStore, useStore, type StoreApi } from 'zustand';
+import { useLoad } from '@/components/api/use-api';
 import type { StoredDraft } from '@/lib/core/api/draft-fields';
 import type { DraftSubject, ProjectDraft } from '@/lib/core/api/drafts';
-import { errorMessage } from '@/lib/core/errors';
 import { sameData } from '@/lib/core/json';
 import { apiWithTimeout } from '../api/client';
 import { Button } from '../ui/button';
@@ -83,24 +83,18 @@ export function WithProjectDraft<S extends DraftSubject>({
   subject,
   children,
 }: Target<S> & { children(editor: DraftEditor<ProjectDraft<S>>): ReactNode }): ReactNode {
-  const [opened, setOpened] = useState<Opened<ProjectDraft<S>>>();
-  const [failure, setFailure] = useState<string | null>(null);
-  useEffect(() => {
-    if (failure !== null) return;
-    let wanted = true;
-    open({ project, subject }).then(
-      (result) => wanted && setOpened(result),
-      (error: unknown) => wanted && setFailure(errorMessage(error)),
-    );
-    return () => void (wanted = false);
-  }, [project, subject, failure]);
+  const {
+    data: opened,
+    error,
+    reload,
+  } = useLoad([project, subject], () => open({ project, subject }));
 
   if (opened) return <Editing opened={opened}>{children}</Editing>;
-  if (failure === null) return <div aria-busy className="h-32" />;
+  if (!error) return <div aria-busy className="h-32" />;
   return (
     <Notice tone="danger" className="flex items-center justify-between gap-2">
-      The editor could not be opened. {failure}
-      <Button size="sm" onClick={() => setFailure(null)}>
+      The editor could not be opened. {error}
+      <Button size="sm" onClick={reload}>
         Try again
       </Button>
     </Notice>

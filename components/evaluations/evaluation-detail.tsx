@@ -1,5 +1,6 @@
 import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { isRunning } from '@/components/api/job-progress';
 import type { OutputOf } from '@/lib/core/api/routes';
 import type { Report } from '@/lib/core/evaluation/report';
 import { dataSummary, rankedMethods, reportTables } from '@/lib/core/evaluation/tables';
@@ -10,7 +11,7 @@ import { LinkTabs, projectHref } from '../ui/links';
 import { Card, EmptyState, Page } from '../ui/page';
 import { Notice } from '../ui/status';
 import { DeleteEvaluation, OpenReport } from './evaluation-actions';
-import { isRunning, Unfinished } from './evaluation-list';
+import { Unfinished } from './evaluation-list';
 import { MissList, type Misses } from './miss-list';
 import { Leaderboard, LeadTimeCharts, Provenance } from './report-views';
 
@@ -113,7 +114,7 @@ export function EvaluationDetail({
             {name}
           </a>
         ))}
-      {!isRunning(evaluation) && <DeleteEvaluation {...at} />}
+      {!isRunning(evaluation.job) && <DeleteEvaluation {...at} />}
     </>
   );
   return (

@@ -1,5 +1,6 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { isRunning } from '@/components/api/job-progress';
 import type { EvaluationView } from '@/lib/core/api/evaluations';
 import type { OutputOf } from '@/lib/core/api/routes';
 import { JobProgress } from '../api/job-progress';
@@ -8,10 +9,6 @@ import { PageLinks, projectHref } from '../ui/links';
 import { Card } from '../ui/page';
 import { Table, Td, Th } from '../ui/table';
 import { Time } from '../ui/time';
-
-export function isRunning({ job }: EvaluationView): boolean {
-  return job?.status === 'queued' || job?.status === 'running';
-}
 
 /** The progress of an evaluation that has no report yet, or why it stopped. */
 export function Unfinished({
@@ -22,7 +19,7 @@ export function Unfinished({
   evaluation: EvaluationView;
 }): ReactNode {
   const { job } = evaluation;
-  if (job && isRunning(evaluation)) return <JobProgress project={project} job={job.id} />;
+  if (job && isRunning(job)) return <JobProgress project={project} job={job.id} />;
   return <p className="wrap-anywhere text-danger">{job?.error ?? 'Cancelled.'}</p>;
 }
 

@@ -1,12 +1,13 @@
 'use client';
 
 import { useRouter } from 'next/navigation';
-import { useEffect, useState, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
+import { useApi } from '@/components/api/use-api';
 import type { ProjectDraft } from '@/lib/core/api/drafts';
 import type { Guideline } from '@/lib/core/api/projects';
 import { isRefusal } from '@/lib/core/errors';
 import { taxonomyText } from '@/lib/core/guidelines/edit-taxonomy';
-import { api, apiWithTimeout } from '../api/client';
+import { apiWithTimeout } from '../api/client';
 import { useAction } from '../api/use-action';
 import type { DraftParts } from '../drafts/draft-differences';
 import { DiscardButton, WithProjectDraft, type DraftEditor } from '../drafts/project-draft';
@@ -30,17 +31,10 @@ function guidelineParts({ text, taxonomy, note }: GuidelineDraft): DraftParts {
 
 /** The published version that the draft started from, once it has been fetched. */
 function useBase(project: string, version: number, newest: GuidelineDraft): Content | undefined {
-  const [older, setOlder] = useState<Guideline>();
   const isNewest = version === newest.baseVersion;
-  useEffect(() => {
-    if (isNewest) return;
-    // Without it, the changes are shown against the newest version.
-    api('GET /projects/{project}/guideline', { project, version }).then(
-      ({ guideline }) => setOlder(guideline),
-      () => undefined,
-    );
-  }, [project, version, isNewest]);
-  return isNewest ? newest : older?.version === version ? older : undefined;
+  const route = 'GET /projects/{project}/guideline';
+  const { data } = useApi(route, { project, version }, { enabled: !isNewest });
+  return isNewest ? newest : data?.guideline;
 }
 
 function GuidelineForm({

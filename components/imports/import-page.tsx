@@ -2,18 +2,19 @@
 
 import { useRouter } from 'next/navigation';
 import { useState, type ReactNode } from 'react';
+import { isRunning } from '@/components/api/job-progress';
+import { useUnblind } from '@/components/api/use-unblind';
 import type { ImportOptions, ImportView } from '@/lib/core/api/imports';
 import { plural } from '@/lib/core/format';
 import { api, apiUrl } from '../api/client';
 import { JobProgress } from '../api/job-progress';
 import { useAction } from '../api/use-action';
-import { useUnblind } from '../api/use-unblind';
 import { UnlessArchived } from '../ui/archived';
 import { Button, ButtonLink } from '../ui/button';
 import { Card, Page } from '../ui/page';
 import { Notice } from '../ui/status';
 import { Time } from '../ui/time';
-import { ImportStatus, importTitle, isWorking } from './import-status';
+import { ImportStatus, importTitle } from './import-status';
 import { LabelPlacements, OptionsForm, SampleRun } from './preview';
 import { OriginalFiles, ReportView, type FilePage } from './report-view';
 import { UndoImport } from './undo-import';
@@ -51,7 +52,7 @@ export function ImportPage({
   const on = { project, import: view.id };
   const { started, job, preview, report } = view;
   const result = report ?? preview;
-  const working = isWorking(view) && !result;
+  const working = isRunning(job) && !result;
   const unanswered = Boolean(preview?.needsStepBase);
   const isChosen = options.labels !== 'reviews' || options.stepBase !== undefined;
   const hasOptions = Boolean(preview?.labels) || unanswered || isChosen;

@@ -1,11 +1,8 @@
 import type { ReactNode } from 'react';
+import { isRunning } from '@/components/api/job-progress';
 import type { ImportSummary } from '@/lib/core/api/imports';
 import { formatCount, plural } from '@/lib/core/format';
 import { Badge, type Tone } from '../ui/status';
-
-export function isWorking({ job }: ImportSummary): boolean {
-  return job?.status === 'queued' || job?.status === 'running';
-}
 
 function status(summary: ImportSummary): [string, Tone] {
   const { started, report, job } = summary;
@@ -13,7 +10,7 @@ function status(summary: ImportSummary): [string, Tone] {
   if (summary.undoneAt) return ['Undone', 'neutral'];
   if (report?.totals.rejected) return [`${formatCount(report.totals.rejected)} rejected`, 'warn'];
   if (report) return ['Imported', 'ok'];
-  if (isWorking(summary)) return ['Importing', 'accent'];
+  if (isRunning(job)) return ['Importing', 'accent'];
   if (job?.status === 'failed') return ['Failed', 'danger'];
   return [job ? 'Cancelled' : 'Unfinished', 'neutral'];
 }

@@ -1,18 +1,17 @@
 'use client';
 
 import Link from 'next/link';
-import { useCallback, useState, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
+import { useApi } from '@/components/api/use-api';
 import type { LiveRun } from '@/lib/core/api/live';
 import type { OutputOf } from '@/lib/core/api/routes';
 import { formatCount } from '@/lib/core/format';
-import { api } from '../api/client';
 import { Button } from '../ui/button';
 import { Card } from '../ui/page';
 import { Notice } from '../ui/status';
 import { Table, Td, Th } from '../ui/table';
 import { Time } from '../ui/time';
-import { LiveState, ShowWarnings, WarningText } from './live-status';
-import { usePolled } from './use-polled';
+import { LiveState, POLLING, ShowWarnings, WarningText } from './live-status';
 
 interface LiveListProps {
   project: string;
@@ -52,13 +51,9 @@ function Row({ project, run }: { project: string; run: LiveRun }): ReactNode {
 
 export function LiveList({ project, state, limit, initial }: LiveListProps): ReactNode {
   const [cursor, setCursor] = useState<string>();
-  const read = useCallback(
-    (signal: AbortSignal) =>
-      api('GET /projects/{project}/live-runs', { project, state, limit, cursor }, { signal }),
-    [project, state, limit, cursor],
-  );
-  const { data, error, reload } = usePolled(initial, read);
-  const { items, nextCursor } = data;
+  const input = { project, state, limit, cursor };
+  const { latest, error, reload } = useApi('GET /projects/{project}/live-runs', input, POLLING);
+  const { items, nextCursor } = latest ?? initial;
   const hidden = items.filter((run) => !run.warning).map((run) => run.id);
   const { title, empty } = WORDS[state];
   const actions = (
@@ -79,7 +74,7 @@ export function LiveList({ project, state, limit, initial }: LiveListProps): Rea
   return (
     <Card title={title} description={items.length ? undefined : empty} actions={actions} flush>
       <Notice tone="warn" className="mx-4 mb-3">
-        {error}
+        {error && `${error} Trying again.`}
       </Notice>
       {items.length > 0 && (
         <Table label={title}>

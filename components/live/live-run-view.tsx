@@ -1,16 +1,15 @@
 'use client';
 
-import { useCallback, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
+import { useApi } from '@/components/api/use-api';
 import type { OutputOf } from '@/lib/core/api/routes';
 import { plural } from '@/lib/core/format';
-import { api } from '../api/client';
 import { StepList } from '../trace/step-card';
 import { ButtonLink } from '../ui/button';
 import { Card, EmptyState, Page } from '../ui/page';
 import { Notice } from '../ui/status';
 import { Time } from '../ui/time';
-import { LiveState, ShowWarnings, WarningText, warningTone } from './live-status';
-import { usePolled } from './use-polled';
+import { LiveState, POLLING, ShowWarnings, WarningText, warningTone } from './live-status';
 
 interface LiveRunViewProps {
   project: string;
@@ -19,12 +18,8 @@ interface LiveRunViewProps {
 
 export function LiveRunView({ project, initial }: LiveRunViewProps): ReactNode {
   const { id } = initial;
-  const read = useCallback(
-    (signal: AbortSignal) =>
-      api('GET /projects/{project}/live-runs/{id}', { project, id }, { signal }),
-    [project, id],
-  );
-  const { data: live, error, reload } = usePolled(initial, read);
+  const route = 'GET /projects/{project}/live-runs/{id}';
+  const { data: live = initial, error, reload } = useApi(route, { project, id }, POLLING);
   const { warning, steps } = live;
   const marks = warning?.suspectStep
     ? [{ step: warning.suspectStep, label: 'Suspect', tone: warningTone(warning) }]
@@ -52,7 +47,7 @@ export function LiveRunView({ project, initial }: LiveRunViewProps): ReactNode {
           Last heard <Time value={live.heardAt} />
         </span>
       </div>
-      <Notice tone="warn">{error ?? live.problem}</Notice>
+      <Notice tone="warn">{error ? `${error} Trying again.` : live.problem}</Notice>
       <Card
         title="Warning"
         actions={<ShowWarnings project={project} ids={warning ? [] : [id]} onShown={reload} />}

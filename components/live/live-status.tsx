@@ -2,10 +2,10 @@
 
 import { Eye, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { useUnblind } from '@/components/api/use-unblind';
 import type { LiveRun, Warning } from '@/lib/core/api/live';
 import { api } from '../api/client';
 import { useAction } from '../api/use-action';
-import { useUnblind } from '../api/use-unblind';
 import { Button } from '../ui/button';
 import { Badge, Notice } from '../ui/status';
 
@@ -69,3 +69,6 @@ export function ShowWarnings({ project, ids, onShown }: ShowWarningsProps): Reac
     </>
   );
 }
+
+/** Live pages read again this often, while their tab is in view. */
+export const POLLING = { refetchInterval: 2000 };

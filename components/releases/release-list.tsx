@@ -1,5 +1,6 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { isRunning } from '@/components/api/job-progress';
 import type { ReleaseView } from '@/lib/core/api/releases';
 import { formatCount } from '@/lib/core/format';
 import { countLeftOut } from '@/lib/core/release/summary';
@@ -19,9 +20,7 @@ export function Unfinished({
   project: string;
   release: ReleaseView;
 }): ReactNode {
-  if (job?.status === 'queued' || job?.status === 'running') {
-    return <JobProgress project={project} job={job.id} />;
-  }
+  if (job && isRunning(job)) return <JobProgress project={project} job={job.id} />;
   return (
     <p className="wrap-anywhere text-danger">
       {job?.error ?? 'Cancelled.'} Nothing was released, and the name is free to use again.

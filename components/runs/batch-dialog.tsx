@@ -1,9 +1,9 @@
 import clsx from 'clsx';
-import { useEffect, useState, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
+import { useApi } from '@/components/api/use-api';
 import type { BatchDesign, BatchPreview, Recipe } from '@/lib/core/api/batches';
 import type { Facets, RunScope } from '@/lib/core/api/run-table';
 import { describeRecipe, stratumName } from '@/lib/core/batches/describe-recipe';
-import { errorMessage } from '@/lib/core/errors';
 import { formatCount, plural } from '@/lib/core/format';
 import type { Policy } from '@/lib/core/protocol/policy';
 import { api } from '../api/client';
@@ -42,34 +42,7 @@ export function StrataTable({ recipe }: { recipe: Recipe }): ReactNode {
   );
 }
 
-const PAUSE_MS = 250;
-
-interface Previewed {
-  design?: BatchDesign;
-  preview?: BatchPreview;
-  error?: string;
-}
-
-/** What a design would draw. `current` is false while the preview is of an earlier design. */
-export function usePreview(design: BatchDesign): Previewed & { current: boolean } {
-  const [last, setLast] = useState<Previewed>({});
-  useEffect(() => {
-    const stop = new AbortController();
-    const ask = (): Promise<void> =>
-      api('GET /projects/{project}/batch-preview', design, { signal: stop.signal }).then(
-        (preview) => setLast({ design, preview }),
-        (error: unknown) => {
-          if (!stop.signal.aborted) setLast({ design, error: errorMessage(error) });
-        },
-      );
-    const timer = setTimeout(ask, PAUSE_MS);
-    return () => {
-      clearTimeout(timer);
-      stop.abort();
-    };
-  }, [design]);
-  return { ...last, current: last.design === design };
-}
+const TYPING_PAUSE_MS = 250;
 
 function Preview({ preview }: { preview: BatchPreview }): ReactNode {
   const { recipe, reviews, controlsShort } = preview;
@@ -122,7 +95,11 @@ export function BatchDialog({
     includeSucceeded: scope?.filter?.outcome === 'succeeded',
   });
   const change = (next: Partial<BatchDesign>): void => setDesign({ ...design, ...next });
-  const { preview, error, current } = usePreview(design);
+  const { data, latest, error } = useApi('GET /projects/{project}/batch-preview', design, {
+    delayMs: TYPING_PAUSE_MS,
+  });
+  const preview = error ? undefined : latest;
+  const current = Boolean(data ?? error);
 
   async function draw(field: FormFields): Promise<void> {
     const { name, recipe } = await api('POST /projects/{project}/batches', {

@@ -1,6 +1,6 @@
-import { useEffect, useEffectEvent, useState, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
+import { useLoad } from '@/components/api/use-api';
 import type { BulkResult, RunScope } from '@/lib/core/api/run-table';
-import { errorMessage } from '@/lib/core/errors';
 import { plural } from '@/lib/core/format';
 import type { Policy } from '@/lib/core/protocol/policy';
 import { bulkLines } from '@/lib/core/run-table/bulk-actions';
@@ -136,28 +136,6 @@ interface Props {
   onDone(report: Report): void;
 }
 
-/** What the action would do with these choices. Nothing while that is being asked. */
-function useForecast(
-  bulk: BulkAction,
-  target: Target,
-  choices: Choices,
-): { report?: Report; error?: string } {
-  const question = JSON.stringify({ target, choices });
-  const [answer, setAnswer] = useState<{ question: string; report?: Report; error?: string }>();
-  const ask = useEffectEvent(() => bulk.send({ ...target, preview: true }, choices, 'Preview'));
-  useEffect(() => {
-    let wanted = true;
-    ask().then(
-      (result) => wanted && setAnswer({ question, report: reportOf(bulk, result, 'before') }),
-      (error) => wanted && setAnswer({ question, error: errorMessage(error) }),
-    );
-    return () => {
-      wanted = false;
-    };
-  }, [bulk, question]);
-  return answer?.question === question ? answer : {};
-}
-
 function BulkDialog({
   bulk,
   onClose,
@@ -168,7 +146,10 @@ function BulkDialog({
     reviewers: props.policy.reviewers,
     includeSucceeded: false,
   });
-  const { report, error } = useForecast(bulk, props.target, choices);
+  const { data, error } = useLoad([bulk.verb, props.target, choices], () =>
+    bulk.send({ ...props.target, preview: true }, choices, 'Preview'),
+  );
+  const report = data && reportOf(bulk, data, 'before');
   const send = async (field: FormFields): Promise<void> => {
     props.onDone(reportOf(bulk, await bulk.send(props.target, choices, field('reason')), 'after'));
     onClose();

@@ -1,4 +1,5 @@
-import { useCallback, useMemo, useState, type ReactNode } from 'react';
+import { useMemo, useState, type ReactNode } from 'react';
+import { useLoad } from '@/components/api/use-api';
 import type { StepBody, Success } from '@/lib/core/api/steps';
 import { plural } from '@/lib/core/format';
 import { callsOf } from '@/lib/core/reading/fingerprint';
@@ -12,7 +13,6 @@ import { runRequests } from '../requests';
 import { StepCard } from '../step-card';
 import { useReader, useReaderStore } from '../store/state';
 import { Dock, ScreenDialog } from './frames';
-import { useLoaded } from './use-loaded';
 import { VirtualRows } from './virtual-rows';
 
 /** One value a line, so that the diff picks out the arguments that differ. */
@@ -23,25 +23,16 @@ function comparable(step: StepBody): string {
 /** The two steps of an aligned row, in full. */
 export function CompareDetail({ row, other }: { row: ComparisonRow; other: string }): ReactNode {
   const { project, requests } = useReaderStore().getState();
-  const sides = useMemo(
-    () => [
-      { side: row.run, source: requests, absent: 'This run has no such step.' },
-      {
-        side: row.other,
-        source: runRequests(project, other),
-        absent: 'The success has no such step.',
-      },
-    ],
-    [row, requests, project, other],
+  const otherRequests = useMemo(() => runRequests(project, other), [project, other]);
+  const sides = [
+    { side: row.run, source: requests, absent: 'This run has no such step.' },
+    { side: row.other, source: otherRequests, absent: 'The success has no such step.' },
+  ];
+  const { data: steps = [], error } = useLoad([other, row], () =>
+    Promise.all(
+      sides.map(async ({ side, source }) => side && (await source.bodies(side.number, 1))[0]),
+    ),
   );
-  const load = useCallback(
-    () =>
-      Promise.all(
-        sides.map(async ({ side, source }) => side && (await source.bodies(side.number, 1))[0]),
-      ),
-    [sides],
-  );
-  const { value: steps = [], problem } = useLoaded(load);
   const [mine, theirs] = steps;
   return (
     <div
@@ -51,7 +42,7 @@ export function CompareDetail({ row, other }: { row: ComparisonRow; other: strin
       data-scrolls
       className="min-h-0 flex-1 overflow-y-auto -outline-offset-2"
     >
-      <Notice tone="danger">{problem}</Notice>
+      <Notice tone="danger">{error}</Notice>
       <div className="grid grid-cols-2 divide-x">
         {sides.map(({ side, source, absent }, index) =>
           steps[index] ? (
@@ -153,9 +144,7 @@ function Compare({ successes, first }: { successes: Success[]; first: Success })
   const { requests, revealStep } = store.getState();
   const [other, setOther] = useState(first.id);
   const [picked, setPicked] = useState<number>();
-  const { value: comparison, problem } = useLoaded(
-    useCallback(() => requests.compare(other), [requests, other]),
-  );
+  const { data: comparison, error } = useLoad([other], () => requests.compare(other));
   const selected = picked ?? comparison?.partsAt ?? 0;
   const row = comparison?.rows[selected];
   const close = (): void => store.setState({ panel: null });
@@ -205,7 +194,7 @@ function Compare({ successes, first }: { successes: Success[]; first: Success })
       }
     >
       <Notice tone="danger" className="m-4">
-        {problem}
+        {error}
       </Notice>
       {comparison && <Alignment comparison={comparison} selected={selected} onSelect={setPicked} />}
       {row && <CompareDetail key={`${other} ${selected}`} row={row} other={other} />}

@@ -1,4 +1,5 @@
 import { useMemo, useState, type ReactNode } from 'react';
+import { useLoad } from '@/components/api/use-api';
 import { countPoints } from '@/lib/core/reading/code-points';
 import { pageOf } from '@/lib/core/reading/pages';
 import { Notice } from '../../ui/status';
@@ -7,7 +8,6 @@ import { Pager } from '../parts/paging';
 import { OutcomeBadge } from '../run-facts';
 import { useReaderStore } from '../store/state';
 import { Dock } from './frames';
-import { useLoaded } from './use-loaded';
 
 const LONG_TASK = 600;
 
@@ -45,7 +45,7 @@ function Folded({ title, text }: { title: string; text?: string | null }): React
 
 export function TaskPanel(): ReactNode {
   const { run, requests, revealStep } = useReaderStore().getState();
-  const { value: context, problem } = useLoaded(requests.context);
+  const { data: context, error } = useLoad([run.id], requests.context);
   const { task, finalAnswer, reference } = context ?? run;
   const closing = context?.closingWords;
   const lastSaid = closing && (
@@ -88,7 +88,7 @@ export function TaskPanel(): ReactNode {
       >
         {/* A long task would push a short answer out of sight. */}
         {answersFirst ? [answers, statement] : [statement, answers]}
-        <Notice tone="danger">{problem}</Notice>
+        <Notice tone="danger">{error}</Notice>
         <dl className="grid grid-cols-[auto_1fr] gap-x-4 gap-y-0.5 text-xs">
           {context?.facts.map(({ name, value }, index) => (
             <div key={index} className="contents">

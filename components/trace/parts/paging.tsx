@@ -1,6 +1,6 @@
 import { ChevronFirst, ChevronLast, ChevronLeft, ChevronRight } from 'lucide-react';
-import { useEffect, useState, type ReactNode } from 'react';
-import { errorMessage } from '@/lib/core/errors';
+import type { ReactNode } from 'react';
+import { useLoad } from '@/components/api/use-api';
 import { formatCount } from '@/lib/core/format';
 import { countPoints } from '@/lib/core/reading/code-points';
 import { PAGE_LENGTH } from '@/lib/core/reading/pages';
@@ -28,28 +28,15 @@ export function usePage(
   { step, part, opening, length, page }: Wanted,
   loadPage: LoadPage,
 ): Page & { problem?: string; waiting?: boolean } {
-  const [loaded, setLoaded] = useState<Page>();
-  const [problem, setProblem] = useState<string>();
-  const atHand =
+  const alreadyHere =
     length === undefined ||
     page === undefined ||
     (page === 0 && countPoints(opening) === PAGE_LENGTH);
-  useEffect(() => {
-    if (atHand) return;
-    let wanted = true;
-    setProblem(undefined);
-    loadPage(step, part, page).then(
-      (text) => wanted && setLoaded({ number: page, text }),
-      (error) => wanted && setProblem(errorMessage(error)),
-    );
-    return () => {
-      wanted = false;
-    };
-  }, [atHand, step, part, page, loadPage]);
+  const number = page ?? 0;
+  const load = async (): Promise<Page> => ({ number, text: await loadPage(step, part, number) });
+  const { data, latest, error } = useLoad([step, part, number], load, { enabled: !alreadyHere });
   const first = { number: 0, text: opening };
-  return atHand
-    ? first
-    : { ...(loaded ?? first), problem, waiting: !problem && loaded?.number !== page };
+  return alreadyHere ? first : { ...(latest ?? first), problem: error, waiting: !error && !data };
 }
 
 export function Pager({
