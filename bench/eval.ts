@@ -1,5 +1,6 @@
 import { evaluate } from '@/lib/eval/evaluation/evaluate';
-import { findMethod, HEURISTICS } from '@/lib/eval/methods/registry';
+import { HEURISTICS } from '@/lib/eval/methods/heuristics';
+import { findMethod } from '@/lib/eval/methods/registry';
 import { plantedRuns } from './support/planted-runs';
 
 async function timed(runs: number, steps: number) {

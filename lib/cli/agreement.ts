@@ -15,8 +15,8 @@ import { formatCount, plural } from '@/lib/core/format';
 import { formatStatistic } from '@/lib/core/stats/statistic';
 import { getAgreement } from '@/lib/server/agreement';
 import { OPERATOR } from '@/lib/server/platform/context';
-import { withDatabase } from '@/lib/server/platform/database/open-database';
-import { resolveProject } from '@/lib/server/projects/create-project';
+import { printResult } from './output';
+import { withProject } from './project';
 
 function section(title: string, summary: Summary): string {
   const figures = listFigures(summary).flatMap(({ aspect, name, statistic, style }, at, all) => [
@@ -54,10 +54,9 @@ export function register(program: Command): void {
     .requiredOption('--project <name>', "the project's name or slug")
     .option('--json', 'print one JSON object')
     .action(async (options: { project: string; json?: boolean }) => {
-      const report = await withDatabase(async () => {
-        const { slug } = await resolveProject(options.project);
-        return getAgreement(OPERATOR, { project: slug });
-      });
-      process.stdout.write(`${options.json ? JSON.stringify(report) : asText(report)}\n`);
+      const report = await withProject(options.project, (project) =>
+        getAgreement(OPERATOR, { project }),
+      );
+      printResult(options, report, asText(report));
     });
 }

@@ -5,6 +5,7 @@ import { Refusal } from '@/lib/core/errors';
 import { plural } from '@/lib/core/format';
 import { writeBackup } from '@/lib/server/platform/backup/write-backup';
 import { withDatabaseAsFound } from '@/lib/server/platform/database/open-database';
+import { printResult } from './output';
 
 function checkTarget(file: string, force: boolean): void {
   const existing = statSync(file, { throwIfNoEntry: false });
@@ -41,10 +42,7 @@ export function register(program: Command): void {
         );
         process.exitCode = 1;
       }
-      console.log(
-        options.json
-          ? JSON.stringify({ file, ...result })
-          : `Wrote ${file} (rows: ${result.rows}, stored files: ${result.files}).`,
-      );
+      const counts = `rows: ${result.rows}, stored files: ${result.files}`;
+      printResult(options, { file, ...result }, `Wrote ${file} (${counts}).`);
     });
 }

@@ -1,4 +1,3 @@
-import { pipeline } from 'node:stream/promises';
 import type { Command } from 'commander';
 import type { ConstraintSet } from '@/lib/core/constraints/language';
 import type { Violation } from '@/lib/core/constraints/violation';
@@ -14,8 +13,9 @@ import type { ModelClient } from '@/lib/eval/model/client';
 import { isUnusableReply } from '@/lib/eval/model/reply';
 import { loadRuns } from '@/lib/formats';
 import { readConstraintsFile, readToolsFile } from './diagnosis-files';
-import { modelFromFlags, say } from './eval-options';
+import { modelFromFlags } from './eval-options';
 import { readOptions, reportProblems, withInput, type InputFlags } from './input';
+import { printStream, say } from './output';
 
 interface Flags extends InputFlags {
   constraints?: string;
@@ -24,7 +24,7 @@ interface Flags extends InputFlags {
 }
 
 /** A misspelt tool would otherwise pass for a constraint that always holds. */
-function warnOfIdle({ constraints }: ConstraintSet, runs: Run[]): void {
+function warnOfUnusedConstraints({ constraints }: ConstraintSet, runs: Run[]): void {
   const used = [...new Set(runs.flatMap((run) => run.steps.flatMap(stepTools)))];
   for (const { id, when } of constraints) {
     const tools = 'call' in when ? when.call : 'result' in when ? when.result : undefined;
@@ -78,10 +78,8 @@ async function check(paths: string[], flags: Flags): Promise<void> {
       yield `${JSON.stringify({ id, sourceId, outcome, ...(await logOf(run, set, model)) })}\n`;
     }
   }
-  await pipeline(lines, process.stdout, { end: false }).catch((error: NodeJS.ErrnoException) => {
-    if (error.code !== 'EPIPE') throw error;
-  });
-  warnOfIdle(set, loaded.runs);
+  await printStream(lines());
+  warnOfUnusedConstraints(set, loaded.runs);
   reportProblems(loaded);
 }
 

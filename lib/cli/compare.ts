@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { describeSide, describeTotals } from '@/lib/core/release/comparison';
 import { compareReleases } from '@/lib/formats/release/compare';
 import { openReleaseFiles, withReleaseFiles } from '@/lib/formats/release/read';
+import { printResult } from './output';
 
 export function register(program: Command): void {
   program
@@ -16,17 +17,11 @@ export function register(program: Command): void {
           compareReleases(await openReleaseFiles(earlier), await openReleaseFiles(later)),
         ),
       );
-      const lines = [
-        `${result.from} to ${result.to}: ${describeTotals(result)}`,
-        ...result.runs.map(({ run, sourceId, changes, before, after }) =>
-          [
-            run,
-            sourceId,
-            changes.join(','),
-            `${describeSide(before)} -> ${describeSide(after)}`,
-          ].join('\t'),
-        ),
-      ];
-      process.stdout.write(`${options.json ? JSON.stringify(result) : lines.join('\n')}\n`);
+      const runs = result.runs.map(
+        ({ run, sourceId, changes, before, after }) =>
+          `${run}\t${sourceId}\t${changes.join(',')}\t${describeSide(before)} -> ${describeSide(after)}`,
+      );
+      const totals = `${result.from} to ${result.to}: ${describeTotals(result)}`;
+      printResult(options, result, [totals, ...runs].join('\n'));
     });
 }

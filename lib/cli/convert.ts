@@ -1,10 +1,10 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { pipeline } from 'node:stream/promises';
 import type { Command } from 'commander';
 import type { Image } from '@/lib/formats';
 import { convertRuns } from '@/lib/formats/pipeline/convert-runs';
 import { readOptions, reportProblems, withInput, type InputFlags } from './input';
+import { printStream } from './output';
 
 interface Flags extends InputFlags {
   images?: string;
@@ -17,12 +17,7 @@ async function saveImage(folder: string, { digest, mediaType, bytes }: Image): P
 
 async function convert(paths: string[], { images, ...flags }: Flags): Promise<void> {
   const onImage = images ? (image: Image) => saveImage(images, image) : undefined;
-  const write = (lines: AsyncIterable<Uint8Array | string>) =>
-    pipeline(lines, process.stdout, { end: false }).catch((error: NodeJS.ErrnoException) => {
-      // A reader such as `head` may stop early.
-      if (error.code !== 'EPIPE') throw error;
-    });
-  reportProblems(await convertRuns(paths, { ...readOptions(flags), onImage }, write));
+  reportProblems(await convertRuns(paths, { ...readOptions(flags), onImage }, printStream));
 }
 
 export function register(program: Command): void {

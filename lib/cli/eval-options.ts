@@ -3,7 +3,7 @@ import { ENCODINGS, type Encoding } from '@/lib/eval/methods/trained/encode';
 import { createModelClient, type ModelClient } from '@/lib/eval/model/client';
 import { modelSettings } from '@/lib/eval/model/settings';
 import { dataPath } from '@/lib/server/platform/data-folder';
-import { printable, withInput, type InputFlags } from './input';
+import { withInput, type InputFlags } from './input';
 
 /** The flags that `eval` and `train` share. */
 export interface LearningFlags extends InputFlags {
@@ -84,8 +84,4 @@ export function modelFromFlags(flags: LearningFlags): ModelClient | undefined {
     cacheDir: flags.cache === false ? undefined : (flags.cache ?? dataPath('model-cache')),
   });
   return settings ? createModelClient(settings) : undefined;
-}
-
-export function say(line: string): void {
-  process.stderr.write(`${printable(line)}\n`);
 }

@@ -10,7 +10,8 @@ import { loadCorpus, type Corpus } from '@/lib/eval/corpus/load';
 import { evaluate, type EvaluateOptions } from '@/lib/eval/evaluation/evaluate';
 import { estimatePromptTokens, planEvaluation, usesModel } from '@/lib/eval/evaluation/plan';
 import type { Method } from '@/lib/eval/method';
-import { findMethod, HEURISTICS, METHODS } from '@/lib/eval/methods/registry';
+import { HEURISTICS } from '@/lib/eval/methods/heuristics';
+import { findMethod, METHODS } from '@/lib/eval/methods/registry';
 import { trainedMethods } from '@/lib/eval/methods/trained/methods';
 import { readModelFile, type ModelFile } from '@/lib/eval/methods/trained/model-file';
 import { shareContext } from '@/lib/eval/model/client';
@@ -21,12 +22,12 @@ import { readConstraintsFile, readToolsFile } from './diagnosis-files';
 import {
   listOf,
   modelFromFlags,
-  say,
   wholeNumber,
   withLearningOptions,
   type LearningFlags,
 } from './eval-options';
 import { readOptions, reportProblems } from './input';
+import { printResult, say, sayAtMostEvery } from './output';
 
 interface Flags extends LearningFlags {
   method?: string[];
@@ -53,7 +54,7 @@ function chosenMethods(flags: Flags, saved?: ModelFile): Method[] {
   );
 }
 
-async function filedPredictions(
+async function predictionsFromFiles(
   corpus: Corpus,
   flags: Flags,
 ): Promise<Record<string, Predictions>> {
@@ -65,11 +66,8 @@ async function filedPredictions(
     if (filed.has(name)) {
       throw new Refusal('invalid', `Two predictions files are called ${name}. Use NAME=FILE.`);
     }
-    const { predictions, rejected } = await readPredictions(
-      file,
-      corpus.runs,
-      readOptions(flags).stepBase,
-    );
+    const { stepBase } = readOptions(flags);
+    const { predictions, rejected } = await readPredictions(file, corpus.runs, stepBase);
     reportProblems({ rejected, warnings: [], skipped: [] });
     filed.set(name, predictions);
   }
@@ -87,16 +85,8 @@ function checkSaved(saved: ModelFile, { model, withReference }: EvaluateOptions)
   }
 }
 
-function progressLines(): EvaluateOptions['onProgress'] {
-  let last = Date.now();
-  return ({ stage, done, total }) => {
-    if (Date.now() - last < 15_000) return;
-    last = Date.now();
-    say(`${stage}: ${formatCount(done)} of ${formatCount(total)} answers`);
-  };
-}
-
 async function run(paths: string[], flags: Flags): Promise<void> {
+  const progress = sayAtMostEvery(15_000);
   const saved = flags.model ? await readModelFile(flags.model) : undefined;
   const { corpus, problems } = await loadCorpus(paths, readOptions(flags));
   reportProblems(problems);
@@ -106,11 +96,12 @@ async function run(paths: string[], flags: Flags): Promise<void> {
     saved,
     methods: chosenMethods(flags, saved),
     model: modelFromFlags(flags),
-    predictions: await filedPredictions(corpus, flags),
+    predictions: await predictionsFromFiles(corpus, flags),
     constraints: (await readConstraintsFile(flags.constraints)).text,
     shuffle: flags.shuffleLabels,
     ablations: flags.ablate,
-    onProgress: progressLines(),
+    onProgress: ({ stage, done, total }) =>
+      progress(`${stage}: ${formatCount(done)} of ${formatCount(total)} answers`),
   };
   if (saved) checkSaved(saved, options);
 
@@ -123,8 +114,7 @@ async function run(paths: string[], flags: Flags): Promise<void> {
     );
     if (flags.estimate) {
       const text = lines.join('\n') || 'None of these methods needs a model.';
-      process.stdout.write(`${flags.json ? JSON.stringify({ promptTokens }) : text}\n`);
-      return;
+      return printResult(flags, { promptTokens }, text);
     }
     lines.forEach(say);
   }

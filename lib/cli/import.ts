@@ -9,24 +9,14 @@ import { formatCount, formatPercent, plural } from '@/lib/core/format';
 import { summariseStep } from '@/lib/core/trace/summary';
 import { importPaths, previewPaths } from '@/lib/server/imports/start-import';
 import { withDatabase } from '@/lib/server/platform/database/open-database';
-import { printable, readOptions, reportProblems, withInput, type InputFlags } from './input';
-
-const PROGRESS_MS = 2000;
+import { readOptions, reportProblems, withInput, type InputFlags } from './input';
+import { printable, printResult, sayAtMostEvery } from './output';
 
 interface Flags extends InputFlags {
   project: string;
   labels: ImportOptions['labels'];
   json?: boolean;
   dryRun?: boolean;
-}
-
-function progressPrinter(): (share: number, runs: number) => void {
-  let last = Date.now();
-  return (share, runs) => {
-    if (Date.now() - last < PROGRESS_MS) return;
-    last = Date.now();
-    process.stderr.write(`${formatPercent(share)} read, ${plural(runs, 'run')}\n`);
-  };
 }
 
 function reportLines(report: ImportReport, verb: string): string[] {
@@ -67,19 +57,19 @@ function previewLines({ landings, sample, ...report }: ImportPreview): string[] 
 
 async function run(files: string[], flags: Flags): Promise<void> {
   const { format, stepBase } = readOptions(flags);
+  const progress = sayAtMostEvery(2000);
   const input = {
     files,
     options: { format, stepBase, labels: flags.labels },
-    onProgress: progressPrinter(),
+    onProgress: (share: number, runs: number) =>
+      progress(`${formatPercent(share)} read, ${plural(runs, 'run')}`),
   };
   const result = await withDatabase<ImportReport | ImportPreview>(() =>
     (flags.dryRun ? previewPaths : importPaths)(flags.project, input),
   );
   reportProblems(result);
   const lines = 'sample' in result ? previewLines(result) : reportLines(result, 'Added');
-  process.stdout.write(
-    `${flags.json ? JSON.stringify(result) : lines.map(printable).join('\n')}\n`,
-  );
+  printResult(flags, result, ...lines.map(printable));
 }
 
 export function register(program: Command): void {

@@ -1,6 +1,7 @@
 import { Option, type Command } from 'commander';
 import { plural } from '@/lib/core/format';
 import { FORMAT_IDS, problemText, type Problem, type ReadOptions } from '@/lib/formats';
+import { say } from './output';
 
 const LISTED_SKIPS = 10;
 
@@ -23,23 +24,16 @@ export function readOptions({ format, stepBase }: InputFlags): ReadOptions {
   return { format, stepBase: stepBase && (stepBase === '0' ? 0 : 1) };
 }
 
-/** File names and labels come from other people, and must not be able to drive the terminal. */
-export function printable(text: string): string {
-  return text.replace(/\p{Cc}/gu, ' ');
-}
-
 /** Prints problems to standard error, and sets the exit status to 1 if anything was rejected. */
 export function reportProblems(
   problems: Record<'rejected' | 'warnings' | 'skipped', Problem[]>,
 ): void {
   const { rejected, warnings, skipped } = problems;
   const print = (kind: string, list: Problem[]) =>
-    list.forEach((problem) =>
-      process.stderr.write(`${kind}: ${printable(problemText(problem))}\n`),
-    );
+    list.forEach((problem) => say(`${kind}: ${problemText(problem)}`));
   print('skipped', skipped.slice(0, LISTED_SKIPS));
   if (skipped.length > LISTED_SKIPS) {
-    process.stderr.write(`skipped: ${plural(skipped.length - LISTED_SKIPS, 'more file')}\n`);
+    say(`skipped: ${plural(skipped.length - LISTED_SKIPS, 'more file')}`);
   }
   print('warning', warnings);
   print('rejected', rejected);

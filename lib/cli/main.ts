@@ -15,14 +15,12 @@ const COMMANDS: Record<string, () => Promise<CommandModule>> = {
 
   agreement: () => import('./agreement'),
 
-  // release, verify
   release: () => import('./release'),
   verify: () => import('./verify'),
   compare: () => import('./compare'),
   masks: () => import('./masks'),
   withdraw: () => import('./withdraw'),
 
-  // eval, train
   eval: () => import('./eval'),
   train: () => import('./train'),
 

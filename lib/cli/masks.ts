@@ -1,10 +1,9 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { describeMask } from '@/lib/core/release/scan';
 import { OPERATOR } from '@/lib/server/platform/context';
-import { withDatabase } from '@/lib/server/platform/database/open-database';
-import { resolveProject } from '@/lib/server/projects/create-project';
 import { previewRelease, removeMask } from '@/lib/server/releases';
-import { printable } from './input';
+import { printable, printResult, say } from './output';
+import { withProject } from './project';
 
 interface Options {
   project: string;
@@ -17,16 +16,14 @@ function maskId(text: string): number {
   return Number(text);
 }
 
-async function masks({ remove, json, ...options }: Options): Promise<void> {
-  const project = (await resolveProject(options.project)).slug;
+async function masks(project: string, { remove, json }: Options): Promise<void> {
   if (remove !== undefined) {
     await removeMask(OPERATOR, { project, mask: remove });
-    process.stderr.write(`Removed mask ${remove}.\n`);
+    say(`Removed mask ${remove}.`);
   }
   const { masks } = await previewRelease(OPERATOR, { project });
   const lines = masks.map((mask) => `${mask.id}\t${printable(describeMask(mask))}`);
-  const text = lines.join('\n') || 'The project has no masks.';
-  process.stdout.write(`${json ? JSON.stringify({ masks }) : text}\n`);
+  printResult({ json }, { masks }, lines.join('\n') || 'The project has no masks.');
 }
 
 export function register(program: Command): void {
@@ -36,5 +33,5 @@ export function register(program: Command): void {
     .requiredOption('--project <name>', 'the project')
     .option('--remove <id>', 'leave this mask off later releases', maskId)
     .option('--json', 'print the result as JSON')
-    .action((options: Options) => withDatabase(() => masks(options)));
+    .action((options: Options) => withProject(options.project, (slug) => masks(slug, options)));
 }

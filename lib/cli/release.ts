@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
+import type { z } from 'zod';
 import type { JobView } from '@/lib/core/api/jobs';
 import { Refusal } from '@/lib/core/errors';
 import { plural } from '@/lib/core/format';
@@ -11,9 +12,8 @@ import {
   type ScanKind,
 } from '@/lib/core/release/scan';
 import { describeLeftOut, releaseNameSchema } from '@/lib/core/release/summary';
+import { describeIssues } from '@/lib/core/validation';
 import { OPERATOR } from '@/lib/server/platform/context';
-import { withDatabase } from '@/lib/server/platform/database/open-database';
-import { resolveProject } from '@/lib/server/projects/create-project';
 import {
   cutRelease,
   getRelease,
@@ -24,6 +24,8 @@ import {
 } from '@/lib/server/releases';
 import { requireEmptyFolder, writeReleaseToFolder } from '@/lib/server/releases/cut-release';
 import { runJobNow } from '@/lib/server/serve/run-job-now';
+import { printResult, say } from './output';
+import { withProject } from './project';
 
 const REDACT = {
   secrets: SECRET_KINDS,
@@ -45,8 +47,6 @@ interface Options {
   json?: boolean;
 }
 
-const warn = (message: string): void => void process.stderr.write(`${message}\n`);
-
 function wholeNumber(text: string): number {
   if (!/^\d{1,9}$/.test(text)) throw new InvalidArgumentError('Give a whole number.');
   return Number(text);
@@ -58,17 +58,18 @@ function percentage(text: string): number {
   return share;
 }
 
-function releaseName(text: string): string {
-  const { data, error } = releaseNameSchema.safeParse(text);
-  if (data === undefined) throw new InvalidArgumentError(`${error?.issues[0]?.message}.`);
-  return data;
+/** A flag's value as its schema reads it. A value that the schema refuses is wrong usage. */
+function parseFlag<T>(schema: z.ZodType<T>, value: unknown): T {
+  const parsed = schema.safeParse(value);
+  if (parsed.success) return parsed.data;
+  throw new InvalidArgumentError(
+    describeIssues(parsed.error.issues.map((issue) => ({ ...issue, path: [] }))),
+  );
 }
 
-function textToMask(text: string, earlier: string[] = []): string[] {
-  const { error } = redactionSchema.shape.texts.safeParse([...earlier, text]);
-  if (error) throw new InvalidArgumentError(`${error.issues[0]?.message}.`);
-  return [...earlier, text];
-}
+const releaseName = (text: string) => parseFlag(releaseNameSchema, text);
+const textToMask = (text: string, earlier: string[] = []) =>
+  parseFlag(redactionSchema.shape.texts, [...earlier, text]);
 
 async function finish({ id }: JobView): Promise<void> {
   const job = await runJobNow(id, ({ done, total, message }) => {
@@ -89,7 +90,7 @@ function reportSecrets(secrets: string, { name, refuseSecrets }: Options): void 
       'invalid',
       `${message} Nothing was released. Add --redact secrets to mask them.`,
     );
-  warn(
+  say(
     `Warning: ${message} Cutting it all the same. Use --redact secrets to mask them, or --refuse-secrets to stop here.`,
   );
 }
@@ -103,7 +104,7 @@ async function ensureRelease(project: string, options: Options): Promise<void> {
   if ([notes, seed, validation, test, redact, mask].every((choice) => choice === undefined)) {
     if (existing?.withdrawnAt) return;
     if (existing?.summary) {
-      return warn(
+      return say(
         `Release ${name} was cut at ${existing.createdAt} and is written as it was. Use a new name for the project as it is now.`,
       );
     }
@@ -119,7 +120,7 @@ async function ensureRelease(project: string, options: Options): Promise<void> {
   const kinds: ScanKind[] = redact ? REDACT[redact] : [];
   const request = { project, notes, redact: { kinds, texts: mask } };
   if (masks.length)
-    warn(`Carrying over ${plural(masks.length, 'mask')}, which "faultline masks" lists.`);
+    say(`Carrying over ${plural(masks.length, 'mask')}, which "faultline masks" lists.`);
   if (!existing?.summary && !SECRET_KINDS.every((kind) => kinds.includes(kind))) {
     const { job } = await startReleaseScan(OPERATOR, request);
     await finish(job);
@@ -129,8 +130,7 @@ async function ensureRelease(project: string, options: Options): Promise<void> {
   await finish((await cutRelease(OPERATOR, { ...request, name, splits })).job);
 }
 
-async function release(options: Options): Promise<void> {
-  const project = (await resolveProject(options.project)).slug;
+async function release(project: string, options: Options): Promise<void> {
   await ensureRelease(project, options);
   const { id, unredacted } = await getRelease(OPERATOR, { project, release: options.name });
   if (options.refuseSecrets && describeSecrets(unredacted)) {
@@ -141,10 +141,10 @@ async function release(options: Options): Promise<void> {
   }
   const { files, ...summary } = await writeReleaseToFolder(id, options.out);
 
-  for (const warning of summary.warnings) warn(`Warning: ${warning}`);
+  for (const warning of summary.warnings) say(`Warning: ${warning}`);
   const found = describeScan(unredacted);
   if (found)
-    warn(
+    say(
       `Warning: the release seems to hold ${found}. See the scan on the Releases page, or cut another with --redact.`,
     );
   const { runs, labels, reviews, rulings } = summary.counts;
@@ -153,7 +153,7 @@ async function release(options: Options): Promise<void> {
     describeLeftOut(summary.leftOut),
     `Digest ${summary.digest}`,
   ].join('\n');
-  process.stdout.write(`${options.json ? JSON.stringify({ ...summary, unredacted }) : text}\n`);
+  printResult(options, { ...summary, unredacted }, text);
 }
 
 export function register(program: Command): void {
@@ -177,6 +177,6 @@ export function register(program: Command): void {
     .option('--json', 'print the result as JSON')
     .action(async (options: Options) => {
       await requireEmptyFolder(options.out);
-      await withDatabase(() => release(options));
+      await withProject(options.project, (slug) => release(slug, options));
     });
 }

@@ -4,6 +4,7 @@ import { withVerifiedBackup } from '@/lib/server/platform/backup/open-backup';
 import { restoreBackup } from '@/lib/server/platform/backup/restore-backup';
 import { refuseRootInOthersFolder } from '@/lib/server/platform/data-folder';
 import { withDatabaseAsFound } from '@/lib/server/platform/database/open-database';
+import { printResult } from './output';
 
 export function register(program: Command): void {
   program
@@ -20,10 +21,7 @@ export function register(program: Command): void {
           : withDatabaseAsFound((url) => restoreBackup(url, backup)),
       );
       const done = options.verifyOnly ? 'Verified' : 'Restored';
-      console.log(
-        options.json
-          ? JSON.stringify({ file, ...result })
-          : `${done} the backup of ${result.createdAt} (rows: ${result.rows}, stored files: ${result.files}).`,
-      );
+      const text = `${done} the backup of ${result.createdAt} (rows: ${result.rows}, stored files: ${result.files}).`;
+      printResult(options, { file, ...result }, text);
     });
 }

@@ -12,8 +12,9 @@ import { fineTuningChats } from '@/lib/eval/methods/judges/all-at-once';
 import { DEFAULT_ENCODINGS } from '@/lib/eval/methods/trained/encode';
 import { trainModelFile } from '@/lib/eval/methods/trained/model-file';
 import { shareContext } from '@/lib/eval/model/client';
-import { modelFromFlags, say, withLearningOptions, type LearningFlags } from './eval-options';
+import { modelFromFlags, withLearningOptions, type LearningFlags } from './eval-options';
 import { readOptions, reportProblems } from './input';
+import { printResult, say } from './output';
 
 interface Flags extends LearningFlags {
   out: string;
@@ -37,10 +38,8 @@ async function train(paths: string[], flags: Flags): Promise<void> {
   const { out, seed, withReference, encoding: encodings = DEFAULT_ENCODINGS } = flags;
   const { corpus, problems } = await loadCorpus(paths, readOptions(flags));
   reportProblems(problems);
-  const cases = trainingCases(
-    toCases(corpus.runs, { ...flags, taxonomies: corpus.taxonomies }),
-    flags,
-  );
+  const all = toCases(corpus.runs, { ...flags, taxonomies: corpus.taxonomies });
+  const cases = trainingCases(all, flags);
   const model = modelFromFlags(flags);
   await mkdir(path.dirname(out), { recursive: true });
   if (flags.chat) {
@@ -57,7 +56,7 @@ async function train(paths: string[], flags: Flags): Promise<void> {
   const decisive = cases.filter((item) => item.truth.kind === 'decisive').length;
   const result = { out, decisive, successful: cases.length - decisive, seed };
   const from = `${plural(decisive, 'failed run')} and ${plural(result.successful, 'successful run')}`;
-  process.stdout.write(`${flags.json ? JSON.stringify(result) : `Wrote ${out} from ${from}.`}\n`);
+  printResult(flags, result, `Wrote ${out} from ${from}.`);
 }
 
 export function register(program: Command): void {

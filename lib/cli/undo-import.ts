@@ -4,9 +4,8 @@ import { plural } from '@/lib/core/format';
 import { undoLines } from '@/lib/core/imports/describe-undo';
 import { listImports, previewUndoImport, undoImport } from '@/lib/server/imports';
 import { OPERATOR } from '@/lib/server/platform/context';
-import { withDatabase } from '@/lib/server/platform/database/open-database';
-import { resolveProject } from '@/lib/server/projects/create-project';
-import { printable } from './input';
+import { printable, printResult } from './output';
+import { withProject } from './project';
 
 interface Flags {
   project: string;
@@ -44,11 +43,10 @@ async function undo(project: string, id: string, dryRun?: boolean): Promise<Resu
 }
 
 async function run(id: string | undefined, flags: Flags): Promise<void> {
-  const { data, lines } = await withDatabase(async () => {
-    const { slug } = await resolveProject(flags.project);
-    return id === undefined ? list(slug) : undo(slug, id, flags.dryRun);
-  });
-  process.stdout.write(`${flags.json ? JSON.stringify(data) : lines.map(printable).join('\n')}\n`);
+  const { data, lines } = await withProject(flags.project, (slug) =>
+    id === undefined ? list(slug) : undo(slug, id, flags.dryRun),
+  );
+  printResult(flags, data, ...lines.map(printable));
 }
 
 export function register(program: Command): void {

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { plural } from '@/lib/core/format';
 import { verifyRelease } from '@/lib/formats/release/verify';
+import { printResult } from './output';
 
 export function register(program: Command): void {
   program
@@ -15,8 +16,7 @@ export function register(program: Command): void {
       const lines = ok
         ? [`Release ${name} is intact: ${plural(files.length, 'file')}, digest ${digest}`]
         : problems.map(({ path, problem }) => `${path}: ${problem}`);
-      const result = { ok, name, digest, files: files.length, problems };
-      process.stdout.write(`${options.json ? JSON.stringify(result) : lines.join('\n')}\n`);
+      printResult(options, { ok, name, digest, files: files.length, problems }, lines.join('\n'));
       if (ok) return;
       process.stderr.write(`faultline: ${dir} does not match its manifest.\n`);
       process.exitCode = 1;

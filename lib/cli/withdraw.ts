@@ -1,8 +1,7 @@
 import type { Command } from 'commander';
 import { OPERATOR } from '@/lib/server/platform/context';
-import { withDatabase } from '@/lib/server/platform/database/open-database';
-import { resolveProject } from '@/lib/server/projects/create-project';
 import { withdrawRelease } from '@/lib/server/releases';
+import { withProject } from './project';
 
 export function register(program: Command): void {
   program
@@ -12,11 +11,10 @@ export function register(program: Command): void {
     .requiredOption('--name <version>', 'the name of the release')
     .option('--reason <text>', 'shown to leads on the release’s page')
     .action(({ project, name, reason }: { project: string; name: string; reason?: string }) =>
-      withDatabase(async () => {
-        const { slug } = await resolveProject(project);
+      withProject(project, async (slug) => {
         await withdrawRelease(OPERATOR, { project: slug, release: name, reason });
-        process.stdout.write(
-          `Release ${name} is withdrawn. Copies that were already made are not affected.\n`,
+        console.log(
+          `Release ${name} is withdrawn. Copies that were already made are not affected.`,
         );
       }),
     );

@@ -102,7 +102,7 @@ export const ROUTINE_ACTIONS = [
 type Detail = Record<string, unknown>;
 
 /** Where the detail tells which of two things happened. */
-const FINER: Record<string, (detail: Detail) => string | false> = {
+const PHRASES_BY_DETAIL: Record<string, (detail: Detail) => string | false> = {
   'review.submit': ({ version }) => Number(version) > 1 && 'revised a review',
   'ruling.confirm': ({ unconfirmed }) =>
     unconfirmed === true && 'let their own proposal stand, with nobody left to confirm it',
@@ -117,14 +117,15 @@ const FINER: Record<string, (detail: Detail) => string | false> = {
 };
 
 /** Internal ids, and what the phrase already says. `labels` would tell of labels on blind runs. */
-const UNSHOWN = new Set(
+const HIDDEN_DETAILS = new Set(
   'import job digest evaluation bulk labels what excluded pinned referral unconfirmed was liveRun liveRuns'.split(
     ' ',
   ),
 );
 
 export function actionPhrase(action: string, detail?: Detail): string {
-  const phrase = (detail && FINER[action]?.(detail)) || (PHRASES[action] ?? `did ${action}`);
+  const phrase =
+    (detail && PHRASES_BY_DETAIL[action]?.(detail)) || (PHRASES[action] ?? `did ${action}`);
   return detail?.bulk ? `${phrase}, including this run` : phrase;
 }
 
@@ -141,7 +142,7 @@ export function detailText(detail: Detail): string {
   const text = (key: string, value: unknown): string =>
     key in was ? `from ${valueText(was[key])} to ${valueText(value)}` : valueText(value);
   return Object.entries(detail)
-    .filter(([key]) => !UNSHOWN.has(key) && !(key === 'runs' && 'what' in detail))
+    .filter(([key]) => !HIDDEN_DETAILS.has(key) && !(key === 'runs' && 'what' in detail))
     .map(([key, value]) => `${key.replace(/[A-Z]/g, ' $&').toLowerCase()}: ${text(key, value)}`)
     .join('; ');
 }

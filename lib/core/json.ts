@@ -1,4 +1,5 @@
-function canonical(value: unknown): string | undefined {
+/** JSON with the keys of every object sorted. */
+export function canonicalJson(value: unknown): string {
   return JSON.stringify(value, (_, item: unknown) =>
     item && typeof item === 'object' && !Array.isArray(item)
       ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1)))
@@ -8,7 +9,7 @@ function canonical(value: unknown): string | undefined {
 
 /** Equality of JSON data whatever the order of its keys, which jsonb does not keep. */
 export function sameData(a: unknown, b: unknown): boolean {
-  return canonical(a) === canonical(b);
+  return canonicalJson(a) === canonicalJson(b);
 }
 
 /** `JSON.parse` goes deeper than the stack of whatever walks its result. */

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect } from 'vitest';
 import { seededRandom, shuffled } from '@/lib/core/random';
 import type { BootstrapOptions } from '@/lib/core/stats/bootstrap';
-import { unitOf, type StepUnit, type Unit } from '@/lib/core/stats/pairs';
+import { allPairs, type StepUnit, type Unit } from '@/lib/core/stats/pairs';
 import { statisticSchema, type Statistic } from '@/lib/core/stats/statistic';
 
 /** One row a unit, one column a reviewer. */
@@ -29,4 +29,10 @@ export function expectSoundMeasure(
     }),
     { seed: 1, numRuns: 60 },
   );
+}
+
+/** One value a reviewer, with null for a gap. */
+export function unitOf<T>(values: readonly (T | null)[]): Unit<T> {
+  const given = values.filter((value) => value !== null);
+  return { pairs: allPairs(given), raters: given.length };
 }

@@ -68,7 +68,9 @@ describe('faultline check', () => {
   it('refuses an invalid constraint with its file, place and cause', async () => {
     const { status, stdout, stderr } = await check(REFUND_CONSTRAINTS.replace('same', 'equal'));
     expect([status, stdout]).toEqual([1, '']);
-    expect(stderr).toContain('rules.yaml, line 7, column 40: "equal" does not belong here');
+    expect(stderr).toContain(
+      'rules.yaml, line 7, column 40: The field calledBefore cannot have the field "equal"',
+    );
   });
 
   it('warns of a constraint whose tool no run uses', async () => {

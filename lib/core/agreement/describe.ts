@@ -1,4 +1,5 @@
 import { className } from '../labels/compare-classes';
+import { describeVerdict } from '../labels/names';
 import type { Taxonomy } from '../labels/taxonomy';
 import { ASPECTS, type AspectId } from './aspects';
 import { classNames } from './class-keys';
@@ -6,12 +7,6 @@ import { COHORT_NAMES } from './cohorts';
 import { DIMENSION_NAMES, groupPairs } from './dimensions';
 import type { Comparison, Glossary, Mark } from './records';
 import type { Selection } from './selection';
-
-function describeVerdict({ verdict, steps }: Mark): string {
-  if (verdict === 'decisive') return `Step ${steps.join()}`;
-  if (verdict === 'compound') return `Compound: steps ${steps.join(', ')}`;
-  return verdict === 'no_failure' ? 'No failure' : 'Undeterminable';
-}
 
 /** What an answer says of one aspect, in a few words. */
 export function describeMark(mark: Mark, aspect: AspectId, taxonomies: Taxonomy[]): string {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { LENGTH_BANDS, LENGTH_LIMITS, lengthBand } from '../trace/length';
+import { LENGTH_BANDS, LENGTH_NAMES, lengthBand } from '../trace/length';
 import { classNames, comparableKeys } from './class-keys';
 import type { Comparison, Glossary } from './records';
 
@@ -24,11 +24,6 @@ export interface Group {
 /** The key of the pairs that have no batch, or no class to compare. */
 const NONE = '-';
 const DAY = 86_400_000;
-const LENGTH_NAMES: Record<string, string> = {
-  short: `Up to ${LENGTH_LIMITS.short} steps`,
-  medium: `${LENGTH_LIMITS.short + 1} to ${LENGTH_LIMITS.medium} steps`,
-  long: `Over ${LENGTH_LIMITS.medium} steps`,
-};
 
 /** Days since the epoch, in UTC, when the pair's later review came in. */
 function dayOf({ a, b }: Comparison): number {
@@ -105,11 +100,8 @@ export function groupPairs(
     key: typeof key === 'number' ? new Date(key * DAY).toISOString().slice(0, 10) : key,
     pairs: grouped,
   }));
-  const name = namer(
-    by,
-    groups.map(({ key }) => key),
-    glossary,
-  );
+  const keys = groups.map(({ key }) => key);
+  const name = namer(by, keys, glossary);
   const rank = ({ key }: Group) =>
     by === 'length' ? LENGTH_BANDS.findIndex((band) => band === key) : Number(key === NONE);
   return groups

@@ -34,7 +34,7 @@ export function explainCoverage({ withoutPair, reopenedWithPairs }: Coverage): s
     [withoutPair.excluded, 'excluded'],
   ]);
   const sentences = [
-    omitted && `For want of a pair, every figure leaves out ${omitted}.`,
+    omitted && `A run needs two reviews to be compared, so every figure leaves out ${omitted}.`,
     reopenedWithPairs > 0 &&
       `On ${plural(reopenedWithPairs, 'run')} sent back for more reviews, the finished pairs count, and the new reviews will once they are all in.`,
   ];
@@ -42,24 +42,16 @@ export function explainCoverage({ withoutPair, reopenedWithPairs }: Coverage): s
 }
 
 export function explainNoPairs(coverage: Coverage): string {
-  const {
-    heldBack,
-    awaitingReview,
-    single,
-    unqueued,
-    hiddenRuns,
-    agreed,
-    ruled,
-    awaitingAdjudication,
-  } = coverage;
+  const { heldBack, hiddenRuns, awaitingReview, single, unqueued } = coverage;
+  const finished = coverage.agreed + coverage.ruled + coverage.awaitingAdjudication;
   const causes = [
     awaitingReview > 0 && `Runs still waiting for a review: ${formatCount(awaitingReview)}.`,
     single > 0 && `Runs for which the policy asks only one review: ${formatCount(single)}.`,
     unqueued > 0 && `Runs that are not queued for review: ${formatCount(unqueued)}.`,
     hiddenRuns > heldBack &&
-      `Runs kept from you while you may review them: ${formatCount(hiddenRuns - heldBack)}.`,
+      `Runs hidden from you because you may still review them: ${formatCount(hiddenRuns - heldBack)}.`,
     explainHeldBack(heldBack),
-    agreed + ruled + awaitingAdjudication > 0 && 'The other runs have no pair of this kind.',
+    finished > 0 && 'The other runs have no pair of this kind.',
   ].filter(Boolean);
   const rule = 'A pair is two reviews of a run whose reviews are all in.';
   return [rule, ...(causes.length ? causes : ['Import runs and invite two annotators.'])].join(' ');

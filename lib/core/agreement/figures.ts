@@ -17,6 +17,8 @@ type Row = [name: string, style: NamedStyle, statistic: Statistic, meaning?: str
 
 const KAPPA = "Cohen's kappa";
 const ALPHA = "Krippendorff's alpha";
+const NEAR_MISS = 'A near miss counts for more than a far one';
+const BY_LENGTH = 'Same step beyond a random guess in each run';
 
 function stepFigures({ step }: Summary): NamedFigure[] {
   const near = ([1, 3, 5] as const).map((within): NamedFigure => ({
@@ -32,18 +34,8 @@ function stepFigures({ step }: Summary): NamedFigure[] {
     ...named('step', [
       [KAPPA, 'decimal', step.kappa, 'Same step beyond chance, for two fixed reviewers'],
       [ALPHA, 'decimal', step.alpha, 'Same step beyond chance, for any reviewers'],
-      [
-        'Alpha on position',
-        'decimal',
-        step.alphaPosition,
-        'A near miss counts for more than a far one',
-      ],
-      [
-        'Kappa by length',
-        'decimal',
-        step.kappaByLength,
-        'Same step beyond a random guess in each run',
-      ],
+      ['Alpha on position', 'decimal', step.alphaPosition, NEAR_MISS],
+      ['Kappa by length', 'decimal', step.kappaByLength, BY_LENGTH],
       ['Mean distance in steps', 'steps', step.meanDistance],
       ['Median distance in steps', 'steps', step.medianDistance],
     ]),

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { groupBy } from '../group-by';
 import { exactAgreement, meanOfPairs, shareOfPairs } from '../stats/pairs';
 import { statisticSchema as figure } from '../stats/statistic';
 import { ASPECTS, unitsOf } from './aspects';
@@ -25,15 +26,8 @@ export const FINAL_LABEL = 'final';
 
 /** Each reviewer's pairs, turned so that they are A. */
 export function pairsByReviewer(pairs: readonly Comparison[]): Map<string, Comparison[]> {
-  const own = new Map<string, Comparison[]>();
-  for (const pair of pairs) {
-    for (const turned of [pair, { run: pair.run, a: pair.b, b: pair.a }]) {
-      const list = own.get(turned.a.reviewer);
-      if (list) list.push(turned);
-      else own.set(turned.a.reviewer, [turned]);
-    }
-  }
-  return own;
+  const turned = pairs.flatMap((pair) => [pair, { run: pair.run, a: pair.b, b: pair.a }]);
+  return groupBy(turned, ({ a }) => a.reviewer);
 }
 
 /** One reviewer's answers, once a run, each against the run's final label as B. */

@@ -9,7 +9,7 @@ import { statisticSchema as figure } from '../stats/statistic';
 import { ASPECTS, unitsOf, type Aspect } from './aspects';
 import type { Comparison } from './records';
 
-export const methodSchema = z.object({ seed: z.number(), resamples: z.number() });
+const methodSchema = z.object({ seed: z.number(), resamples: z.number() });
 export type Method = z.infer<typeof methodSchema>;
 
 export const LARGE_SAMPLE = 5000;

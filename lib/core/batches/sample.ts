@@ -1,3 +1,4 @@
+import { groupBy } from '../group-by';
 import { hash32 } from '../random';
 
 export interface Candidate {
@@ -59,15 +60,12 @@ export function drawSample<T extends Candidate>(
   candidates: readonly T[],
   { seed, size, allocation }: SampleDesign,
 ): { sample: T[]; strata: Stratum[] } {
-  const byStratum = new Map<string, { id: string; values: T['stratum']; members: T[] }>();
-  for (const candidate of seededOrder(candidates, `sample:${seed}`)) {
-    const id = JSON.stringify(candidate.stratum);
-    const group = byStratum.get(id) ?? { id, values: candidate.stratum, members: [] as T[] };
-    group.members.push(candidate);
-    byStratum.set(id, group);
-  }
+  const ordered = seededOrder(candidates, `sample:${seed}`);
+  const strata = [...groupBy(ordered, ({ stratum }) => JSON.stringify(stratum))].map(
+    ([id, members]) => ({ id, members }),
+  );
   // The seed also breaks ties between strata.
-  const groups = seededOrder([...byStratum.values()], `strata:${seed}`);
+  const groups = seededOrder(strata, `strata:${seed}`);
   const quotas = (allocation === 'equal' ? equally : proportionally)(
     groups.map(({ members }) => members.length),
     Math.min(size, candidates.length),
@@ -77,8 +75,8 @@ export function drawSample<T extends Candidate>(
     .sort((a, b) => (a.id < b.id ? -1 : 1));
   return {
     sample: drawn.flatMap(({ sample }) => sample),
-    strata: drawn.map(({ values, members, sample }) => ({
-      values,
+    strata: drawn.map(({ members, sample }) => ({
+      values: members[0]?.stratum ?? [],
       population: members.length,
       drawn: sample.length,
     })),

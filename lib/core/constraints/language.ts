@@ -60,7 +60,7 @@ export type Constraint = {
 export type ConstraintSet = { version: 1; disable: BuiltInId[]; constraints: Constraint[] };
 
 export const NO_CONSTRAINTS: ConstraintSet = { version: 1, disable: [], constraints: [] };
-export const MOST_CONSTRAINTS = 200;
+const MOST_CONSTRAINTS = 200;
 
 function isMap(input: unknown): input is Record<string, unknown> {
   return typeof input === 'object' && input !== null && !Array.isArray(input);
@@ -97,7 +97,8 @@ function refuses<T>(problem: (input: T) => string | undefined) {
 
 const form = z.strictObject;
 const name = z.string().trim().min(1).max(200);
-const names = z.preprocess((one) => (typeof one === 'string' ? [one] : one), z.array(name).min(1));
+const asList = (given: unknown) => (typeof given === 'string' ? [given] : given);
+const names = z.preprocess(asList, z.array(name).min(1));
 const path = name.regex(
   /^(?:\.|[^.[\]]+(?:\.[^.[\]]+)*)$/,
   'A path is keys joined by dots, such as items.0.price or items.*.price',
@@ -126,10 +127,7 @@ const valueForms = byKey<Value>(
   literal,
 );
 
-const calls = {
-  tool: names.optional(),
-  same: z.preprocess((one) => (typeof one === 'string' ? [one] : one), z.array(path)).optional(),
-};
+const calls = { tool: names.optional(), same: z.preprocess(asList, z.array(path)).optional() };
 const check: z.ZodType<Check> = z.lazy(() => checkForms);
 const checkForms = byKey<Check>('check', {
   all: form({ all: z.array(check).min(1) }),

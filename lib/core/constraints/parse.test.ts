@@ -16,21 +16,27 @@ const problems = (text: string) => (parseConstraints(text).problems ?? []).map(p
 describe('an invalid constraint is refused with its place and cause', () => {
   it.each([
     [`${HEAD}  require: { equal: [1, 2] }`, 'line 4, column 12: "equal" is not a check'],
-    [`${HEAD}  require: { equals: [1] }`, 'line 4, column 22: equals: A list of two values'],
+    [
+      `${HEAD}  require: { equals: [1] }`,
+      'line 4, column 22: Check the field equals. A list of two values',
+    ],
     [
       `${HEAD}  require:\n    not:\n      known: { args: x }`,
       'line 6, column 14: "args" is not a value',
     ],
-    [`${HEAD}  require: { known: { arg: "a[0]" } }`, 'line 4, column 28: arg: A path is keys'],
+    [
+      `${HEAD}  require: { known: { arg: "a[0]" } }`,
+      'line 4, column 28: Check the field arg. A path is keys',
+    ],
     [
       `${HEAD}  require: { matches: a, pattern: "(a" }`,
       'line 4, column 35: The pattern cannot be used: missing closing )',
     ],
     [`${HEAD}  require: { matches: a, pattern: "(?=a)" }`, 'no look-around'],
-    [`${HEAD}  require: { matches: a }`, 'line 4, column 12: "pattern" is missing'],
+    [`${HEAD}  require: { matches: a }`, 'line 4, column 12: The field pattern must be given'],
     [
       `${HEAD}  require: { known: 1, equals: [1, 1] }`,
-      'line 4, column 24: "equals" does not belong here',
+      'line 4, column 24: The field require cannot have the field "equals"',
     ],
     [`${HEAD}  require: { schema: { type: text } }`, '"type" has a value that it cannot take'],
     [`${HEAD}  require: { schema: { $ref: "#/none" } }`, 'nothing is at #/none'],
@@ -41,7 +47,10 @@ describe('an invalid constraint is refused with its place and cause', () => {
     ],
     [HEAD, 'line 1, column 3: A constraint has either "require" or "judge"'],
     ['- id: a\n  description: A rule.\n  judge: Fine.', 'A trigger is needed'],
-    ['version: 2', 'line 1, column 10: version: This version of Faultline reads "version: 1"'],
+    [
+      'version: 2',
+      'line 1, column 10: Check the field version. This version of Faultline reads "version: 1"',
+    ],
     ['disable: [loops]', 'line 1, column 11'],
     ['version: 1\nversion: 1', 'line 2, column 1: Map keys must be unique'],
     [`${HEAD}  require: *missing`, 'line 4, column 12'],

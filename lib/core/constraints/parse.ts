@@ -11,6 +11,7 @@ import {
 } from 'yaml';
 import type { z } from 'zod';
 import { errorMessage, Refusal } from '../errors';
+import { describeFileIssue } from '../validation';
 import { constraintSetSchema, NO_CONSTRAINTS, type ConstraintSet } from './language';
 import { MOST_CONSTRAINTS_LENGTH, problemLine, type ConstraintProblem } from './problem';
 import { tidy } from './tidy';
@@ -32,12 +33,11 @@ export function isTooBig(data: unknown): boolean {
   return exceeds(data, 0);
 }
 
+/** A problem is shown with its line and column, so only the innermost field needs naming. */
 export function issueCause(issue: z.core.$ZodIssue): string {
-  if (issue.code === 'unrecognized_keys') return `"${issue.keys[0]}" does not belong here`;
-  const key = issue.path.findLast((part) => typeof part === 'string');
-  if (issue.message.endsWith('received undefined')) return `"${key}" is missing`;
-  const message = issue.message.replace(/^Invalid (?:input|option): e/, 'E');
-  return key && issue.code !== 'custom' ? `${key}: ${message}` : message;
+  const field = issue.path.findLastIndex((part) => typeof part === 'string');
+  const path = issue.code === 'custom' ? [] : issue.path.slice(field);
+  return describeFileIssue({ ...issue, path }).replace(/\.$/, '');
 }
 
 /** Where the issue's node starts, or the nearest node around it that exists. */

@@ -6,7 +6,7 @@ import { findingSchema, levelSchema } from './finding';
 export const verdictSchema = z.enum(['decisive', 'compound', 'no_failure', 'undeterminable']);
 export type Verdict = z.infer<typeof verdictSchema>;
 
-export const subgoalSchema = z.object({
+const subgoalSchema = z.object({
   name: field(z.string(), { holds: 'prose' }),
   from: field(stepNumberSchema, { holds: 'steps' }),
   to: field(stepNumberSchema, { holds: 'steps' }),
@@ -14,7 +14,7 @@ export const subgoalSchema = z.object({
 });
 export type Subgoal = z.infer<typeof subgoalSchema>;
 
-export const criticalNodeSchema = z.object({
+const criticalNodeSchema = z.object({
   step: field(stepNumberSchema, { holds: 'steps' }),
   kind: field(z.enum(['irreversible', 'external_call', 'recovery', 'submission']), {
     holds: 'structure',
@@ -23,7 +23,7 @@ export const criticalNodeSchema = z.object({
 });
 export type CriticalNode = z.infer<typeof criticalNodeSchema>;
 
-export const luckFlagSchema = z.enum(['wrong_source', 'retries', 'no_recovery', 'stopped_early']);
+const luckFlagSchema = z.enum(['wrong_source', 'retries', 'no_recovery', 'stopped_early']);
 export type LuckFlag = z.infer<typeof luckFlagSchema>;
 
 /** The smallest rewrite of a step: the whole new text of one of its parts. */
@@ -42,7 +42,7 @@ export function isStepless(verdict: string | null): boolean {
 }
 
 /** Everything in an answer besides its verdict and steps. The form follows each field's rule. */
-export const answerDetails = {
+const answerDetails = {
   /** A class id in `taxonomy`. */
   failureClass: field(z.string().optional(), { holds: 'structure' }),
   /** The id of the taxonomy that `failureClass` and the findings' categories belong to. */

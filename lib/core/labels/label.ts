@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { answerFieldsSchema, answerSchema, type Answer, type Draft } from './answer';
+import { answerFieldsSchema } from './answer';
 
 export const originSchema = z.enum(['person', 'imported', 'model', 'synthetic']);
 export type Origin = z.infer<typeof originSchema>;
@@ -19,9 +19,3 @@ export const labelSchema = answerFieldsSchema.extend({
   scores: z.record(z.string(), z.unknown()).optional(),
 });
 export type Label = z.infer<typeof labelSchema>;
-
-/** The finished answer that a label or draft holds, or null when it has none. */
-export function answerOf(label: Draft): Answer | null {
-  const parsed = answerSchema.safeParse(label);
-  return parsed.success ? parsed.data : null;
-}

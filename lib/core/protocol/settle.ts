@@ -14,7 +14,7 @@ export interface Opinion {
   answer: Answer;
 }
 
-export function ruledLabel({ answer, origin, source, assisted }: Opinion): Label {
+function ruledLabel({ answer, origin, source, assisted }: Opinion): Label {
   return { ...answer, kind: 'final', origin, source, ...(assisted && { assisted }) };
 }
 
@@ -22,7 +22,7 @@ export function ruledLabel({ answer, origin, source, assisted }: Opinion): Label
  * The answer of reviews that agree, given in order of submission: the step and text of the one
  * with the earliest step, and everyone's findings.
  */
-export function agreedLabel(reviews: [Opinion, ...Opinion[]]): Label {
+function agreedLabel(reviews: [Opinion, ...Opinion[]]): Label {
   const stepOf = (review: Opinion): number => review.answer.steps[0] ?? 0;
   const earliest = reviews.reduce((best, next) => (stepOf(next) < stepOf(best) ? next : best));
   // A data set that gives no class should not erase the class that another reviewer gave.

@@ -1,3 +1,4 @@
+import { canonicalJson } from '../json';
 import type { Step } from '../trace/step';
 
 /** A short stand-in for a long text: its length and two independent 32-bit hashes. */
@@ -11,17 +12,12 @@ export function fingerprint(text: string): string {
   return `${text.length}:${first}:${second}`;
 }
 
-function sortKeys(_: string, value: unknown): unknown {
-  if (value === null || typeof value !== 'object' || Array.isArray(value)) return value;
-  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
-}
-
 /** Arguments without the spacing and key order that a model varies freely. */
 function canonicalArguments(text: string): string {
   // Parsing would round long numeric ids into one another.
   if (/\d{16}/.test(text)) return text.trim();
   try {
-    return JSON.stringify(JSON.parse(text), sortKeys);
+    return canonicalJson(JSON.parse(text));
   } catch {
     return text.trim();
   }

@@ -36,7 +36,7 @@ export type FindResult = z.infer<typeof findResultSchema>;
 export const findModeSchema = z.enum(['text', 'value']);
 export type FindMode = z.infer<typeof findModeSchema>;
 
-export const loopSchema = z.object({
+const loopSchema = z.object({
   actor: z.string(),
   summary: z.string(),
   steps: z.array(stepNumberSchema),

@@ -37,7 +37,7 @@ export function bulkLines(result: Outcome, done: string, when: 'before' | 'after
         `${plural(runs, 'run')} ${ahead ? 'will stay' : 'left'} unchanged: ${SKIP_WORDS[why]}.`,
     ),
     hidden > 0 &&
-      `You may still review ${plural(hidden, told ? 'more run' : 'run')}. Any that the action fits ${ahead ? 'will be' : 'were'} ${done}; saying how many would tell you their state.`,
+      `You may still review ${plural(hidden, told ? 'more run' : 'run')}. Those that the action applies to ${ahead ? 'will be' : 'were'} ${done}. Their number is hidden, so that you learn nothing about their reviews.`,
     nobodyToRule > 0 &&
       `Nobody can rule on ${plural(nobodyToRule, 'run')} yet. ${WAYS_TO_A_RULING}`,
   ].filter((line) => typeof line === 'string');

@@ -1,7 +1,7 @@
 import { countedClassName } from '../labels/compare-classes';
 import type { Taxonomy } from '../labels/taxonomy';
 import { RUN_STATE_NAMES } from '../protocol/run-state';
-import { LENGTH_LIMITS } from '../trace/length';
+import { LENGTH_NAMES } from '../trace/length';
 
 /** What runs can be filtered and stratified by. */
 export const FIELD_NAMES = {
@@ -17,14 +17,9 @@ export const FIELD_NAMES = {
 export type RunField = keyof typeof FIELD_NAMES;
 export const RUN_FIELDS = Object.keys(FIELD_NAMES) as RunField[];
 
-const { short, medium } = LENGTH_LIMITS;
 const VALUE_NAMES: Partial<Record<RunField, Record<string, string>>> = {
   outcome: { failed: 'Failed', succeeded: 'Succeeded', unknown: 'Unknown', hidden: 'Hidden' },
-  length: {
-    short: `Up to ${short} steps`,
-    medium: `${short + 1} to ${medium} steps`,
-    long: `Over ${medium} steps`,
-  },
+  length: LENGTH_NAMES,
   state: { ...RUN_STATE_NAMES, hidden: 'Hidden' },
 };
 

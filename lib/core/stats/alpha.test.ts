@@ -3,7 +3,7 @@ import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { hasRealData, realData } from '@/test/support/real-data';
-import { expectSoundMeasure, ratingsArbitrary, units } from '@/test/support/units';
+import { expectSoundMeasure, ratingsArbitrary, unitOf, units } from '@/test/support/units';
 import { seededRandom, type Random } from '../random';
 import {
   alphaPosition,
@@ -12,7 +12,7 @@ import {
   ordinalAlpha,
   quickNominalAlpha,
 } from './alpha';
-import { exactAgreement, unitOf, type Unit } from './pairs';
+import { exactAgreement, type Unit } from './pairs';
 
 describe("Krippendorff's example of 4 coders and 12 units with gaps", () => {
   const coders = ['123321412...', '1233224125.3', '.3332342251.', '12332441251.'];

@@ -149,7 +149,7 @@ const NORMAL_975 = 1.959964;
  * it stays within those bounds. The sample holds `counts[i]` items of kind `i`, and costs one
  * estimate a kind. Null where the jackknife has no spread to measure.
  */
-export function jackknifeCoefficient(counts: number[], estimate: Estimator): Statistic | null {
+function jackknifeCoefficient(counts: number[], estimate: Estimator): Statistic | null {
   const weights = Int32Array.from(counts);
   const value = estimate(weights);
   if (value === null) return null;

@@ -1,3 +1,4 @@
+import { groupBy } from '../group-by';
 import { binomialQuantile, resampler } from './resample';
 import { undefinedStatistic, type Statistic } from './statistic';
 
@@ -37,17 +38,10 @@ export function bootstrap<T>(
   measure: Measure<T>,
   options: BootstrapOptions = {},
 ): Statistic {
-  const tally = new Map<string | number, { item: T; count: number }>();
-  for (const item of items) {
-    const key = measure.key(item);
-    const kind = tally.get(key);
-    if (kind) kind.count++;
-    else tally.set(key, { item, count: 1 });
-  }
-  const kinds = [...tally].sort((a, b) => (a[0] < b[0] ? -1 : 1)).map(([, kind]) => kind);
+  const kinds = [...groupBy(items, measure.key)].sort((a, b) => (a[0] < b[0] ? -1 : 1));
   return bootstrapCounts(
-    kinds.map((kind) => kind.count),
-    { only: measure.prepare(kinds.map((kind) => kind.item)) },
+    kinds.map(([, alike]) => alike.length),
+    { only: measure.prepare(kinds.flatMap(([, alike]) => alike.slice(0, 1))) },
     options,
     measure.whenUndefined,
   ).only;
@@ -157,7 +151,7 @@ export function bootstrapMean(values: readonly number[], options: GroupedOptions
   );
 }
 
-export function weightedSum(values: Float64Array, weights: Weights): number {
+function weightedSum(values: Float64Array, weights: Weights): number {
   let sum = 0;
   for (let i = 0; i < values.length; i++) sum += (values[i] ?? 0) * (weights[i] ?? 0);
   return sum;
@@ -165,12 +159,7 @@ export function weightedSum(values: Float64Array, weights: Weights): number {
 
 function sumByGroup(rows: readonly (readonly number[])[], groups: readonly string[]): number[][] {
   if (groups.length !== rows.length) throw new Error('Each item needs exactly one group');
-  const members = new Map<string | undefined, (readonly number[])[]>();
-  rows.forEach((row, at) => {
-    const group = members.get(groups[at]);
-    if (group) group.push(row);
-    else members.set(groups[at], [row]);
-  });
+  const members = groupBy(rows, (_, at) => groups[at]);
   // Sorted first, because a floating-point sum depends on the order of its terms.
   return [...members.values()].map((group) =>
     (group[0] ?? []).map((_, at) =>

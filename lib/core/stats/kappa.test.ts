@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
-import { expectSoundMeasure, units } from '@/test/support/units';
+import { expectSoundMeasure, unitOf, units } from '@/test/support/units';
 import { kappaAndAlpha, kappaByLength } from './kappa';
-import { unitOf } from './pairs';
 
 const cohenKappa = (...given: Parameters<typeof kappaAndAlpha>) => kappaAndAlpha(...given).kappa;
 

@@ -19,12 +19,6 @@ export function allPairs<T>(values: readonly T[]): Pair<T>[] {
   return pairs;
 }
 
-/** One value a reviewer, with null for a gap. */
-export function unitOf<T>(values: readonly (T | null)[]): Unit<T> {
-  const given = values.filter((value) => value !== null);
-  return { pairs: allPairs(given), raters: given.length };
-}
-
 export function countPairs(units: readonly { pairs: readonly unknown[] }[]): number {
   return units.reduce((sum, unit) => sum + unit.pairs.length, 0);
 }

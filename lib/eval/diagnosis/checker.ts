@@ -5,7 +5,7 @@ import type { BlindRun, RunStart } from '../method';
 import { stepReader, type ReadStep } from './events';
 import { interpret, type OnQuestion } from './language/interpret';
 import { unseenIdentifiers, wellFormedCalls } from './rules/calls';
-import { unheededErrors } from './rules/errors';
+import { ignoredErrors } from './rules/errors';
 import { loops } from './rules/loops';
 import type { Breach } from './rules/rule';
 
@@ -22,7 +22,7 @@ export function createChecker(
   const rules = [
     wellFormedCalls(start),
     unseenIdentifiers(start),
-    unheededErrors(),
+    ignoredErrors(),
     loops(),
     interpret(set.constraints, start.task, onQuestion),
   ];

@@ -7,7 +7,7 @@ import { createChecker, validationLog } from './checker';
 /** A fixed scale, not a fitted probability. */
 const CONFIDENCE = { low: 0.2, medium: 0.5, high: 0.8 };
 
-function graver(held: Violation | undefined, next: Violation): Violation {
+function moreSerious(held: Violation | undefined, next: Violation): Violation {
   return held && CONFIDENCE[held.impact] >= CONFIDENCE[next.impact] ? held : next;
 }
 
@@ -24,8 +24,8 @@ function blame(violation?: Violation): Attribution {
 
 /** The earliest violation of the highest impact in a log, with the whole log as findings. */
 export function attributeLog(log: Violation[]): Attribution {
-  const gravest = log.reduce<Violation | undefined>(graver, undefined);
-  return { ...blame(gravest), taxonomy: AGENTRX_TAXONOMY.id, findings: log.map(violationFinding) };
+  const worst = log.reduce<Violation | undefined>(moreSerious, undefined);
+  return { ...blame(worst), taxonomy: AGENTRX_TAXONOMY.id, findings: log.map(violationFinding) };
 }
 
 export const constraints: Method = {
@@ -37,10 +37,10 @@ export const constraints: Method = {
       locate: (run) => attributeLog(validationLog(run, set)),
       watch(start) {
         const check = createChecker(start, set);
-        let gravest: Violation | undefined;
+        let worst: Violation | undefined;
         return (step) => {
-          for (const { violation } of check(step).breaches) gravest = graver(gravest, violation);
-          return blame(gravest);
+          for (const { violation } of check(step).breaches) worst = moreSerious(worst, violation);
+          return blame(worst);
         };
       },
     };

@@ -3,7 +3,7 @@ import type { Call } from './events';
 const TOKEN = /[\p{L}\p{N}][\p{L}\p{N}_-]{0,199}/gu;
 
 /** Words and identifiers in lower case. "-" and "_" join, so `gift_card_7` is one. */
-export function tokensOf(text: string): string[] {
+function tokensOf(text: string): string[] {
   return (text.toLowerCase().match(TOKEN) ?? []).map((token) =>
     token.endsWith('-') || token.endsWith('_') ? token.replace(/[_-]+$/, '') : token,
   );

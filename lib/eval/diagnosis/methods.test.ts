@@ -12,7 +12,7 @@ const context = { seed: 0, training: [] };
 const decision = { step: 2, class: 'system-failure', confidence: 0.6, feedback: 'Look first.' };
 
 describe('constraints', () => {
-  it('names the gravest violation at the end, and each graver one as it comes', async () => {
+  it('names the worst violation at the end, and each graver one as it comes', async () => {
     const locator = await constraints.prepare({ ...context, constraints: REFUND_CONSTRAINTS });
     expect(await locator.locate(run)).toMatchObject({
       step: 4,

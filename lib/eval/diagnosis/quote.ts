@@ -9,7 +9,7 @@ const MOST_QUOTED = 240;
 export type Place = { step: number; part: number; text: string };
 
 /** Quotes are only ever cut from a part's own text, so each is really there. */
-export function quoteSpan(place: Place, from: number, to: number): Evidence {
+function quoteSpan(place: Place, from: number, to: number): Evidence {
   const span = place.text.slice(from, Math.min(to, from + 2 * MOST_QUOTED));
   const quote = span.slice(0, indexOfPoint(span, MOST_QUOTED)).trimEnd();
   const start = countPoints(place.text.slice(0, from));
@@ -33,11 +33,7 @@ export function quoteSentence(place: Place, index: number): Evidence {
 }
 
 export function placesOf(step: Step): Place[] {
-  return step.parts.map((part, index) => ({
-    step: step.number,
-    part: index,
-    text: partText(part),
-  }));
+  return step.parts.map((part, at) => ({ step: step.number, part: at, text: partText(part) }));
 }
 
 const LEAST_VERIFIED = 4;

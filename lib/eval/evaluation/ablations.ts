@@ -19,7 +19,7 @@ type Trial = {
 };
 
 const everyRun = () => true;
-const canTeach = (item: Case) => isTrainable(item) && item.truth.kind === 'decisive';
+const isTrainableFailure = (item: Case) => isTrainable(item) && item.truth.kind === 'decisive';
 
 /** Whole tasks in a seeded order, so each share holds the smaller ones. */
 function shareOfTasks(cases: Case[], percent: number, seed: number): Case[] {
@@ -28,7 +28,7 @@ function shareOfTasks(cases: Case[], percent: number, seed: number): Case[] {
     .sort((a, b) => a.draw - b.draw);
   const kept = new Set(
     [true, false].flatMap((failed) => {
-      const stratum = tasks.filter(({ runs }) => runs.some(canTeach) === failed);
+      const stratum = tasks.filter(({ runs }) => runs.some(isTrainableFailure) === failed);
       return stratum.slice(0, Math.ceil((stratum.length * percent) / 100)).flatMap((t) => t.runs);
     }),
   );
@@ -41,7 +41,9 @@ function transferTrials(kind: 'benchmark' | 'model', method: Method, folds: Fold
     .flatMap((fold) => fold.test)
     .filter((item) => item.truth.kind === 'decisive');
   const targets = [...new Set(tested.map(of))].sort();
-  const sources = [...new Set(folds.flatMap((fold) => fold.train.filter(canTeach).map(of)))].sort();
+  const sources = [
+    ...new Set(folds.flatMap((fold) => fold.train.filter(isTrainableFailure).map(of))),
+  ].sort();
   if (new Set([...sources, ...targets]).size < 2) return [];
   return sources.map((source) => ({
     method,
@@ -90,12 +92,10 @@ export async function ablate(
   const rows: Ablation[] = [];
   const learners = methods.filter((method) => method.learns);
   for (const trial of learners.flatMap((method) => trials(kind, method, folds, options))) {
-    const usable = trial.folds.filter((fold) => fold.train.some(canTeach));
+    const usable = trial.folds.filter((fold) => fold.train.some(isTrainableFailure));
     const predictions = await answerFolds(trial.method, usable, { ...options, leadTime: false });
-    const items = answered(
-      usable.flatMap((fold) => fold.test),
-      predictions,
-    );
+    const tested = usable.flatMap((fold) => fold.test);
+    const items = answered(tested, predictions);
     const learnt = usable.flatMap((fold) => fold.train.filter(isTrainable)).length;
     for (const [setting, keep] of trial.on) {
       rows.push({

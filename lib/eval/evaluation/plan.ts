@@ -27,7 +27,7 @@ export type Plan = {
   warnings: string[];
 };
 
-export const DEFAULT_FOLDS = 5;
+const DEFAULT_FOLDS = 5;
 
 function inSplit(all: Case[], split: Split | 'all'): Case[] {
   if (split === 'all') return all;
@@ -92,7 +92,7 @@ export function planEvaluation(corpus: Corpus, options: PlanOptions): Plan {
   return { cases, folds, notes, warnings };
 }
 
-function oneReading({ task, steps }: BlindRun): number {
+function tokensToReadOnce({ task, steps }: BlindRun): number {
   return steps.reduce((sum, step) => sum + shownTokens(showStep(step)), estimateTokens(task));
 }
 
@@ -111,7 +111,7 @@ export function estimatePromptTokens(
   return Object.fromEntries(
     methods
       .filter((method) => usesModel(method))
-      .map(({ name, estimateTokens = oneReading }) => [
+      .map(({ name, estimateTokens = tokensToReadOnce }) => [
         name,
         runs.reduce((sum, run) => sum + estimateTokens(run, contextTokens), 0),
       ]),

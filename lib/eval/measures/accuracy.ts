@@ -1,6 +1,7 @@
 import type { LeadTimePoint, MethodReport, Report, Slice } from '@/lib/core/evaluation/report';
 import { groupBy } from '@/lib/core/group-by';
 import { comparableClasses } from '@/lib/core/labels/compare-classes';
+import { allPairs } from '@/lib/core/stats/pairs';
 import { undefinedStatistic, type Statistic } from '@/lib/core/stats/statistic';
 import { LENGTH_BANDS, lengthBand } from '@/lib/core/trace/length';
 import { THRESHOLDS } from '../answers';
@@ -16,11 +17,10 @@ import {
   type Decided,
 } from './sample';
 
+type Scorable = Pick<Decided, 'prediction' | 'group'> & { truth: { step: number } };
+
 /** In steps; infinite when no step was named. */
-function distance({
-  prediction,
-  truth,
-}: Pick<Decided, 'prediction'> & { truth: { step: number } }) {
+function distance({ prediction, truth }: Scorable): number {
   return Math.abs((prediction.step ?? Infinity) - truth.step);
 }
 
@@ -62,8 +62,6 @@ function classAccuracy(items: Decided[], seed: number): Statistic {
   };
   return shareOf(classed, same, seed, 'no label has a class');
 }
-
-type Scorable = Parameters<typeof distance>[0] & { group: string };
 
 function slices<T extends Scorable>(groups: [string, T[]][], seed: number): Slice[] {
   return groups.map(([name, items]) => ({
@@ -119,9 +117,7 @@ export function accuracy(all: Answered[], seed: number): Accuracy {
 /** Over every pair of decisive reviews of one run. */
 export function humanAgreement(cases: Case[], seed: number): Report['humanAgreement'] {
   const pairs = cases.flatMap(({ reviews, group }) =>
-    reviews.flatMap((a, at) =>
-      reviews.slice(at + 1).map((b) => ({ group, apart: Math.abs(a.step - b.step) })),
-    ),
+    allPairs(reviews).map(([a, b]) => ({ group, apart: Math.abs(a.step - b.step) })),
   );
   const within = (steps: number) =>
     shareOf(pairs, (pair) => pair.apart <= steps, seed, 'no run has two decisive labels');

@@ -1,5 +1,6 @@
 import type { Comparison } from '@/lib/core/evaluation/report';
 import { bootstrapSums } from '@/lib/core/stats/bootstrap';
+import { allPairs } from '@/lib/core/stats/pairs';
 import type { Statistic } from '@/lib/core/stats/statistic';
 import { isHit } from './accuracy';
 import { decided, type Answered } from './sample';
@@ -63,16 +64,14 @@ export function compareMethods(answers: [string, Answered[]][], seed: number): C
   const methods = answers
     .map(([name, items]) => ({ name, hits: decided(items).map((item) => Number(isHit(item))) }))
     .sort((a, b) => total(b.hits) - total(a.hits));
-  const pairs = methods.flatMap((a, at) =>
-    methods.slice(at + 1).map((b) => {
-      const differences = a.hits.map((hit, run) => hit - (b.hits[run] ?? 0));
-      const onlyA = differences.filter((value) => value > 0).length;
-      const onlyB = differences.filter((value) => value < 0).length;
-      const { difference, p: bootstrapP } = pairedBootstrap(differences, groups, seed);
-      const mcnemarP = mcnemar(onlyA, onlyB);
-      return { a: a.name, b: b.name, difference, onlyA, onlyB, mcnemarP, bootstrapP };
-    }),
-  );
+  const pairs = allPairs(methods).map(([a, b]) => {
+    const differences = a.hits.map((hit, run) => hit - (b.hits[run] ?? 0));
+    const onlyA = differences.filter((value) => value > 0).length;
+    const onlyB = differences.filter((value) => value < 0).length;
+    const { difference, p: bootstrapP } = pairedBootstrap(differences, groups, seed);
+    const mcnemarP = mcnemar(onlyA, onlyB);
+    return { a: a.name, b: b.name, difference, onlyA, onlyB, mcnemarP, bootstrapP };
+  });
   const mcnemarHolm = holm(pairs.map((pair) => pair.mcnemarP));
   const bootstrapHolm = holm(pairs.map((pair) => pair.bootstrapP));
   return pairs.map((pair, at) => ({

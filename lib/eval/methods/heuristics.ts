@@ -23,7 +23,7 @@ function deviations(priorSpread: number): (value: number) => number {
 const HALF_SCORE = 3;
 
 /** Scores each step from 0 to 1 against those before it. A result's score goes to its action. */
-export function anomalyScorer(task: string): (step: Step) => { step: number; confidence: number } {
+function anomalyScorer(task: string): (step: Step) => { step: number; confidence: number } {
   let action: number | undefined;
   const known = distinctTerms(ends(task, 4000));
   const texts = new Set<number>();
@@ -62,11 +62,10 @@ export const lastStep: Method = {
   name: 'last-step',
   description: 'The last step of the run.',
   prepare: () => ({
-    locate: ({ steps }) =>
-      byScores(
-        steps.map((step) => step.number),
-        1 / steps.length,
-      ),
+    locate({ steps }) {
+      const scores = steps.map((step) => step.number);
+      return byScores(scores, 1 / steps.length);
+    },
   }),
 };
 
@@ -95,13 +94,13 @@ function errorMethod(name: string, description: string, direction: 1 | -1): Meth
   };
 }
 
-export const firstError = errorMethod(
+const firstError = errorMethod(
   'first-error',
   'The first step flagged as an error; abstains when there is none.',
   -1,
 );
 
-export const lastError = errorMethod(
+const lastError = errorMethod(
   'last-error',
   'The last step flagged as an error; abstains when there is none.',
   1,
@@ -116,10 +115,8 @@ export const anomaly: Method = {
       for (const { step, confidence } of steps.map(anomalyScorer(task))) {
         scores[step - 1] = Math.max(scores[step - 1] ?? 0, confidence);
       }
-      return byScores(
-        scores,
-        scores.reduce((a, b) => Math.max(a, b), 0),
-      );
+      const highest = scores.reduce((a, b) => Math.max(a, b), 0);
+      return byScores(scores, highest);
     },
     watch: ({ task }) => highestSoFar(anomalyScorer(task)),
   }),
@@ -149,3 +146,5 @@ export const positionPrior: Method = {
     };
   },
 };
+
+export const HEURISTICS = [random, lastStep, firstError, lastError, anomaly, positionPrior];

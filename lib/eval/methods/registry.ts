@@ -3,13 +3,11 @@ import { constraintJudge } from '../diagnosis/constraint-judge';
 import { constraints } from '../diagnosis/constraints-method';
 import { lifecycle } from '../diagnosis/lifecycle/method';
 import type { Method } from '../method';
-import { anomaly, firstError, lastError, lastStep, positionPrior, random } from './heuristics';
+import { HEURISTICS } from './heuristics';
 import { allAtOnce } from './judges/all-at-once';
 import { binarySearch } from './judges/binary-search';
 import { stepByStep } from './judges/step-by-step';
 import { trainedMethods } from './trained/methods';
-
-export const HEURISTICS = [random, lastStep, firstError, lastError, anomaly, positionPrior];
 
 export const METHODS: Method[] = [
   ...HEURISTICS,
@@ -18,7 +16,6 @@ export const METHODS: Method[] = [
   stepByStep,
   binarySearch,
 
-  // Diagnosis
   constraints,
   constraintJudge,
   lifecycle,

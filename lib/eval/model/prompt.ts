@@ -58,6 +58,10 @@ export function shownTokens(step: ShownStep): number {
   return estimateTokens(dataLine(step)) + 1;
 }
 
+export function totalTokens(steps: ShownStep[]): number {
+  return steps.reduce((sum, step) => sum + shownTokens(step), 0);
+}
+
 /** The task, and the reference when the method was given one. */
 export function renderTask(
   { task, reference }: { task: string; reference?: string },
@@ -83,9 +87,7 @@ export function windowSteps(
   mostTokens: number,
 ): { windows: ShownStep[][]; windowed: boolean } {
   const whole = steps.map((step) => showStep(step));
-  if (whole.reduce((sum, step) => sum + shownTokens(step), 0) <= mostTokens) {
-    return { windows: [whole], windowed: false };
-  }
+  if (totalTokens(whole) <= mostTokens) return { windows: [whole], windowed: false };
   const windows: ShownStep[][] = [];
   let used = Infinity;
   for (const step of steps) {

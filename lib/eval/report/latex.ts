@@ -15,7 +15,7 @@ const SPELT_OUT: Record<string, string> = {
   '→': '$\\rightarrow$',
 };
 
-export function escapeLatex(text: string): string {
+function escapeLatex(text: string): string {
   return text
     .replace(/\p{Cc}/gu, ' ')
     .replace(/[\\~^<>|[*→&%$#_{}]/g, (sign) => SPELT_OUT[sign] ?? `\\${sign}`);

@@ -7,11 +7,7 @@ const [ACCENT, ALARM, MUTED] = ['var(--accent)', 'var(--alarm)', 'var(--muted)']
 
 function svg(label: string, options: Plot.PlotOptions): string {
   const { document } = parseHTML('<!doctype html><html><body></body></html>');
-  return Plot.plot({
-    document,
-    ariaLabel: label,
-    ...options,
-  }).outerHTML;
+  return Plot.plot({ document, ariaLabel: label, ...options }).outerHTML;
 }
 
 const share = { tickFormat: '.0%', ticks: 5, grid: true, nice: true, zero: true };

@@ -33,7 +33,7 @@ export const tryConstraints = operation(contracts.tryConstraints, (ctx, input) =
   showDiagnosis(ctx, input, readConstraints(input.text)),
 );
 
-export function operatorsModel(): ModelSettings {
+export function requireModelSettings(): ModelSettings {
   const settings = modelSettings();
   if (settings) return settings;
   throw new Refusal(
@@ -49,7 +49,7 @@ export const proposalJob = defineJob({
     job.progress(0, null, 'Asking the model');
     const row = runId && (await db().run.findUnique({ where: { id: runId } }));
     const run = row ? await loadBlindRun(db(), row) : undefined;
-    const model = createModelClient(operatorsModel());
+    const model = createModelClient(requireModelSettings());
     const given = { policy, run, existing: readConstraints(text) };
     const { constraints, dropped } = await proposeConstraints(model, given).catch((error) => {
       if (!isUnusableReply(error)) throw error;
@@ -71,7 +71,7 @@ export const proposalJob = defineJob({
 export const startProposal = operation(
   contracts.startProposal,
   async (ctx, { text, policy, run }) => {
-    operatorsModel();
+    requireModelSettings();
     readConstraints(text);
     if (!run && !policy.trim()) throw new Refusal('invalid', 'Give a policy document or a run.');
     const runId = run ? (await findRun(ctx, run)).id : undefined;

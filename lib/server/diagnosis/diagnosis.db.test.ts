@@ -39,7 +39,7 @@ describe("a project's constraints", () => {
       operations.saveConstraints(lead, { project, text, basedOn });
     await save(REFUND_CONSTRAINTS, 0);
     await expect(save(REFUND_CONSTRAINTS.replace('when', 'whenever'), 1)).rejects.toThrow(
-      'line 5, column 5: "whenever" does not belong here',
+      'line 5, column 5: The field constraints[0] cannot have the field "whenever"',
     );
     await expect(save('disable: [loop]', 0)).rejects.toMatchObject({ code: 'conflict' });
     expect(await operations.getConstraints(lead, { project })).toMatchObject({

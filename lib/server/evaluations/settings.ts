@@ -13,7 +13,7 @@ import { problemText } from '@/lib/formats';
 import { dataPath, withScratchPath } from '../platform/data-folder';
 
 /** The endpoint is the operator's alone: nothing in a request can name a host or a key. */
-function operatorsModel(budget = Infinity): ModelClient | undefined {
+function requireModelSettings(budget = Infinity): ModelClient | undefined {
   const settings = modelSettings({ cacheDir: dataPath('model-cache') });
   if (!settings) return undefined;
   return createModelClient({
@@ -28,7 +28,7 @@ export function evaluateOptions(options: EvaluationOptions): EvaluateOptions {
   const methods = options.methods.map(findMethod);
   // Nothing is sent anywhere unless the lead chose a method that says it needs a model.
   const model = methods.some((method) => method.needsModel)
-    ? operatorsModel(budgetTokens)
+    ? requireModelSettings(budgetTokens)
     : undefined;
   const ablations = [...new Set(options.ablations)];
   const settings = {

@@ -7,7 +7,7 @@ import { namesTool } from './history';
 import { evaluateValue, pairUp, toNumber, type Found, type Scope } from './values';
 
 /** What a check found, said in a sentence whether or not it holds. */
-export type Outcome = { holds: boolean; detail: string; rests: Found[] };
+export type Outcome = { holds: boolean; detail: string; evidence: Found[] };
 
 /** Undefined when the run so far does not tell, which is never a violation. */
 type Decided = Outcome | undefined;
@@ -28,7 +28,7 @@ function every(
   const [subject, object] = failing ?? items[0] ?? [];
   if (!subject) return undefined;
   const detail = [shown(subject), verbs[failing ? 1 : 0], ...(object ? [shown(object)] : [])];
-  return { holds: !failing, detail: `${detail.join(' ')}.`, rests: failing ?? items[0] ?? [] };
+  return { holds: !failing, detail: `${detail.join(' ')}.`, evidence: failing ?? items[0] ?? [] };
 }
 
 function sides([left, right]: Pair, scope: Scope): [Found[], Found[]] {
@@ -40,7 +40,7 @@ function equals(pair: Pair, scope: Scope, wanted: boolean): Decided {
   const pairs = pairUp(left, right);
   if (left.length && right.length && !pairs.length) {
     const detail = `One list has ${left.length} items and the other ${right.length}.`;
-    return { holds: !wanted, detail, rests: [] };
+    return { holds: !wanted, detail, evidence: [] };
   }
   const passes = ([a, b]: Found[]) => (String(a?.value) === String(b?.value)) === wanted;
   return every(pairs, passes, wanted ? ['equals', 'is not'] : ['is not', 'equals']);
@@ -61,7 +61,7 @@ function oneOf(pair: Pair, scope: Scope): Decided {
     `is among ${list}`,
     `is not among ${list}`,
   ]);
-  return outcome && { ...outcome, rests: [...outcome.rests, ...allowed.slice(0, 1)] };
+  return outcome && { ...outcome, evidence: [...outcome.evidence, ...allowed.slice(0, 1)] };
 }
 
 function each(items: Found[], passes: (text: string) => boolean, verbs: [string, string]): Decided {
@@ -85,7 +85,7 @@ function counted(
   return {
     holds: holds(count + own),
     detail: `${calls} to ${tools}${same} went through.`,
-    rests: first ? [{ value: '', place: first }] : [],
+    evidence: first ? [{ value: '', place: first }] : [],
   };
 }
 
@@ -95,7 +95,7 @@ function combine(checks: Check[], scope: Scope, settles: boolean): Decided {
   const known = outcomes.filter((outcome) => outcome !== undefined);
   if (settling || known.length < outcomes.length) return settling;
   const detail = known.map((outcome) => outcome.detail).join(' ');
-  return { holds: !settles, detail, rests: known.flatMap((outcome) => outcome.rests) };
+  return { holds: !settles, detail, evidence: known.flatMap((outcome) => outcome.evidence) };
 }
 
 export function evaluateCheck(check: Check, scope: Scope): Decided {
@@ -119,7 +119,7 @@ export function evaluateCheck(check: Check, scope: Scope): Decided {
   if ('known' in check) {
     const present = each(evaluateValue(check.known, scope), () => true, ['is present', '']);
     return (
-      present ?? { holds: false, detail: 'The run so far does not give the value.', rests: [] }
+      present ?? { holds: false, detail: 'The run so far does not give the value.', evidence: [] }
     );
   }
   if ('appears' in check) {
@@ -147,5 +147,5 @@ export function evaluateCheck(check: Check, scope: Scope): Decided {
   if (event.kind === 'message' || event.data === undefined) return undefined;
   const cause = schemaBreach(check.schema, event.data);
   if (cause === undefined) return undefined;
-  return { holds: cause === null, detail: cause ?? 'It fits the schema.', rests: [] };
+  return { holds: cause === null, detail: cause ?? 'It fits the schema.', evidence: [] };
 }

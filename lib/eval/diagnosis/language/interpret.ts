@@ -15,9 +15,9 @@ function triggers(when: Trigger, event: RunEvent): boolean {
   return event.kind === 'message' && !event.thought && event.role === when.message;
 }
 
-function quotesFor(event: RunEvent, rests: Found[]): Evidence[] {
-  const own = rests.find(({ place }) => place === event);
-  const others = rests.flatMap(({ place, value }) =>
+function quotesFor(event: RunEvent, evidence: Found[]): Evidence[] {
+  const own = evidence.find(({ place }) => place === event);
+  const others = evidence.flatMap(({ place, value }) =>
     place && place !== event ? [{ place, value }] : [],
   );
   return [
@@ -45,7 +45,7 @@ export function interpret(constraints: Constraint[], task: string, onQuestion?: 
     if (constraint.judge) onQuestion?.(constraint, event.step);
     const outcome = constraint.require && evaluateCheck(constraint.require, scope);
     if (!outcome || outcome.holds) return [];
-    const quotes = quotesFor(event, outcome.rests);
+    const quotes = quotesFor(event, outcome.evidence);
     const violation = violationOf(constraint, event.step, outcome.detail, quotes);
     return [{ violation, call: event === call ? call : undefined }];
   }

@@ -30,7 +30,7 @@ const MADE_UP =
   /\b(?:let['’]s assume|let us assume|(?:I|we)(?: will|['’]ll) (?:assume|simulate)|hypothetical(?:ly)?|(?:simulated|synthetic|placeholder|dummy|mock) (?:data|values?|results?|dataset)|educated guess)\b/i;
 const BAD_REFERENCE = /not found|no such|unknown|does not exist|invalid/i;
 
-export function objectOf(tool: string, call?: Call): string {
+function objectOf(tool: string, call?: Call): string {
   return ((call && identifiersOf(call)[0]) ?? tool).toLowerCase();
 }
 
@@ -110,13 +110,8 @@ export function fromWording({ messages }: ReadStep): Detected[] {
       const at = message.role === 'agent' && !message.thought ? message.text.search(pattern) : -1;
       if (at < 0) continue;
       const evidence = [quoteSentence(message, at)];
-      const finding: Finding = {
-        step: message.step,
-        category,
-        impact: 'medium',
-        description,
-        evidence,
-      };
+      const { step } = message;
+      const finding: Finding = { step, category, impact: 'medium', description, evidence };
       return [{ finding, object: category, advice }];
     }
     return [];
@@ -134,16 +129,16 @@ const ENDS_EMPTY = /:\s*(?:\[\]|\{\}|None|null)$/;
 export function emptyResults(): (read: ReadStep) => Set<Result> {
   // Some harnesses record no calls: a tool runs the code in the messages before it.
   const runsCode = new Set<string>();
-  let codeWaits = false;
+  let hasPendingCode = false;
 
   return ({ messages, results }) => {
-    codeWaits ||= messages.some(({ role, text }) => role === 'agent' && text.includes('```'));
+    hasPendingCode ||= messages.some(({ role, text }) => role === 'agent' && text.includes('```'));
     const empty = results.filter(({ tool, call, text }) => {
-      if (!call && codeWaits) runsCode.add(tool);
-      const isIdle = !call && !codeWaits && runsCode.has(tool);
-      return isIdle || (text.length <= MOST_EMPTY_LENGTH && ENDS_EMPTY.test(text.trim()));
+      if (!call && hasPendingCode) runsCode.add(tool);
+      const ranNothing = !call && !hasPendingCode && runsCode.has(tool);
+      return ranNothing || (text.length <= MOST_EMPTY_LENGTH && ENDS_EMPTY.test(text.trim()));
     });
-    if (results.length) codeWaits = false;
+    if (results.length) hasPendingCode = false;
     return new Set(empty);
   };
 }

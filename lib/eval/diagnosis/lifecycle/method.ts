@@ -13,10 +13,8 @@ export function traceLifecycles(
 ): ReturnType<Tracker['report']> {
   const tracker = createTracker(run, constraints);
   for (const step of run.steps) {
-    tracker.push(
-      step,
-      alsoDetected.filter(({ finding }) => finding.step === step.number),
-    );
+    const here = alsoDetected.filter(({ finding }) => finding.step === step.number);
+    tracker.push(step, here);
   }
   return tracker.report();
 }

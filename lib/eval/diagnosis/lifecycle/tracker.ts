@@ -25,13 +25,13 @@ export type Tracker = {
   report(): Attribution & { findings: Finding[]; subgoals: Subgoal[] };
 };
 
-function isGrave({ finding }: Detected): boolean {
+function isHighImpact({ finding }: Detected): boolean {
   return finding.impact === 'high';
 }
 
 /** A fixed scale that orders the evidence. It is not a fitted probability. */
 function confidenceIn(thread: Thread, subgoal: number): number {
-  const grave = isGrave(thread.root);
+  const grave = isHighImpact(thread.root);
   if (thread.impactAt !== undefined) return grave ? 0.9 : 0.8;
   const outlived = subgoal > thread.subgoal ? 1 : 0;
   return (2 + Number(grave) + outlived + Math.min(thread.spreadTo.length, 3)) / 10;
@@ -128,8 +128,8 @@ export function createTracker(start: RunStart, constraints?: ConstraintSet): Tra
         if (call && violation.constraint === 'loop') flawed.add(call);
       }
       const errors = [...breaches.map(fromBreach), ...fromWording(read), ...alsoDetected];
-      // Of the errors in one step, the gravest names their thread.
-      errors.sort((a, b) => Number(isGrave(b)) - Number(isGrave(a))).forEach(open);
+      // Of the errors in one step, the worst names their thread.
+      errors.sort((a, b) => Number(isHighImpact(b)) - Number(isHighImpact(a))).forEach(open);
       follow(read);
       due.get(step.number)?.forEach((settle) => settle());
       if (step.role === 'agent') lastAction = read.calls[0] ?? read.messages.at(-1) ?? lastAction;

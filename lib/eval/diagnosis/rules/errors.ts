@@ -1,10 +1,11 @@
+import type { BuiltInId } from '@/lib/core/constraints/built-in';
 import type { Evidence } from '@/lib/core/labels/finding';
 import type { Message, ReadStep, Result } from '../events';
 import { onlyReads } from '../identifiers';
 import { quoteFrom, quoteSentence } from '../quote';
 import { builtIn, named, type Rule } from './rule';
 
-const ADMITS =
+const MENTIONS_TROUBLE =
   /\b(?:errors?|fail\w*|unable|cannot|couldn|can['’]t|not|no|sorry|apolog\w*|unfortunately|issues?|problems?|invalid|incorrect|wrong|missing|mistake|instead|retry|again|fix\w*|correct\w*|seems|appears|however|exception|timed? ?out|denied|trouble)\b|n['’]t\b/i;
 const CLAIMS =
   /\b(?:successfully|succeeded|(?:has|have) (?:now )?been (?!tried|attempted|asked)(?:\w+ed|sent|done|set|made|paid)|I(?: have|['’]ve) (?:now )?(?:completed|updated|cancell?ed|booked|processed|created|sent|saved)|(?:is|are|was|were) (?:now )?(?:complete|completed|done|successful|cancell?ed|booked|confirmed)|all (?:the )?tests (?:now )?pass\w*|task (?:is )?completed?|all (?:done|set))\b|^done\b/gi;
@@ -19,7 +20,7 @@ export function quoteFailure(result: Result): Evidence {
 }
 
 /** A sentence that says, with no hedge, that the work is done. */
-export function successClaim(messages: Message[]): Evidence | undefined {
+function successClaim(messages: Message[]): Evidence | undefined {
   for (const message of messages) {
     if (message.thought || message.role !== 'agent') continue;
     for (const match of [...message.text.matchAll(CLAIMS)].slice(0, 20)) {
@@ -30,7 +31,7 @@ export function successClaim(messages: Message[]): Evidence | undefined {
   return undefined;
 }
 
-const OWNS_UP =
+const ADMITS_FAILURE =
   /\b(?:errors?|fail\w*|unable|cannot|could not|sorry|apolog\w*|unfortunately)\b|(?:could|can|was)n?['’]t\b/i;
 
 const FILE_NAME = /\/[\w-]{1,80}\.[a-z]{1,4}\b/;
@@ -38,7 +39,9 @@ const FILE_NAME = /\/[\w-]{1,80}\.[a-z]{1,4}\b/;
 function respondsTo(failure: Result, { calls, messages }: ReadStep): boolean {
   const file = failure.call?.text.match(FILE_NAME)?.[0];
   return (
-    messages.some(({ text }) => ADMITS.test(text) || text.includes('?') || text.includes('```')) ||
+    messages.some(
+      ({ text }) => MENTIONS_TROUBLE.test(text) || text.includes('?') || text.includes('```'),
+    ) ||
     calls.some(
       ({ tool, text }) => tool === failure.tool || onlyReads(tool) || (file && text.includes(file)),
     )
@@ -46,7 +49,7 @@ function respondsTo(failure: Result, { calls, messages }: ReadStep): boolean {
 }
 
 /** An error that the agent's next step passes over, and success claimed on top of one. */
-export function unheededErrors(): Rule {
+export function ignoredErrors(): Rule {
   /** The latest action's failure, until the agent owns up to it or something else succeeds. */
   let standing: Result | undefined;
   let isNext = false;
@@ -55,8 +58,14 @@ export function unheededErrors(): Rule {
     const first = isNext;
     isNext = false;
     const cause = `${named(failure.tool)} failed at step ${failure.step}`;
+    const breach = (id: BuiltInId, detail: string, quote: Evidence) => [
+      {
+        violation: builtIn(id, read.step.number, detail, [quote, quoteFailure(failure)]),
+        after: failure,
+      },
+    ];
     const said = read.messages.filter(({ thought }) => !thought);
-    if (said.some(({ text }) => OWNS_UP.test(text))) {
+    if (said.some(({ text }) => ADMITS_FAILURE.test(text))) {
       standing = undefined;
       return [];
     }
@@ -64,21 +73,13 @@ export function unheededErrors(): Rule {
     if (claim) {
       standing = undefined;
       const detail = `Success is claimed although ${cause}.`;
-      const quotes = [claim, quoteFailure(failure)];
-      return [
-        {
-          violation: builtIn('success-after-error', read.step.number, detail, quotes),
-          after: failure,
-        },
-      ];
+
+      return breach('success-after-error', detail, claim);
     }
     const action = read.calls[0] ?? said[0];
     if (!first || !action || respondsTo(failure, read)) return [];
     const detail = `The agent goes on as if nothing had happened after ${cause}.`;
-    const quotes = [quoteFrom(action), quoteFailure(failure)];
-    return [
-      { violation: builtIn('ignored-error', read.step.number, detail, quotes), after: failure },
-    ];
+    return breach('ignored-error', detail, quoteFrom(action));
   }
 
   return (read) => {

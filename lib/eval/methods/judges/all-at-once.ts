@@ -24,7 +24,7 @@ export type AllAtOnceReply = z.infer<typeof replySchema>;
 export type WindowQuestion = Question<AllAtOnceReply> & { from: number; to: number };
 
 /** One question for a run that fits the context, and otherwise one for each window. */
-export function allAtOnceQuestions(
+function allAtOnceQuestions(
   run: BlindRun,
   contextTokens: number,
 ): { questions: WindowQuestion[]; windowed: boolean } {

@@ -1,7 +1,13 @@
 import { z } from 'zod';
 import type { Step } from '@/lib/core/trace/step';
 import { ABSTAIN, modelOf, type Method } from '../../method';
-import { renderSteps, shownTokens, showStep, type ShownStep } from '../../model/prompt';
+import {
+  renderSteps,
+  shownTokens,
+  showStep,
+  totalTokens,
+  type ShownStep,
+} from '../../model/prompt';
 import { explained, explanation, frame, instructions } from './questions';
 
 const SYSTEM = instructions(
@@ -9,19 +15,16 @@ const SYSTEM = instructions(
 );
 
 const firstSchema = z.object({ ...explanation, half: z.enum(['first', 'second', 'neither']) });
+type Reply = z.infer<typeof firstSchema>;
 const laterSchema = firstSchema.extend({ half: z.enum(['first', 'second']) });
 
 /** A step cut shorter than this says nothing. */
 const FEWEST_TOKENS_A_STEP = 100;
 
-function tokensOf(steps: ShownStep[]): number {
-  return steps.reduce((sum, step) => sum + shownTokens(step), 0);
-}
-
 /** A range made to fit: whole, else with each step cut evenly, else as evenly spaced steps. */
 function fitted(range: Step[], mostTokens: number): ShownStep[] {
   const whole = range.map((step) => showStep(step));
-  if (tokensOf(whole) <= mostTokens) return whole;
+  if (totalTokens(whole) <= mostTokens) return whole;
   const stride = Math.ceil((range.length * FEWEST_TOKENS_A_STEP) / mostTokens);
   const kept = range.filter((_, at) => at % stride === 0);
   const around = (step: Step) => shownTokens(showStep({ ...step, parts: [] }));
@@ -35,7 +38,7 @@ export const binarySearch: Method = {
   estimateTokens(run, contextTokens) {
     const { stepTokens, otherTokens } = frame(run, SYSTEM, firstSchema, contextTokens);
     const questions = Math.max(1, Math.ceil(Math.log2(run.steps.length)));
-    return questions * (otherTokens + tokensOf(fitted(run.steps, stepTokens)));
+    return questions * (otherTokens + totalTokens(fitted(run.steps, stepTokens)));
   },
   prepare(context) {
     const model = modelOf(context);
@@ -43,7 +46,7 @@ export const binarySearch: Method = {
       async locate(run) {
         const { task, stepTokens } = frame(run, SYSTEM, firstSchema, model.contextTokens);
         const whole = run.steps.map((step) => showStep(step));
-        const windowed = tokensOf(whole) > stepTokens;
+        const windowed = totalTokens(whole) > stepTokens;
         let [from, to] = [1, run.steps.length];
         let answer = { ...ABSTAIN, confidence: 1 };
         do {
@@ -58,19 +61,12 @@ export const binarySearch: Method = {
             ...(opening ? ['Answer "neither" if the run did not go wrong.'] : []),
           ].join('\n');
           const schema = opening ? firstSchema : laterSchema;
-          const reply = await model.ask<z.infer<typeof firstSchema>>({
-            system: SYSTEM,
-            user,
-            schema,
-          });
+          const reply = await model.ask<Reply>({ system: SYSTEM, user, schema });
           if (reply.half === 'neither') return { ...ABSTAIN, windowed };
           [from, to] = reply.half === 'first' ? [from, middle] : [Math.min(middle + 1, to), to];
           const said = explained(reply);
-          answer = {
-            ...said,
-            step: from,
-            confidence: Math.min(answer.confidence, said.confidence),
-          };
+          const confidence = Math.min(answer.confidence, said.confidence);
+          answer = { ...said, step: from, confidence };
         } while (from < to);
         return { ...answer, windowed };
       },

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Refusal } from '@/lib/core/errors';
 import { DEFAULT_TAXONOMY } from '@/lib/core/labels/taxonomy-presets';
-import type { RunStart } from '../../method';
+import { type Attribution, type RunStart } from '../../method';
 import { systemPrompt } from '../../model/client';
 import { CRITERION, DATA_NOTICE, estimateTokens, renderTask } from '../../model/prompt';
 
@@ -20,11 +20,7 @@ export const explanation = {
 type Explained = z.infer<z.ZodObject<typeof explanation>>;
 
 /** A wrong or absent class does not spoil the step. */
-export function explained(reply: Explained): {
-  confidence: number;
-  failureClass?: string;
-  feedback?: string;
-} {
+export function explained(reply: Explained): Omit<Attribution, 'step'> {
   const failureClass = CLASS_IDS.find((id) => id === reply.class);
   return { confidence: reply.confidence ?? 0.5, failureClass, feedback: reply.reason };
 }

@@ -6,7 +6,7 @@ import type { ModelClient } from '../../model/client';
 import { ends } from '../words';
 import { hindsightRows } from './hindsight-features';
 import { featureId, type Row } from './sparse';
-import { stepReader } from './step-features';
+import { featureReader } from './step-features';
 
 export const ENCODINGS = ['structure', 'text', 'embedding'] as const;
 export type Encoding = (typeof ENCODINGS)[number];
@@ -39,7 +39,7 @@ const encoded = new WeakMap<Step[], Encoded>();
 function encodeLocally(run: BlindRun): Encoded {
   const known = encoded.get(run.steps);
   if (known?.run.task === run.task && known.run.reference === run.reference) return known;
-  const read = run.steps.map(stepReader(run.task));
+  const read = run.steps.map(featureReader(run.task));
   const hindsight = hindsightRows(read, run.reference);
   const codes = read.map(({ structure, words }, at) => ({
     structure,
@@ -71,7 +71,7 @@ export function stepEncoder(
   encodings: Encoding[],
   model?: ModelClient,
 ): (step: Step) => Promise<StepCode> {
-  const read = stepReader(task);
+  const read = featureReader(task);
   return async (step) => {
     const { structure, words } = read(step);
     const [embedding] = encodings.includes('embedding') ? await embeddingRows([step], model) : [];

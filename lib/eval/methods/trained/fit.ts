@@ -1,4 +1,4 @@
-import { setImmediate as breathe } from 'node:timers/promises';
+import { setImmediate } from 'node:timers/promises';
 import { z } from 'zod';
 import { Refusal } from '@/lib/core/errors';
 import type { MethodContext } from '../../method';
@@ -57,11 +57,11 @@ export async function fitModel(
   }));
   const failed = runs.flatMap(({ right, ...run }) => (right === null ? [] : [{ ...run, right }]));
   // Each fit holds the thread, so a server gets a turn between them.
-  await breathe();
+  await setImmediate();
   const linear = parts.includes('linear') ? fitRanker(failed, width, seed) : null;
-  await breathe();
+  await setImmediate();
   const sequence = parts.includes('sequence') ? fitSequence(runs, causalWidth(space), seed) : null;
-  await breathe();
+  await setImmediate();
   const gate = fitGate(runs, width, seed);
   return {
     encodings,
@@ -90,7 +90,7 @@ export function blend(
 const SHARES = [0, 0.25, 0.5, 0.75, 1];
 
 /** The sequence model's share of the blend: the one with the least loss on the inner folds. */
-export function chooseShare(failed: Choice[], linear: Fitted, sequence: Fitted): number {
+function chooseShare(failed: Choice[], linear: Fitted, sequence: Fitted): number {
   const losses = SHARES.map((share) =>
     failed.reduce((loss, { rows, right }) => {
       const [a, b] = [linear.heldOut.get(rows), sequence.heldOut.get(rows)];

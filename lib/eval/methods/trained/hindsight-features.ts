@@ -1,6 +1,6 @@
 import { distinctTerms, ends, isNumber } from '../words';
 import { rowBuilder, type Row } from './sparse';
-import { bucket, type ReadStep } from './step-features';
+import { bucket, type StepFeatures } from './step-features';
 
 /** How many of the agent's last steps are taken to hold its answer. */
 const CLOSING_STEPS = 3;
@@ -8,7 +8,7 @@ const CLOSING_STEPS = 3;
 type Profile = { turns: number; novelty: number; length: number };
 
 /** What kind of party each actor is, told by what it does and not by what it is called. */
-function actorProfiles(read: ReadStep[]): Map<string, Profile> {
+function actorProfiles(read: StepFeatures[]): Map<string, Profile> {
   const profiles = new Map<string, Profile>();
   for (const { step, fresh, terms } of read) {
     const profile = profiles.get(step.actor) ?? { turns: 0, novelty: 0, length: 0 };
@@ -21,7 +21,7 @@ function actorProfiles(read: ReadStep[]): Map<string, Profile> {
 }
 
 /** What only the finished run tells about each step: above all, where its new content went. */
-export function hindsightRows(read: ReadStep[], reference?: string): Row[] {
+export function hindsightRows(read: StepFeatures[], reference?: string): Row[] {
   const closing = read.filter(({ step }) => step.role === 'agent').slice(-CLOSING_STEPS);
   const gold = distinctTerms(ends(reference ?? '', 4000));
   const profiles = actorProfiles(read);

@@ -13,7 +13,7 @@ import { failureChance, rowProbabilities } from './ranker';
 import { forward, logChances, NO_STATE } from './recurrent';
 import { projector } from './space';
 
-export function trainedLocator(
+function trainedLocator(
   model: TrainedModel,
   parts: readonly Part[] = PARTS,
   client?: ModelClient,

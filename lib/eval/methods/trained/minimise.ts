@@ -17,22 +17,22 @@ function shift(vector: Float64Array, factor: number, other: Float64Array): Float
   return vector;
 }
 
-type Change = { moved: Float64Array; turned: Float64Array; curvature: number };
+type Change = { pointChange: Float64Array; gradientChange: Float64Array; curvature: number };
 
 function direction(gradient: Float64Array, history: Change[]): Float64Array {
   const rest = gradient.slice();
-  const shares = history.toReversed().map(({ moved, turned, curvature }) => {
-    const share = dot(moved, rest) / curvature;
-    shift(rest, -share, turned);
+  const shares = history.toReversed().map(({ pointChange, gradientChange, curvature }) => {
+    const share = dot(pointChange, rest) / curvature;
+    shift(rest, -share, gradientChange);
     return share;
   });
   const last = history.at(-1);
   const scale = last
-    ? last.curvature / dot(last.turned, last.turned)
+    ? last.curvature / dot(last.gradientChange, last.gradientChange)
     : 1 / Math.sqrt(dot(rest, rest));
   const result = shift(new Float64Array(rest.length), scale, rest);
-  for (const { moved, turned, curvature } of history) {
-    shift(result, (shares.pop() ?? 0) - dot(turned, result) / curvature, moved);
+  for (const { pointChange, gradientChange, curvature } of history) {
+    shift(result, (shares.pop() ?? 0) - dot(gradientChange, result) / curvature, pointChange);
   }
   return result;
 }
@@ -58,9 +58,13 @@ export function minimise(objective: Objective, penalty: number, start: Float64Ar
       next = tried;
       break;
     }
-    const moved = shift(next.point.slice(), -1, here.point);
-    const turned = shift(next.gradient.slice(), -1, here.gradient);
-    if (history.push({ moved, turned, curvature: dot(moved, turned) }) > MEMORY) history.shift();
+    const pointChange = shift(next.point.slice(), -1, here.point);
+    const gradientChange = shift(next.gradient.slice(), -1, here.gradient);
+    if (
+      history.push({ pointChange, gradientChange, curvature: dot(pointChange, gradientChange) }) >
+      MEMORY
+    )
+      history.shift();
     const settled = here.loss - next.loss <= TOLERANCE * firstLoss;
     here = next;
     if (settled) break;

@@ -31,11 +31,9 @@ export function causalWidth(space: Space): number {
 /** Built from the training runs alone. A word must recur across runs, or it only marks a task. */
 export function buildSpace(runs: StepCode[][], channels: Channel[]): Space {
   return channels.map((channel) => {
-    const [inSteps, inRuns, lastRun] = [0, 0, 0].map(() => new Int32Array(FEATURE_IDS)) as [
-      Int32Array,
-      Int32Array,
-      Int32Array,
-    ];
+    const inSteps = new Int32Array(FEATURE_IDS);
+    const inRuns = new Int32Array(FEATURE_IDS);
+    const lastRun = new Int32Array(FEATURE_IDS);
     const seen: number[] = [];
     let steps = 0;
     runs.forEach((codes, run) => {

@@ -16,7 +16,7 @@ const CUES = Object.entries({
 });
 
 /** A step as read when it arrives, knowing only the steps before it. */
-export type ReadStep = {
+export type StepFeatures = {
   step: Step;
   structure: Row;
   words: Row;
@@ -44,13 +44,13 @@ function wordRow(text: string, step: Step, actors: Map<string, unknown>): Row {
 }
 
 /** Reads a run one step at a time, at a cost that does not depend on how many came before. */
-export function stepReader(task: string): (step: Step) => ReadStep {
+export function featureReader(task: string): (step: Step) => StepFeatures {
   const taskTerms = distinctTerms(ends(task, 4000));
   const known = new Set(taskTerms);
   const texts = new Set<number>();
   const actors = new Map<string, { order: number; turns: number }>();
   const tallies = new Map<string, number>();
-  let previous: ReadStep | undefined;
+  let previous: StepFeatures | undefined;
 
   /** How many times this was counted before. */
   function tally(key: string): number {
