@@ -23,7 +23,7 @@ interface Flags extends InputFlags {
   judge?: boolean;
 }
 
-/** A misspelt tool would otherwise pass for a constraint that always holds. */
+/** Without this warning, a constraint on a misspelt tool would look like one that always holds. */
 function warnOfUnusedConstraints({ constraints }: ConstraintSet, runs: Run[]): void {
   const used = [...new Set(runs.flatMap((run) => run.steps.flatMap(stepTools)))];
   for (const { id, when } of constraints) {
@@ -34,7 +34,10 @@ function warnOfUnusedConstraints({ constraints }: ConstraintSet, runs: Run[]): v
   }
 }
 
-/** One unusable reply costs that run its checks in natural language, and nothing else. */
+/**
+ * A run's violations. If the model's reply cannot be used, only that run's checks in natural
+ * language are left out.
+ */
 async function logOf(
   run: Run,
   set: ConstraintSet,

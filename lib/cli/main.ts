@@ -3,7 +3,9 @@ import { errorMessage } from '@/lib/core/errors';
 
 type CommandModule = { register(program: Command): void };
 
-/** Only the command that is asked for is loaded, so `convert` never pays for the database. */
+/**
+ * Only the command that is asked for is loaded, so that `convert` does not load the database code.
+ */
 const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   serve: () => import('./serve'),
   web: () => import('./web'),

@@ -95,7 +95,10 @@ function reportSecrets(secrets: string, { name, refuseSecrets }: Options): void 
   );
 }
 
-/** Cuts the release, unless it exists and nothing was asked that it might not meet. */
+/**
+ * Cuts the release. One that exists or is being cut is reused, unless flags ask for settings that
+ * it may not have.
+ */
 async function ensureRelease(project: string, options: Options): Promise<void> {
   const { name, notes, seed, validation, test, redact, mask } = options;
   const existing = (await listReleases(OPERATOR, { project })).items.find(

@@ -31,7 +31,7 @@ export function register(program: Command): void {
     .description('run the app, with its database and a worker for long jobs')
     .action(async (options: WebOptions) => {
       stopWithNpm();
-      // Its children get their grace first, and then Postgres writes its checkpoint.
+      // Leaves time for the child processes to stop, and then for Postgres to write its checkpoint.
       await runServer(options, stopSignal(GRACE_MS * 8), announce);
     });
 }

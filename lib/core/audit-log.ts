@@ -3,7 +3,7 @@ import { plural } from './format';
 /** The `person` of entries made by the command line or by the server itself. */
 export const NO_PERSON = 'system';
 
-/** What each action in the audit log means, to follow a person's name. */
+/** Each action in the audit log as a phrase that follows a person's name. */
 const PHRASES: Record<string, string> = {
   'run.open': 'opened the run, with its labels hidden',
   'labels.get': 'opened the run and saw its labels',
@@ -101,7 +101,7 @@ export const ROUTINE_ACTIONS = [
 
 type Detail = Record<string, unknown>;
 
-/** Where the detail tells which of two things happened. */
+/** More exact phrases, for actions whose detail says which of several things happened. */
 const PHRASES_BY_DETAIL: Record<string, (detail: Detail) => string | false> = {
   'review.submit': ({ version }) => Number(version) > 1 && 'revised a review',
   'ruling.confirm': ({ unconfirmed }) =>
@@ -116,7 +116,10 @@ const PHRASES_BY_DETAIL: Record<string, (detail: Detail) => string | false> = {
     (what === 'This panel' ? '' : ` (${String(what).replace(/^Th\w+ /, '')})`),
 };
 
-/** Internal ids, and what the phrase already says. `labels` would tell of labels on blind runs. */
+/**
+ * Details that are not shown: internal ids, what the phrase already says, and `labels`, which would
+ * reveal labels on runs that the reader may still review.
+ */
 const HIDDEN_DETAILS = new Set(
   'import job digest evaluation bulk labels what excluded pinned referral unconfirmed was liveRun liveRuns'.split(
     ' ',

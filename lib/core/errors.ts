@@ -30,7 +30,10 @@ export class Refusal extends Error {
   }
 }
 
-/** By name, since a bundler can hold more than one copy of the class. */
+/**
+ * Checks the name instead of using `instanceof`, since a bundle can hold more than one copy of the
+ * class.
+ */
 export function isRefusal(error: unknown): error is Refusal {
   return error instanceof Error && error.name === 'Refusal';
 }

@@ -12,7 +12,9 @@ export function sameData(a: unknown, b: unknown): boolean {
   return canonicalJson(a) === canonicalJson(b);
 }
 
-/** `JSON.parse` goes deeper than the stack of whatever walks its result. */
+/**
+ * `JSON.parse` accepts nesting deep enough to overflow the stack of any code that walks its result.
+ */
 export const MAX_JSON_DEPTH = 500;
 
 /** `onNumber` is given each number met on the way, which saves a caller a second walk. */

@@ -15,7 +15,10 @@ import { isUnusableReply } from './model/reply';
 
 export const THRESHOLDS = [0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9];
 
-/** The first answer in flight to reach a threshold: given after step `at`, naming `step`. */
+/**
+ * While a run is replayed step by step, the first answer whose confidence reaches a threshold. It
+ * was given after step `at`, and blames `step`.
+ */
 export type Commitment = { at: number; step: number };
 
 /** What a method said about one run, as the measures need it. */
@@ -54,7 +57,10 @@ async function tryAnswer(answer: () => Attribution | Promise<Attribution>): Prom
   }
 }
 
-/** Feeds a run to a causal method step by step. It sees no later step and is told no length. */
+/**
+ * Feeds a run to a method one step at a time. The method sees no later step, and is not told the
+ * run's length.
+ */
 export async function replay(
   locator: Locator,
   run: BlindRun,
@@ -87,7 +93,10 @@ export type AnswerOptions = Omit<MethodContext, 'training'> & {
   onRun?(): void | Promise<void>;
 };
 
-/** A method's answer on every test run, from a copy that learnt only from that fold's others. */
+/**
+ * A method's answer on every test run. A method that learns is trained afresh for each fold, on
+ * that fold's training runs.
+ */
 export async function answerFolds(
   method: Method,
   folds: Fold[],

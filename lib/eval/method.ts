@@ -14,9 +14,15 @@ export type BlindRun = RunStart & { steps: Step[] };
 export type Attribution = {
   /** The decisive step. Null abstains. */
   step: number | null;
-  /** From 0 to 1: how sure the method is of this answer; in flight, that the run has gone wrong. */
+  /**
+   * From 0 to 1. On a finished run, how sure the method is of the step. On a run in progress, how
+   * sure it is that the run has gone wrong.
+   */
   confidence: number;
-  /** One score a step, higher for more suspect, for top-k. Left out in flight. */
+  /**
+   * A score for each step, higher for more suspect, from which top-k accuracy is computed. Left out
+   * for a run in progress.
+   */
   scores?: ArrayLike<number>;
   /** Every step named, when the method holds several to be independently sufficient. */
   steps?: number[];
@@ -34,13 +40,16 @@ export type Attribution = {
 
 export const ABSTAIN: Attribution = { step: null, confidence: 0 };
 
-/** Takes a run's steps one at a time and answers after each, in time that does not grow. */
+/**
+ * Takes a run's steps one at a time and answers after each. The time for a step must not grow with
+ * the steps before it.
+ */
 export type Watcher = (step: Step) => Attribution | Promise<Attribution>;
 
 /** A method that is ready to answer. */
 export type Locator = {
   locate(run: BlindRun): Attribution | Promise<Attribution>;
-  /** The causal form, for methods that have one. */
+  /** For methods that can answer on a run in progress, from the steps so far. */
   watch?(start: RunStart): Watcher;
 };
 
@@ -72,7 +81,10 @@ export type Method = {
   needsModel?: boolean;
   /** Answers without an endpoint, but uses one that is set, so its cost is estimated too. */
   mayUseModel?: boolean;
-  /** The prompt tokens it expects to send for a run. One reading of the run, when absent. */
+  /**
+   * The prompt tokens that it expects to send for a run. When absent, it is assumed to send the run
+   * once.
+   */
   estimateTokens?(run: BlindRun, contextTokens: number): number;
   prepare(context: MethodContext): Locator | Promise<Locator>;
 };
@@ -102,7 +114,7 @@ export function byScores(scores: ArrayLike<number>, confidence = 0): Attribution
   return { step: best + 1, confidence, scores };
 }
 
-/** A causal form that stands by its surest answer so far. */
+/** A watcher that keeps its most confident answer so far. */
 export function highestSoFar(answer: (step: Step) => Attribution): (step: Step) => Attribution {
   let best = ABSTAIN;
   return (step) => {

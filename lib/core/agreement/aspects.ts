@@ -23,7 +23,10 @@ function both<T>(a: T | undefined, b: T | undefined): Pair<T> | null {
 const NO_PAIRS = 'no run has two reviews';
 const nodeSteps = (mark: Mark) => mark.criticalNodes?.map((node) => node.step);
 
-/** A figure and the list of runs behind it both choose their pairs here, so they cannot differ. */
+/**
+ * The parts of an answer on which agreement is measured. A figure and the list of runs behind it
+ * both choose their pairs here, so they always match.
+ */
 export const ASPECTS = {
   step: aspect('Decisive step', 'no pair has two decisive verdicts', (a, b) =>
     a.verdict === 'decisive' && b.verdict === 'decisive' ? both(a.steps[0], b.steps[0]) : null,
@@ -64,7 +67,10 @@ export const ASPECTS = {
 export type AspectId = keyof typeof ASPECTS;
 export const aspectSchema = z.enum(Object.keys(ASPECTS) as AspectId[]);
 
-/** One unit a run, from pairs in which those of one run are next to each other. */
+/**
+ * Groups the pairs by run, as the statistics need them. The pairs of one run must be next to each
+ * other.
+ */
 export function unitsOf<T>(
   pairs: readonly Comparison[],
   { pick }: Aspect<T>,

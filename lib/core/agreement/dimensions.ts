@@ -38,7 +38,8 @@ function keysOf(pair: Comparison, by: Dimension, { taxonomies }: Glossary): (str
     case 'pair':
       return [JSON.stringify([a.reviewer, b.reviewer])];
     case 'class':
-      // Under each class that either named: keeping only matches would select for agreement.
+      // A pair is listed under each class that either reviewer named. Listing only pairs with the
+      // same class would inflate agreement.
       return [...new Set(comparableKeys(a, b, taxonomies) ?? [NONE])];
     case 'batch':
       return [run.batch === null ? NONE : `batch:${run.batch}`];

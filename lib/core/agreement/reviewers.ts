@@ -24,7 +24,7 @@ export type ReviewerRow = z.infer<typeof reviewerRowSchema>;
 /** The `reviewer` of a final label that stands in for a review. */
 export const FINAL_LABEL = 'final';
 
-/** Each reviewer's pairs, turned so that they are A. */
+/** Each reviewer's pairs, with that reviewer as A. */
 export function pairsByReviewer(pairs: readonly Comparison[]): Map<string, Comparison[]> {
   const turned = pairs.flatMap((pair) => [pair, { run: pair.run, a: pair.b, b: pair.a }]);
   return groupBy(turned, ({ a }) => a.reviewer);

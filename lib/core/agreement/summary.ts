@@ -15,8 +15,9 @@ export type Method = z.infer<typeof methodSchema>;
 export const LARGE_SAMPLE = 5000;
 
 /**
- * A bound's simulation error shrinks with the square root of both the resamples and the sample, so
- * a large sample is more exact with 500 resamples than one of 1,000 items is with 2,000.
+ * The seed and the number of resamples. Large samples get fewer resamples to save time: the
+ * simulation error of a bound shrinks with the square root of both numbers, so 500 resamples of a
+ * large sample are more exact than 2,000 of 1,000 items.
  */
 export function methodFor(items: number): Method {
   return { seed: DEFAULT_SEED, resamples: items > LARGE_SAMPLE ? 500 : DEFAULT_RESAMPLES };
@@ -33,7 +34,10 @@ export const summarySchema = z.object({
   /** Pairs in which both verdicts are decisive. The step figures use these. */
   decisivePairs: z.number(),
   leftOutPairs: z.number(),
-  /** Kappa assumes the same two reviewers throughout; where they rotate, alpha leads. */
+  /**
+   * The coefficient to report. Kappa assumes the same two reviewers throughout, so with more
+   * reviewers it is alpha.
+   */
   headline: z.enum(['kappa', 'alpha']),
   step: nominalSchema.extend({
     within1: figure,

@@ -13,13 +13,17 @@ export type Slice = z.infer<typeof sliceSchema>;
 
 const leadTimePointSchema = z.object({
   threshold: z.number(),
-  /** The share of failed runs on which the method committed at all. */
+  /** The share of failed runs on which the method's confidence reached the threshold. */
   committed: statisticSchema,
-  /** The share of failed runs on which its first commitment named the decisive step. */
+  /**
+   * The share of failed runs on which its first answer to reach the threshold named the decisive
+   * step.
+   */
   exact: statisticSchema,
   /**
-   * The mean number of steps that remained. A run with no commitment counts as 0: leaving it out
-   * would make a higher threshold look earlier whenever only long runs reach it.
+   * The mean number of steps left when the method first reached the threshold. A run on which it
+   * never did counts as 0. Leaving such runs out would make a higher threshold look earlier
+   * whenever only long runs reach it.
    */
   lead: statisticSchema,
   leadWhenRight: statisticSchema,
@@ -59,7 +63,7 @@ const methodReportSchema = z.object({
   byLength: z.array(sliceSchema),
   byClass: z.array(sliceSchema),
   byAnnotator: z.array(sliceSchema),
-  /** Empty for a method with no causal form. */
+  /** Empty for a method that cannot answer on a run in progress. */
   leadTime: z.array(leadTimePointSchema),
   usage: z
     .object({ requests: count, cached: count, promptTokens: count, replyTokens: count })

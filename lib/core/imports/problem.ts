@@ -4,7 +4,7 @@ export interface Problem {
   /** Such as "line 12" or "item 3". */
   place?: string;
   message: string;
-  /** The message tells what a label says, so a blind reviewer must not see it. */
+  /** The message reveals part of a label, so a blind reviewer must not see it. */
   aboutLabel?: boolean;
 }
 

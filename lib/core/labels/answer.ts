@@ -121,7 +121,10 @@ export const answerFieldsSchema = z.object({
   ...answerDetails,
 });
 
-/** What the form remembers for a change of mind. It is saved with a draft, and is in no label. */
+/**
+ * What the form keeps in case the person goes back to an earlier choice. It is saved with a draft,
+ * and never submitted.
+ */
 const asideSchema = z.object({
   /** Rewrites of other parts and steps than the correction's. */
   rewrites: z.array(correctionSchema).optional(),

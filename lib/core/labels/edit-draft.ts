@@ -6,7 +6,10 @@ export function emptyDraft(): Draft {
   return { verdict: null, steps: [], findings: [] };
 }
 
-/** The class of a failure says nothing about a run without one, so each kind of verdict has its own. */
+/**
+ * Verdicts with steps and verdicts without each keep their own class. This swaps them when the
+ * verdict changes from one kind to the other.
+ */
 function swapClass(draft: Draft): Draft {
   const { failureClass, taxonomy, sourceClass, aside } = draft;
   const other = aside?.otherClass;
@@ -20,14 +23,20 @@ function swapClass(draft: Draft): Draft {
   };
 }
 
-/** A review's explanation is about that review's answer. Once edited, it is the adjudicator's. */
+/**
+ * Drops an explanation adopted from a review, since it does not fit a changed answer. It stays if
+ * the adjudicator has edited it.
+ */
 function withoutAdoptedReason(draft: Draft): Draft {
   const { reason, aside } = draft;
   if (reason === undefined || reason !== aside?.adoptedReason) return draft;
   return { ...draft, reason: undefined, aside: { ...aside, adoptedReason: undefined } };
 }
 
-/** The correction is the latest rewrite of a marked step. The others wait for theirs to be marked. */
+/**
+ * Makes the latest rewrite of a marked step the correction. Other rewrites are set aside, and come
+ * back if their step is marked again.
+ */
 export function followSteps(draft: Draft): Draft {
   const all = [...(draft.correction ? [draft.correction] : []), ...(draft.aside?.rewrites ?? [])];
   const correction = all.find(({ step }) => draft.steps.includes(step));

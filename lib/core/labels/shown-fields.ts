@@ -9,7 +9,10 @@ import { fieldsOf, type Field, type FormSetting } from './field';
 
 export type AnswerField = keyof typeof answerFieldsSchema.shape;
 
-/** An emptied text still counts, or its box would vanish under the last Backspace. */
+/**
+ * An empty text counts as a value. Otherwise its box would disappear as the last character is
+ * deleted.
+ */
 function isHeld(value: unknown): boolean {
   return Array.isArray(value) ? value.length > 0 : value !== undefined;
 }

@@ -41,7 +41,10 @@ export function trainingStanding(
   return correct / total < passMark ? 'not_passed' : 'passed';
 }
 
-/** The fewest matches that pass. It divides as the rule does: 0.28 * 25 is a little over 7. */
+/**
+ * The fewest matches that pass. It divides, as `trainingStanding` does, because multiplying can be
+ * off by one: 0.28 * 25 is a little over 7.
+ */
 function matchesNeeded(total: number, passMark: number): number {
   let needed = 0;
   while (needed / total < passMark) needed++;

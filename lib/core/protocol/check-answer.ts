@@ -54,7 +54,10 @@ export function answerProblems(draft: Draft, context: AnswerContext): string[] {
   ];
 }
 
-/** The first finding before the decisive step that nothing repaired: a rival for "earliest". */
+/**
+ * The first finding before the decisive step that was never repaired. It may be the true decisive
+ * step, so the form points it out.
+ */
 export function earlierUnrecovered(draft: Draft): Finding | undefined {
   const [step = 0] = draft.verdict === 'decisive' ? draft.steps : [];
   return draft.findings

@@ -44,13 +44,14 @@ export function tallyChanges(changes: RunChange[]): Omit<PolicyEffect, 'kept' | 
   const seen = changes.filter(({ blind }) => !blind);
   const moved = (from: RunState, to: RunState): number =>
     count(seen, ({ before, after }) => before.state === from && after.state === to);
-  // That a run has closed is no secret, even while its labels are held back.
+  // Reopened runs are counted even when the caller is blind to them: that a run was closed reveals
+  // nothing of its labels.
   const reopens = ({ before, after }: RunChange): boolean => before.closed && !after.closed;
   return {
     queued: moved('unqueued', 'open'),
     reopened: count(changes, reopens),
     finalLabelsLost: moved('agreed', 'open') + moved('single', 'open'),
-    // Whether these agree is not said: their labels are not yet anyone's to read.
+    // These are not split into agreed and disputed, since nobody may read their labels yet.
     closed: count(seen, ({ before, after }) => !before.closed && after.closed),
     recounted: moved('open', 'open'),
     newlyDisputed: moved('agreed', 'disputed'),

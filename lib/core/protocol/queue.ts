@@ -2,7 +2,10 @@ import { hash32, stableFraction } from '../random';
 import type { Outcome } from '../trace/run';
 import type { Policy } from './policy';
 
-/** How many reviews a queued run gets. The same runs get the overlap, whenever they arrive. */
+/**
+ * How many reviews a queued run gets. The draw depends only on the run's id, so the order of
+ * importing makes no difference.
+ */
 export function reviewsFor(runId: string, policy: Pick<Policy, 'reviewers' | 'overlap'>): number {
   return stableFraction(`overlap:${runId}`) < policy.overlap ? policy.reviewers : 1;
 }

@@ -63,7 +63,10 @@ function context(text: string, from: number, to: number): string {
     .replace(/\s+/g, ' ');
 }
 
-/** Adds a step's hits to `found`. A value is listed once a part, since a use is what matters. */
+/**
+ * Adds a step's hits to `found`. In `value` mode only the first hit in each part is listed, since
+ * what matters is which parts use the value.
+ */
 export function findInStep(found: FindResult, step: Step, pattern: RegExp, mode: FindMode): void {
   const totalBefore = found.total;
   step.parts.forEach((part, index) => {

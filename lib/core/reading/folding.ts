@@ -3,7 +3,7 @@ import { isPromptPart } from '../trace/text';
 
 /** Characters on a line of the steps pane, roughly. */
 const LINE_WIDTH = 84;
-/** Hiding fewer lines than this saves less than it costs to unfold them. */
+/** A part is folded only if that hides at least this many lines. */
 const FEWEST_HIDDEN = 5;
 
 /** How many lines of a part show before it folds. What an agent says and does gets the most. */

@@ -1,4 +1,5 @@
-// What the aids return. Kept apart from the aids so that the browser can run them without zod.
+// The results of the reader's aids: outline, search, patterns and comparison. They are apart from
+// the aids' code so that the browser can run that without loading zod.
 import { z } from 'zod';
 import { roleSchema, stepNumberSchema, stepSchema } from '../trace/step';
 

@@ -1,7 +1,8 @@
 /*
- * A run matches a query when each term starts a word in its task or steps, in any case. The index
- * holds only ASCII words, so that it means the same in every database locale. It can settle a
- * one-word term, and only narrows down the runs to read for any other.
+ * A run matches a query when each term starts a word in its task or steps, ignoring case. The index
+ * holds only ASCII words, so that it behaves the same in every database locale. The index alone
+ * answers a one-word term. For any other term it narrows down the runs, whose text is then
+ * searched.
  */
 
 const WORD = /[A-Za-z0-9]+/g;

@@ -103,10 +103,11 @@ function nominal(
   return alike === n * n ? null : 1 - ((n - 1) * 2 * differing) / (n * n - alike);
 }
 
-/** `places` puts the categories on a line. */
+/** Interval alpha, where `places` gives the numeric position of each category. */
 function interval(table: PairTable<number>, weights: Weights, places: Float64Array): number | null {
   const { kind, a, b, share } = table;
-  // From a value in the sample, so that no precision is lost and one value alone gives exactly 0.
+  // Positions are measured from a value in the sample. That avoids rounding error, and gives
+  // exactly 0 when all the values are equal.
   const drawn = kind.findIndex((at) => (weights[at] ?? 0) > 0);
   const origin = places[a[drawn] ?? 0] ?? 0;
   let n = 0;

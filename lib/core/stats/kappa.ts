@@ -41,7 +41,7 @@ function kappa(
   }
   let chance = 0;
   for (let c = 0; c < first.length; c++) chance += (first[c] ?? 0) * (second[c] ?? 0);
-  // In whole numbers, so that 0/0 is found exactly.
+  // The sums are whole numbers, so the test for 0/0 is exact.
   return chance === n * n ? null : (n * same - chance) / (n * n - chance);
 }
 

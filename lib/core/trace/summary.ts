@@ -74,7 +74,8 @@ export function summariseStep(step: Pick<Step, 'parts'>): string {
   const main = spoken('text') ?? spoken('tool_result') ?? spoken('thought') ?? step.parts[0];
   const parts = calls.length > 0 ? calls : main ? [main] : [];
   const whole = parts.map(describe).join('; ');
-  // Tidying is most of an import's work on a step, and the opening words nearly always suffice.
+  // Tidying whitespace is the slowest part of importing a step, so the opening words are tried
+  // first. They nearly always fill the summary.
   const opening = oneLine(whole.slice(0, Math.max(0, whole.indexOf(' ', SUMMARY_LENGTH + 30))));
   const line = opening.length > SUMMARY_LENGTH ? opening : oneLine(whole);
   if (line.length <= SUMMARY_LENGTH) return line.toWellFormed() || 'Empty step';

@@ -61,11 +61,12 @@ function derivedTruth(labels: Label[]): Truth | undefined {
   return undefined;
 }
 
-/** The labels that speak for a run: its final label, else its rulings, else its reviews. */
+/** The labels that a run is scored against: its final label, else its rulings, else its reviews. */
 function decidingLabels(run: CorpusRun, labels: Label[], options: TruthOptions): Label[] {
   const answered = labels.filter((label) => label.verdict !== null);
   const finals = answered.filter((label) => label.kind === 'final');
-  // A release has settled what it could, so one of its reviews alone decides nothing.
+  // In a release, a run with no final label was not settled, so its reviews are not used in place
+  // of one.
   if (finals.length || (run.released && !options.labelSource)) return finals;
   const rulings = answered.filter((label) => label.kind === 'ruling');
   return rulings.length ? rulings : answered;
@@ -166,8 +167,9 @@ export function isScored({ truth, findings, reviews }: Case): boolean {
 }
 
 /**
- * A control: each failed run takes the decisive step of another, so only position is left to
- * learn. Shorter runs draw first, each from the steps that still fit it.
+ * A control experiment: each failed run takes the decisive step of another, so a method can learn
+ * only where such steps tend to be. Shorter runs draw first, from the steps that they are long
+ * enough to have.
  */
 export function shuffleLabels(cases: Case[], seed: number): Case[] {
   const random = seededRandom(`labels ${seed}`);

@@ -29,7 +29,8 @@ export type Corpus = {
 export async function releaseCorpus(release: OpenRelease): Promise<Corpus> {
   const reviews = new Map<string, Label[]>();
   for await (const line of readReleaseLines(release, 'reviews.jsonl', reviewLineSchema)) {
-    // Reviews asked for in a dispute, or as a control, are no sample of ordinary agreement.
+    // Reviews asked for in a dispute or as a control are left out, since they would bias the
+    // agreement between annotators.
     if (!line.purpose) reviews.set(line.run, [...(reviews.get(line.run) ?? []), line]);
   }
   const runs: CorpusRun[] = [];

@@ -8,7 +8,10 @@ type Named = Pick<Run, 'id' | 'task' | 'taskId'> & { split?: string };
 export type Task = {
   /** The run's task. Folds and resamples keep a group together. */
   group: string;
-  /** What the task is known by in other data: its id, and its text unless that is boilerplate. */
+  /**
+   * The keys by which the same task is recognised in other data: its id, and its text unless many
+   * tasks share that text.
+   */
   taskKeys: string[];
 };
 
@@ -27,7 +30,8 @@ export function withTasks<T extends Named>(runs: T[]): { run: T; task: Task }[] 
   }
   const isBoilerplate = (text: string) => (idsOfText.get(text)?.size ?? 0) > MOST_IDS_OF_A_TASK;
 
-  // A release judged what is boilerplate on runs that it may withhold, so its splits stand.
+  // Texts are joined only within a split. A release made its splits from all its runs, including
+  // withheld ones, and joining across splits here would contradict it.
   const alike = groupBy(
     named.filter(({ text }) => !isBoilerplate(text)),
     ({ run, text }) => `${run.split} ${text}`,

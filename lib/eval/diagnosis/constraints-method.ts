@@ -4,7 +4,7 @@ import { AGENTRX_TAXONOMY } from '@/lib/core/labels/taxonomy-presets';
 import { ABSTAIN, type Attribution, type Method } from '../method';
 import { createChecker, validationLog } from './checker';
 
-/** A fixed scale, not a fitted probability. */
+/** The numbers are chosen by hand, and are not fitted probabilities. */
 const CONFIDENCE = { low: 0.2, medium: 0.5, high: 0.8 };
 
 function moreSerious(held: Violation | undefined, next: Violation): Violation {

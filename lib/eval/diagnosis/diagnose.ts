@@ -15,7 +15,7 @@ function toLabel(source: string, answer: Attribution & { subgoals?: Subgoal[] })
     (one, at) => at < MOST_SHOWN || one.step === step,
   );
   const common = { origin: 'model', source, taxonomy, findings } as const;
-  // Finding nothing is no evidence that the run was fine.
+  // The rules can miss an error, so finding none gives no verdict rather than "no failure".
   if (step === null) {
     const reason = findings.length
       ? 'Each error that was found was slight or was repaired.'

@@ -46,7 +46,7 @@ export function stepReader(): (step: Step) => ReadStep {
   function answered(id?: string, tool?: string): Call | undefined {
     let at = id === undefined ? -1 : waiting.findLastIndex((entry) => entry.id === id);
     if (at < 0) {
-      // With no id to go by, the latest step's calls are answered in the order they were made.
+      // Without a matching id, assume that results come in the order of the latest step's calls.
       const fitting = waiting.filter(
         (entry) => (!id || !entry.id) && (!tool || entry.call.tool === tool),
       );

@@ -8,7 +8,7 @@ const MOST_QUOTED = 240;
 /** One part of one step. */
 export type Place = { step: number; part: number; text: string };
 
-/** Quotes are only ever cut from a part's own text, so each is really there. */
+/** Cuts a quote from a part's own text, so that it always matches the trace. */
 function quoteSpan(place: Place, from: number, to: number): Evidence {
   const span = place.text.slice(from, Math.min(to, from + 2 * MOST_QUOTED));
   const quote = span.slice(0, indexOfPoint(span, MOST_QUOTED)).trimEnd();

@@ -21,7 +21,10 @@ type Trial = {
 const everyRun = () => true;
 const isTrainableFailure = (item: Case) => isTrainable(item) && item.truth.kind === 'decisive';
 
-/** Whole tasks in a seeded order, so each share holds the smaller ones. */
+/**
+ * A percentage of the tasks, taken in a seeded order, so that a larger percentage includes every
+ * task of a smaller one.
+ */
 function shareOfTasks(cases: Case[], percent: number, seed: number): Case[] {
   const tasks = [...groupBy(cases.filter(isTrainable), (item) => item.group)]
     .map(([group, runs]) => ({ runs, draw: stableFraction(`${seed} ${group}`) }))

@@ -50,7 +50,10 @@ function spentSince(before: Usage, now: Usage): Usage | undefined {
   return spent.requests || spent.cached ? spent : undefined;
 }
 
-/** No result means much without the position prior beside it, so it is always added. */
+/**
+ * The methods to run, or a refusal if one cannot run. The position prior is always added, since it
+ * is the baseline for every other result.
+ */
 export function checkedMethods({ methods, model, predictions = {} }: EvaluateOptions): Method[] {
   const all = [...new Map([...methods, positionPrior].map((m) => [m.name, m])).values()];
   for (const { name, needsModel } of all) {

@@ -100,6 +100,6 @@ export function answerWarnings(name: string, report: MethodReport, items: Answer
     unanswered > 0 &&
       `${name}: no usable reply at ${plural(unanswered, 'step')} in flight, counted as no warning.`,
     windowed > 0 &&
-      `${name}: ${plural(windowed, 'run')} did not fit the model's context and were read in parts.`,
+      `${name}: ${plural(windowed, 'run')} did not fit the model's context and were windowed.`,
   );
 }

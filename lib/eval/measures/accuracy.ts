@@ -124,7 +124,10 @@ export function humanAgreement(cases: Case[], seed: number): Report['humanAgreem
   return { exact: within(0), within1: within(1) };
 }
 
-/** At each threshold only the first commitment counts: a harness would have acted on it. */
+/**
+ * How early and how well a method warns on a run in progress. At each threshold only its first
+ * answer counts, since a harness would have acted on that one.
+ */
 export function leadTime(all: Answered[], seed: number): LeadTimePoint[] {
   if (!all.some((item) => item.prediction.commitments)) return [];
   const failed = decided(all);

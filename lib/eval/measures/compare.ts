@@ -50,8 +50,8 @@ export function pairedBootstrap(
   const below = resamples.filter((sum) => sum <= 0).length;
   const above = resamples.filter((sum) => sum >= 0).length;
   const p = (2 * (Math.min(below, above) + 1)) / (resamples.length + 1);
-  // When a handful of tasks all lean one way, so does every resample. No test can then say more
-  // than the chance of that lean.
+  // When the few tasks that differ all favour one method, so does every resample, and p would be
+  // too small. It cannot be less than the chance that so many tasks favour the same method by luck.
   const leaning = new Set(groups.filter((_, at) => differences[at])).size;
   return { difference, p: Math.min(1, Math.max(p, 2 ** (1 - leaning))) };
 }

@@ -24,7 +24,7 @@ export const NO_SUCCESSFUL = 'no successful run was answered';
 
 type Grouped = { group: string };
 
-/** The mean of a number a run, with whole tasks resampled. */
+/** The mean of a value over runs. The interval resamples whole tasks. */
 export function meanOf<T extends Grouped>(
   items: T[],
   value: (item: T) => number,
@@ -36,8 +36,9 @@ export function meanOf<T extends Grouped>(
 }
 
 /**
- * The mean of a pass or a fraction a run. With every run at 0 or at 1 a bootstrap would claim
- * certainty, so that gets the exact bound for so many tasks.
+ * The mean of a score from 0 to 1 over runs. When every score is 0, or every score is 1, a
+ * bootstrap interval would have no width, so the exact binomial bound for that number of tasks is
+ * used.
  */
 export function shareOf<T extends Grouped>(
   items: T[],

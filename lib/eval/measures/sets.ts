@@ -101,7 +101,10 @@ function weightedByCategory(
   return bootstrapSums(rows, estimate, { groups, seed, whenEmpty: NO_FINDINGS, whenUndefined });
 }
 
-/** TRAIL's scores. They measure recall, so precision goes beside. */
+/**
+ * The scores of the TRAIL benchmark. They measure recall alone, so precision is reported beside
+ * each.
+ */
 export function findingScores(all: Answered[], seed: number): MethodReport['findings'] {
   const items = all.filter((item) => item.findings).map(marks);
   const by = (key: (mark: Mark) => unknown) =>

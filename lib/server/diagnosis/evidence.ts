@@ -40,8 +40,9 @@ export const openDiagnosis = operation(contracts.openDiagnosis, async (ctx, inpu
 );
 
 /**
- * The method's label, for the random share of assignments that are assisted. The draw comes first
- * and stands even if the method finds nothing, so that the two arms hold the same kind of runs.
+ * The method's label, for the random share of assignments that are assisted. An assignment stays
+ * assisted even if the method finds nothing, so that assisted and unassisted reviews cover the same
+ * kinds of run.
  */
 export async function drawSuggestion(
   { db, project }: ProjectContext,

@@ -9,7 +9,7 @@ import { evaluateValue, pairUp, toNumber, type Found, type Scope } from './value
 /** What a check found, said in a sentence whether or not it holds. */
 export type Outcome = { holds: boolean; detail: string; evidence: Found[] };
 
-/** Undefined when the run so far does not tell, which is never a violation. */
+/** Undefined when the run so far lacks what the check needs. That is never a violation. */
 type Decided = Outcome | undefined;
 
 const patterns = new WeakMap<Check, ReturnType<typeof compilePattern>>();

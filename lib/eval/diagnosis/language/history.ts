@@ -29,7 +29,7 @@ export function scalarsAt(data: unknown, path: string): Scalar[] {
   return found.length > MOST_VALUES ? [] : found;
 }
 
-/** A JSON object in a result. It also answers for the fields of the objects around it. */
+/** A JSON object in a result. A field that it lacks is looked up in the objects around it. */
 export type Entry = { data: object; around?: Entry; result: Result };
 
 const MOST_DEPTH = 12;

@@ -23,7 +23,8 @@ function quotesFor(event: RunEvent, evidence: Found[]): Evidence[] {
   return [
     quoteFrom(event, String(own?.value ?? '')),
     ...others.slice(0, MOST_QUOTES - 1).map(({ place, value }) => {
-      // A short value, such as `false`, may stand in many places, and only one of them is meant.
+      // A short value such as `false` may occur several times. Quote the opening of the part then,
+      // rather than point at the wrong occurrence.
       const text = String(value);
       const isUnique = place.text.indexOf(text) === place.text.lastIndexOf(text);
       return quoteFrom(place, isUnique ? text : '');

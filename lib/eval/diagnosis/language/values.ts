@@ -24,12 +24,15 @@ export function toNumber({ value }: Found): number {
   return typeof value === 'boolean' || String(value).trim() === '' ? NaN : Number(value);
 }
 
-/** Rounded, so that sums of prices compare as they do on paper. */
+/** Rounded, so that 0.1 + 0.2 equals 0.3. */
 function computed(number: number): Found[] {
   return Number.isFinite(number) ? [{ value: Number(number.toFixed(9)) }] : [];
 }
 
-/** Item with item when the lists are as long as each other, or one item with each of the other. */
+/**
+ * Pairs two lists by position, or a single item with each item of the other list. Empty when
+ * neither is possible.
+ */
 export function pairUp(left: Found[], right: Found[]): [Found, Found][] {
   if (left.length !== right.length && left.length !== 1 && right.length !== 1) return [];
   return (left.length === 1 ? right : left).flatMap((_, at): [Found, Found][] => {

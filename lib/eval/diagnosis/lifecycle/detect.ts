@@ -7,7 +7,7 @@ import { quoteFrom, quoteSentence, type Place } from '../quote';
 import { quoteFailure } from '../rules/errors';
 import { named, type Breach } from '../rules/rule';
 
-/** An error, before anything is known of what became of it. */
+/** An error as it is first seen, before the tracker knows whether it is repaired. */
 export type Detected = {
   finding: Finding;
   /** What it is about. Errors about one object are followed together. */
@@ -18,7 +18,10 @@ export type Detected = {
   repairedBy?: string[];
   /** If this call goes through, the error has taken effect. */
   takesEffectWith?: Call;
-  /** The error is itself what the user was told. */
+  /**
+   * The error is in a message to the user, such as a false claim of success, so it has already
+   * reached the outcome.
+   */
   isOutcome?: boolean;
 };
 
@@ -34,7 +37,10 @@ function objectOf(tool: string, call?: Call): string {
   return ((call && identifiersOf(call)[0]) ?? tool).toLowerCase();
 }
 
-/** What a successful result shows to be working again, from the narrowest to the widest. */
+/**
+ * The keys of the errors that a successful result can repair: errors with this tool on this object,
+ * with this kind of tool, and with any call.
+ */
 export function successKeys(tool: string, call?: Call): [string, string, string] {
   const family = onlyReads(tool) ? toolWords(tool)[0] : tool;
   return [`object ${tool} ${objectOf(tool, call)}`, `tool ${family}`, 'any call'];
@@ -62,7 +68,9 @@ export function fromBreach({ violation, call, after }: Breach): Detected {
   if (constraint === 'unknown-tool') return { finding, advice, object, repairedBy: [onAny] };
   if (constraint.startsWith('arguments-')) return { finding, advice, object, repairedBy: [onTool] };
   const takesEffectWith = onlyReads(call.tool) || impact === 'low' ? undefined : call;
-  // An identifier that works was a good guess, but a forbidden call is not put right by working.
+  // When a built-in rule was broken, such as by guessing an identifier, a later success with that
+  // tool shows that the agent recovered. A call that a written constraint forbids is still wrong
+  // when it succeeds.
   const repairedBy = isBuiltIn ? [onTool] : takesEffectWith ? [onObject] : [];
   return { finding, advice, object, repairedBy, takesEffectWith };
 }
@@ -103,7 +111,10 @@ const WORDING = [
   },
 ];
 
-/** Errors that an agent's own words give away. They matter most where a run has no tool calls. */
+/**
+ * Errors found from phrases in the agent's messages, such as "let's assume". In a run with no tool
+ * calls they are most of the evidence.
+ */
 export function fromWording({ messages }: ReadStep): Detected[] {
   return WORDING.flatMap(({ pattern, category, description, advice }): Detected[] => {
     for (const message of messages) {
@@ -118,13 +129,14 @@ export function fromWording({ messages }: ReadStep): Detected[] {
   });
 }
 
-/** A longer result has content, however it ends. */
+/** A result longer than this is never treated as empty. */
 const MOST_EMPTY_LENGTH = 300;
 const ENDS_EMPTY = /:\s*(?:\[\]|\{\}|None|null)$/;
 
 /**
- * Picks out the results that did not fail and yet are no sign that anything works again: the tool
- * was given nothing to run, or printed an empty value. It is given each step once, in order.
+ * Finds results that did not fail but are empty: the tool was given nothing to run, or printed an
+ * empty value. Such a result does not show that an earlier error was repaired. Call the returned
+ * function once for each step, in order.
  */
 export function emptyResults(): (read: ReadStep) => Set<Result> {
   // Some harnesses record no calls: a tool runs the code in the messages before it.

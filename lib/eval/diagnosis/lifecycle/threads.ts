@@ -32,7 +32,8 @@ export class Threads {
   }
 
   add(error: Detected, subgoal: number): Thread {
-    // A slight error stands alone, so that it is never named in place of a grave one.
+    // A low-impact error gets a thread of its own. Otherwise it could be blamed in place of a
+    // later, more serious error about the same object.
     const slight = error.finding.impact === 'low';
     let thread = slight ? undefined : this.open.get(error.object);
     if (thread) {
@@ -60,7 +61,10 @@ export class Threads {
     this.firstReached = earlier(this.firstReached, thread);
   }
 
-  /** An error that has reached the outcome stays there; later ones about its object start afresh. */
+  /**
+   * Closes a thread, so that a later error about its object starts a new one. An error that already
+   * reached the outcome does not count as repaired.
+   */
   repair(thread: Thread, step: number): void {
     if (thread.impactAt === undefined) thread.recoveredAt ??= step;
     if (this.open.get(thread.root.object) === thread) this.open.delete(thread.root.object);

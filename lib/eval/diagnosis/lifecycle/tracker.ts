@@ -29,7 +29,9 @@ function isHighImpact({ finding }: Detected): boolean {
   return finding.impact === 'high';
 }
 
-/** A fixed scale that orders the evidence. It is not a fitted probability. */
+/**
+ * Higher for stronger evidence. The numbers are chosen by hand, and are not fitted probabilities.
+ */
 function confidenceIn(thread: Thread, subgoal: number): number {
   const grave = isHighImpact(thread.root);
   if (thread.impactAt !== undefined) return grave ? 0.9 : 0.8;
@@ -64,7 +66,8 @@ export function createTracker(start: RunStart, constraints?: ConstraintSet): Tra
     const call = error.takesEffectWith;
     if (call) pending.set(call, [...(pending.get(call) ?? []), thread]);
     if (error.isOutcome) threads.reach(thread, lastStep);
-    // A model's finding comes with its ending, which counts once the run gets there.
+    // A model also says at which step its finding was repaired or reached the outcome. That is
+    // applied when the tracker gets to that step.
     const { recoveredAt, impactAt } = error.finding;
     const end = recoveredAt ?? impactAt;
     if (end === undefined) return;
@@ -128,7 +131,7 @@ export function createTracker(start: RunStart, constraints?: ConstraintSet): Tra
         if (call && violation.constraint === 'loop') flawed.add(call);
       }
       const errors = [...breaches.map(fromBreach), ...fromWording(read), ...alsoDetected];
-      // Of the errors in one step, the worst names their thread.
+      // The first error added names its thread, so the most serious ones go first.
       errors.sort((a, b) => Number(isHighImpact(b)) - Number(isHighImpact(a))).forEach(open);
       follow(read);
       due.get(step.number)?.forEach((settle) => settle());

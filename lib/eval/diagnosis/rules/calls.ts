@@ -44,7 +44,8 @@ export function unseenIdentifiers({ task, tools = [] }: RunStart): Rule {
 
   return ({ step, events }) => {
     const breaches = events.flatMap((event) => {
-      // An agent that announces an invented identifier has still invented it.
+      // The agent's own messages in this step are not counted as a source: mentioning a made-up
+      // identifier before using it does not make it real.
       if (event.kind === 'result' || (event.kind === 'message' && step.role !== 'agent')) {
         seen.add(event.text);
       }

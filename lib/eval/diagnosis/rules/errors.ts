@@ -48,9 +48,15 @@ function respondsTo(failure: Result, { calls, messages }: ReadStep): boolean {
   );
 }
 
-/** An error that the agent's next step passes over, and success claimed on top of one. */
+/**
+ * Reports an error that the agent's next step ignores, and a claim of success while an error is
+ * unresolved.
+ */
 export function ignoredErrors(): Rule {
-  /** The latest action's failure, until the agent owns up to it or something else succeeds. */
+  /**
+   * The latest failed result. It is cleared when the agent admits the failure or a later call
+   * succeeds.
+   */
   let standing: Result | undefined;
   let isNext = false;
 
@@ -86,7 +92,8 @@ export function ignoredErrors(): Rule {
     const acts = read.step.role === 'agent' && read.calls.length + read.messages.length > 0;
     const breaches = standing && acts ? check(read, standing) : [];
     for (const result of read.results) {
-      // Calls made side by side: one's success does not undo another's failure.
+      // When one step makes several calls, the success of one does not clear the failure of
+      // another.
       const beside = result.call !== undefined && result.call.step === standing?.call?.step;
       if (result.failed) [standing, isNext] = [result, true];
       else if (!beside) standing = undefined;

@@ -4,7 +4,7 @@ import { quoteFrom, type Place } from '../quote';
 import { builtIn, named, type Rule } from './rule';
 
 const REPEATS = 3;
-/** An action that comes back after more steps than this is a fresh start. */
+/** An action repeated after more steps than this is not counted as part of a loop. */
 const MOST_GAP = 12;
 /** Shorter messages, such as "Next speaker: WebSurfer", repeat in healthy runs. */
 const LEAST_MESSAGE = 60;

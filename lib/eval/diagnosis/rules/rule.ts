@@ -4,10 +4,12 @@ import type { Evidence } from '@/lib/core/labels/finding';
 import { clip } from '@/lib/core/reading/code-points';
 import type { Call, ReadStep, Result } from '../events';
 
-/** A violation, with the call that broke the rule or the failure that it passed over. */
+/** A violation, with the call that broke the rule or the failed result that the agent ignored. */
 export type Breach = { violation: Violation; call?: Call; after?: Result };
 
-/** Follows one run. It is given each step once, in order, and never looks back over them. */
+/**
+ * Checks one run. It is given each step once, in order, and keeps what it needs of earlier steps.
+ */
 export type Rule = (step: ReadStep) => Breach[];
 
 export function violationOf(

@@ -84,7 +84,10 @@ function rightReply({ truth }: Case, from: number, to: number): AllAtOnceReply {
   };
 }
 
-/** The very prompts of `judge-all-at-once` with their right replies, so a tuned model fits it. */
+/**
+ * Fine-tuning data: the exact prompts of `judge-all-at-once`, each with its correct reply, so that
+ * the tuned model works with that method.
+ */
 export function* fineTuningChats(
   cases: Case[],
   contextTokens: number,

@@ -18,7 +18,7 @@ const firstSchema = z.object({ ...explanation, half: z.enum(['first', 'second', 
 type Reply = z.infer<typeof firstSchema>;
 const laterSchema = firstSchema.extend({ half: z.enum(['first', 'second']) });
 
-/** A step cut shorter than this says nothing. */
+/** A step cut to fewer tokens than this is of no use to the model. */
 const FEWEST_TOKENS_A_STEP = 100;
 
 /** A range made to fit: whole, else with each step cut evenly, else as evenly spaced steps. */

@@ -19,7 +19,9 @@ export const explanation = {
 
 type Explained = z.infer<z.ZodObject<typeof explanation>>;
 
-/** A wrong or absent class does not spoil the step. */
+/**
+ * The explanation in a reply. An unknown class is dropped, and the rest of the reply is still used.
+ */
 export function explained(reply: Explained): Omit<Attribution, 'step'> {
   const failureClass = CLASS_IDS.find((id) => id === reply.class);
   return { confidence: reply.confidence ?? 0.5, failureClass, feedback: reply.reason };

@@ -12,7 +12,10 @@ export const ENCODINGS = ['structure', 'text', 'embedding'] as const;
 export type Encoding = (typeof ENCODINGS)[number];
 export const DEFAULT_ENCODINGS: Encoding[] = ['structure', 'text'];
 
-/** `hindsight` is the part of the structured encoding that a causal model may not have. */
+/**
+ * `hindsight` holds the structure features that need the finished run. The sequence model, which
+ * also answers on runs in progress, does not use them.
+ */
 export const CHANNELS = [...ENCODINGS, 'hindsight'] as const;
 export type Channel = (typeof CHANNELS)[number];
 export type StepCode = Partial<Record<Channel, Row>>;
@@ -65,7 +68,7 @@ export async function encodeRun(
   return result.codes;
 }
 
-/** The same encoding for a run in flight, without hindsight. */
+/** The same encoding for a run in progress, without the features that need later steps. */
 export function stepEncoder(
   task: string,
   encodings: Encoding[],

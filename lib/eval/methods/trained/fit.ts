@@ -56,7 +56,7 @@ export async function fitModel(
     right: step === null ? null : step - 1,
   }));
   const failed = runs.flatMap(({ right, ...run }) => (right === null ? [] : [{ ...run, right }]));
-  // Each fit holds the thread, so a server gets a turn between them.
+  // Each fit blocks the event loop, so other work is let through between them.
   await setImmediate();
   const linear = parts.includes('linear') ? fitRanker(failed, width, seed) : null;
   await setImmediate();

@@ -7,7 +7,9 @@ const CLOSING_STEPS = 3;
 
 type Profile = { turns: number; novelty: number; length: number };
 
-/** What kind of party each actor is, told by what it does and not by what it is called. */
+/**
+ * Describes each actor by its behaviour. Names are not used, since they differ between harnesses.
+ */
 function actorProfiles(read: StepFeatures[]): Map<string, Profile> {
   const profiles = new Map<string, Profile>();
   for (const { step, fresh, terms } of read) {
@@ -20,7 +22,10 @@ function actorProfiles(read: StepFeatures[]): Map<string, Profile> {
   return profiles;
 }
 
-/** What only the finished run tells about each step: above all, where its new content went. */
+/**
+ * Features that need the finished run, chiefly whether the words that a step introduced are used
+ * later or in the answer.
+ */
 export function hindsightRows(read: StepFeatures[], reference?: string): Row[] {
   const closing = read.filter(({ step }) => step.role === 'agent').slice(-CLOSING_STEPS);
   const gold = distinctTerms(ends(reference ?? '', 4000));

@@ -65,7 +65,10 @@ export function fitRanker(choices: Choice[], width: number, seed: number): Fitte
   return { weights: fit(choices, best.penalty, new Float64Array(width)), heldOut };
 }
 
-/** A whole run as the largest size that each feature takes in it, against an empty second row. */
+/**
+ * Reduces a run to two rows for the ranker to choose between: the largest magnitude of each feature
+ * over its steps (the run failed), and an empty row (it did not).
+ */
 function pooled({ columns, values, starts }: Matrix, width: number): Matrix {
   const largest = new Float32Array(width + 1);
   const present = [width];
@@ -85,7 +88,7 @@ function pooled({ columns, values, starts }: Matrix, width: number): Matrix {
   };
 }
 
-/** Fewer runs of either outcome than this cannot teach the difference. */
+/** With fewer failed or successful runs than this, the model is not trained to tell them apart. */
 const FEWEST_OF_EACH = 3;
 
 /**

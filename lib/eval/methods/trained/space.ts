@@ -16,19 +16,28 @@ export type Space = z.infer<typeof spaceSchema>;
 const MOST_WORDS = 3000;
 const FEWEST_RUNS_WITH_A_WORD = 3;
 
-/** Words and embeddings are scaled to this length, so that a long step does not outweigh. */
+/**
+ * The vectors of words and embeddings are scaled to this length, so that a long step weighs no more
+ * than a short one.
+ */
 const TEXT_NORM = 2.5;
 
 export function spaceWidth(space: Space): number {
   return space.reduce((sum, { ids }) => sum + ids.length, 0);
 }
 
-/** Hindsight comes last in a space, so a causal model takes just the columns before it. */
+/**
+ * The number of columns that need no later steps. They come first, since hindsight is the last
+ * channel.
+ */
 export function causalWidth(space: Space): number {
   return spaceWidth(space.filter(({ channel }) => channel !== 'hindsight'));
 }
 
-/** Built from the training runs alone. A word must recur across runs, or it only marks a task. */
+/**
+ * Chooses the features from the training runs alone. A word must occur in several runs, since a
+ * rarer one would only identify a task.
+ */
 export function buildSpace(runs: StepCode[][], channels: Channel[]): Space {
   return channels.map((channel) => {
     const inSteps = new Int32Array(FEATURE_IDS);
