@@ -16,6 +16,17 @@ export function first(value: Query[string]): string | undefined {
   return Array.isArray(value) ? value[0] : value;
 }
 
+/** A page's path segments, and the first value of each parameter of its query. */
+export async function readAddress<Param extends string>({
+  params,
+  searchParams,
+}: RouteProps<Param>): Promise<
+  Record<Param, string> & { query: Record<string, string | undefined> }
+> {
+  const entries = Object.entries(await searchParams).map(([name, value]) => [name, first(value)]);
+  return { ...(await params), query: Object.fromEntries(entries) };
+}
+
 /** The step that a link points at, if `?step=` names one. */
 export function stepParam(value: Query[string]): number | undefined {
   return stepNumberSchema.safeParse(Number(first(value))).data;

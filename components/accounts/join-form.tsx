@@ -1,12 +1,12 @@
 'use client';
 
 import type { ReactNode } from 'react';
+import { api } from '@/components/api/client';
+import { useAction } from '@/components/api/use-action';
+import { Button } from '@/components/ui/button';
+import { Field, Form, Input, NewPasswordField } from '@/components/ui/form';
+import { Notice } from '@/components/ui/status';
 import type { InputOf, OutputOf } from '@/lib/core/api/routes';
-import { api } from '../api/client';
-import { useAction } from '../api/use-action';
-import { Button } from '../ui/button';
-import { Field, Form, Input } from '../ui/form';
-import { Notice } from '../ui/status';
 import { goTo, signInWithPassword } from './session';
 import { SsoButton } from './sign-in-form';
 import { SignInFrame } from './sign-in-frame';
@@ -77,15 +77,7 @@ export function JoinForm({
             readOnly={link.email !== null}
           />
         </Field>
-        <Field label="Password" hint="At least 10 characters.">
-          <Input
-            name="password"
-            type="password"
-            autoComplete="new-password"
-            required
-            minLength={10}
-          />
-        </Field>
+        <NewPasswordField label="Password" />
         <Notice tone="danger">{action.error}</Notice>
         <Button
           type="submit"

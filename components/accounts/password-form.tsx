@@ -1,11 +1,11 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { api } from '../api/client';
-import { useAction } from '../api/use-action';
-import { Button } from '../ui/button';
-import { Field, Form, Input } from '../ui/form';
-import { Notice } from '../ui/status';
+import { api } from '@/components/api/client';
+import { useAction } from '@/components/api/use-action';
+import { Button } from '@/components/ui/button';
+import { Field, Form, Input, NewPasswordField } from '@/components/ui/form';
+import { Notice } from '@/components/ui/status';
 import { goTo, signInWithPassword } from './session';
 
 /** Sets a password, by a reset link's token or with the current one, and signs in afresh. */
@@ -37,15 +37,7 @@ export function PasswordForm({
           <Input name="current" type="password" autoComplete="current-password" />
         </Field>
       )}
-      <Field label="New password" hint="At least 10 characters.">
-        <Input
-          name="password"
-          type="password"
-          autoComplete="new-password"
-          required
-          minLength={10}
-        />
-      </Field>
+      <NewPasswordField label="New password" />
       <Notice tone="danger">{action.error}</Notice>
       <Button
         type="submit"

@@ -1,12 +1,12 @@
 'use client';
 
 import { useState, type ReactNode } from 'react';
+import { api } from '@/components/api/client';
+import { useAction } from '@/components/api/use-action';
+import { Button } from '@/components/ui/button';
+import { Field, Form, Input, type FormFields } from '@/components/ui/form';
+import { Notice } from '@/components/ui/status';
 import type { OutputOf } from '@/lib/core/api/routes';
-import { api } from '../api/client';
-import { useAction } from '../api/use-action';
-import { Button } from '../ui/button';
-import { Field, Form, Input, type FormFields } from '../ui/form';
-import { Notice } from '../ui/status';
 
 /** Changes a person's name and address. With single sign-on the address is the provider's. */
 export function ProfileForm({

@@ -1,10 +1,10 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { useAction } from '../api/use-action';
-import { Button } from '../ui/button';
-import { Field, Form, Input } from '../ui/form';
-import { Notice } from '../ui/status';
+import { useAction } from '@/components/api/use-action';
+import { Button } from '@/components/ui/button';
+import { Field, Form, Input } from '@/components/ui/form';
+import { Notice } from '@/components/ui/status';
 import { goTo, signInWithPassword } from './session';
 
 export function SignInForm({ next }: { next?: string }): ReactNode {

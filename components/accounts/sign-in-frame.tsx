@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { Logo } from '../shell/top-bar';
+import { Logo } from '@/components/shell/top-bar';
 
 /** The frame of the pages that come before signing in. */
 export function SignInFrame({

@@ -1,16 +1,16 @@
 'use client';
 
 import { useState, type ReactNode } from 'react';
+import { api } from '@/components/api/client';
+import { useAction } from '@/components/api/use-action';
+import { UnlessArchived } from '@/components/ui/archived';
+import { Button } from '@/components/ui/button';
+import { CopyField } from '@/components/ui/copy-field';
 import { ConfirmButton } from '@/components/ui/dialog';
+import { Form, Input } from '@/components/ui/form';
+import { Badge, Notice } from '@/components/ui/status';
+import { Time } from '@/components/ui/time';
 import type { ListedToken } from '@/lib/core/api/tokens';
-import { api } from '../api/client';
-import { useAction } from '../api/use-action';
-import { UnlessArchived } from '../ui/archived';
-import { Button } from '../ui/button';
-import { CopyField } from '../ui/copy-field';
-import { Form, Input } from '../ui/form';
-import { Badge, Notice } from '../ui/status';
-import { Time } from '../ui/time';
 
 type Token = ListedToken & { project?: string | null; madeBy?: string; working?: boolean };
 

@@ -1,11 +1,11 @@
 import { useState, type ReactNode } from 'react';
+import { api } from '@/components/api/client';
+import { useAction } from '@/components/api/use-action';
+import { Button, ButtonLink } from '@/components/ui/button';
+import { ConfirmButton } from '@/components/ui/dialog';
+import { Notice } from '@/components/ui/status';
 import type { RunLabels } from '@/lib/core/api/labels';
 import { WAYS_TO_A_RULING } from '@/lib/core/run-table/bulk-actions';
-import { api } from '../api/client';
-import { useAction } from '../api/use-action';
-import { Button, ButtonLink } from '../ui/button';
-import { ConfirmButton } from '../ui/dialog';
-import { Notice } from '../ui/status';
 import { ReasonDialog } from './reason-dialog';
 import { CancelReviewRequest } from './review-request';
 

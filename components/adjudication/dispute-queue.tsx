@@ -1,13 +1,13 @@
-import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { UnlessArchived } from '@/components/ui/archived';
+import { ButtonLink, Link } from '@/components/ui/button';
+import { projectHref } from '@/components/ui/links';
+import { Card, EmptyState, Page } from '@/components/ui/page';
+import { Badge, Notice } from '@/components/ui/status';
+import { numeric, Table, Td } from '@/components/ui/table';
 import type { OutputOf } from '@/lib/core/api/routes';
 import { plural } from '@/lib/core/format';
 import { DISPUTE_REASON_NAMES, type DisputeReason } from '@/lib/core/protocol/run-state';
-import { UnlessArchived } from '../ui/archived';
-import { ButtonLink } from '../ui/button';
-import { Card, EmptyState, Page } from '../ui/page';
-import { Badge, Notice } from '../ui/status';
-import { Table, Td, Th } from '../ui/table';
 import { ReasonBadges } from './reason-badges';
 import { CancelReviewRequest } from './review-request';
 
@@ -21,11 +21,6 @@ const STATUS_NAMES: Record<Queue['items'][number]['status'], string | null> = {
   awaiting_confirmation: 'Awaiting confirmation',
 };
 
-function withQuery(path: string, query: Record<string, string | undefined>): string {
-  const given = Object.entries(query).flatMap(([name, value]) => (value ? [[name, value]] : []));
-  return given.length ? `${path}?${new URLSearchParams(given)}` : path;
-}
-
 export function DisputeQueue({
   project,
   reason,
@@ -35,7 +30,6 @@ export function DisputeQueue({
   reason?: DisputeReason;
   queue: Queue;
 }): ReactNode {
-  const base = `/p/${project}/adjudicate`;
   const reasons = (Object.keys(DISPUTE_REASON_NAMES) as DisputeReason[]).filter(
     (each) => queue.byReason[each],
   );
@@ -46,7 +40,10 @@ export function DisputeQueue({
       actions={
         queue.items.length > 0 && (
           <UnlessArchived>
-            <ButtonLink variant="primary" href={withQuery(`${base}/rule`, { reason })}>
+            <ButtonLink
+              variant="primary"
+              href={projectHref(project, 'adjudicate/rule', { reason })}
+            >
               Start ruling
             </ButtonLink>
           </UnlessArchived>
@@ -59,7 +56,7 @@ export function DisputeQueue({
             <ButtonLink
               key={each ?? 'all'}
               size="sm"
-              href={withQuery(base, { reason: each })}
+              href={projectHref(project, 'adjudicate', { reason: each })}
               aria-current={each === reason ? 'page' : undefined}
               className="aria-[current]:border-accent aria-[current]:bg-accent-soft aria-[current]:text-accent"
             >
@@ -78,52 +75,44 @@ export function DisputeQueue({
         />
       ) : (
         <Card flush>
-          <Table label="Disputes">
-            <thead>
-              <tr>
-                <Th>Run</Th>
-                <Th>Reason</Th>
-                <Th numeric>Steps apart</Th>
-                <Th numeric>Length</Th>
+          <Table
+            label="Disputes"
+            columns={['Run', 'Reason', numeric('Steps apart'), numeric('Length')]}
+          >
+            {queue.items.map((item) => (
+              <tr key={item.run} className="hover:bg-sunken">
+                <Td className="w-3/5 max-w-0">
+                  <div className="flex items-center gap-2">
+                    <Link
+                      href={projectHref(project, 'adjudicate/rule', { run: item.run, reason })}
+                      className="truncate hover:underline"
+                    >
+                      {item.task || item.sourceId}
+                    </Link>
+                    {STATUS_NAMES[item.status] && (
+                      <Badge tone="accent">{STATUS_NAMES[item.status]}</Badge>
+                    )}
+                    {item.status === 'awaiting_review' && (
+                      <UnlessArchived>
+                        <CancelReviewRequest target={{ project, run: item.run }} />
+                      </UnlessArchived>
+                    )}
+                  </div>
+                </Td>
+                <Td>
+                  <ReasonBadges reasons={item.reasons} />
+                </Td>
+                <Td numeric>{item.distance}</Td>
+                <Td numeric>{item.stepCount}</Td>
               </tr>
-            </thead>
-            <tbody>
-              {queue.items.map((item) => (
-                <tr key={item.run} className="hover:bg-sunken">
-                  <Td className="w-3/5 max-w-0">
-                    <div className="flex items-center gap-2">
-                      <Link
-                        href={withQuery(`${base}/rule`, { run: item.run, reason })}
-                        prefetch={false}
-                        className="truncate hover:underline"
-                      >
-                        {item.task || item.sourceId}
-                      </Link>
-                      {STATUS_NAMES[item.status] && (
-                        <Badge tone="accent">{STATUS_NAMES[item.status]}</Badge>
-                      )}
-                      {item.status === 'awaiting_review' && (
-                        <UnlessArchived>
-                          <CancelReviewRequest target={{ project, run: item.run }} />
-                        </UnlessArchived>
-                      )}
-                    </div>
-                  </Td>
-                  <Td>
-                    <ReasonBadges reasons={item.reasons} />
-                  </Td>
-                  <Td numeric>{item.distance}</Td>
-                  <Td numeric>{item.stepCount}</Td>
-                </tr>
-              ))}
-            </tbody>
+            ))}
           </Table>
         </Card>
       )}
       {queue.nextCursor && (
         <ButtonLink
           className="self-center"
-          href={withQuery(base, { reason, cursor: queue.nextCursor })}
+          href={projectHref(project, 'adjudicate', { reason, cursor: queue.nextCursor })}
         >
           More disputes
         </ButtonLink>

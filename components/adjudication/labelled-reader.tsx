@@ -1,22 +1,20 @@
 'use client';
 
 import type { ReactNode } from 'react';
+import { drawAnswer, drawTogether } from '@/components/answer/annotate';
+import { AnswerCard } from '@/components/answer/answer-summary';
+import { Pane } from '@/components/answer/form-parts';
+import { ActionButton, type Unblinder } from '@/components/api/actions';
+import { api } from '@/components/api/client';
+import { EvidencePanel, useEvidence } from '@/components/diagnosis/evidence-panel';
+import { Reader } from '@/components/trace/reader';
+import { RunFacts } from '@/components/trace/run-facts';
+import { UnlessArchived } from '@/components/ui/archived';
+import { Badge, Notice } from '@/components/ui/status';
 import type { RunLabels } from '@/lib/core/api/labels';
 import type { RunView } from '@/lib/core/api/steps';
 import { RUN_STATE_NAMES } from '@/lib/core/protocol/run-state';
 import { WAYS_TO_A_RULING } from '@/lib/core/run-table/bulk-actions';
-import { drawAnswer, drawTogether } from '../answer/annotate';
-import { AnswerCard } from '../answer/answer-summary';
-import { Pane } from '../answer/form-parts';
-import { api } from '../api/client';
-import { useAction } from '../api/use-action';
-import { useUnblind } from '../api/use-unblind';
-import { EvidencePanel, useEvidence } from '../diagnosis/evidence-panel';
-import { Reader } from '../trace/reader';
-import { RunFacts } from '../trace/run-facts';
-import { UnlessArchived } from '../ui/archived';
-import { Button } from '../ui/button';
-import { Badge, Notice } from '../ui/status';
 import { CurationButtons } from './curation-buttons';
 import { ReasonBadges } from './reason-badges';
 import { drawReviews, ReviewCards, RulingCards } from './review-cards';
@@ -25,9 +23,7 @@ import { ReviewRequestNotice } from './review-request';
 type Target = { project: string; run: string };
 
 function HiddenLabels({ target }: { target: Target }): ReactNode {
-  const action = useAction();
-  const { ask, dialog } = useUnblind();
-  const open = (): Promise<unknown> =>
+  const open = (ask: Unblinder['ask']): Promise<unknown> =>
     ask((unblind) => api('POST /projects/{project}/runs/{run}/labels', { ...target, unblind }));
   return (
     <>
@@ -35,11 +31,9 @@ function HiddenLabels({ target }: { target: Target }): ReactNode {
         Labels stay out of sight until all of a run&apos;s reviews are in. Opening them is recorded,
         and you can then no longer review this run.
       </p>
-      <Button className="self-start" disabled={action.busy} onClick={() => action.run(open)}>
+      <ActionButton className="self-start" run={open}>
         Open labels
-      </Button>
-      <Notice tone="danger">{action.error}</Notice>
-      {dialog}
+      </ActionButton>
     </>
   );
 }

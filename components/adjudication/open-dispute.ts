@@ -1,11 +1,11 @@
 import { createStore, type StoreApi } from 'zustand';
+import { createEditor, type Editor } from '@/components/answer/editor';
+import { api, apiWithTimeout } from '@/components/api/client';
+import { editorForm } from '@/components/drafts/answer-draft';
+import { browserCopies } from '@/components/drafts/browser-copies';
+import { createDraftSync, type DraftForm, type DraftSync } from '@/components/drafts/draft-sync';
 import type { RulingDraft } from '@/lib/core/api/drafts';
 import type { Dispute } from '@/lib/core/api/rulings';
-import { createEditor, type Editor } from '../answer/editor';
-import { api, apiWithTimeout } from '../api/client';
-import { editorForm } from '../drafts/answer-draft';
-import { browserCopies } from '../drafts/browser-copies';
-import { createDraftSync, type DraftForm, type DraftSync } from '../drafts/draft-sync';
 
 const RENEW_MS = 5 * 60_000;
 

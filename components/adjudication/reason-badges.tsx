@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
+import { Badge } from '@/components/ui/status';
 import { DISPUTE_REASON_NAMES, type DisputeReason } from '@/lib/core/protocol/run-state';
-import { Badge } from '../ui/status';
 
 export function ReasonBadges({ reasons }: { reasons: DisputeReason[] }): ReactNode {
   return (

@@ -1,9 +1,6 @@
 import type { ReactNode } from 'react';
-import { useAction } from '../api/use-action';
-import { Button } from '../ui/button';
-import { Dialog, DialogActions } from '../ui/dialog';
-import { Field, Form, Textarea } from '../ui/form';
-import { Notice } from '../ui/status';
+import { ActionDialog } from '@/components/api/actions';
+import { Field, Textarea } from '@/components/ui/form';
 
 const PURPOSES = {
   exclude: {
@@ -35,21 +32,19 @@ export function ReasonDialog({
   onClose(): void;
 }): ReactNode {
   const { title, description, label, verb } = PURPOSES[purpose];
-  const action = useAction({ refresh: false });
+
   return (
-    <Dialog title={title} description={description} onClose={onClose}>
-      <Form onFields={(field) => action.run(() => onGiven(field('text')).then(onClose))}>
-        <Field label={label}>
-          <Textarea name="text" required defaultValue={initial ?? undefined} />
-        </Field>
-        <Notice tone="danger">{action.error}</Notice>
-        <DialogActions>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" disabled={action.busy}>
-            {verb}
-          </Button>
-        </DialogActions>
-      </Form>
-    </Dialog>
+    <ActionDialog
+      title={title}
+      description={description}
+      onClose={onClose}
+      verb={verb}
+      refresh={false}
+      run={(field) => onGiven(field('text')).then(onClose)}
+    >
+      <Field label={label}>
+        <Textarea name="text" required defaultValue={initial ?? undefined} />
+      </Field>
+    </ActionDialog>
   );
 }

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
+import { drawAnswer, type Drawing } from '@/components/answer/annotate';
+import { AnswerCard, Rationale } from '@/components/answer/answer-summary';
+import { Badge, type Tone } from '@/components/ui/status';
 import type { RunLabels, ShownReview, ShownRuling } from '@/lib/core/api/labels';
-import { drawAnswer, type Drawing } from '../answer/annotate';
-import { AnswerCard, Rationale } from '../answer/answer-summary';
-import { Badge, type Tone } from '../ui/status';
 
 const TONES: Tone[] = ['accent', 'warn', 'ok'];
 const KIND_NAMES: Record<ShownReview['kind'], string | null> = {

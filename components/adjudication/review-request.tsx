@@ -1,14 +1,15 @@
 'use client';
 
 import { useState, type ReactNode } from 'react';
+import { ActionDialog } from '@/components/api/actions';
+import { apiWithTimeout } from '@/components/api/client';
+import { useAction } from '@/components/api/use-action';
+import { Button } from '@/components/ui/button';
+import { ConfirmButton, Dialog, DialogActions } from '@/components/ui/dialog';
+import { Field, Textarea } from '@/components/ui/form';
+import { Notice } from '@/components/ui/status';
 import type { RunLabels } from '@/lib/core/api/labels';
 import { plural } from '@/lib/core/format';
-import { apiWithTimeout } from '../api/client';
-import { useAction } from '../api/use-action';
-import { Button } from '../ui/button';
-import { ConfirmButton, Dialog, DialogActions } from '../ui/dialog';
-import { Field, Form, Textarea } from '../ui/form';
-import { Notice } from '../ui/status';
 
 type Target = { project: string; run: string };
 
@@ -22,7 +23,6 @@ export function ReviewRequestDialog({
   onNext(): void;
   onClose(): void;
 }): ReactNode {
-  const action = useAction({ refresh: false });
   const [annotators, setAnnotators] = useState<number>();
   const ask = async (note: string): Promise<void> => {
     const route = 'POST /projects/{project}/runs/{run}/extra-review';
@@ -50,27 +50,21 @@ export function ReviewRequestDialog({
     );
   }
   return (
-    <Dialog
+    <ActionDialog
       title="Ask for another review"
       description="One more annotator reviews the run blind, before their other work. They are not told that it is disputed."
       onClose={onClose}
+      verb="Ask"
+      refresh={false}
+      run={(field) => ask(field('note'))}
     >
-      <Form onFields={(field) => action.run(() => ask(field('note')))}>
-        <Field
-          label="Note for whoever rules (optional)"
-          hint="The new reviewer is not shown it, since it could steer their answer."
-        >
-          <Textarea name="note" maxLength={2000} />
-        </Field>
-        <Notice tone="danger">{action.error}</Notice>
-        <DialogActions>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" disabled={action.busy}>
-            Ask
-          </Button>
-        </DialogActions>
-      </Form>
-    </Dialog>
+      <Field
+        label="Note for whoever rules (optional)"
+        hint="The new reviewer is not shown it, since it could steer their answer."
+      >
+        <Textarea name="note" maxLength={2000} />
+      </Field>
+    </ActionDialog>
   );
 }
 

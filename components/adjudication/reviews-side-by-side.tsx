@@ -1,14 +1,14 @@
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
+import { useEditor } from '@/components/answer/editor';
+import { Section } from '@/components/answer/form-parts';
+import { useCommandGroup } from '@/components/trace/commands';
+import { useReader } from '@/components/trace/store/state';
+import { Button, Kbd } from '@/components/ui/button';
+import { Choice } from '@/components/ui/choice';
 import type { ShownReview } from '@/lib/core/api/labels';
 import { adoptReview, mergeFindings, ownFields } from '@/lib/core/labels/adopt-review';
 import { clearVerdict, withRewrite } from '@/lib/core/labels/edit-draft';
-import { useEditor } from '../answer/editor';
-import { Section } from '../answer/form-parts';
-import { useCommands } from '../trace/commands';
-import { useReader } from '../trace/store/state';
-import { Button, Kbd } from '../ui/button';
-import { Choice } from '../ui/choice';
 import type { OpenDispute } from './open-dispute';
 import { ReviewCards } from './review-cards';
 
@@ -43,33 +43,20 @@ export function ReviewsSideBySide({ opened }: { opened: OpenDispute }): ReactNod
     if (compound && compoundUpheld && !isCompound) adopt(compound);
     if (!compoundUpheld && isCompound) edit(clearVerdict);
   };
-  useCommands(
-    [
-      ...labels.reviews.map((review) => ({
-        id: `adopt ${review.letter}`,
-        label: `Adopt review ${review.letter}`,
-        keys: keysFor(review),
-        run: () => adopt(review),
-      })),
-      { id: 'merge', label: "Merge the reviews' findings", keys: ['F'], run: merge },
-      ...(compound
-        ? [
-            {
-              id: 'uphold',
-              label: 'Uphold the compound flag',
-              keys: ['U'],
-              run: () => decideFlag(true),
-            },
-            {
-              id: 'reject',
-              label: 'Reject the compound flag',
-              keys: ['X'],
-              run: () => decideFlag(false),
-            },
-          ]
-        : []),
-    ].map((command) => ({ ...command, group: 'Ruling' })),
-  );
+  const flagCommands = [
+    { id: 'uphold', label: 'Uphold the compound flag', keys: ['U'], run: () => decideFlag(true) },
+    { id: 'reject', label: 'Reject the compound flag', keys: ['X'], run: () => decideFlag(false) },
+  ];
+  useCommandGroup('Ruling', [
+    ...labels.reviews.map((review) => ({
+      id: `adopt ${review.letter}`,
+      label: `Adopt review ${review.letter}`,
+      keys: keysFor(review),
+      run: () => adopt(review),
+    })),
+    { id: 'merge', label: "Merge the reviews' findings", keys: ['F'], run: merge },
+    ...(compound ? flagCommands : []),
+  ]);
 
   return (
     <>
@@ -108,22 +95,8 @@ export function ReviewsSideBySide({ opened }: { opened: OpenDispute }): ReactNod
             value={upheld}
             onChange={decideFlag}
             options={[
-              {
-                value: true,
-                label: (
-                  <>
-                    Uphold <Kbd>Shift U</Kbd>
-                  </>
-                ),
-              },
-              {
-                value: false,
-                label: (
-                  <>
-                    Reject <Kbd>Shift X</Kbd>
-                  </>
-                ),
-              },
+              { value: true, label: 'Uphold', shortcut: 'Shift U' },
+              { value: false, label: 'Reject', shortcut: 'Shift X' },
             ]}
           />
         </Section>

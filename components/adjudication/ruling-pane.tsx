@@ -1,5 +1,19 @@
 import { useRef, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
+import { AnswerForm } from '@/components/answer/answer-form';
+import { closeEditor, useEditor } from '@/components/answer/editor';
+import { Pane, Section } from '@/components/answer/form-parts';
+import { apiWithTimeout } from '@/components/api/client';
+import { useAction } from '@/components/api/use-action';
+import { EvidencePanel, type RunEvidence } from '@/components/diagnosis/evidence-panel';
+import { answerParts } from '@/components/drafts/answer-draft';
+import type { DraftParts } from '@/components/drafts/draft-differences';
+import { SaveProblems, SaveStatus, SubmitError } from '@/components/drafts/save-status';
+import { useCommandGroup } from '@/components/trace/commands';
+import { Button, Kbd } from '@/components/ui/button';
+import { Choice, type Option } from '@/components/ui/choice';
+import { Textarea } from '@/components/ui/form';
+import { Notice } from '@/components/ui/status';
 import type { RulingDraft } from '@/lib/core/api/drafts';
 import type { DisputeKind } from '@/lib/core/api/rulings';
 import type { Answer } from '@/lib/core/labels/answer';
@@ -7,20 +21,6 @@ import { describeVerdict } from '@/lib/core/labels/names';
 import { forSubmission } from '@/lib/core/labels/shown-fields';
 import type { Taxonomy } from '@/lib/core/labels/taxonomy';
 import { answerProblems } from '@/lib/core/protocol/check-answer';
-import { AnswerForm } from '../answer/answer-form';
-import { closeEditor, useEditor } from '../answer/editor';
-import { Pane, Section } from '../answer/form-parts';
-import { apiWithTimeout } from '../api/client';
-import { useAction } from '../api/use-action';
-import { EvidencePanel, type RunEvidence } from '../diagnosis/evidence-panel';
-import { answerParts } from '../drafts/answer-draft';
-import type { DraftParts } from '../drafts/draft-differences';
-import { SaveProblems, SaveStatus, SubmitError } from '../drafts/save-status';
-import { useCommands } from '../trace/commands';
-import { Button, Kbd } from '../ui/button';
-import { Choice, type Option } from '../ui/choice';
-import { Textarea } from '../ui/form';
-import { Notice } from '../ui/status';
 import type { OpenDispute } from './open-dispute';
 import { ReasonBadges } from './reason-badges';
 import { ReasonDialog } from './reason-dialog';
@@ -100,26 +100,24 @@ export function RulingPane({
     );
   const pass = (): void => void action.run(() => closeEditor(opened.editor, onNext));
   const verb = dispute.byConsensus && !dispute.unconfirmed ? 'Propose' : 'Rule';
-  useCommands(
-    [
-      {
-        id: 'rationale',
-        label: 'Write the rationale',
-        keys: ['s'],
-        run: () => rationale.current?.focus(),
-      },
-      { id: 'rule', label: `${verb} and open the next dispute`, keys: ['Mod+Enter'], run: rule },
-      { id: 'pass', label: 'Skip this dispute', keys: ['S'], run: pass },
-      { id: 'extra', label: 'Ask for another review', keys: [], run: askForReview },
-      { id: 'exclude', label: 'Exclude this run', keys: [], run: () => setExcluding(true) },
-      ...KINDS.map(({ value, label }) => ({
-        id: `kind ${value}`,
-        label: `Kind of dispute: ${label.toLowerCase()}`,
-        keys: [],
-        run: () => opened.setDetails({ disputeKind: value }),
-      })),
-    ].map((command) => ({ ...command, group: 'Ruling' })),
-  );
+  useCommandGroup('Ruling', [
+    {
+      id: 'rationale',
+      label: 'Write the rationale',
+      keys: ['s'],
+      run: () => rationale.current?.focus(),
+    },
+    { id: 'rule', label: `${verb} and open the next dispute`, keys: ['Mod+Enter'], run: rule },
+    { id: 'pass', label: 'Skip this dispute', keys: ['S'], run: pass },
+    { id: 'extra', label: 'Ask for another review', keys: [], run: askForReview },
+    { id: 'exclude', label: 'Exclude this run', keys: [], run: () => setExcluding(true) },
+    ...KINDS.map(({ value, label }) => ({
+      id: `kind ${value}`,
+      label: `Kind of dispute: ${label.toLowerCase()}`,
+      keys: [],
+      run: () => opened.setDetails({ disputeKind: value }),
+    })),
+  ]);
 
   return (
     <Pane

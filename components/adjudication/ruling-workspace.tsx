@@ -9,14 +9,14 @@ import {
   useState,
   type ReactNode,
 } from 'react';
+import { EditingReader } from '@/components/answer/editing-reader';
+import { apiWithTimeout } from '@/components/api/client';
+import { useEvidence } from '@/components/diagnosis/evidence-panel';
+import { newTabName } from '@/components/drafts/browser-copies';
+import { Button, ButtonLink } from '@/components/ui/button';
+import { EmptyState, Page } from '@/components/ui/page';
 import { errorMessage, isRefusal } from '@/lib/core/errors';
 import type { DisputeReason } from '@/lib/core/protocol/run-state';
-import { EditingReader } from '../answer/editing-reader';
-import { apiWithTimeout } from '../api/client';
-import { useEvidence } from '../diagnosis/evidence-panel';
-import { newTabName } from '../drafts/browser-copies';
-import { Button, ButtonLink } from '../ui/button';
-import { EmptyState, Page } from '../ui/page';
 import { openDispute, type OpenDispute } from './open-dispute';
 import { drawReviews } from './review-cards';
 import { RulingPane } from './ruling-pane';

@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
+import { ButtonLink } from '@/components/ui/button';
+import { LinkTabs, projectHref, type Query } from '@/components/ui/links';
+import { EmptyState, Page } from '@/components/ui/page';
+import { Notice } from '@/components/ui/status';
 import { BLIND_COHORTS, COHORT_NAMES, type Cohort } from '@/lib/core/agreement/cohorts';
 import { explainCoverage, explainHidden, explainNoPairs } from '@/lib/core/agreement/explain';
 import type { Scope } from '@/lib/core/api/agreement';
 import { formatCount } from '@/lib/core/format';
-import { ButtonLink } from '../ui/button';
-import { LinkTabs, projectHref, type Query } from '../ui/links';
-import { EmptyState, Page } from '../ui/page';
-import { Notice } from '../ui/status';
 
 const VIEWS = {
   agreement: 'Overview',

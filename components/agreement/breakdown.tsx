@@ -1,13 +1,13 @@
 import type { ReactNode } from 'react';
+import { ChartCard } from '@/components/charts/chart-card';
+import type { ChartSpec } from '@/components/charts/chart-spec';
+import { TableCard } from '@/components/charts/data-table';
+import { LinkTabs, projectHref } from '@/components/ui/links';
 import type { BreakdownRow } from '@/lib/core/agreement/breakdown';
 import { DIMENSION_NAMES, dimensionSchema, type Dimension } from '@/lib/core/agreement/dimensions';
 import type { Selection } from '@/lib/core/agreement/selection';
 import type { Scope } from '@/lib/core/api/agreement';
 import { formatStatistic } from '@/lib/core/stats/statistic';
-import { ChartCard } from '../charts/chart-card';
-import type { ChartSpec } from '../charts/chart-spec';
-import { TableCard } from '../charts/data-table';
-import { LinkTabs, projectHref } from '../ui/links';
 import { pairsHrefFor } from './pair-list';
 
 const NOTES: Partial<Record<Dimension, string>> = {

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
+import { ChartCard } from '@/components/charts/chart-card';
+import { EmptyState } from '@/components/ui/page';
 import type { Confusion } from '@/lib/core/agreement/plots';
 import { plural } from '@/lib/core/format';
-import { ChartCard } from '../charts/chart-card';
-import { EmptyState } from '../ui/page';
 import type { PairsHref } from './pair-list';
 
 export function ClassMatrix({

@@ -1,4 +1,7 @@
 import type { ReactNode } from 'react';
+import { ChartCard } from '@/components/charts/chart-card';
+import { TableCard } from '@/components/charts/data-table';
+import { FigureTile, QuietLink, Tiles } from '@/components/charts/figure';
 import { ASPECTS } from '@/lib/core/agreement/aspects';
 import { explainLeftOut, explainMethod } from '@/lib/core/agreement/explain';
 import { listFigures } from '@/lib/core/agreement/figures';
@@ -6,9 +9,6 @@ import type { StepPlots } from '@/lib/core/agreement/plots';
 import type { Summary } from '@/lib/core/agreement/summary';
 import { formatCount, plural } from '@/lib/core/format';
 import { formatStatistic, type Statistic } from '@/lib/core/stats/statistic';
-import { ChartCard } from '../charts/chart-card';
-import { TableCard } from '../charts/data-table';
-import { FigureTile, QuietLink, Tiles } from '../charts/figure';
 import type { PairsHref } from './pair-list';
 
 /** Below this, bootstrap intervals are often too narrow. */

@@ -1,13 +1,13 @@
 import type { ReactNode } from 'react';
+import { TableCard } from '@/components/charts/data-table';
+import { ButtonLink } from '@/components/ui/button';
+import { projectHref } from '@/components/ui/links';
+import { EmptyState, Page } from '@/components/ui/page';
 import type { Selection } from '@/lib/core/agreement/selection';
 import type { Scope } from '@/lib/core/api/agreement';
 import type { OutputOf } from '@/lib/core/api/routes';
 import { formatCount, plural } from '@/lib/core/format';
 import { RUN_STATE_NAMES } from '@/lib/core/protocol/run-state';
-import { TableCard } from '../charts/data-table';
-import { ButtonLink } from '../ui/button';
-import { projectHref } from '../ui/links';
-import { EmptyState, Page } from '../ui/page';
 
 /** The address of the runs behind a figure. */
 export type PairsHref = (selection: Partial<Selection>) => string;

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
+import { ChartCard } from '@/components/charts/chart-card';
+import { TableCard } from '@/components/charts/data-table';
 import type { ReviewerRow } from '@/lib/core/agreement/reviewers';
 import { formatStatistic } from '@/lib/core/stats/statistic';
-import { ChartCard } from '../charts/chart-card';
-import { TableCard } from '../charts/data-table';
 import type { PairsHref } from './pair-list';
 
 export function Reviewers({

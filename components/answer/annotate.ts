@@ -1,8 +1,8 @@
+import type { Annotations, Arc, Mark } from '@/components/trace/annotations';
+import type { Tone } from '@/components/ui/status';
 import type { Draft } from '@/lib/core/labels/answer';
 import type { Finding } from '@/lib/core/labels/finding';
 import { NODE_KIND_NAMES } from '@/lib/core/labels/names';
-import type { Annotations, Arc, Mark } from '../trace/annotations';
-import type { Tone } from '../ui/status';
 
 export type Drawn = Pick<Draft, 'verdict' | 'steps' | 'findings' | 'subgoals' | 'criticalNodes'>;
 export type Drawing = Required<Pick<Annotations, 'marks' | 'arcs' | 'bands' | 'quotes'>>;

@@ -1,10 +1,9 @@
 import { useRef, type ReactNode } from 'react';
+import { useCommands } from '@/components/trace/commands';
+import { Choice } from '@/components/ui/choice';
+import { Select } from '@/components/ui/form';
 import { isStepless } from '@/lib/core/labels/answer';
 import { className } from '@/lib/core/labels/compare-classes';
-import { useCommands } from '../trace/commands';
-import { Kbd } from '../ui/button';
-import { Choice } from '../ui/choice';
-import { Select } from '../ui/form';
 import { useEditor } from './editor';
 import { ClassOptions, Section } from './form-parts';
 
@@ -60,11 +59,8 @@ export function ClassField(): ReactNode {
           options={taxonomy.classes.map(({ id, name, description }, index) => ({
             value: id,
             title: description,
-            label: (
-              <>
-                {name} <Kbd>{DIGITS[index]}</Kbd>
-              </>
-            ),
+            label: name,
+            shortcut: DIGITS[index],
           }))}
         />
       ) : (

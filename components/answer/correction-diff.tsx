@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import { useLoad } from '@/components/api/use-api';
+import { DiffView } from '@/components/trace/diff-view';
+import { useReader } from '@/components/trace/store/state';
 import type { Correction } from '@/lib/core/labels/answer';
 import type { Step } from '@/lib/core/trace/step';
 import { partText } from '@/lib/core/trace/text';
-import { DiffView } from '../trace/diff-view';
-import { useReader } from '../trace/store/state';
 
 /** A step with nothing cut. Undefined while it loads, and null if it cannot be had. */
 export function useStep(number: number): Step | null | undefined {

@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
+import { useCommandGroup } from '@/components/trace/commands';
+import { useReader } from '@/components/trace/store/state';
+import { Button } from '@/components/ui/button';
+import { Choice } from '@/components/ui/choice';
+import { Select } from '@/components/ui/form';
 import type { CriticalNode } from '@/lib/core/labels/answer';
 import { NODE_KIND_NAMES } from '@/lib/core/labels/names';
-import { useCommands } from '../trace/commands';
-import { useReader } from '../trace/store/state';
-import { Button } from '../ui/button';
-import { Choice } from '../ui/choice';
-import { Select } from '../ui/form';
 import { useEditor } from './editor';
 import { editableRows, RemoveButton, Section, StepLink } from './form-parts';
 
@@ -20,14 +20,8 @@ export function CriticalNodesField(): ReactNode {
     const added: CriticalNode[] = [...nodes, { step: current, kind, sound: true }];
     set({ criticalNodes: added.sort((a, b) => a.step - b.step) });
   };
-  useCommands([
-    {
-      id: 'node',
-      label: 'Judge this step as a critical node',
-      keys: ['['],
-      group: 'Answer',
-      run: add,
-    },
+  useCommandGroup('Answer', [
+    { id: 'node', label: 'Judge this step as a critical node', keys: ['['], run: add },
   ]);
 
   return (

@@ -1,9 +1,9 @@
 import { useMemo, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { useShallow } from 'zustand/shallow';
+import { Reader, type ReaderProps } from '@/components/trace/reader';
+import { Button } from '@/components/ui/button';
 import { markDecisive, toggleCompound } from '@/lib/core/labels/edit-draft';
-import { Reader, type ReaderProps } from '../trace/reader';
-import { Button } from '../ui/button';
 import { drawAnswer, drawTogether, type Drawing, type Drawn } from './annotate';
 import { StepCorrection } from './correction';
 import { EditorContext, openFinding, useEditor, type Editor, type EditorState } from './editor';

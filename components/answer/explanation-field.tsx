@@ -1,10 +1,10 @@
 import { useRef, type ReactNode } from 'react';
+import { useCommands } from '@/components/trace/commands';
+import { useOutlineRow, useReader } from '@/components/trace/store/state';
+import { Kbd } from '@/components/ui/button';
+import { Choice } from '@/components/ui/choice';
+import { Select, Textarea } from '@/components/ui/form';
 import { isStepless } from '@/lib/core/labels/answer';
-import { useCommands } from '../trace/commands';
-import { useOutlineRow, useReader } from '../trace/store/state';
-import { Kbd } from '../ui/button';
-import { Choice } from '../ui/choice';
-import { Select, Textarea } from '../ui/form';
 import { useEditor } from './editor';
 import { LEVELS, Section } from './form-parts';
 
@@ -73,11 +73,8 @@ export function ConfidenceField(): ReactNode {
         onChange={(confidence) => set({ confidence })}
         options={LEVELS.map(({ value, label }) => ({
           value,
-          label: (
-            <>
-              {label} <Kbd>{CONFIDENCE_KEYS[value]}</Kbd>
-            </>
-          ),
+          label: label,
+          shortcut: CONFIDENCE_KEYS[value],
         }))}
       />
     </Section>

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
+import { useReader } from '@/components/trace/store/state';
+import { Button } from '@/components/ui/button';
+import { Choice } from '@/components/ui/choice';
 import type { Finding } from '@/lib/core/labels/finding';
-import { useReader } from '../trace/store/state';
-import { Button } from '../ui/button';
-import { Choice } from '../ui/choice';
 import { RemoveButton, StepLink, type ListRow } from './form-parts';
 
 export const LINK_NAMES = {

@@ -1,13 +1,13 @@
 import type { ComponentType, ReactNode } from 'react';
+import { useCommandGroup, type Command } from '@/components/trace/commands';
+import { useReaderStore } from '@/components/trace/store/state';
+import { Button, Kbd } from '@/components/ui/button';
+import { Choice } from '@/components/ui/choice';
+import { Select, Textarea } from '@/components/ui/form';
+import { Badge } from '@/components/ui/status';
 import type { FormSetting } from '@/lib/core/labels/field';
 import { findingSchema, type Finding } from '@/lib/core/labels/finding';
 import { shownFields } from '@/lib/core/labels/shown-fields';
-import { useCommands, type Command } from '../trace/commands';
-import { useReaderStore } from '../trace/store/state';
-import { Button, Kbd } from '../ui/button';
-import { Choice } from '../ui/choice';
-import { Select, Textarea } from '../ui/form';
-import { Badge } from '../ui/status';
 import { openFinding, useEditor, useOpenedField } from './editor';
 import { FindingLifecycle, LINK_KINDS, LINK_NAMES, linked } from './finding-lifecycle';
 import {
@@ -156,13 +156,11 @@ export function FindingsField({ setting }: { setting: FormSetting }): ReactNode 
       row?.change(linked(row.item, kind, current));
     },
   }));
-  useCommands(
-    [
-      { id: 'finding', label: 'Add a finding on this step', keys: ['f'], run: add },
-      { id: 'quote', label: 'Quote the selection as evidence', keys: ['q'], run: quote },
-      ...(form.parts.lifecycle ? links : []),
-    ].map((command) => ({ ...command, group: 'Findings' })),
-  );
+  useCommandGroup('Findings', [
+    { id: 'finding', label: 'Add a finding on this step', keys: ['f'], run: add },
+    { id: 'quote', label: 'Quote the selection as evidence', keys: ['q'], run: quote },
+    ...(form.parts.lifecycle ? links : []),
+  ]);
 
   return (
     <Section

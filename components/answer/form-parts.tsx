@@ -1,9 +1,9 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { useReader } from '@/components/trace/store/state';
+import type { Option } from '@/components/ui/choice';
 import type { Evidence, Level } from '@/lib/core/labels/finding';
 import type { Taxonomy } from '@/lib/core/labels/taxonomy';
-import { useReader } from '../trace/store/state';
-import type { Option } from '../ui/choice';
 
 /** The reader's side pane: a title, a body that scrolls, and buttons that stay in view. */
 export function Pane({

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
+import { Choice } from '@/components/ui/choice';
+import { Checkbox } from '@/components/ui/form';
 import type { LuckFlag } from '@/lib/core/labels/answer';
 import { LUCK_NAMES } from '@/lib/core/labels/names';
-import { Choice } from '../ui/choice';
-import { Checkbox } from '../ui/form';
 import { useEditor } from './editor';
 import { Section } from './form-parts';
 

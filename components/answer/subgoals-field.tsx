@@ -1,9 +1,9 @@
 import { useState, type ComponentProps, type ReactNode } from 'react';
-import { useCommands } from '../trace/commands';
-import { useReader } from '../trace/store/state';
-import { Button } from '../ui/button';
-import { Choice } from '../ui/choice';
-import { Input } from '../ui/form';
+import { useCommands } from '@/components/trace/commands';
+import { useReader } from '@/components/trace/store/state';
+import { Button } from '@/components/ui/button';
+import { Choice } from '@/components/ui/choice';
+import { Input } from '@/components/ui/form';
 import { useEditor, useOpenedField } from './editor';
 import { editableRows, RemoveButton, Section } from './form-parts';
 

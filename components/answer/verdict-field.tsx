@@ -1,12 +1,12 @@
 import { Redo2, Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { useCommands } from '@/components/trace/commands';
+import { useOutlineRow, useReaderStore } from '@/components/trace/store/state';
+import { Button } from '@/components/ui/button';
+import { Choice } from '@/components/ui/choice';
 import type { Verdict } from '@/lib/core/labels/answer';
 import { chooseVerdict, markDecisive, toggleCompound } from '@/lib/core/labels/edit-draft';
 import { VERDICT_NAMES } from '@/lib/core/labels/names';
-import { useCommands } from '../trace/commands';
-import { useOutlineRow, useReaderStore } from '../trace/store/state';
-import { Button, Kbd } from '../ui/button';
-import { Choice } from '../ui/choice';
 import { useEditor } from './editor';
 import { RemoveButton, StepLink } from './form-parts';
 
@@ -105,11 +105,8 @@ export function VerdictField(): ReactNode {
         onChange={choose}
         options={commands.map(([value]) => ({
           value,
-          label: (
-            <>
-              {VERDICT_NAMES[value]} <Kbd>{KEYS[value].toUpperCase()}</Kbd>
-            </>
-          ),
+          label: VERDICT_NAMES[value],
+          shortcut: KEYS[value].toUpperCase(),
         }))}
       />
       <ul aria-label="Marked steps" className="-mt-1.5 flex flex-col gap-1">

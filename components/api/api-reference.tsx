@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
+import { buttonClass } from '@/components/ui/button';
+import { Card, Page } from '@/components/ui/page';
+import { Badge } from '@/components/ui/status';
 import type { Endpoint, JsonSchema } from '@/lib/core/openapi';
-import { buttonClass } from '../ui/button';
-import { Card, Page } from '../ui/page';
-import { Badge } from '../ui/status';
 
 /** Deeper than this, the OpenAPI document has the detail. */
 const MAX_DEPTH = 3;

@@ -83,3 +83,7 @@ export async function apiWithTimeout<R extends Route>(
     clearTimeout(timer);
   }
 }
+
+export function isRunning(job?: { status: string } | null): boolean {
+  return job?.status === 'queued' || job?.status === 'running';
+}

@@ -2,18 +2,14 @@
 
 import { useRouter } from 'next/navigation';
 import { useEffect, useEffectEvent, type ReactNode } from 'react';
+import { Button } from '@/components/ui/button';
+import { Notice, Progress } from '@/components/ui/status';
 import type { JobView } from '@/lib/core/api/jobs';
-import { Button } from '../ui/button';
-import { Notice, Progress } from '../ui/status';
-import { api } from './client';
+import { api, isRunning } from './client';
 import { useAction } from './use-action';
 import { useApi } from './use-api';
 
 const POLL_MS = 600;
-
-export function isRunning(job?: Pick<JobView, 'status'> | null): boolean {
-  return job?.status === 'queued' || job?.status === 'running';
-}
 
 /** Follows a job to its end, then calls `onEnd`, or reloads the page's data. */
 export function JobProgress({

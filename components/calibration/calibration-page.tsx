@@ -1,22 +1,21 @@
 'use client';
 
-import Link from 'next/link';
 import { useState, type ReactNode } from 'react';
+import { useUnblind } from '@/components/api/actions';
+import { api } from '@/components/api/client';
+import { useAction } from '@/components/api/use-action';
+import { Tick, useSelection, type Selection } from '@/components/runs/selection';
+import { UnlessArchived } from '@/components/ui/archived';
+import { Button, ButtonLink, Link } from '@/components/ui/button';
+import { Form, Input, Select } from '@/components/ui/form';
+import { PageLinks, projectHref } from '@/components/ui/links';
+import { Card, Page } from '@/components/ui/page';
+import { Notice } from '@/components/ui/status';
+import { numeric, Table, Td } from '@/components/ui/table';
 import type { Calibration, CalibrationPurpose, CalibrationRuns } from '@/lib/core/api/calibration';
 import { formatCount, plural } from '@/lib/core/format';
 import { describeVerdict } from '@/lib/core/labels/names';
 import type { Policy } from '@/lib/core/protocol/policy';
-import { api } from '../api/client';
-import { useAction } from '../api/use-action';
-import { useUnblind } from '../api/use-unblind';
-import { SelectingHead, Tick, useSelection, type Selection } from '../runs/selection';
-import { UnlessArchived } from '../ui/archived';
-import { Button, ButtonLink } from '../ui/button';
-import { Form, Input, Select } from '../ui/form';
-import { PageLinks, projectHref } from '../ui/links';
-import { Card, Page } from '../ui/page';
-import { Notice } from '../ui/status';
-import { Table, Td, Th } from '../ui/table';
 import { Results, scoreText } from './results';
 import { Settings } from './settings';
 
@@ -30,31 +29,34 @@ export function CalibrationRunRows({
   selection: Selection;
 }): ReactNode {
   return (
-    <Table label="Runs">
-      <SelectingHead selection={selection}>
-        <Th>Trusted label</Th>
-        <Th numeric>Matched</Th>
-      </SelectingHead>
-      <tbody className="whitespace-nowrap">
-        {rows.map((row) => (
-          <tr key={row.id} className="has-checked:bg-accent-soft">
-            <Td>
-              <Tick selection={selection} row={row} />
-            </Td>
-            <Td className="w-full max-w-0 *:block *:truncate">
-              <Link prefetch={false} className="link" href={`/p/${project}/runs/${row.id}`}>
-                {row.sourceId}
-              </Link>
-              <span className="text-xs text-muted">{row.task}</span>
-            </Td>
-            <Td className="*:block *:max-w-56 *:truncate">
-              <span>{row.trusted && describeVerdict(row.trusted)}</span>
-              <span className="text-xs text-muted">{row.from}</span>
-            </Td>
-            <Td numeric>{row.trusted && scoreText(row)}</Td>
-          </tr>
-        ))}
-      </tbody>
+    <Table
+      label="Runs"
+      columns={[
+        { children: <Tick selection={selection} /> },
+        'Run',
+        'Trusted label',
+        numeric('Matched'),
+      ]}
+      bodyClassName="whitespace-nowrap"
+    >
+      {rows.map((row) => (
+        <tr key={row.id} className="has-checked:bg-accent-soft">
+          <Td>
+            <Tick selection={selection} row={row} />
+          </Td>
+          <Td className="w-full max-w-0 *:block *:truncate">
+            <Link className="link" href={`/p/${project}/runs/${row.id}`}>
+              {row.sourceId}
+            </Link>
+            <span className="text-xs text-muted">{row.task}</span>
+          </Td>
+          <Td className="*:block *:max-w-56 *:truncate">
+            <span>{row.trusted && describeVerdict(row.trusted)}</span>
+            <span className="text-xs text-muted">{row.from}</span>
+          </Td>
+          <Td numeric>{row.trusted && scoreText(row)}</Td>
+        </tr>
+      ))}
     </Table>
   );
 }

@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
+import { Card } from '@/components/ui/page';
+import { Badge, type Tone } from '@/components/ui/status';
+import { numeric, Table, Td } from '@/components/ui/table';
 import type { Calibration } from '@/lib/core/api/calibration';
 import { formatPercent } from '@/lib/core/format';
-import { Card } from '../ui/page';
-import { Badge, type Tone } from '../ui/status';
-import { Table, Td, Th } from '../ui/table';
 
 type Result = Calibration['annotators'][number];
 
@@ -32,31 +32,29 @@ export function Results({ annotators }: Pick<Calibration, 'annotators'>): ReactN
       }
     >
       {annotators.length > 0 && (
-        <Table label="Results by annotator">
-          <thead>
-            <tr>
-              <Th>Annotator</Th>
-              <Th>Standing</Th>
-              <Th numeric>Training done</Th>
-              <Th numeric>Training matched</Th>
-              <Th numeric>Checks matched</Th>
+        <Table
+          label="Results by annotator"
+          columns={[
+            'Annotator',
+            'Standing',
+            numeric('Training done'),
+            numeric('Training matched'),
+            numeric('Checks matched'),
+          ]}
+        >
+          {annotators.map(({ id, name, standing, training, checks }) => (
+            <tr key={id}>
+              <Td className="font-medium wrap-anywhere">{name}</Td>
+              <Td>
+                <Badge tone={STANDINGS[standing][1]}>{STANDINGS[standing][0]}</Badge>
+              </Td>
+              <Td numeric>
+                {standing !== 'exempt' && `${training.answered} of ${training.total}`}
+              </Td>
+              <Td numeric>{scoreText(training)}</Td>
+              <Td numeric>{scoreText(checks)}</Td>
             </tr>
-          </thead>
-          <tbody>
-            {annotators.map(({ id, name, standing, training, checks }) => (
-              <tr key={id}>
-                <Td className="font-medium wrap-anywhere">{name}</Td>
-                <Td>
-                  <Badge tone={STANDINGS[standing][1]}>{STANDINGS[standing][0]}</Badge>
-                </Td>
-                <Td numeric>
-                  {standing !== 'exempt' && `${training.answered} of ${training.total}`}
-                </Td>
-                <Td numeric>{scoreText(training)}</Td>
-                <Td numeric>{scoreText(checks)}</Td>
-              </tr>
-            ))}
-          </tbody>
+          ))}
         </Table>
       )}
     </Card>

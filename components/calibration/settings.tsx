@@ -1,11 +1,11 @@
 import { useState, type ReactNode } from 'react';
+import { api } from '@/components/api/client';
+import { useAction } from '@/components/api/use-action';
+import { Button } from '@/components/ui/button';
+import { Field, Form, Input, type FormFields } from '@/components/ui/form';
+import { Card } from '@/components/ui/page';
+import { Notice } from '@/components/ui/status';
 import type { Policy } from '@/lib/core/protocol/policy';
-import { api } from '../api/client';
-import { useAction } from '../api/use-action';
-import { Button } from '../ui/button';
-import { Field, Form, Input, type FormFields } from '../ui/form';
-import { Card } from '../ui/page';
-import { Notice } from '../ui/status';
 
 const PERCENT = { type: 'number', min: 0, max: 100, step: 'any' };
 const percent = (share: number): number => Number((share * 100).toFixed(2));

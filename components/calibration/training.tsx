@@ -3,11 +3,11 @@
 import { useParams } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { useApi } from '@/components/api/use-api';
+import { ButtonLink } from '@/components/ui/button';
+import { Card } from '@/components/ui/page';
+import { Badge, Progress } from '@/components/ui/status';
 import type { Training } from '@/lib/core/api/calibration';
 import { describeTraining } from '@/lib/core/protocol/calibration';
-import { ButtonLink } from '../ui/button';
-import { Card } from '../ui/page';
-import { Badge, Progress } from '../ui/status';
 
 const hasRound = ({ standing }: Training): boolean =>
   standing !== 'exempt' && standing !== 'no_training';

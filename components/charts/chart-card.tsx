@@ -2,8 +2,8 @@
 
 import { ChartScatter, Table2 } from 'lucide-react';
 import { useEffect, useRef, useState, type ReactNode } from 'react';
-import { Button } from '../ui/button';
-import { Card } from '../ui/page';
+import { Button } from '@/components/ui/button';
+import { Card } from '@/components/ui/page';
 import { chartHeight, type ChartSpec } from './chart-spec';
 import { DataTable, type TableCardProps } from './data-table';
 import { DownloadButton, standaloneSvg } from './download';

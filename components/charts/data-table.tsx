@@ -1,9 +1,9 @@
 'use client';
 
 import type { ReactNode } from 'react';
+import { Card } from '@/components/ui/page';
+import { Table, Td } from '@/components/ui/table';
 import { formatCount } from '@/lib/core/format';
-import { Card } from '../ui/page';
-import { Table, Td, Th } from '../ui/table';
 import { DownloadButton } from './download';
 import { FigureDetail, FigureValue, QuietLink } from './figure';
 import { tableCsv, type Cell, type TableData } from './table-data';
@@ -47,27 +47,19 @@ function DataCell({ cell, inline }: { cell: Cell; inline: boolean }): ReactNode 
 export function DataTable({ label, table }: { label: string; table: TableData }): ReactNode {
   const first = table.rows[0] ?? [];
   const inline = first.findIndex((cell) => 'statistic' in cell) === table.columns.length - 1;
+  const columns = table.columns.map((children, at) => ({
+    children,
+    numeric: !('text' in (first[at] ?? {})),
+  }));
   return (
-    <Table label={label}>
-      <thead>
-        <tr>
-          {table.columns.map((name, at) => (
-            <Th key={at} numeric={!('text' in (first[at] ?? {}))}>
-              {name}
-            </Th>
+    <Table label={label} columns={inline ? [...columns, '95% interval'] : columns}>
+      {table.rows.map((row, at) => (
+        <tr key={at}>
+          {row.map((cell, column) => (
+            <DataCell key={column} cell={cell} inline={inline} />
           ))}
-          {inline && <Th>95% interval</Th>}
         </tr>
-      </thead>
-      <tbody>
-        {table.rows.map((row, at) => (
-          <tr key={at}>
-            {row.map((cell, column) => (
-              <DataCell key={column} cell={cell} inline={inline} />
-            ))}
-          </tr>
-        ))}
-      </tbody>
+      ))}
     </Table>
   );
 }

@@ -2,7 +2,7 @@
 
 import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Button } from '../ui/button';
+import { Button } from '@/components/ui/button';
 
 const MEDIA_TYPES = { csv: 'text/csv', svg: 'image/svg+xml' };
 

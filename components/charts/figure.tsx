@@ -1,5 +1,5 @@
-import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { Link } from '@/components/ui/button';
 import { formatCount } from '@/lib/core/format';
 import {
   formatInterval,
@@ -14,7 +14,6 @@ export function QuietLink({ href, children }: { href?: string; children: ReactNo
   return (
     <Link
       href={href}
-      prefetch={false}
       className="underline decoration-line-strong underline-offset-3 hover:text-accent hover:decoration-accent"
     >
       {children}

@@ -1,15 +1,15 @@
 import type { ReactNode } from 'react';
+import { TableCard } from '@/components/charts/data-table';
+import { QuietLink } from '@/components/charts/figure';
+import { ButtonLink } from '@/components/ui/button';
+import { projectHref, runsHref } from '@/components/ui/links';
+import { EmptyState } from '@/components/ui/page';
 import { listOmitted } from '@/lib/core/agreement/explain';
 import type { Dashboard } from '@/lib/core/api/dashboard';
 import type { RunFilter } from '@/lib/core/api/run-table';
 import { positionName, type Corpus, type CorpusFilter } from '@/lib/core/dashboard/corpus';
 import { plural } from '@/lib/core/format';
 import { formatStatistic } from '@/lib/core/stats/statistic';
-import { TableCard } from '../charts/data-table';
-import { QuietLink } from '../charts/figure';
-import { ButtonLink } from '../ui/button';
-import { projectHref, runsHref } from '../ui/links';
-import { EmptyState } from '../ui/page';
 import { CountChart } from './work-charts';
 
 interface Props {

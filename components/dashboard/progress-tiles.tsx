@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
+import { FigureTile, QuietLink, Tile, Tiles } from '@/components/charts/figure';
+import { runsHref } from '@/components/ui/links';
+import { Progress } from '@/components/ui/status';
 import type { Dashboard } from '@/lib/core/api/dashboard';
 import type { Forecast, Outlook } from '@/lib/core/dashboard/forecast';
 import { formatCount, plural } from '@/lib/core/format';
-import { FigureTile, QuietLink, Tile, Tiles } from '../charts/figure';
-import { runsHref } from '../ui/links';
-import { Progress } from '../ui/status';
 
 function longDate(day: string): string {
   return new Date(day).toLocaleDateString('en-GB', { dateStyle: 'medium', timeZone: 'UTC' });

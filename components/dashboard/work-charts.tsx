@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
+import { ChartCard } from '@/components/charts/chart-card';
+import { projectHref, runsHref } from '@/components/ui/links';
 import type { Dashboard } from '@/lib/core/api/dashboard';
 import { formatCount } from '@/lib/core/format';
 import { DISPUTE_REASON_NAMES, RUN_STATE_NAMES, RUN_STATES } from '@/lib/core/protocol/run-state';
-import { ChartCard } from '../charts/chart-card';
-import { projectHref, runsHref } from '../ui/links';
 
 /** Counts as bars or columns. `subject` and `unit` head the two columns of its table. */
 export function CountChart({

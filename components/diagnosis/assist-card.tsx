@@ -1,11 +1,11 @@
 import { useState, type ReactNode } from 'react';
+import { api } from '@/components/api/client';
+import { useAction } from '@/components/api/use-action';
+import { Button } from '@/components/ui/button';
+import { Field, Form, NumberInput, Select, type FormFields } from '@/components/ui/form';
+import { Card } from '@/components/ui/page';
+import { Notice } from '@/components/ui/status';
 import type { Policy } from '@/lib/core/protocol/policy';
-import { api } from '../api/client';
-import { useAction } from '../api/use-action';
-import { Button } from '../ui/button';
-import { Field, Form, Input, Select, type FormFields } from '../ui/form';
-import { Card } from '../ui/page';
-import { Notice } from '../ui/status';
 
 export function AssistCard({ project, policy }: { project: string; policy: Policy }): ReactNode {
   const action = useAction();
@@ -29,11 +29,8 @@ export function AssistCard({ project, policy }: { project: string; policy: Polic
       <Form onFields={(field) => action.run(() => save(field))} onChange={() => setSaved(false)}>
         <div className="flex items-end gap-3">
           <Field label="Share of assignments (%)" className="w-48">
-            <Input
+            <NumberInput
               name="share"
-              type="number"
-              required
-              min={0}
               max={100}
               step="any"
               defaultValue={Number((policy.assistShare * 100).toFixed(4))}

@@ -1,21 +1,25 @@
 'use client';
 
 import { useState, type ReactNode } from 'react';
+import { api, apiWithTimeout } from '@/components/api/client';
+import { useAction } from '@/components/api/use-action';
+import { ChangedStretches } from '@/components/drafts/draft-differences';
+import {
+  DiscardButton,
+  WithProjectDraft,
+  type DraftEditor,
+} from '@/components/drafts/project-draft';
+import { SaveProblems, SaveStatus, SubmitError } from '@/components/drafts/save-status';
+import { UnlessArchived, useArchived } from '@/components/ui/archived';
+import { Button } from '@/components/ui/button';
+import { Card, Page } from '@/components/ui/page';
+import { Notice } from '@/components/ui/status';
 import type { StoredConstraints } from '@/lib/core/api/diagnosis';
 import type { ProjectDraft } from '@/lib/core/api/drafts';
 import type { ConstraintProblem } from '@/lib/core/constraints/problem';
 import { isRefusal } from '@/lib/core/errors';
 import { plural } from '@/lib/core/format';
 import type { Policy } from '@/lib/core/protocol/policy';
-import { api, apiWithTimeout } from '../api/client';
-import { useAction } from '../api/use-action';
-import { ChangedStretches } from '../drafts/draft-differences';
-import { DiscardButton, WithProjectDraft, type DraftEditor } from '../drafts/project-draft';
-import { SaveProblems, SaveStatus, SubmitError } from '../drafts/save-status';
-import { UnlessArchived, useArchived } from '../ui/archived';
-import { Button } from '../ui/button';
-import { Card, Page } from '../ui/page';
-import { Notice } from '../ui/status';
 import { AssistCard } from './assist-card';
 import { CodeEditor, LanguageHelp } from './code-editor';
 import { ProposalCard } from './proposal-card';

@@ -1,17 +1,17 @@
 import { useMemo, useState, type ReactNode } from 'react';
+import { drawAnswer, type Drawing } from '@/components/answer/annotate';
+import { AnswerCard } from '@/components/answer/answer-summary';
+import { QuoteLink, StepLink } from '@/components/answer/form-parts';
+import { useUnblind } from '@/components/api/actions';
+import { api } from '@/components/api/client';
+import { useAction } from '@/components/api/use-action';
+import { useCommandGroup } from '@/components/trace/commands';
+import { Button } from '@/components/ui/button';
+import { Choice } from '@/components/ui/choice';
+import { Notice } from '@/components/ui/status';
 import type { Diagnosis } from '@/lib/core/api/diagnosis';
 import { formatCount } from '@/lib/core/format';
 import { AGENTRX_TAXONOMY } from '@/lib/core/labels/taxonomy-presets';
-import { drawAnswer, type Drawing } from '../answer/annotate';
-import { AnswerCard } from '../answer/answer-summary';
-import { QuoteLink, StepLink } from '../answer/form-parts';
-import { api } from '../api/client';
-import { useAction } from '../api/use-action';
-import { useUnblind } from '../api/use-unblind';
-import { useCommands } from '../trace/commands';
-import { Button } from '../ui/button';
-import { Choice } from '../ui/choice';
-import { Notice } from '../ui/status';
 import { ValidationLog } from './validation-log';
 
 export type EvidenceView = 'lifecycle' | 'constraints';
@@ -50,14 +50,8 @@ export function EvidencePanel({ evidence }: { evidence: RunEvidence }): ReactNod
   const toggle = (): void =>
     diagnosis ? evidence.close() : void action.run(() => ask(evidence.open));
   const verb = diagnosis ? 'Hide' : 'Show';
-  useCommands([
-    {
-      id: 'evidence',
-      label: `${verb} the rules' evidence`,
-      keys: [],
-      group: 'Labels',
-      run: toggle,
-    },
+  useCommandGroup('Labels', [
+    { id: 'evidence', label: `${verb} the rules' evidence`, keys: [], run: toggle },
   ]);
 
   return (

@@ -1,16 +1,16 @@
 import { useState, type ReactNode } from 'react';
+import { api } from '@/components/api/client';
+import { JobProgress } from '@/components/api/job-progress';
+import { useAction } from '@/components/api/use-action';
+import { WithProjectDraft, type DraftEditor } from '@/components/drafts/project-draft';
+import { SaveProblems } from '@/components/drafts/save-status';
+import { Button } from '@/components/ui/button';
+import { Field, Textarea } from '@/components/ui/form';
+import { Card } from '@/components/ui/page';
+import { Notice } from '@/components/ui/status';
 import type { ProposalView } from '@/lib/core/api/diagnosis';
 import type { JobView } from '@/lib/core/api/jobs';
 import { plural } from '@/lib/core/format';
-import { api } from '../api/client';
-import { JobProgress } from '../api/job-progress';
-import { useAction } from '../api/use-action';
-import { WithProjectDraft, type DraftEditor } from '../drafts/project-draft';
-import { SaveProblems } from '../drafts/save-status';
-import { Button } from '../ui/button';
-import { Field, Textarea } from '../ui/form';
-import { Card } from '../ui/page';
-import { Notice } from '../ui/status';
 import type { Draft } from './trial-card';
 
 const TITLE = 'Have a model propose some';

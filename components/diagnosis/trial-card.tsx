@@ -1,14 +1,13 @@
-import Link from 'next/link';
 import { useEffect, useEffectEvent, useState, type ReactNode } from 'react';
+import { useUnblind } from '@/components/api/actions';
+import { api } from '@/components/api/client';
+import { useAction } from '@/components/api/use-action';
 import { useApi } from '@/components/api/use-api';
-import { useUnblind } from '@/components/api/use-unblind';
+import { Button, Link } from '@/components/ui/button';
+import { Field, Input, Select } from '@/components/ui/form';
+import { Card } from '@/components/ui/page';
+import { Notice } from '@/components/ui/status';
 import type { Diagnosis } from '@/lib/core/api/diagnosis';
-import { api } from '../api/client';
-import { useAction } from '../api/use-action';
-import { Button } from '../ui/button';
-import { Field, Input, Select } from '../ui/form';
-import { Card } from '../ui/page';
-import { Notice } from '../ui/status';
 import { ValidationLog } from './validation-log';
 
 const TYPING_PAUSE_MS = 200;
@@ -116,7 +115,6 @@ export function TrialCard({
               diagnosis={trial.diagnosis}
               stepLink={(step) => (
                 <Link
-                  prefetch={false}
                   target="_blank"
                   className="link"
                   href={`/p/${project}/runs/${run}?step=${step}`}

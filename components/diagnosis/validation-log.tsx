@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
+import { Badge } from '@/components/ui/status';
 import type { Diagnosis } from '@/lib/core/api/diagnosis';
 import { formatCount } from '@/lib/core/format';
 import type { Evidence } from '@/lib/core/labels/finding';
-import { Badge } from '../ui/status';
 
 const IMPACT_TONES = { low: 'neutral', medium: 'warn', high: 'danger' } as const;
 

@@ -1,10 +1,10 @@
+import type { Editor } from '@/components/answer/editor';
+import { recordEdit } from '@/components/answer/history';
 import type { Draft } from '@/lib/core/labels/answer';
 import { className } from '@/lib/core/labels/compare-classes';
 import { followSteps } from '@/lib/core/labels/edit-draft';
 import { describeVerdict, LUCK_NAMES } from '@/lib/core/labels/names';
 import type { Taxonomy } from '@/lib/core/labels/taxonomy';
-import type { Editor } from '../answer/editor';
-import { recordEdit } from '../answer/history';
 import type { DraftParts } from './draft-differences';
 import type { DraftForm } from './draft-sync';
 

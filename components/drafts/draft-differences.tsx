@@ -1,6 +1,6 @@
 import { structuredPatch } from 'diff';
 import type { ReactNode } from 'react';
-import { DiffView } from '../trace/diff-view';
+import { DiffView } from '@/components/trace/diff-view';
 
 /** Only the changed stretches, each with a few lines around it. */
 export function ChangedStretches({

@@ -1,13 +1,13 @@
 import { useLayoutEffect, useState, type ReactNode } from 'react';
 import { createStore, useStore, type StoreApi } from 'zustand';
+import { apiWithTimeout } from '@/components/api/client';
 import { useLoad } from '@/components/api/use-api';
+import { Button } from '@/components/ui/button';
+import { ConfirmDialog } from '@/components/ui/dialog';
+import { Notice } from '@/components/ui/status';
 import type { StoredDraft } from '@/lib/core/api/draft-fields';
 import type { DraftSubject, ProjectDraft } from '@/lib/core/api/drafts';
 import { sameData } from '@/lib/core/json';
-import { apiWithTimeout } from '../api/client';
-import { Button } from '../ui/button';
-import { Dialog, DialogActions } from '../ui/dialog';
-import { Notice } from '../ui/status';
 import { browserCopies } from './browser-copies';
 import { createDraftSync, type DraftSync } from './draft-sync';
 
@@ -118,18 +118,14 @@ export function DiscardButton<T>({
     <>
       <Button onClick={() => setAsking(true)}>Discard draft</Button>
       {asking && (
-        <Dialog
+        <ConfirmDialog
           title="Discard your draft?"
           description="Your changes are deleted, and the editor shows the version that is in force."
           onClose={close}
-        >
-          <DialogActions>
-            <Button onClick={close}>Keep it</Button>
-            <Button variant="danger" onClick={discard}>
-              Discard
-            </Button>
-          </DialogActions>
-        </Dialog>
+          verb="Discard"
+          cancel="Keep it"
+          onConfirm={discard}
+        />
       )}
     </>
   );

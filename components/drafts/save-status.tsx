@@ -1,8 +1,8 @@
 import { Check, CloudOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { Button } from '../ui/button';
-import { Notice } from '../ui/status';
+import { Button } from '@/components/ui/button';
+import { Notice } from '@/components/ui/status';
 import { DraftDifferences, type DraftParts } from './draft-differences';
 import { CHOOSE, UNCONFIRMED, type DraftSync } from './draft-sync';
 

@@ -1,14 +1,14 @@
-import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { isRunning } from '@/components/api/job-progress';
+import { isRunning } from '@/components/api/client';
+import { JobProgress } from '@/components/api/job-progress';
+import { FigureDetail, FigureValue } from '@/components/charts/figure';
+import { Link } from '@/components/ui/button';
+import { PageLinks, projectHref } from '@/components/ui/links';
+import { Card } from '@/components/ui/page';
+import { numeric, Table, Td } from '@/components/ui/table';
+import { Time } from '@/components/ui/time';
 import type { EvaluationView } from '@/lib/core/api/evaluations';
 import type { OutputOf } from '@/lib/core/api/routes';
-import { JobProgress } from '../api/job-progress';
-import { FigureDetail, FigureValue } from '../charts/figure';
-import { PageLinks, projectHref } from '../ui/links';
-import { Card } from '../ui/page';
-import { Table, Td, Th } from '../ui/table';
-import { Time } from '../ui/time';
 
 /** The progress of an evaluation that has no report yet, or why it stopped. */
 export function Unfinished({
@@ -35,62 +35,56 @@ export function EvaluationList({
   if (page.items.length === 0) return null;
   return (
     <Card flush>
-      <Table label="Evaluations">
-        <thead>
-          <tr>
-            <Th>Release</Th>
-            <Th>Started</Th>
-            <Th>Scored on</Th>
-            <Th numeric>Methods</Th>
-            <Th>Best method</Th>
-            <Th numeric>Exact</Th>
-          </tr>
-        </thead>
-        <tbody>
-          {page.items.map((evaluation) => {
-            const { id, release, createdAt, options, best, finished } = evaluation;
-            return (
-              <tr key={id}>
-                <Td>
-                  <Link
-                    prefetch={false}
-                    className="link font-medium"
-                    href={projectHref(project, `evaluations/${id}`)}
-                  >
-                    {release}
-                  </Link>
-                </Td>
-                <Td className="text-muted">
-                  <Time value={createdAt} />
-                </Td>
-                <Td>
-                  {options.split === 'all' ? 'Every run' : `The ${options.split} split`}, seed{' '}
-                  {options.seed}
-                </Td>
-                <Td numeric>{options.methods.length}</Td>
-                {best ? (
-                  <>
-                    <Td>{best.method}</Td>
-                    <Td numeric>
-                      <FigureValue statistic={best.exact} style="percent" />
-                      <span className="ml-2 text-xs text-muted">
-                        <FigureDetail statistic={best.exact} style="percent" />
-                      </span>
-                    </Td>
-                  </>
-                ) : (
-                  <Td colSpan={2} className="w-2/5 text-muted">
-                    {finished ? (
-                      'Hidden while its runs are under review'
-                    ) : (
-                      <Unfinished project={project} evaluation={evaluation} />
-                    )}
+      <Table
+        label="Evaluations"
+        columns={[
+          'Release',
+          'Started',
+          'Scored on',
+          numeric('Methods'),
+          'Best method',
+          numeric('Exact'),
+        ]}
+      >
+        {page.items.map((evaluation) => {
+          const { id, release, createdAt, options, best, finished } = evaluation;
+          return (
+            <tr key={id}>
+              <Td>
+                <Link className="link font-medium" href={projectHref(project, `evaluations/${id}`)}>
+                  {release}
+                </Link>
+              </Td>
+              <Td className="text-muted">
+                <Time value={createdAt} />
+              </Td>
+              <Td>
+                {options.split === 'all' ? 'Every run' : `The ${options.split} split`}, seed{' '}
+                {options.seed}
+              </Td>
+              <Td numeric>{options.methods.length}</Td>
+              {best ? (
+                <>
+                  <Td>{best.method}</Td>
+                  <Td numeric>
+                    <FigureValue statistic={best.exact} style="percent" />
+                    <span className="ml-2 text-xs text-muted">
+                      <FigureDetail statistic={best.exact} style="percent" />
+                    </span>
                   </Td>
-                )}
-              </tr>
-            );
-          })}
-        </tbody>
+                </>
+              ) : (
+                <Td colSpan={2} className="w-2/5 text-muted">
+                  {finished ? (
+                    'Hidden while its runs are under review'
+                  ) : (
+                    <Unfinished project={project} evaluation={evaluation} />
+                  )}
+                </Td>
+              )}
+            </tr>
+          );
+        })}
       </Table>
       <div className="border-t p-2 empty:hidden">
         <PageLinks

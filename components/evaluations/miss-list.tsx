@@ -1,10 +1,10 @@
-import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { Link } from '@/components/ui/button';
+import { LinkTabs, PageLinks, projectHref, type Query } from '@/components/ui/links';
+import { Card, EmptyState } from '@/components/ui/page';
+import { hiddenHeading, numeric, Table, Td } from '@/components/ui/table';
 import type { OutputOf } from '@/lib/core/api/routes';
 import { formatPercent } from '@/lib/core/format';
-import { LinkTabs, PageLinks, projectHref, type Query } from '../ui/links';
-import { Card, EmptyState } from '../ui/page';
-import { Table, Td, Th } from '../ui/table';
 import { SpotCheck } from './evaluation-actions';
 
 export interface Misses {
@@ -59,42 +59,37 @@ export function MissList({
           title={`Where ${method} missed`}
           description="Surest first. A confident miss on an agreed run may be the annotators' miss: a spot check sends it to an adjudicator."
         >
-          <Table label="Misses">
-            <thead>
-              <tr>
-                <Th>Run</Th>
-                <Th numeric>Steps</Th>
-                <Th numeric>Labelled</Th>
-                <Th numeric>Predicted</Th>
-                <Th numeric>Confidence</Th>
-                <Th>
-                  <span className="sr-only">Spot check</span>
-                </Th>
+          <Table
+            label="Misses"
+            columns={[
+              'Run',
+              numeric('Steps'),
+              numeric('Labelled'),
+              numeric('Predicted'),
+              numeric('Confidence'),
+              hiddenHeading('Spot check'),
+            ]}
+          >
+            {page.items.map((miss) => (
+              <tr key={miss.run}>
+                <Td className="w-3/5 max-w-0">
+                  <Link
+                    className="link block truncate font-medium"
+                    href={projectHref(project, `${base}/runs/${miss.run}`, { method })}
+                  >
+                    {miss.sourceId}
+                  </Link>
+                  <span className="block truncate text-xs text-muted">{miss.task}</span>
+                </Td>
+                <Td numeric>{miss.stepCount}</Td>
+                <Td numeric>{miss.labelledStep}</Td>
+                <Td numeric>{miss.step ?? <span className="text-muted">none</span>}</Td>
+                <Td numeric>{miss.confidence !== null && formatPercent(miss.confidence)}</Td>
+                <Td numeric className="whitespace-nowrap">
+                  {miss.agreed && <SpotCheck project={project} run={miss.run} />}
+                </Td>
               </tr>
-            </thead>
-            <tbody>
-              {page.items.map((miss) => (
-                <tr key={miss.run}>
-                  <Td className="w-3/5 max-w-0">
-                    <Link
-                      prefetch={false}
-                      className="link block truncate font-medium"
-                      href={projectHref(project, `${base}/runs/${miss.run}`, { method })}
-                    >
-                      {miss.sourceId}
-                    </Link>
-                    <span className="block truncate text-xs text-muted">{miss.task}</span>
-                  </Td>
-                  <Td numeric>{miss.stepCount}</Td>
-                  <Td numeric>{miss.labelledStep}</Td>
-                  <Td numeric>{miss.step ?? <span className="text-muted">none</span>}</Td>
-                  <Td numeric>{miss.confidence !== null && formatPercent(miss.confidence)}</Td>
-                  <Td numeric className="whitespace-nowrap">
-                    {miss.agreed && <SpotCheck project={project} run={miss.run} />}
-                  </Td>
-                </tr>
-              ))}
-            </tbody>
+            ))}
           </Table>
           <div className="border-t p-2 empty:hidden">
             <PageLinks

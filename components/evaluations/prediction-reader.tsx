@@ -1,18 +1,18 @@
 'use client';
 
 import { ArrowLeft } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { StepLink } from '@/components/answer/form-parts';
+import type { Mark } from '@/components/trace/annotations';
+import { Reader } from '@/components/trace/reader';
+import { RunFacts } from '@/components/trace/run-facts';
+import { Link } from '@/components/ui/button';
+import { projectHref } from '@/components/ui/links';
+import { Badge } from '@/components/ui/status';
 import type { OutputOf } from '@/lib/core/api/routes';
 import type { RunView } from '@/lib/core/api/steps';
 import { formatPercent } from '@/lib/core/format';
 import { className } from '@/lib/core/labels/compare-classes';
-import { StepLink } from '../answer/form-parts';
-import type { Mark } from '../trace/annotations';
-import { Reader } from '../trace/reader';
-import { RunFacts } from '../trace/run-facts';
-import { projectHref } from '../ui/links';
-import { Badge } from '../ui/status';
 
 type Prediction =
   OutputOf<'GET /projects/{project}/evaluations/{evaluation}/runs/{run}'>['items'][number];
@@ -55,7 +55,6 @@ export function PredictionReader({
     <>
       <section aria-label="Predictions" className="flex flex-col gap-2 border-b p-4">
         <Link
-          prefetch={false}
           className="link flex items-center gap-1 text-xs"
           href={projectHref(project, base, { view: 'misses', method: shown?.method })}
         >
@@ -96,7 +95,6 @@ export function PredictionReader({
           .map((prediction) => (
             <p key={prediction.method} className={row}>
               <Link
-                prefetch={false}
                 className="hover:underline"
                 href={projectHref(project, `${base}/runs/${view.run.id}`, {
                   method: prediction.method,

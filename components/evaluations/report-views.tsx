@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
+import { ChartCard } from '@/components/charts/chart-card';
+import { TableCard } from '@/components/charts/data-table';
+import { Card } from '@/components/ui/page';
 import type { Report } from '@/lib/core/evaluation/report';
 import { provenance, rankedMethods, type ReportTable } from '@/lib/core/evaluation/tables';
 import { formatStatistic } from '@/lib/core/stats/statistic';
-import { ChartCard } from '../charts/chart-card';
-import { TableCard } from '../charts/data-table';
-import { Card } from '../ui/page';
 
 export function Leaderboard({
   report,

@@ -2,16 +2,24 @@
 
 import { useRouter } from 'next/navigation';
 import { useState, type ReactNode } from 'react';
+import { api } from '@/components/api/client';
+import { useAction } from '@/components/api/use-action';
+import { Button } from '@/components/ui/button';
+import {
+  Checkbox,
+  Field,
+  Form,
+  Input,
+  NumberInput,
+  Select,
+  type FormFields,
+} from '@/components/ui/form';
+import { projectHref } from '@/components/ui/links';
+import { Card } from '@/components/ui/page';
+import { Notice } from '@/components/ui/status';
 import type { InputOf, OutputOf } from '@/lib/core/api/routes';
 import type { AblationKind } from '@/lib/core/evaluation/report';
 import { formatCount } from '@/lib/core/format';
-import { api } from '../api/client';
-import { useAction } from '../api/use-action';
-import { Button } from '../ui/button';
-import { Checkbox, Field, Form, Input, Select, type FormFields } from '../ui/form';
-import { projectHref } from '../ui/links';
-import { Card } from '../ui/page';
-import { Notice } from '../ui/status';
 
 type Request = InputOf<'POST /projects/{project}/evaluations'>;
 
@@ -84,7 +92,7 @@ export function StartEvaluation({
             </Select>
           </Field>
           <Field label="Seed">
-            <Input name="seed" type="number" min={0} defaultValue={0} required />
+            <NumberInput name="seed" defaultValue={0} />
           </Field>
         </div>
         <fieldset>

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
+import { ChangedStretches } from '@/components/drafts/draft-differences';
 import type { Guideline } from '@/lib/core/api/projects';
 import { taxonomyText } from '@/lib/core/guidelines/edit-taxonomy';
-import { ChangedStretches } from '../drafts/draft-differences';
 
 type Content = Pick<Guideline, 'text' | 'taxonomy'>;
 

@@ -1,10 +1,10 @@
 import { ArrowUp, Plus, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { Button } from '@/components/ui/button';
+import { Field, Input, Select } from '@/components/ui/form';
+import { Card } from '@/components/ui/page';
 import type { FailureClass, Taxonomy } from '@/lib/core/labels/taxonomy';
 import { DEFAULT_TAXONOMY, TAXONOMY_PRESETS } from '@/lib/core/labels/taxonomy-presets';
-import { Button } from '../ui/button';
-import { Field, Input, Select } from '../ui/form';
-import { Card } from '../ui/page';
 
 const NEW_CLASS: FailureClass = { id: '', name: '', description: '' };
 const OWN_TAXONOMY: Taxonomy = { id: 'own', name: 'Our classes', classes: [NEW_CLASS] };

@@ -1,21 +1,15 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { api } from '../api/client';
-import { useAction } from '../api/use-action';
-import { Button } from '../ui/button';
-import { Notice } from '../ui/status';
+import { ActionButton } from '@/components/api/actions';
+import { api } from '@/components/api/client';
 
 export function ConfirmReading(input: { project: string; version: number }): ReactNode {
-  const action = useAction();
   const confirm = (): Promise<unknown> =>
     api('POST /projects/{project}/guideline/confirmation', input);
   return (
-    <>
-      <Notice tone="danger">{action.error}</Notice>
-      <Button variant="primary" disabled={action.busy} onClick={() => action.run(confirm)}>
-        I have read version {input.version}
-      </Button>
-    </>
+    <ActionButton variant="primary" run={confirm}>
+      I have read version {input.version}
+    </ActionButton>
   );
 }

@@ -2,21 +2,25 @@
 
 import { useRouter } from 'next/navigation';
 import { useState, type ReactNode } from 'react';
+import { apiWithTimeout } from '@/components/api/client';
+import { useAction } from '@/components/api/use-action';
 import { useApi } from '@/components/api/use-api';
+import type { DraftParts } from '@/components/drafts/draft-differences';
+import {
+  DiscardButton,
+  WithProjectDraft,
+  type DraftEditor,
+} from '@/components/drafts/project-draft';
+import { SaveProblems, SaveStatus, SubmitError } from '@/components/drafts/save-status';
+import { Markdown } from '@/components/trace/markdown';
+import { Button, ButtonLink } from '@/components/ui/button';
+import { Choice } from '@/components/ui/choice';
+import { Field, Form, Input, Textarea } from '@/components/ui/form';
+import { Card, Page } from '@/components/ui/page';
 import type { ProjectDraft } from '@/lib/core/api/drafts';
 import type { Guideline } from '@/lib/core/api/projects';
 import { isRefusal } from '@/lib/core/errors';
 import { taxonomyText } from '@/lib/core/guidelines/edit-taxonomy';
-import { apiWithTimeout } from '../api/client';
-import { useAction } from '../api/use-action';
-import type { DraftParts } from '../drafts/draft-differences';
-import { DiscardButton, WithProjectDraft, type DraftEditor } from '../drafts/project-draft';
-import { SaveProblems, SaveStatus, SubmitError } from '../drafts/save-status';
-import { Markdown } from '../trace/markdown';
-import { Button, ButtonLink } from '../ui/button';
-import { Choice } from '../ui/choice';
-import { Field, Form, Input, Textarea } from '../ui/form';
-import { Card, Page } from '../ui/page';
 import { Changes } from './changes';
 import { ClassesEditor } from './classes-editor';
 

@@ -1,16 +1,15 @@
-import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { Markdown } from '@/components/trace/markdown';
+import { UnlessArchived } from '@/components/ui/archived';
+import { ButtonLink, Link } from '@/components/ui/button';
+import { projectHref } from '@/components/ui/links';
+import { Card, Page } from '@/components/ui/page';
+import { Badge, Notice } from '@/components/ui/status';
+import { Time } from '@/components/ui/time';
 import type { GuidelineView, Precedent } from '@/lib/core/api/guidelines';
 import { mappedName } from '@/lib/core/guidelines/edit-taxonomy';
 import { describeVerdict } from '@/lib/core/labels/names';
 import type { Taxonomy } from '@/lib/core/labels/taxonomy';
-import { Markdown } from '../trace/markdown';
-import { UnlessArchived } from '../ui/archived';
-import { ButtonLink } from '../ui/button';
-import { projectHref } from '../ui/links';
-import { Card, Page } from '../ui/page';
-import { Badge, Notice } from '../ui/status';
-import { Time } from '../ui/time';
 import { Changes } from './changes';
 import { ConfirmReading } from './confirm-reading';
 
@@ -55,7 +54,6 @@ export function PrecedentsCard({
             <p className="font-medium whitespace-pre-wrap">{each.note}</p>
             <p className="flex flex-wrap items-center gap-2">
               <Link
-                prefetch={false}
                 className="link"
                 href={projectHref(project, `runs/${each.run}`, { step: each.steps[0] })}
               >
@@ -86,7 +84,6 @@ export function VersionsCard({
           <li key={version}>
             <p className="flex justify-between gap-2">
               <Link
-                prefetch={false}
                 className="link aria-[current]:font-semibold"
                 aria-current={version === view.guideline.version ? 'page' : undefined}
                 href={projectHref(project, 'guideline', { version })}

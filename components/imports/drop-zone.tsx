@@ -4,11 +4,11 @@ import clsx from 'clsx';
 import { FileUp, FolderUp } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { useRef, useState, type ChangeEvent, type ReactNode } from 'react';
+import { api } from '@/components/api/client';
+import { useAction } from '@/components/api/use-action';
+import { Button } from '@/components/ui/button';
+import { Notice, Progress } from '@/components/ui/status';
 import { formatBytes, plural } from '@/lib/core/format';
-import { api } from '../api/client';
-import { useAction } from '../api/use-action';
-import { Button } from '../ui/button';
-import { Notice, Progress } from '../ui/status';
 import { chosenFiles, droppedFiles, uploadFiles, type PickedFile } from './upload-files';
 
 type Sending = { files: number; total: number; sent: number; stop: AbortController };

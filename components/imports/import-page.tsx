@@ -2,18 +2,17 @@
 
 import { useRouter } from 'next/navigation';
 import { useState, type ReactNode } from 'react';
-import { isRunning } from '@/components/api/job-progress';
-import { useUnblind } from '@/components/api/use-unblind';
+import { useUnblind } from '@/components/api/actions';
+import { api, apiUrl, isRunning } from '@/components/api/client';
+import { JobProgress } from '@/components/api/job-progress';
+import { useAction } from '@/components/api/use-action';
+import { UnlessArchived } from '@/components/ui/archived';
+import { Button, ButtonLink } from '@/components/ui/button';
+import { Card, Page } from '@/components/ui/page';
+import { Notice } from '@/components/ui/status';
+import { Time } from '@/components/ui/time';
 import type { ImportOptions, ImportView } from '@/lib/core/api/imports';
 import { plural } from '@/lib/core/format';
-import { api, apiUrl } from '../api/client';
-import { JobProgress } from '../api/job-progress';
-import { useAction } from '../api/use-action';
-import { UnlessArchived } from '../ui/archived';
-import { Button, ButtonLink } from '../ui/button';
-import { Card, Page } from '../ui/page';
-import { Notice } from '../ui/status';
-import { Time } from '../ui/time';
 import { ImportStatus, importTitle } from './import-status';
 import { LabelPlacements, OptionsForm, SampleRun } from './preview';
 import { OriginalFiles, ReportView, type FilePage } from './report-view';

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
-import { isRunning } from '@/components/api/job-progress';
+import { isRunning } from '@/components/api/client';
+import { Badge, type Tone } from '@/components/ui/status';
 import type { ImportSummary } from '@/lib/core/api/imports';
 import { formatCount, plural } from '@/lib/core/format';
-import { Badge, type Tone } from '../ui/status';
 
 function status(summary: ImportSummary): [string, Tone] {
   const { started, report, job } = summary;

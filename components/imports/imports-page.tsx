@@ -1,12 +1,11 @@
-import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { UnlessArchived } from '@/components/ui/archived';
+import { ButtonLink, Link } from '@/components/ui/button';
+import { Card, Page } from '@/components/ui/page';
+import { numeric, Table, Td } from '@/components/ui/table';
+import { Time } from '@/components/ui/time';
 import type { ImportSummary } from '@/lib/core/api/imports';
 import { formatCount } from '@/lib/core/format';
-import { UnlessArchived } from '../ui/archived';
-import { ButtonLink } from '../ui/button';
-import { Card, Page } from '../ui/page';
-import { Table, Td, Th } from '../ui/table';
-import { Time } from '../ui/time';
 import { DropZone } from './drop-zone';
 import { ImportStatus, importTitle } from './import-status';
 
@@ -42,45 +41,39 @@ export function ImportsPage({
             )
           }
         >
-          <Table label="Past imports">
-            <thead>
-              <tr>
-                <Th>Files</Th>
-                <Th>Status</Th>
-                <Th numeric>New runs</Th>
-                <Th numeric>Duplicates</Th>
-                <Th numeric>Labels</Th>
-                <Th>By</Th>
-                <Th>When</Th>
+          <Table
+            label="Past imports"
+            columns={[
+              'Files',
+              'Status',
+              numeric('New runs'),
+              numeric('Duplicates'),
+              numeric('Labels'),
+              'By',
+              'When',
+            ]}
+          >
+            {items.map((item) => (
+              <tr key={item.id}>
+                <Td className="wrap-anywhere">
+                  <Link className="link" href={`/p/${project}/import/${item.id}`}>
+                    {importTitle(item)}
+                  </Link>
+                </Td>
+                <Td>
+                  <ImportStatus summary={item} />
+                </Td>
+                {COUNTS.map((count) => (
+                  <Td key={count} numeric>
+                    {item.report ? formatCount(item.report[count]) : '–'}
+                  </Td>
+                ))}
+                <Td className="whitespace-nowrap text-muted">{item.by ?? 'Command line'}</Td>
+                <Td className="text-muted">
+                  <Time value={item.createdAt} />
+                </Td>
               </tr>
-            </thead>
-            <tbody>
-              {items.map((item) => (
-                <tr key={item.id}>
-                  <Td className="wrap-anywhere">
-                    <Link
-                      prefetch={false}
-                      className="link"
-                      href={`/p/${project}/import/${item.id}`}
-                    >
-                      {importTitle(item)}
-                    </Link>
-                  </Td>
-                  <Td>
-                    <ImportStatus summary={item} />
-                  </Td>
-                  {COUNTS.map((count) => (
-                    <Td key={count} numeric>
-                      {item.report ? formatCount(item.report[count]) : '–'}
-                    </Td>
-                  ))}
-                  <Td className="whitespace-nowrap text-muted">{item.by ?? 'Command line'}</Td>
-                  <Td className="text-muted">
-                    <Time value={item.createdAt} />
-                  </Td>
-                </tr>
-              ))}
-            </tbody>
+            ))}
           </Table>
         </Card>
       )}

@@ -1,13 +1,13 @@
 'use client';
 
 import type { ReactNode } from 'react';
+import { StepList } from '@/components/trace/step-card';
+import { Button } from '@/components/ui/button';
+import { Choice } from '@/components/ui/choice';
+import { Card } from '@/components/ui/page';
+import { numeric, Table, Td } from '@/components/ui/table';
 import { SAMPLED_RUNS, type ImportOptions, type ImportPreview } from '@/lib/core/api/imports';
 import { plural } from '@/lib/core/format';
-import { StepList } from '../trace/step-card';
-import { Button } from '../ui/button';
-import { Choice } from '../ui/choice';
-import { Card } from '../ui/page';
-import { Table, Td, Th } from '../ui/table';
 
 const USES = [
   {
@@ -81,31 +81,29 @@ export function LabelPlacements({
     >
       {landings.length > 0 && (
         <div className="max-h-96 overflow-y-auto">
-          <Table label="Where the labels land">
-            <thead>
-              <tr>
-                <Th>Row</Th>
-                <Th>Run</Th>
-                <Th>Annotator</Th>
-                <Th numeric>Step, from 1</Th>
-                <Th>Actor</Th>
-                <Th>What happens there</Th>
+          <Table
+            label="Where the labels land"
+            columns={[
+              'Row',
+              'Run',
+              'Annotator',
+              numeric('Step, from 1'),
+              'Actor',
+              'What happens there',
+            ]}
+          >
+            {landings.map(({ place, run, annotator, step, actor, summary }, index) => (
+              <tr key={index}>
+                <Td className="text-muted tabular-nums">{place.replace('row ', '')}</Td>
+                <Td className="max-w-48 truncate font-mono text-xs" title={run}>
+                  {run}
+                </Td>
+                <Td className="max-w-40 truncate">{annotator}</Td>
+                <Td numeric>{step}</Td>
+                <Td className="max-w-40 truncate">{actor}</Td>
+                <Td className="wrap-anywhere text-muted">{summary}</Td>
               </tr>
-            </thead>
-            <tbody>
-              {landings.map(({ place, run, annotator, step, actor, summary }, index) => (
-                <tr key={index}>
-                  <Td className="text-muted tabular-nums">{place.replace('row ', '')}</Td>
-                  <Td className="max-w-48 truncate font-mono text-xs" title={run}>
-                    {run}
-                  </Td>
-                  <Td className="max-w-40 truncate">{annotator}</Td>
-                  <Td numeric>{step}</Td>
-                  <Td className="max-w-40 truncate">{actor}</Td>
-                  <Td className="wrap-anywhere text-muted">{summary}</Td>
-                </tr>
-              ))}
-            </tbody>
+            ))}
           </Table>
         </div>
       )}

@@ -2,11 +2,11 @@
 
 import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { Button, ButtonLink } from '@/components/ui/button';
+import { Card } from '@/components/ui/page';
+import { Badge } from '@/components/ui/status';
 import type { ImportReport } from '@/lib/core/api/imports';
 import { formatBytes, formatCount, plural } from '@/lib/core/format';
-import { Button, ButtonLink } from '../ui/button';
-import { Card } from '../ui/page';
-import { Badge } from '../ui/status';
 
 const LISTS = [
   {

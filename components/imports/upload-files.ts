@@ -1,4 +1,4 @@
-import { apiUrl } from '../api/client';
+import { apiUrl } from '@/components/api/client';
 
 export interface PickedFile {
   /** Within the upload, with its folders. */

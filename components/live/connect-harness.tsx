@@ -1,9 +1,9 @@
 'use client';
 
 import { useSyncExternalStore, type ReactNode } from 'react';
+import { Tokens } from '@/components/accounts/tokens';
+import { Card } from '@/components/ui/page';
 import type { OutputOf } from '@/lib/core/api/routes';
-import { Tokens } from '../accounts/tokens';
-import { Card } from '../ui/page';
 
 function examples(root: string): [title: string, commands: string][] {
   return [

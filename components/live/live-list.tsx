@@ -1,16 +1,15 @@
 'use client';
 
-import Link from 'next/link';
 import { useState, type ReactNode } from 'react';
 import { useApi } from '@/components/api/use-api';
+import { Button, Link } from '@/components/ui/button';
+import { Card } from '@/components/ui/page';
+import { Notice } from '@/components/ui/status';
+import { numeric, Table, Td } from '@/components/ui/table';
+import { Time } from '@/components/ui/time';
 import type { LiveRun } from '@/lib/core/api/live';
 import type { OutputOf } from '@/lib/core/api/routes';
 import { formatCount } from '@/lib/core/format';
-import { Button } from '../ui/button';
-import { Card } from '../ui/page';
-import { Notice } from '../ui/status';
-import { Table, Td, Th } from '../ui/table';
-import { Time } from '../ui/time';
 import { LiveState, POLLING, ShowWarnings, WarningText } from './live-status';
 
 interface LiveListProps {
@@ -30,7 +29,7 @@ function Row({ project, run }: { project: string; run: LiveRun }): ReactNode {
   return (
     <tr className="align-top">
       <Td className="w-[32%] max-w-0">
-        <Link prefetch={false} href={href} className="link block truncate">
+        <Link href={href} className="link block truncate">
           {run.id}
         </Link>
         <p className="truncate text-muted">{run.task}</p>
@@ -77,21 +76,10 @@ export function LiveList({ project, state, limit, initial }: LiveListProps): Rea
         {error && `${error} Trying again.`}
       </Notice>
       {items.length > 0 && (
-        <Table label={title}>
-          <thead>
-            <tr>
-              <Th>Run</Th>
-              <Th>State</Th>
-              <Th numeric>Steps</Th>
-              <Th>Warning</Th>
-              <Th>Last heard</Th>
-            </tr>
-          </thead>
-          <tbody>
-            {items.map((run) => (
-              <Row key={run.id} project={project} run={run} />
-            ))}
-          </tbody>
+        <Table label={title} columns={['Run', 'State', numeric('Steps'), 'Warning', 'Last heard']}>
+          {items.map((run) => (
+            <Row key={run.id} project={project} run={run} />
+          ))}
         </Table>
       )}
     </Card>

@@ -2,13 +2,13 @@
 
 import type { ReactNode } from 'react';
 import { useApi } from '@/components/api/use-api';
+import { StepList } from '@/components/trace/step-card';
+import { ButtonLink } from '@/components/ui/button';
+import { Card, EmptyState, Page } from '@/components/ui/page';
+import { Notice } from '@/components/ui/status';
+import { Time } from '@/components/ui/time';
 import type { OutputOf } from '@/lib/core/api/routes';
 import { plural } from '@/lib/core/format';
-import { StepList } from '../trace/step-card';
-import { ButtonLink } from '../ui/button';
-import { Card, EmptyState, Page } from '../ui/page';
-import { Notice } from '../ui/status';
-import { Time } from '../ui/time';
 import { LiveState, POLLING, ShowWarnings, WarningText, warningTone } from './live-status';
 
 interface LiveRunViewProps {

@@ -2,25 +2,19 @@
 
 import { Eye, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useUnblind } from '@/components/api/use-unblind';
+import { useUnblind } from '@/components/api/actions';
+import { api } from '@/components/api/client';
+import { useAction } from '@/components/api/use-action';
+import { OutcomeBadge } from '@/components/trace/run-facts';
+import { Button } from '@/components/ui/button';
+import { Badge, Notice } from '@/components/ui/status';
 import type { LiveRun, Warning } from '@/lib/core/api/live';
-import { api } from '../api/client';
-import { useAction } from '../api/use-action';
-import { Button } from '../ui/button';
-import { Badge, Notice } from '../ui/status';
-
-const OUTCOMES = {
-  failed: ['danger', 'Failed'],
-  succeeded: ['ok', 'Succeeded'],
-  unknown: ['neutral', 'Outcome unknown'],
-} as const;
 
 export function LiveState({ run }: { run: LiveRun }): ReactNode {
   if (run.state === 'open') return <Badge tone="accent">Open</Badge>;
   if (run.closedBy === 'silence') return <Badge>Went silent</Badge>;
   if (!run.outcome) return <Badge>Closed</Badge>;
-  const [tone, name] = OUTCOMES[run.outcome];
-  return <Badge tone={tone}>{name}</Badge>;
+  return <OutcomeBadge outcome={run.outcome} />;
 }
 
 /** From this confidence on, the error has reached the outcome. */

@@ -1,17 +1,16 @@
 'use client';
 
-import Link from 'next/link';
 import { useRouter } from 'next/navigation';
 import { startTransition, useOptimistic, type ReactNode } from 'react';
+import { ButtonLink, Link } from '@/components/ui/button';
+import { Checkbox, Select } from '@/components/ui/form';
+import { PageLinks, projectHref } from '@/components/ui/links';
+import { Card, EmptyState, Page } from '@/components/ui/page';
+import { Notice } from '@/components/ui/status';
+import { Table, Td } from '@/components/ui/table';
+import { Time } from '@/components/ui/time';
 import type { AuditLog, AuditQuery } from '@/lib/core/api/audit';
 import { actionPhrase, AUDIT_ACTIONS, NO_PERSON } from '@/lib/core/audit-log';
-import { ButtonLink } from '../ui/button';
-import { Checkbox, Select } from '../ui/form';
-import { PageLinks, projectHref } from '../ui/links';
-import { Card, EmptyState, Page } from '../ui/page';
-import { Notice } from '../ui/status';
-import { Table, Td, Th } from '../ui/table';
-import { Time } from '../ui/time';
 
 const SYSTEM = 'Command line or server';
 
@@ -76,42 +75,37 @@ function Filters({ project, query, log }: Props): ReactNode {
 function Entries({ project, log }: Props): ReactNode {
   return (
     <Card flush>
-      <Table label="Audit log">
-        <thead>
-          <tr>
-            <Th>When</Th>
-            <Th>Who</Th>
-            <Th className="w-full">What</Th>
-            {!log.run && <Th>Run</Th>}
+      <Table
+        label="Audit log"
+        columns={[
+          'When',
+          'Who',
+          { children: 'What', className: 'w-full' },
+          ...(log.run ? [] : ['Run']),
+        ]}
+        bodyClassName="align-top"
+      >
+        {log.items.map(({ id, createdAt, person, words, detail, run }) => (
+          <tr key={id}>
+            <Td className="text-muted tabular-nums">
+              <Time value={createdAt} />
+            </Td>
+            <Td className="max-w-52 truncate font-medium">{person ?? SYSTEM}</Td>
+            <Td>
+              {words}
+              <span className="block text-xs wrap-anywhere text-muted">{detail}</span>
+            </Td>
+            {!log.run && (
+              <Td className="max-w-48 truncate">
+                {run && (
+                  <Link className="link" href={auditHref(project, { run: run.id })}>
+                    {run.sourceId}
+                  </Link>
+                )}
+              </Td>
+            )}
           </tr>
-        </thead>
-        <tbody className="align-top">
-          {log.items.map(({ id, createdAt, person, words, detail, run }) => (
-            <tr key={id}>
-              <Td className="text-muted tabular-nums">
-                <Time value={createdAt} />
-              </Td>
-              <Td className="max-w-52 truncate font-medium">{person ?? SYSTEM}</Td>
-              <Td>
-                {words}
-                <span className="block text-xs wrap-anywhere text-muted">{detail}</span>
-              </Td>
-              {!log.run && (
-                <Td className="max-w-48 truncate">
-                  {run && (
-                    <Link
-                      prefetch={false}
-                      className="link"
-                      href={auditHref(project, { run: run.id })}
-                    >
-                      {run.sourceId}
-                    </Link>
-                  )}
-                </Td>
-              )}
-            </tr>
-          ))}
-        </tbody>
+        ))}
       </Table>
     </Card>
   );

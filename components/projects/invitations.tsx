@@ -1,16 +1,16 @@
 import { useState, type ReactNode } from 'react';
+import { api } from '@/components/api/client';
+import { useAction } from '@/components/api/use-action';
+import { UnlessArchived, useArchived } from '@/components/ui/archived';
+import { Button } from '@/components/ui/button';
+import { CopyField } from '@/components/ui/copy-field';
+import { ConfirmButton } from '@/components/ui/dialog';
+import { Checkbox, Form, Input } from '@/components/ui/form';
+import { Card } from '@/components/ui/page';
+import { Notice } from '@/components/ui/status';
+import { Time } from '@/components/ui/time';
 import type { OutputOf } from '@/lib/core/api/routes';
 import { ROLES, type Role } from '@/lib/core/protocol/permissions';
-import { api } from '../api/client';
-import { useAction } from '../api/use-action';
-import { UnlessArchived, useArchived } from '../ui/archived';
-import { Button } from '../ui/button';
-import { CopyField } from '../ui/copy-field';
-import { ConfirmButton } from '../ui/dialog';
-import { Checkbox, Form, Input } from '../ui/form';
-import { Card } from '../ui/page';
-import { Notice } from '../ui/status';
-import { Time } from '../ui/time';
 
 export function RoleBoxes({
   label,

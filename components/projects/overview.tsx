@@ -1,13 +1,12 @@
-import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { TrainingCard } from '@/components/calibration/training';
+import { ButtonLink, Link } from '@/components/ui/button';
+import { Card, Page } from '@/components/ui/page';
+import { Notice } from '@/components/ui/status';
 import type { Training } from '@/lib/core/api/calibration';
 import type { ProjectView } from '@/lib/core/api/projects';
 import type { OutputOf } from '@/lib/core/api/routes';
 import { plural } from '@/lib/core/format';
-import { TrainingCard } from '../calibration/training';
-import { ButtonLink } from '../ui/button';
-import { Card, Page } from '../ui/page';
-import { Notice } from '../ui/status';
 import { StartButton } from './start-button';
 
 interface Props {
@@ -90,7 +89,6 @@ export function Overview({ project, queue, training, disputes }: Props): ReactNo
               <li key={path}>
                 <Link
                   href={`${base}/${path}`}
-                  prefetch={false}
                   className="flex h-full gap-3 rounded-md border p-3 hover:bg-sunken"
                 >
                   <span className="text-faint tabular-nums">{index + 1}</span>

@@ -1,17 +1,18 @@
 'use client';
 
 import { useState, type ReactNode } from 'react';
+import { ActionButton } from '@/components/api/actions';
+import { api } from '@/components/api/client';
+import { useAction } from '@/components/api/use-action';
+import { UnlessArchived } from '@/components/ui/archived';
+import { Button } from '@/components/ui/button';
+import { CopyField } from '@/components/ui/copy-field';
+import { ConfirmButton, ConfirmDialog, Dialog } from '@/components/ui/dialog';
+import { Card, Page } from '@/components/ui/page';
+import { Notice } from '@/components/ui/status';
+import { hiddenHeading, Table, Td } from '@/components/ui/table';
 import type { OutputOf } from '@/lib/core/api/routes';
 import type { Role } from '@/lib/core/protocol/permissions';
-import { api } from '../api/client';
-import { useAction } from '../api/use-action';
-import { UnlessArchived } from '../ui/archived';
-import { Button } from '../ui/button';
-import { CopyField } from '../ui/copy-field';
-import { Dialog, DialogActions } from '../ui/dialog';
-import { Card, Page } from '../ui/page';
-import { Notice } from '../ui/status';
-import { Table, Td, Th } from '../ui/table';
 import { Invitations, RoleBoxes } from './invitations';
 
 export function ResetLink({
@@ -21,13 +22,11 @@ export function ResetLink({
   target: { project: string; user: string };
   name: string;
 }): ReactNode {
-  const action = useAction({ refresh: false });
   const [shown, show] = useState<{ url?: string }>();
-  const issue = (): Promise<boolean> =>
-    action.run(async () => {
-      const { path } = await api('POST /projects/{project}/members/{user}/reset', target);
-      show({ url: location.origin + path });
-    });
+  const issue = async (): Promise<void> => {
+    const { path } = await api('POST /projects/{project}/members/{user}/reset', target);
+    show({ url: location.origin + path });
+  };
   return (
     <>
       <Button size="sm" variant="ghost" onClick={() => show({})}>
@@ -39,13 +38,12 @@ export function ResetLink({
           description="The link works once, for a day. Whoever opens it gets the account, so send it to them alone."
           onClose={() => show(undefined)}
         >
-          <Notice tone="danger">{action.error}</Notice>
           {shown.url ? (
             <CopyField label="Reset link" value={shown.url} />
           ) : (
-            <Button variant="primary" disabled={action.busy} onClick={issue}>
+            <ActionButton variant="primary" refresh={false} run={issue}>
               Create reset link
-            </Button>
+            </ActionButton>
           )}
         </Dialog>
       )}
@@ -63,7 +61,7 @@ function MemberRow({
   member: Members['items'][number];
 }): ReactNode {
   const action = useAction();
-  const [removing, setRemoving] = useState(false);
+
   const [steppingDown, setSteppingDown] = useState<Role[]>();
   const [chosen, choose] = useState(member.roles);
   const target = { project, user: member.id };
@@ -77,10 +75,8 @@ function MemberRow({
     if (losesLead) setSteppingDown(roles);
     else setRoles(roles);
   };
-  const remove = (): void => {
-    setRemoving(false);
-    void action.run(() => api('DELETE /projects/{project}/members/{user}', target));
-  };
+  const remove = (): Promise<boolean> =>
+    action.run(() => api('DELETE /projects/{project}/members/{user}', target));
   return (
     <tr>
       <Td className="wrap-anywhere">
@@ -96,18 +92,13 @@ function MemberRow({
           />
         </fieldset>
         {steppingDown && (
-          <Dialog
+          <ConfirmDialog
             title="Give up your lead role?"
             description="You lose this page at once, and only another lead can give the role back."
             onClose={() => setSteppingDown(undefined)}
-          >
-            <DialogActions>
-              <Button onClick={() => setSteppingDown(undefined)}>Cancel</Button>
-              <Button variant="danger" onClick={() => setRoles(steppingDown)}>
-                Give it up
-              </Button>
-            </DialogActions>
-          </Dialog>
+            verb="Give it up"
+            onConfirm={() => setRoles(steppingDown)}
+          />
         )}
         <Notice tone="danger" className="mt-2">
           {action.error}
@@ -119,23 +110,15 @@ function MemberRow({
             <ResetLink target={target} name={member.name} />
           </UnlessArchived>
         )}
-        <Button size="sm" variant="ghost" onClick={() => setRemoving(true)}>
+        <ConfirmButton
+          size="sm"
+          variant="ghost"
+          question={`Remove ${member.name}?`}
+          consequence="They lose access at once, and any run that they hold goes back in the queue. Their reviews and rulings stay."
+          onConfirm={remove}
+        >
           Remove
-        </Button>
-        {removing && (
-          <Dialog
-            title={`Remove ${member.name}?`}
-            description="They lose access at once, and any run that they hold goes back in the queue. Their reviews and rulings stay."
-            onClose={() => setRemoving(false)}
-          >
-            <DialogActions>
-              <Button onClick={() => setRemoving(false)}>Cancel</Button>
-              <Button variant="danger" onClick={remove}>
-                Remove
-              </Button>
-            </DialogActions>
-          </Dialog>
-        )}
+        </ConfirmButton>
       </Td>
     </tr>
   );
@@ -149,21 +132,10 @@ export function People({ project, members }: { project: string; members: Members
     >
       <Invitations project={project} invitations={members.invitations} />
       <Card flush title="Members">
-        <Table label="Members">
-          <thead>
-            <tr>
-              <Th>Name</Th>
-              <Th>Roles</Th>
-              <Th>
-                <span className="sr-only">Actions</span>
-              </Th>
-            </tr>
-          </thead>
-          <tbody>
-            {members.items.map((member) => (
-              <MemberRow key={member.id} project={project} member={member} />
-            ))}
-          </tbody>
+        <Table label="Members" columns={['Name', 'Roles', hiddenHeading('Actions')]}>
+          {members.items.map((member) => (
+            <MemberRow key={member.id} project={project} member={member} />
+          ))}
         </Table>
       </Card>
     </Page>

@@ -1,14 +1,14 @@
 'use client';
 
 import { useState, type ReactNode } from 'react';
+import { api } from '@/components/api/client';
+import { useAction } from '@/components/api/use-action';
+import { Button } from '@/components/ui/button';
+import { Checkbox, Field, Form, Input } from '@/components/ui/form';
+import { Card, Page } from '@/components/ui/page';
+import { Notice } from '@/components/ui/status';
 import type { Policy } from '@/lib/core/protocol/policy';
 import type { PolicyEffect } from '@/lib/core/protocol/policy-effect';
-import { api } from '../api/client';
-import { useAction } from '../api/use-action';
-import { Button } from '../ui/button';
-import { Checkbox, Field, Form, Input } from '../ui/form';
-import { Card, Page } from '../ui/page';
-import { Notice } from '../ui/status';
 import { POLICY_SECTIONS, type PolicyField } from './policy-fields';
 import { EffectList, HeldLabels, PolicyReview } from './policy-review';
 

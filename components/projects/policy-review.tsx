@@ -1,16 +1,13 @@
 'use client';
 
 import { useState, type ReactNode } from 'react';
+import { ActionButton, ActionDialog } from '@/components/api/actions';
+import { api } from '@/components/api/client';
+import { Checkbox } from '@/components/ui/form';
+import { Card } from '@/components/ui/page';
 import { plural } from '@/lib/core/format';
 import type { Policy } from '@/lib/core/protocol/policy';
 import { describeEffect, type PolicyEffect } from '@/lib/core/protocol/policy-effect';
-import { api } from '../api/client';
-import { useAction } from '../api/use-action';
-import { Button } from '../ui/button';
-import { Dialog, DialogActions } from '../ui/dialog';
-import { Checkbox } from '../ui/form';
-import { Card } from '../ui/page';
-import { Notice } from '../ui/status';
 import { POLICY_SECTIONS, type PolicyField } from './policy-fields';
 
 const SHOWING_COSTS =
@@ -45,7 +42,6 @@ export function PolicyReview({
   onSave(holdLabels: boolean): Promise<void>;
   onClose(): void;
 }): ReactNode {
-  const action = useAction();
   const [hold, setHold] = useState(true);
   const changed = POLICY_SECTIONS.flatMap(({ fields }) => fields).filter(
     ({ key }) => policy[key] !== before[key],
@@ -53,7 +49,14 @@ export function PolicyReview({
   const asksFewer = policy.reviewers < before.reviewers || policy.overlap < before.overlap;
   const mayClose = effect.closed > 0 || (effect.hiddenRuns > 0 && asksFewer);
   return (
-    <Dialog title="Save this change?" description="Nothing has changed yet." onClose={onClose}>
+    <ActionDialog
+      title="Save this change?"
+      description="Nothing has changed yet."
+      onClose={onClose}
+      verb="Save policy"
+      cancel="Keep editing"
+      run={() => onSave(hold)}
+    >
       <dl className="flex flex-col gap-1">
         {changed.map((field) => (
           <div key={field.key} className="flex justify-between gap-4">
@@ -77,23 +80,11 @@ export function PolicyReview({
           onChange={(event) => setHold(event.target.checked)}
         />
       )}
-      <Notice tone="danger">{action.error}</Notice>
-      <DialogActions>
-        <Button onClick={onClose}>Keep editing</Button>
-        <Button
-          variant="primary"
-          disabled={action.busy}
-          onClick={() => void action.run(() => onSave(hold))}
-        >
-          Save policy
-        </Button>
-      </DialogActions>
-    </Dialog>
+    </ActionDialog>
   );
 }
 
 export function HeldLabels({ project, runs }: { project: string; runs: number }): ReactNode {
-  const action = useAction();
   const show = (): Promise<unknown> =>
     api('POST /projects/{project}/policy/shown-labels', { project });
   return (
@@ -102,12 +93,9 @@ export function HeldLabels({ project, runs }: { project: string; runs: number })
       description="A change of policy closed these runs. Put the reviewer count back to reopen them for everyone, or show their labels to use them in tables, figures, rulings and releases."
     >
       <div className="flex items-center gap-3">
-        <Button className="shrink-0" disabled={action.busy} onClick={() => void action.run(show)}>
-          Show the labels
-        </Button>
+        <ActionButton run={show}>Show the labels</ActionButton>
         <p className="text-muted">{SHOWING_COSTS}</p>
       </div>
-      <Notice tone="danger">{action.error}</Notice>
     </Card>
   );
 }

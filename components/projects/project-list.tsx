@@ -1,16 +1,15 @@
 'use client';
 
-import Link from 'next/link';
 import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
+import { api } from '@/components/api/client';
+import { useAction } from '@/components/api/use-action';
+import { Button, Link } from '@/components/ui/button';
+import { Form, Input } from '@/components/ui/form';
+import { Card, EmptyState, Page } from '@/components/ui/page';
+import { Badge, Notice } from '@/components/ui/status';
 import type { OutputOf } from '@/lib/core/api/routes';
 import { plural } from '@/lib/core/format';
-import { api } from '../api/client';
-import { useAction } from '../api/use-action';
-import { Button } from '../ui/button';
-import { Form, Input } from '../ui/form';
-import { Card, EmptyState, Page } from '../ui/page';
-import { Badge, Notice } from '../ui/status';
 
 function NewProject({ hasDemo }: { hasDemo: boolean }): ReactNode {
   const router = useRouter();
@@ -80,7 +79,6 @@ export function ProjectList({ items, mayCreate }: OutputOf<'GET /projects'>): Re
             <li key={project.slug}>
               <Link
                 href={`/p/${project.slug}`}
-                prefetch={false}
                 className="flex items-center gap-3 px-4 py-3 -outline-offset-2 hover:bg-sunken"
               >
                 <span className="truncate font-medium">{project.name}</span>

@@ -1,14 +1,14 @@
 'use client';
 
 import { useState, type ReactNode } from 'react';
+import { goTo } from '@/components/accounts/session';
+import { api } from '@/components/api/client';
+import { useAction } from '@/components/api/use-action';
+import { Button } from '@/components/ui/button';
+import { Form, Input } from '@/components/ui/form';
+import { Card, Page } from '@/components/ui/page';
+import { Notice } from '@/components/ui/status';
 import type { ProjectView } from '@/lib/core/api/projects';
-import { goTo } from '../accounts/session';
-import { api } from '../api/client';
-import { useAction } from '../api/use-action';
-import { Button } from '../ui/button';
-import { Form, Input } from '../ui/form';
-import { Card, Page } from '../ui/page';
-import { Notice } from '../ui/status';
 
 export function ProjectSettings({
   project: { slug: project, name, archived },

@@ -1,15 +1,15 @@
 import { useRouter } from 'next/navigation';
 import { useState, type ReactNode } from 'react';
+import { api } from '@/components/api/client';
+import { JobProgress } from '@/components/api/job-progress';
+import { useAction } from '@/components/api/use-action';
+import { Button } from '@/components/ui/button';
+import { Dialog, DialogActions } from '@/components/ui/dialog';
+import { projectHref } from '@/components/ui/links';
+import { Notice } from '@/components/ui/status';
 import type { JobView } from '@/lib/core/api/jobs';
 import type { InputOf } from '@/lib/core/api/routes';
 import { describeSecrets, type ScanReport } from '@/lib/core/release/scan';
-import { api } from '../api/client';
-import { JobProgress } from '../api/job-progress';
-import { useAction } from '../api/use-action';
-import { Button } from '../ui/button';
-import { Dialog, DialogActions } from '../ui/dialog';
-import { projectHref } from '../ui/links';
-import { Notice } from '../ui/status';
 
 export interface PendingCut {
   request: InputOf<'POST /projects/{project}/releases'>;

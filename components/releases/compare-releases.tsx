@@ -1,17 +1,17 @@
 'use client';
 
 import { useState, type ReactNode } from 'react';
+import { useUnblind } from '@/components/api/actions';
+import { api } from '@/components/api/client';
+import { useAction } from '@/components/api/use-action';
+import { Button, ButtonLink } from '@/components/ui/button';
+import { Field, Form, Select, type FormFields } from '@/components/ui/form';
+import { projectHref } from '@/components/ui/links';
+import { Card, EmptyState } from '@/components/ui/page';
+import { Badge, Notice } from '@/components/ui/status';
+import { Table, Td } from '@/components/ui/table';
 import { plural } from '@/lib/core/format';
 import { describeSide, describeTotals, type Comparison } from '@/lib/core/release/comparison';
-import { api } from '../api/client';
-import { useAction } from '../api/use-action';
-import { useUnblind } from '../api/use-unblind';
-import { Button, ButtonLink } from '../ui/button';
-import { Field, Form, Select, type FormFields } from '../ui/form';
-import { projectHref } from '../ui/links';
-import { Card, EmptyState } from '../ui/page';
-import { Badge, Notice } from '../ui/status';
-import { Table, Td, Th } from '../ui/table';
 import { RunLink } from './run-link';
 
 const ROWS_AT_A_TIME = 200;
@@ -26,35 +26,25 @@ function Changes({ project, comparison }: { project: string; comparison: Compari
       description={`${describeTotals(comparison)} ${plural(files.length, 'file differs', 'files differ')}.`}
     >
       {runs.length > 0 && (
-        <Table label="Runs that differ">
-          <thead>
-            <tr>
-              <Th>Run</Th>
-              <Th>Change</Th>
-              <Th>{from}</Th>
-              <Th>{to}</Th>
+        <Table label="Runs that differ" columns={['Run', 'Change', from, to]}>
+          {runs.slice(0, shown).map(({ run, sourceId, changes, before, after }) => (
+            <tr key={run}>
+              <Td>
+                <RunLink project={project} run={run} step={(after ?? before)?.steps[0]}>
+                  {sourceId}
+                </RunLink>
+              </Td>
+              <Td className="space-x-1">
+                {changes.map((change) => (
+                  <Badge key={change} tone={before ? (after ? 'warn' : 'danger') : 'ok'}>
+                    {change}
+                  </Badge>
+                ))}
+              </Td>
+              <Td className="text-muted">{describeSide(before)}</Td>
+              <Td>{describeSide(after)}</Td>
             </tr>
-          </thead>
-          <tbody>
-            {runs.slice(0, shown).map(({ run, sourceId, changes, before, after }) => (
-              <tr key={run}>
-                <Td>
-                  <RunLink project={project} run={run} step={(after ?? before)?.steps[0]}>
-                    {sourceId}
-                  </RunLink>
-                </Td>
-                <Td className="space-x-1">
-                  {changes.map((change) => (
-                    <Badge key={change} tone={before ? (after ? 'warn' : 'danger') : 'ok'}>
-                      {change}
-                    </Badge>
-                  ))}
-                </Td>
-                <Td className="text-muted">{describeSide(before)}</Td>
-                <Td>{describeSide(after)}</Td>
-              </tr>
-            ))}
-          </tbody>
+          ))}
         </Table>
       )}
       {runs.length > shown && (

@@ -1,16 +1,16 @@
 'use client';
 
 import { useState, type ReactNode } from 'react';
+import { api } from '@/components/api/client';
+import { useAction } from '@/components/api/use-action';
+import { Button, ButtonLink } from '@/components/ui/button';
+import { Field, Form, Input, NumberInput, Textarea, type FormFields } from '@/components/ui/form';
+import { projectHref } from '@/components/ui/links';
+import { Card, EmptyState } from '@/components/ui/page';
+import { Notice } from '@/components/ui/status';
 import type { OutputOf } from '@/lib/core/api/routes';
 import { NO_REDACTION, SECRET_KINDS, type ScanReport } from '@/lib/core/release/scan';
 import { countLeftOut, describeLeftOut, easierRunsWarning } from '@/lib/core/release/summary';
-import { api } from '../api/client';
-import { useAction } from '../api/use-action';
-import { Button, ButtonLink } from '../ui/button';
-import { Field, Form, Input, Textarea, type FormFields } from '../ui/form';
-import { projectHref } from '../ui/links';
-import { Card, EmptyState } from '../ui/page';
-import { Notice } from '../ui/status';
 import { CheckedCut, type PendingCut } from './checked-cut';
 import { Counts, LeftOutCounts } from './counts';
 import { SecretScan } from './secret-scan';
@@ -108,27 +108,13 @@ export function CutRelease({ project, preview }: { project: string; preview: Pre
             </Field>
             <div className="grid grid-cols-3 gap-x-3 gap-y-1">
               <Field label="Validation, % of tasks">
-                <Input
-                  name="validation"
-                  type="number"
-                  required
-                  min={0}
-                  max={100}
-                  defaultValue={splits.validation}
-                />
+                <NumberInput name="validation" max={100} defaultValue={splits.validation} />
               </Field>
               <Field label="Test, % of tasks">
-                <Input
-                  name="test"
-                  type="number"
-                  required
-                  min={0}
-                  max={100}
-                  defaultValue={splits.test}
-                />
+                <NumberInput name="test" max={100} defaultValue={splits.test} />
               </Field>
               <Field label="Seed">
-                <Input name="seed" type="number" required min={0} defaultValue={splits.seed} />
+                <NumberInput name="seed" defaultValue={splits.seed} />
               </Field>
               <p className="col-span-3 text-xs text-muted">
                 The rest is for training. While these three stay the same, every task keeps its

@@ -1,11 +1,11 @@
 'use client';
 
 import { useState, type ReactNode } from 'react';
+import { api } from '@/components/api/client';
+import { useAction } from '@/components/api/use-action';
+import { Notice } from '@/components/ui/status';
 import type { OutputOf } from '@/lib/core/api/routes';
 import { plural } from '@/lib/core/format';
-import { api } from '../api/client';
-import { useAction } from '../api/use-action';
-import { Notice } from '../ui/status';
 
 type Report = OutputOf<'POST /projects/{project}/replays/outcomes'>;
 

@@ -2,13 +2,10 @@
 
 import { Download } from 'lucide-react';
 import { useState, type ComponentProps, type ReactNode } from 'react';
-import { api, apiUrl } from '../api/client';
-import { useAction } from '../api/use-action';
-import { useUnblind } from '../api/use-unblind';
-import { Button } from '../ui/button';
-import { Dialog, DialogActions } from '../ui/dialog';
-import { Field, Form, Textarea } from '../ui/form';
-import { Notice } from '../ui/status';
+import { ActionButton, ActionDialog, type Unblinder } from '@/components/api/actions';
+import { api, apiUrl } from '@/components/api/client';
+import { Button } from '@/components/ui/button';
+import { Field, Textarea } from '@/components/ui/form';
 
 /** Downloads a release, or one file of it, after the warning that a blind reviewer is owed. */
 export function DownloadButton({
@@ -18,9 +15,7 @@ export function DownloadButton({
   children,
   ...button
 }: { project: string; release: string; path?: string } & ComponentProps<typeof Button>): ReactNode {
-  const action = useAction({ refresh: false });
-  const { ask, dialog } = useUnblind();
-  async function download(): Promise<void> {
+  async function download(ask: Unblinder['ask']): Promise<void> {
     const opened = await ask((unblind) =>
       api('POST /projects/{project}/releases/{release}/unblind', { project, release, unblind }),
     );
@@ -30,19 +25,14 @@ export function DownloadButton({
     );
   }
   return (
-    <>
-      <Button {...button} onClick={() => action.run(download)}>
-        <Download aria-hidden />
-        {children}
-      </Button>
-      <Notice tone="danger">{action.error}</Notice>
-      {dialog}
-    </>
+    <ActionButton disabled={false} {...button} refresh={false} run={download}>
+      <Download aria-hidden />
+      {children}
+    </ActionButton>
   );
 }
 
 export function WithdrawRelease({ project, name }: { project: string; name: string }): ReactNode {
-  const action = useAction();
   const [open, setOpen] = useState(false);
   const withdraw = (reason: string) =>
     api('POST /projects/{project}/releases/{release}/withdraw', { project, release: name, reason });
@@ -50,24 +40,19 @@ export function WithdrawRelease({ project, name }: { project: string; name: stri
     <>
       <Button onClick={() => setOpen(true)}>Withdraw</Button>
       {open && (
-        <Dialog
+        <ActionDialog
           title={`Withdraw release ${name}?`}
           description="Nobody will be able to download, compare or evaluate it, and this cannot be undone. Copies that were already downloaded are not affected, so change any password or key that leaked."
           onClose={() => setOpen(false)}
+          verb="Withdraw release"
+          danger
+          whenArchived
+          run={(field) => withdraw(field('reason'))}
         >
-          <Form whenArchived onFields={(field) => action.run(() => withdraw(field('reason')))}>
-            <Field label="Reason (optional)" hint="Leads see it on this page.">
-              <Textarea name="reason" maxLength={1000} rows={2} />
-            </Field>
-            <Notice tone="danger">{action.error}</Notice>
-            <DialogActions>
-              <Button onClick={() => setOpen(false)}>Cancel</Button>
-              <Button type="submit" variant="danger" disabled={action.busy}>
-                Withdraw release
-              </Button>
-            </DialogActions>
-          </Form>
-        </Dialog>
+          <Field label="Reason (optional)" hint="Leads see it on this page.">
+            <Textarea name="reason" maxLength={1000} rows={2} />
+          </Field>
+        </ActionDialog>
       )}
     </>
   );

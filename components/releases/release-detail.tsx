@@ -1,15 +1,15 @@
 import type { ReactNode } from 'react';
+import { ButtonLink } from '@/components/ui/button';
+import { projectHref } from '@/components/ui/links';
+import { Card, Page } from '@/components/ui/page';
+import { Notice } from '@/components/ui/status';
+import { hiddenHeading, numeric, Table, Td } from '@/components/ui/table';
+import { Time } from '@/components/ui/time';
 import { isAvailable } from '@/lib/core/api/releases';
 import type { OutputOf } from '@/lib/core/api/routes';
 import { formatBytes, plural } from '@/lib/core/format';
 import { describeScan } from '@/lib/core/release/scan';
 import type { ReleaseSummary } from '@/lib/core/release/summary';
-import { ButtonLink } from '../ui/button';
-import { projectHref } from '../ui/links';
-import { Card, Page } from '../ui/page';
-import { Notice } from '../ui/status';
-import { Table, Td, Th } from '../ui/table';
-import { Time } from '../ui/time';
 import { Counts, LeftOutCounts } from './counts';
 import { DownloadButton, WithdrawRelease } from './release-actions';
 import { Unfinished } from './release-list';
@@ -61,38 +61,30 @@ function Files({ project, release: { id, files, summary } }: Props): ReactNode {
     : '';
   return (
     <Card flush title="Files" description={`README.md is the datasheet.${images}`}>
-      <Table label="Files">
-        <thead>
-          <tr>
-            <Th>Path</Th>
-            <Th numeric>Size</Th>
-            <Th>SHA-256</Th>
-            <Th>
-              <span className="sr-only">Download</span>
-            </Th>
+      <Table
+        label="Files"
+        columns={['Path', numeric('Size'), 'SHA-256', hiddenHeading('Download')]}
+        bodyClassName="[&_td]:py-1"
+      >
+        {files.map(({ path, bytes, sha256 }) => (
+          <tr key={path}>
+            <Td className="font-mono text-xs">{path}</Td>
+            <Td numeric>{formatBytes(bytes)}</Td>
+            <Td className="font-mono text-xs text-muted" title={sha256}>
+              {sha256.slice(0, 16)}
+            </Td>
+            <Td numeric>
+              <DownloadButton
+                project={project}
+                release={id}
+                path={path}
+                size="sm"
+                variant="ghost"
+                aria-label={`Download ${path}`}
+              />
+            </Td>
           </tr>
-        </thead>
-        <tbody className="[&_td]:py-1">
-          {files.map(({ path, bytes, sha256 }) => (
-            <tr key={path}>
-              <Td className="font-mono text-xs">{path}</Td>
-              <Td numeric>{formatBytes(bytes)}</Td>
-              <Td className="font-mono text-xs text-muted" title={sha256}>
-                {sha256.slice(0, 16)}
-              </Td>
-              <Td numeric>
-                <DownloadButton
-                  project={project}
-                  release={id}
-                  path={path}
-                  size="sm"
-                  variant="ghost"
-                  aria-label={`Download ${path}`}
-                />
-              </Td>
-            </tr>
-          ))}
-        </tbody>
+        ))}
       </Table>
     </Card>
   );

@@ -1,15 +1,15 @@
-import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { isRunning } from '@/components/api/job-progress';
+import { isRunning } from '@/components/api/client';
+import { JobProgress } from '@/components/api/job-progress';
+import { Link } from '@/components/ui/button';
+import { projectHref } from '@/components/ui/links';
+import { Card } from '@/components/ui/page';
+import { Badge } from '@/components/ui/status';
+import { hiddenHeading, numeric, Table, Td } from '@/components/ui/table';
+import { Time } from '@/components/ui/time';
 import type { ReleaseView } from '@/lib/core/api/releases';
 import { formatCount } from '@/lib/core/format';
 import { countLeftOut } from '@/lib/core/release/summary';
-import { JobProgress } from '../api/job-progress';
-import { projectHref } from '../ui/links';
-import { Card } from '../ui/page';
-import { Badge } from '../ui/status';
-import { Table, Td, Th } from '../ui/table';
-import { Time } from '../ui/time';
 import { DownloadButton } from './release-actions';
 
 /** The progress of a release that is being cut, or why it stopped. */
@@ -38,67 +38,59 @@ export function ReleaseList({
   if (releases.length === 0) return null;
   return (
     <Card flush>
-      <Table label="Releases">
-        <thead>
-          <tr>
-            <Th>Name</Th>
-            <Th>Cut</Th>
-            <Th numeric>Runs</Th>
-            <Th numeric>Final labels</Th>
-            <Th numeric>Left out</Th>
-            <Th>Digest</Th>
-            <Th>
-              <span className="sr-only">Download</span>
-            </Th>
-          </tr>
-        </thead>
-        <tbody>
-          {releases.map((release) => {
-            const { id, name, createdAt, summary, withdrawnAt } = release;
-            return (
-              <tr key={id}>
-                <Td>
-                  <Link
-                    prefetch={false}
-                    className="link font-medium"
-                    href={projectHref(project, `releases/${id}`)}
-                  >
-                    {name}
-                  </Link>
-                </Td>
-                <Td className="text-muted">
-                  <Time value={createdAt} />
-                </Td>
-                {summary ? (
-                  <>
-                    <Td numeric>{formatCount(summary.counts.runs)}</Td>
-                    <Td numeric>{formatCount(summary.counts.labels)}</Td>
-                    <Td numeric>{formatCount(countLeftOut(summary.leftOut))}</Td>
-                    <Td className="font-mono text-xs text-muted">{summary.digest.slice(0, 12)}</Td>
-                    <Td numeric>
-                      {withdrawnAt ? (
-                        <Badge>Withdrawn</Badge>
-                      ) : (
-                        <DownloadButton
-                          project={project}
-                          release={id}
-                          size="sm"
-                          aria-label={`Download ${name}`}
-                        >
-                          Download
-                        </DownloadButton>
-                      )}
-                    </Td>
-                  </>
-                ) : (
-                  <Td colSpan={5}>
-                    <Unfinished project={project} release={release} />
+      <Table
+        label="Releases"
+        columns={[
+          'Name',
+          'Cut',
+          numeric('Runs'),
+          numeric('Final labels'),
+          numeric('Left out'),
+          'Digest',
+          hiddenHeading('Download'),
+        ]}
+      >
+        {releases.map((release) => {
+          const { id, name, createdAt, summary, withdrawnAt } = release;
+          return (
+            <tr key={id}>
+              <Td>
+                <Link className="link font-medium" href={projectHref(project, `releases/${id}`)}>
+                  {name}
+                </Link>
+              </Td>
+              <Td className="text-muted">
+                <Time value={createdAt} />
+              </Td>
+              {summary ? (
+                <>
+                  <Td numeric>{formatCount(summary.counts.runs)}</Td>
+                  <Td numeric>{formatCount(summary.counts.labels)}</Td>
+                  <Td numeric>{formatCount(countLeftOut(summary.leftOut))}</Td>
+                  <Td className="font-mono text-xs text-muted">{summary.digest.slice(0, 12)}</Td>
+                  <Td numeric>
+                    {withdrawnAt ? (
+                      <Badge>Withdrawn</Badge>
+                    ) : (
+                      <DownloadButton
+                        project={project}
+                        release={id}
+                        size="sm"
+                        aria-label={`Download ${name}`}
+                      >
+                        Download
+                      </DownloadButton>
+                    )}
                   </Td>
-                )}
-              </tr>
-            );
-          })}
-        </tbody>
+                </>
+              ) : (
+                <Td colSpan={5}>
+                  <Unfinished project={project} release={release} />
+                </Td>
+              )}
+            </tr>
+          );
+        })}
       </Table>
     </Card>
   );

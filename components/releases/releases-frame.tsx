@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { LinkTabs, projectHref } from '../ui/links';
-import { Page } from '../ui/page';
+import { LinkTabs, projectHref } from '@/components/ui/links';
+import { Page } from '@/components/ui/page';
 
 const VIEWS = {
   releases: 'Releases',

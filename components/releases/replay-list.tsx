@@ -1,14 +1,14 @@
 import type { ReactNode } from 'react';
+import { apiUrl } from '@/components/api/client';
+import { UnlessArchived } from '@/components/ui/archived';
+import { buttonClass, ButtonLink } from '@/components/ui/button';
+import { LinkTabs, projectHref } from '@/components/ui/links';
+import { Card, EmptyState } from '@/components/ui/page';
+import { Badge, type Tone } from '@/components/ui/status';
+import { numeric, Table, Td } from '@/components/ui/table';
 import type { ReplayStatus } from '@/lib/core/api/replays';
 import type { OutputOf } from '@/lib/core/api/routes';
 import { formatCount, plural } from '@/lib/core/format';
-import { apiUrl } from '../api/client';
-import { UnlessArchived } from '../ui/archived';
-import { buttonClass, ButtonLink } from '../ui/button';
-import { LinkTabs, projectHref } from '../ui/links';
-import { Card, EmptyState } from '../ui/page';
-import { Badge, type Tone } from '../ui/status';
-import { Table, Td, Th } from '../ui/table';
 import { ImportOutcomes } from './import-outcomes';
 import { RunLink } from './run-link';
 
@@ -80,33 +80,31 @@ export function ReplayList({
         description="A counterfactual is confirmed when more than half of its reruns succeeded."
         actions={<LinkTabs label="Which replays" look="pills" tabs={tabs} />}
       >
-        <Table label="Replays">
-          <thead>
-            <tr>
-              <Th>Run</Th>
-              <Th className="w-1/2">Task</Th>
-              <Th numeric>Step</Th>
-              <Th numeric>Reruns that succeeded</Th>
-              <Th>Counterfactual</Th>
+        <Table
+          label="Replays"
+          columns={[
+            'Run',
+            { children: 'Task', className: 'w-1/2' },
+            numeric('Step'),
+            numeric('Reruns that succeeded'),
+            'Counterfactual',
+          ]}
+        >
+          {items.map((replay) => (
+            <tr key={replay.run}>
+              <Td>
+                <RunLink project={project} run={replay.run} step={replay.step}>
+                  {replay.sourceId}
+                </RunLink>
+              </Td>
+              <Td className="max-w-0 truncate text-muted">{replay.task}</Td>
+              <Td numeric>{replay.step}</Td>
+              <Td numeric>{replay.reruns > 0 && `${replay.succeeded} of ${replay.reruns}`}</Td>
+              <Td>
+                <Badge tone={STATUSES[replay.status].tone}>{STATUSES[replay.status].name}</Badge>
+              </Td>
             </tr>
-          </thead>
-          <tbody>
-            {items.map((replay) => (
-              <tr key={replay.run}>
-                <Td>
-                  <RunLink project={project} run={replay.run} step={replay.step}>
-                    {replay.sourceId}
-                  </RunLink>
-                </Td>
-                <Td className="max-w-0 truncate text-muted">{replay.task}</Td>
-                <Td numeric>{replay.step}</Td>
-                <Td numeric>{replay.reruns > 0 && `${replay.succeeded} of ${replay.reruns}`}</Td>
-                <Td>
-                  <Badge tone={STATUSES[replay.status].tone}>{STATUSES[replay.status].name}</Badge>
-                </Td>
-              </tr>
-            ))}
-          </tbody>
+          ))}
         </Table>
         {nextCursor && (
           <div className="border-t p-3">

@@ -1,6 +1,6 @@
-import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { projectHref } from '../ui/links';
+import { Link } from '@/components/ui/button';
+import { projectHref } from '@/components/ui/links';
 
 export function RunLink({
   project,
@@ -15,7 +15,6 @@ export function RunLink({
 }): ReactNode {
   return (
     <Link
-      prefetch={false}
       // The page behind holds a scan or a comparison that leaving it would lose.
       target="_blank"
       className="link wrap-anywhere"

@@ -1,4 +1,6 @@
 import type { ReactNode } from 'react';
+import { Checkbox } from '@/components/ui/form';
+import { Table, Td } from '@/components/ui/table';
 import { formatCount, plural } from '@/lib/core/format';
 import {
   isRedacted,
@@ -8,8 +10,6 @@ import {
   type ScanKind,
   type ScanReport,
 } from '@/lib/core/release/scan';
-import { Checkbox } from '../ui/form';
-import { Table, Td, Th } from '../ui/table';
 import { RunLink } from './run-link';
 
 export interface RedactionProps {
@@ -18,6 +18,12 @@ export interface RedactionProps {
   onChange(redaction: Redaction): void;
 }
 
+const COLUMNS = [
+  { children: 'Value', className: 'w-2/5' },
+  { children: 'Times', numeric: true, className: 'w-16' },
+  { children: 'Runs', numeric: true, className: 'w-16' },
+  'First found in',
+];
 const FIELDS = { run: 'task or metadata', label: 'a label' };
 
 function Place({
@@ -78,36 +84,22 @@ export function ScanHits({
         {total > hits.length && <p className="text-muted">{hits.length} of them are listed.</p>}
       </div>
       <div className="max-h-64 overflow-y-auto">
-        <Table label={title}>
-          <thead>
-            <tr>
-              <Th className="w-2/5">Value</Th>
-              <Th numeric className="w-16">
-                Times
-              </Th>
-              <Th numeric className="w-16">
-                Runs
-              </Th>
-              <Th>First found in</Th>
+        <Table label={title} columns={COLUMNS}>
+          {hits.map((hit) => (
+            <tr key={hit.id}>
+              <Td>
+                <Checkbox
+                  label={<span className="font-mono text-xs wrap-anywhere">{hit.preview}</span>}
+                  checked={hit.masked || isRedacted(hit, redaction)}
+                  disabled={hit.masked}
+                  onChange={(event) => setOne(hit.id, event.target.checked)}
+                />
+              </Td>
+              <Td numeric>{formatCount(hit.occurrences)}</Td>
+              <Td numeric>{formatCount(hit.runs)}</Td>
+              <Td>{hit.places[0] && <Place project={project} place={hit.places[0]} />}</Td>
             </tr>
-          </thead>
-          <tbody>
-            {hits.map((hit) => (
-              <tr key={hit.id}>
-                <Td>
-                  <Checkbox
-                    label={<span className="font-mono text-xs wrap-anywhere">{hit.preview}</span>}
-                    checked={hit.masked || isRedacted(hit, redaction)}
-                    disabled={hit.masked}
-                    onChange={(event) => setOne(hit.id, event.target.checked)}
-                  />
-                </Td>
-                <Td numeric>{formatCount(hit.occurrences)}</Td>
-                <Td numeric>{formatCount(hit.runs)}</Td>
-                <Td>{hit.places[0] && <Place project={project} place={hit.places[0]} />}</Td>
-              </tr>
-            ))}
-          </tbody>
+          ))}
         </Table>
       </div>
     </div>

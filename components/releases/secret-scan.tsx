@@ -1,4 +1,11 @@
 import { useState, type ReactNode } from 'react';
+import { ActionDialog } from '@/components/api/actions';
+import { api } from '@/components/api/client';
+import { JobProgress } from '@/components/api/job-progress';
+import { useAction } from '@/components/api/use-action';
+import { Button } from '@/components/ui/button';
+import { Field, Textarea } from '@/components/ui/form';
+import { Notice } from '@/components/ui/status';
 import type { JobView } from '@/lib/core/api/jobs';
 import {
   describeMask,
@@ -6,13 +13,6 @@ import {
   type MaskView,
   type ScanReport,
 } from '@/lib/core/release/scan';
-import { api } from '../api/client';
-import { JobProgress } from '../api/job-progress';
-import { useAction } from '../api/use-action';
-import { Button } from '../ui/button';
-import { Dialog, DialogActions } from '../ui/dialog';
-import { Field, Textarea } from '../ui/form';
-import { Notice } from '../ui/status';
 import { ScanHits, type RedactionProps } from './scan-hits';
 
 interface CarriedMasksProps {
@@ -22,7 +22,6 @@ interface CarriedMasksProps {
 }
 
 export function CarriedMasks({ project, masks, onRemoved }: CarriedMasksProps): ReactNode {
-  const action = useAction();
   const [removing, setRemoving] = useState<MaskView>();
   if (masks.length === 0) return null;
 
@@ -51,23 +50,14 @@ export function CarriedMasks({ project, masks, onRemoved }: CarriedMasksProps): 
         ))}
       </ul>
       {removing && (
-        <Dialog
+        <ActionDialog
           title="Remove this mask?"
           description={`${describeMask(removing)}. Later releases and exports of replays will show what it hides. Existing releases do not change.`}
           onClose={() => setRemoving(undefined)}
-        >
-          <Notice tone="danger">{action.error}</Notice>
-          <DialogActions>
-            <Button onClick={() => setRemoving(undefined)}>Cancel</Button>
-            <Button
-              variant="danger"
-              disabled={action.busy}
-              onClick={() => action.run(() => remove(removing))}
-            >
-              Remove mask
-            </Button>
-          </DialogActions>
-        </Dialog>
+          verb="Remove mask"
+          danger
+          run={() => remove(removing)}
+        />
       )}
     </div>
   );

@@ -1,16 +1,15 @@
 'use client';
 
-import Link from 'next/link';
 import { useState, type ReactNode } from 'react';
+import { api } from '@/components/api/client';
+import { useAction } from '@/components/api/use-action';
+import { Button, Link } from '@/components/ui/button';
+import { ConfirmDialog } from '@/components/ui/dialog';
+import { Card, EmptyState, Page } from '@/components/ui/page';
+import { Badge, Notice } from '@/components/ui/status';
 import type { UnseenText } from '@/lib/core/api/unseen-text';
 import { plural } from '@/lib/core/format';
 import { describeVerdict } from '@/lib/core/labels/names';
-import { api } from '../api/client';
-import { useAction } from '../api/use-action';
-import { Button } from '../ui/button';
-import { Dialog, DialogActions } from '../ui/dialog';
-import { Card, EmptyState, Page } from '../ui/page';
-import { Badge, Notice } from '../ui/status';
 
 export function UnseenTextNotice({
   project,
@@ -105,7 +104,7 @@ export function UnseenTextPage({
             <Card>
               <div className="flex flex-col gap-2 wrap-anywhere">
                 <p className="flex flex-wrap items-center gap-2">
-                  <Link href={`/p/${project}/runs/${item.run}`} prefetch={false} className="link">
+                  <Link href={`/p/${project}/runs/${item.run}`} className="link">
                     {item.sourceId}
                   </Link>
                   <Badge>{item.kind === 'review' ? 'Review' : 'Ruling'}</Badge>
@@ -125,18 +124,13 @@ export function UnseenTextPage({
         ))}
       </ul>
       {removing && (
-        <Dialog
+        <ConfirmDialog
           title={`Remove the text from ${plural(removing.length, 'label')}?`}
           description="This cannot be undone. Verdicts, steps and classes stay as they are. Releases that are already cut keep the text, so cut a new one afterwards."
           onClose={() => setRemoving(undefined)}
-        >
-          <DialogActions>
-            <Button onClick={() => setRemoving(undefined)}>Cancel</Button>
-            <Button variant="danger" onClick={() => resolve(removing, 'remove')}>
-              Remove
-            </Button>
-          </DialogActions>
-        </Dialog>
+          verb="Remove"
+          onConfirm={() => resolve(removing, 'remove')}
+        />
       )}
     </Page>
   );

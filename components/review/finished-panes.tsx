@@ -1,16 +1,16 @@
 import type { ReactNode } from 'react';
+import { AnswerCard, Rationale } from '@/components/answer/answer-summary';
+import { useEditor } from '@/components/answer/editor';
+import { Pane } from '@/components/answer/form-parts';
+import { useAction } from '@/components/api/use-action';
+import { CurrentTraining } from '@/components/calibration/training';
+import { useCommands } from '@/components/trace/commands';
+import { UnlessArchived, useArchived } from '@/components/ui/archived';
+import { Button, ButtonLink } from '@/components/ui/button';
+import { Notice } from '@/components/ui/status';
 import type { Feedback } from '@/lib/core/api/calibration';
 import type { Assignment } from '@/lib/core/api/reviews';
 import { forSubmission } from '@/lib/core/labels/shown-fields';
-import { AnswerCard, Rationale } from '../answer/answer-summary';
-import { useEditor } from '../answer/editor';
-import { Pane } from '../answer/form-parts';
-import { useAction } from '../api/use-action';
-import { CurrentTraining } from '../calibration/training';
-import { useCommands } from '../trace/commands';
-import { UnlessArchived, useArchived } from '../ui/archived';
-import { Button, ButtonLink } from '../ui/button';
-import { Notice } from '../ui/status';
 
 export type { Feedback };
 

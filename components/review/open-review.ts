@@ -1,13 +1,13 @@
 import { createStore, type StoreApi } from 'zustand';
+import { createEditor, type Editor } from '@/components/answer/editor';
+import { apiWithTimeout } from '@/components/api/client';
+import { editorForm } from '@/components/drafts/answer-draft';
+import { browserCopies } from '@/components/drafts/browser-copies';
+import { createDraftSync, type DraftSync } from '@/components/drafts/draft-sync';
 import type { Assignment } from '@/lib/core/api/reviews';
 import type { InputOf, OutputOf } from '@/lib/core/api/routes';
 import type { Draft } from '@/lib/core/labels/answer';
 import { emptyDraft } from '@/lib/core/labels/edit-draft';
-import { createEditor, type Editor } from '../answer/editor';
-import { apiWithTimeout } from '../api/client';
-import { editorForm } from '../drafts/answer-draft';
-import { browserCopies } from '../drafts/browser-copies';
-import { createDraftSync, type DraftSync } from '../drafts/draft-sync';
 
 /** Reading goes on without a key or the mouse; a longer silence than this is a break. */
 const IDLE_MS = 120_000;

@@ -1,19 +1,18 @@
 'use client';
 
-import Link from 'next/link';
 import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
+import { api } from '@/components/api/client';
+import { useAction } from '@/components/api/use-action';
+import { UnlessArchived } from '@/components/ui/archived';
+import { Button, ButtonLink, Link } from '@/components/ui/button';
+import { Card, EmptyState, Page } from '@/components/ui/page';
+import { Badge, Notice, type Tone } from '@/components/ui/status';
+import { hiddenHeading, numeric, Table, Td } from '@/components/ui/table';
+import { Time } from '@/components/ui/time';
 import type { OutputOf } from '@/lib/core/api/routes';
 import { formatDuration } from '@/lib/core/format';
 import { describeVerdict } from '@/lib/core/labels/names';
-import { api } from '../api/client';
-import { useAction } from '../api/use-action';
-import { UnlessArchived } from '../ui/archived';
-import { Button, ButtonLink } from '../ui/button';
-import { Card, EmptyState, Page } from '../ui/page';
-import { Badge, Notice, type Tone } from '../ui/status';
-import { Table, Td, Th } from '../ui/table';
-import { Time } from '../ui/time';
 
 type Reviews = OutputOf<'GET /projects/{project}/reviews'>;
 
@@ -61,70 +60,62 @@ export function OwnReviews({ project, page }: { project: string; page: Reviews }
     >
       <Notice tone="danger">{action.error}</Notice>
       <Card flush>
-        <Table label="My reviews">
-          <thead>
-            <tr>
-              <Th>Run</Th>
-              <Th>Your answer</Th>
-              <Th>Ruling</Th>
-              <Th>Status</Th>
-              <Th numeric>Active time</Th>
-              <Th>Updated</Th>
-              <Th>
-                <span className="sr-only">Action</span>
-              </Th>
-            </tr>
-          </thead>
-          <tbody>
-            {page.items.map((item) => {
-              const [status, tone, verb] = STATUSES[item.status];
-              return (
-                <tr key={item.run}>
-                  <Td className="w-1/3 max-w-0">
-                    <Link
-                      href={href(item.run)}
-                      prefetch={false}
-                      className="block truncate hover:underline"
-                    >
-                      {item.task || item.sourceId}
-                    </Link>
-                  </Td>
-                  <Td>
-                    {item.answer && describeVerdict(item.answer)}
-                    <span className="block text-xs text-muted">{item.className}</span>
-                  </Td>
-                  <Td>{item.ruling && describeVerdict(item.ruling)}</Td>
-                  <Td>
-                    <Badge tone={tone}>{status}</Badge>
-                    {item.hasUnsubmittedRevision && (
-                      <span className="block text-xs text-warn">
-                        {item.status === 'revisable'
-                          ? 'Revision not submitted yet'
-                          : 'Closed before you submitted your revision'}
-                      </span>
-                    )}
-                  </Td>
-                  <Td numeric>{formatDuration(item.activeMs)}</Td>
-                  <Td className="text-muted">
-                    <Time value={item.updatedAt} />
-                  </Td>
-                  <Td numeric>
-                    {item.status === 'set_aside' ? (
-                      <UnlessArchived>
-                        <Button size="sm" onClick={() => resume(item.run)}>
-                          {verb}
-                        </Button>
-                      </UnlessArchived>
-                    ) : (
-                      <ButtonLink size="sm" href={href(item.run)}>
+        <Table
+          label="My reviews"
+          columns={[
+            'Run',
+            'Your answer',
+            'Ruling',
+            'Status',
+            numeric('Active time'),
+            'Updated',
+            hiddenHeading('Action'),
+          ]}
+        >
+          {page.items.map((item) => {
+            const [status, tone, verb] = STATUSES[item.status];
+            return (
+              <tr key={item.run}>
+                <Td className="w-1/3 max-w-0">
+                  <Link href={href(item.run)} className="block truncate hover:underline">
+                    {item.task || item.sourceId}
+                  </Link>
+                </Td>
+                <Td>
+                  {item.answer && describeVerdict(item.answer)}
+                  <span className="block text-xs text-muted">{item.className}</span>
+                </Td>
+                <Td>{item.ruling && describeVerdict(item.ruling)}</Td>
+                <Td>
+                  <Badge tone={tone}>{status}</Badge>
+                  {item.hasUnsubmittedRevision && (
+                    <span className="block text-xs text-warn">
+                      {item.status === 'revisable'
+                        ? 'Revision not submitted yet'
+                        : 'Closed before you submitted your revision'}
+                    </span>
+                  )}
+                </Td>
+                <Td numeric>{formatDuration(item.activeMs)}</Td>
+                <Td className="text-muted">
+                  <Time value={item.updatedAt} />
+                </Td>
+                <Td numeric>
+                  {item.status === 'set_aside' ? (
+                    <UnlessArchived>
+                      <Button size="sm" onClick={() => resume(item.run)}>
                         {verb}
-                      </ButtonLink>
-                    )}
-                  </Td>
-                </tr>
-              );
-            })}
-          </tbody>
+                      </Button>
+                    </UnlessArchived>
+                  ) : (
+                    <ButtonLink size="sm" href={href(item.run)}>
+                      {verb}
+                    </ButtonLink>
+                  )}
+                </Td>
+              </tr>
+            );
+          })}
         </Table>
       </Card>
       {page.nextCursor && (

@@ -1,22 +1,22 @@
 import { useEffect, useEffectEvent, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
+import { AnswerForm } from '@/components/answer/answer-form';
+import { AnswerCard } from '@/components/answer/answer-summary';
+import { closeEditor, useEditor } from '@/components/answer/editor';
+import { Pane } from '@/components/answer/form-parts';
+import { useAction } from '@/components/api/use-action';
+import { answerParts } from '@/components/drafts/answer-draft';
+import { SaveProblems, SaveStatus, SubmitError } from '@/components/drafts/save-status';
+import { useCommandGroup } from '@/components/trace/commands';
+import { useReader } from '@/components/trace/store/state';
+import { Button, Kbd } from '@/components/ui/button';
+import { Dialog, DialogActions } from '@/components/ui/dialog';
+import { Notice } from '@/components/ui/status';
 import type { Answer } from '@/lib/core/labels/answer';
 import { markDecisive } from '@/lib/core/labels/edit-draft';
 import type { Finding } from '@/lib/core/labels/finding';
 import { forSubmission } from '@/lib/core/labels/shown-fields';
 import { answerProblems, earlierUnrecovered } from '@/lib/core/protocol/check-answer';
-import { AnswerForm } from '../answer/answer-form';
-import { AnswerCard } from '../answer/answer-summary';
-import { closeEditor, useEditor } from '../answer/editor';
-import { Pane } from '../answer/form-parts';
-import { useAction } from '../api/use-action';
-import { answerParts } from '../drafts/answer-draft';
-import { SaveProblems, SaveStatus, SubmitError } from '../drafts/save-status';
-import { useCommands } from '../trace/commands';
-import { useReader } from '../trace/store/state';
-import { Button, Kbd } from '../ui/button';
-import { Dialog, DialogActions } from '../ui/dialog';
-import { Notice } from '../ui/status';
 import type { OpenReview } from './open-review';
 
 const LEASE_LOST =
@@ -141,18 +141,16 @@ export function ReviewPane({
   };
   const skip = (): void => void action.run(() => closeEditor(editor, onSkip));
   const guideline = `/p/${target.project}/guideline`;
-  useCommands(
-    [
-      { id: 'submit', label: 'Submit the review', keys: ['Mod+Enter'], run: submit },
-      { id: 'skip', label: 'Skip this run', keys: ['S'], run: skip, disabled: mode === 'revise' },
-      {
-        id: 'guideline',
-        label: 'Open the guideline',
-        keys: ['R'],
-        run: () => void open(guideline),
-      },
-    ].map((command) => ({ ...command, group: 'Review' })),
-  );
+  useCommandGroup('Review', [
+    { id: 'submit', label: 'Submit the review', keys: ['Mod+Enter'], run: submit },
+    { id: 'skip', label: 'Skip this run', keys: ['S'], run: skip, disabled: mode === 'revise' },
+    {
+      id: 'guideline',
+      label: 'Open the guideline',
+      keys: ['R'],
+      run: () => void open(guideline),
+    },
+  ]);
 
   return (
     <Pane

@@ -2,12 +2,12 @@
 
 import { useRouter } from 'next/navigation';
 import { Activity, useEffect, useLayoutEffect, useMemo, useState, type ReactNode } from 'react';
+import { drawAnswer } from '@/components/answer/annotate';
+import { EditingReader } from '@/components/answer/editing-reader';
+import { apiWithTimeout } from '@/components/api/client';
 import type { Assignment, EmptyQueue } from '@/lib/core/api/reviews';
 import { errorMessage } from '@/lib/core/errors';
 import type { Answer } from '@/lib/core/labels/answer';
-import { drawAnswer } from '../answer/annotate';
-import { EditingReader } from '../answer/editing-reader';
-import { apiWithTimeout } from '../api/client';
 import { FeedbackPane, LockedPane, type Feedback } from './finished-panes';
 import { openReview, startReview, type OpenReview } from './open-review';
 import { ReviewPane } from './review-pane';

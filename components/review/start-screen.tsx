@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
+import { useAction } from '@/components/api/use-action';
+import { CurrentTraining } from '@/components/calibration/training';
+import { UnlessArchived } from '@/components/ui/archived';
+import { Button, ButtonLink } from '@/components/ui/button';
+import { EmptyState, Page } from '@/components/ui/page';
+import { Notice } from '@/components/ui/status';
 import type { EmptyQueue } from '@/lib/core/api/reviews';
-import { useAction } from '../api/use-action';
-import { CurrentTraining } from '../calibration/training';
-import { UnlessArchived } from '../ui/archived';
-import { Button, ButtonLink } from '../ui/button';
-import { EmptyState, Page } from '../ui/page';
-import { Notice } from '../ui/status';
 
 export function StartScreen({
   project,

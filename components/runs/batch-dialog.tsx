@@ -1,18 +1,16 @@
 import clsx from 'clsx';
 import { useState, type ReactNode } from 'react';
+import { ActionDialog } from '@/components/api/actions';
+import { api } from '@/components/api/client';
 import { useApi } from '@/components/api/use-api';
+import { Checkbox, Field, Input, type FormFields } from '@/components/ui/form';
+import { Notice } from '@/components/ui/status';
+import { numeric, Table, Td } from '@/components/ui/table';
 import type { BatchDesign, BatchPreview, Recipe } from '@/lib/core/api/batches';
 import type { Facets, RunScope } from '@/lib/core/api/run-table';
 import { describeRecipe, stratumName } from '@/lib/core/batches/describe-recipe';
 import { formatCount, plural } from '@/lib/core/format';
 import type { Policy } from '@/lib/core/protocol/policy';
-import { api } from '../api/client';
-import { useAction } from '../api/use-action';
-import { Button } from '../ui/button';
-import { Dialog, DialogActions } from '../ui/dialog';
-import { Checkbox, Field, Form, Input, type FormFields } from '../ui/form';
-import { Notice } from '../ui/status';
-import { Table, Td, Th } from '../ui/table';
 import { DesignFields, SAMPLE_FIELDS } from './batch-fields';
 import { FilterSelects } from './filter-selects';
 
@@ -20,23 +18,14 @@ export function StrataTable({ recipe }: { recipe: Recipe }): ReactNode {
   if (recipe.strata.length === 0) return null;
   return (
     <div className="max-h-64 overflow-y-auto rounded-md border bg-surface">
-      <Table label="Strata">
-        <thead>
-          <tr>
-            <Th>Stratum</Th>
-            <Th numeric>Runs</Th>
-            <Th numeric>Drawn</Th>
+      <Table label="Strata" columns={['Stratum', numeric('Runs'), numeric('Drawn')]}>
+        {recipe.strata.map(({ values, population, drawn }) => (
+          <tr key={JSON.stringify(values)}>
+            <Td className="wrap-anywhere">{stratumName(recipe.stratifyBy, values)}</Td>
+            <Td numeric>{formatCount(population)}</Td>
+            <Td numeric>{formatCount(drawn)}</Td>
           </tr>
-        </thead>
-        <tbody>
-          {recipe.strata.map(({ values, population, drawn }) => (
-            <tr key={JSON.stringify(values)}>
-              <Td className="wrap-anywhere">{stratumName(recipe.stratifyBy, values)}</Td>
-              <Td numeric>{formatCount(population)}</Td>
-              <Td numeric>{formatCount(drawn)}</Td>
-            </tr>
-          ))}
-        </tbody>
+        ))}
       </Table>
     </div>
   );
@@ -88,7 +77,6 @@ export function BatchDialog({
   onDone?(message: string): void;
   onClose(): void;
 }): ReactNode {
-  const action = useAction();
   const [design, setDesign] = useState<BatchDesign>({
     ...{ project, ...scope, size, seed: 1, stratifyBy: [], allocation: 'proportional' },
     ...{ reviewers: policy.reviewers, overlap: policy.overlap, tolerance: null, controlShare: 0 },
@@ -112,60 +100,51 @@ export function BatchDialog({
   }
 
   return (
-    <Dialog wide title="Draw a batch" onClose={onClose}>
-      <Form onFields={(field) => action.run(() => draw(field))}>
-        <div className="grid gap-5 md:grid-cols-[minmax(0,1fr)_19rem]">
-          <div className="flex flex-col gap-4">
-            <Field label="Name">
-              <Input name="name" required maxLength={100} />
-            </Field>
-            {facets && (
-              <fieldset>
-                <legend className="mb-1 font-medium">Draw from</legend>
-                <div className="flex flex-wrap gap-2">
-                  <FilterSelects
-                    facets={facets}
-                    fields={SAMPLE_FIELDS}
-                    filter={design.filter ?? {}}
-                    onChange={(filter) => change({ filter })}
-                  />
-                </div>
-              </fieldset>
-            )}
-            <DesignFields design={design} onChange={change} />
-          </div>
-          <section
-            aria-label="Preview"
-            aria-live="polite"
-            aria-busy={!current}
-            className={clsx(
-              'flex flex-col gap-2 rounded-md bg-sunken p-3',
-              !current && 'opacity-70',
-            )}
-          >
-            {preview ? <Preview preview={preview} /> : <p>{error ?? 'Working out the sample…'}</p>}
-          </section>
+    <ActionDialog
+      wide
+      title="Draw a batch"
+      onClose={onClose}
+      verb="Draw and queue"
+      disabled={!current || !preview?.recipe.drawn}
+      run={draw}
+    >
+      <div className="grid gap-5 md:grid-cols-[minmax(0,1fr)_19rem]">
+        <div className="flex flex-col gap-4">
+          <Field label="Name">
+            <Input name="name" required maxLength={100} />
+          </Field>
+          {facets && (
+            <fieldset>
+              <legend className="mb-1 font-medium">Draw from</legend>
+              <div className="flex flex-wrap gap-2">
+                <FilterSelects
+                  facets={facets}
+                  fields={SAMPLE_FIELDS}
+                  filter={design.filter ?? {}}
+                  onChange={(filter) => change({ filter })}
+                />
+              </div>
+            </fieldset>
+          )}
+          <DesignFields design={design} onChange={change} />
         </div>
-        <div className="border-t pt-4">
-          <Checkbox
-            name="onlyBatches"
-            defaultChecked={policy.autoQueue}
-            label="Review only what is in a batch"
-            hint={preview ? othersHint(preview) : '\u00a0'}
-          />
-        </div>
-        <Notice tone="danger">{action.error}</Notice>
-        <DialogActions>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button
-            type="submit"
-            variant="primary"
-            disabled={action.busy || !current || !preview?.recipe.drawn}
-          >
-            Draw and queue
-          </Button>
-        </DialogActions>
-      </Form>
-    </Dialog>
+        <section
+          aria-label="Preview"
+          aria-live="polite"
+          aria-busy={!current}
+          className={clsx('flex flex-col gap-2 rounded-md bg-sunken p-3', !current && 'opacity-70')}
+        >
+          {preview ? <Preview preview={preview} /> : <p>{error ?? 'Working out the sample…'}</p>}
+        </section>
+      </div>
+      <div className="border-t pt-4">
+        <Checkbox
+          name="onlyBatches"
+          defaultChecked={policy.autoQueue}
+          label="Review only what is in a batch"
+          hint={preview ? othersHint(preview) : '\u00a0'}
+        />
+      </div>
+    </ActionDialog>
   );
 }

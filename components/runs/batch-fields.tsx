@@ -1,8 +1,8 @@
 import type { ComponentProps, ReactNode } from 'react';
+import { Choice } from '@/components/ui/choice';
+import { Checkbox, Field, NumberInput } from '@/components/ui/form';
 import type { BatchDesign } from '@/lib/core/api/batches';
 import { FIELD_NAMES, RUN_FIELDS, type RunField } from '@/lib/core/run-table/fields';
-import { Choice } from '../ui/choice';
-import { Checkbox, Field, Input } from '../ui/form';
 
 /** A run can be in one batch only, so a new batch is drawn from runs that have none. */
 export const SAMPLE_FIELDS = RUN_FIELDS.filter((field) => field !== 'batch');
@@ -14,10 +14,7 @@ function NumberField({
 }: { label: string; onNumber(value: number): void } & ComponentProps<'input'>): ReactNode {
   return (
     <Field label={label}>
-      <Input
-        type="number"
-        required
-        min={0}
+      <NumberInput
         {...input}
         onChange={({ target }) => target.validity.valid && onNumber(target.valueAsNumber)}
       />

@@ -2,17 +2,17 @@
 
 import { useSearchParams } from 'next/navigation';
 import { useState, type ReactNode } from 'react';
+import { UnlessArchived } from '@/components/ui/archived';
+import { Button, ButtonLink } from '@/components/ui/button';
+import { PageLinks, projectHref } from '@/components/ui/links';
+import { Card, EmptyState, Page } from '@/components/ui/page';
+import { Notice } from '@/components/ui/status';
+import { Time } from '@/components/ui/time';
 import type { BatchView } from '@/lib/core/api/batches';
 import type { Facets } from '@/lib/core/api/run-table';
 import { describeRecipe } from '@/lib/core/batches/describe-recipe';
 import { formatCount, plural } from '@/lib/core/format';
 import type { Policy } from '@/lib/core/protocol/policy';
-import { UnlessArchived } from '../ui/archived';
-import { Button, ButtonLink } from '../ui/button';
-import { PageLinks, projectHref } from '../ui/links';
-import { Card, EmptyState, Page } from '../ui/page';
-import { Notice } from '../ui/status';
-import { Time } from '../ui/time';
 import { BatchDialog, StrataTable } from './batch-dialog';
 
 function BatchCard({ project, batch }: { project: string; batch: BatchView }): ReactNode {

@@ -1,15 +1,14 @@
 import { useState, type ReactNode } from 'react';
+import { ActionDialog } from '@/components/api/actions';
+import { api } from '@/components/api/client';
 import { useLoad } from '@/components/api/use-api';
+import { Button } from '@/components/ui/button';
+import { Checkbox, Field, Select, Textarea, type FormFields } from '@/components/ui/form';
+import { Notice } from '@/components/ui/status';
 import type { BulkResult, RunScope } from '@/lib/core/api/run-table';
 import { plural } from '@/lib/core/format';
 import type { Policy } from '@/lib/core/protocol/policy';
 import { bulkLines } from '@/lib/core/run-table/bulk-actions';
-import { api } from '../api/client';
-import { useAction } from '../api/use-action';
-import { Button } from '../ui/button';
-import { Dialog, DialogActions } from '../ui/dialog';
-import { Checkbox, Field, Form, Select, Textarea, type FormFields } from '../ui/form';
-import { Notice } from '../ui/status';
 import { BatchDialog } from './batch-dialog';
 
 type Target = RunScope & { project: string };
@@ -141,7 +140,6 @@ function BulkDialog({
   onClose,
   ...props
 }: Props & { bulk: BulkAction; onClose(): void }): ReactNode {
-  const action = useAction();
   const [choices, setChoices] = useState({
     reviewers: props.policy.reviewers,
     includeSucceeded: false,
@@ -155,23 +153,18 @@ function BulkDialog({
     onClose();
   };
   return (
-    <Dialog
+    <ActionDialog
       title={`${bulk.verb}: ${props.target.runs ? '' : 'all '}${plural(props.count, 'run')}`}
       description={bulk.description}
       onClose={onClose}
+      verb={bulk.verb}
+      disabled={!report?.changedAny}
+      error={error}
+      run={send}
     >
-      <Form onFields={(field) => action.run(() => send(field))}>
-        {bulk.fields?.(choices, (next) => setChoices({ ...choices, ...next }))}
-        {report ? <ReportNotice {...report} /> : <Notice>{!error && 'Counting the runs…'}</Notice>}
-        <Notice tone="danger">{action.error ?? error}</Notice>
-        <DialogActions>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" disabled={action.busy || !report?.changedAny}>
-            {bulk.verb}
-          </Button>
-        </DialogActions>
-      </Form>
-    </Dialog>
+      {bulk.fields?.(choices, (next) => setChoices({ ...choices, ...next }))}
+      {report ? <ReportNotice {...report} /> : <Notice>{!error && 'Counting the runs…'}</Notice>}
+    </ActionDialog>
   );
 }
 

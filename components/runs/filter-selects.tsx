@@ -1,12 +1,12 @@
 import clsx from 'clsx';
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { Button } from '@/components/ui/button';
+import { Select } from '@/components/ui/form';
 import type { Facets, RunFilter } from '@/lib/core/api/run-table';
 import { describeBehind } from '@/lib/core/dashboard/behind';
 import { formatCount } from '@/lib/core/format';
 import { FIELD_NAMES, RUN_FIELDS, valueName, type RunField } from '@/lib/core/run-table/fields';
-import { Button } from '../ui/button';
-import { Select } from '../ui/form';
 
 /** One menu for each field that some run has a value in, and any filter that a figure set. */
 export function FilterSelects({

@@ -1,14 +1,14 @@
 import { EyeOff } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { Link } from '@/components/ui/button';
+import { projectHref } from '@/components/ui/links';
+import { Badge, type Tone } from '@/components/ui/status';
+import { numeric, Table, Td } from '@/components/ui/table';
 import type { TableRow } from '@/lib/core/api/run-table';
 import { formatCount } from '@/lib/core/format';
 import { describeVerdict } from '@/lib/core/labels/names';
 import { valueName } from '@/lib/core/run-table/fields';
-import { projectHref } from '../ui/links';
-import { Badge, type Tone } from '../ui/status';
-import { Table, Td, Th } from '../ui/table';
-import { SelectingHead, Tick, type Selection } from './selection';
+import { Tick, type Selection } from './selection';
 
 const TONES: Partial<Record<TableRow['state' | 'outcome'], Tone>> = {
   open: 'accent',
@@ -17,6 +17,16 @@ const TONES: Partial<Record<TableRow['state' | 'outcome'], Tone>> = {
   single: 'ok',
   ruled: 'mark',
 };
+const COLUMNS = [
+  'Run',
+  'Benchmark',
+  'Model',
+  'Outcome',
+  numeric('Steps'),
+  'State',
+  'Final label',
+  'Batch',
+];
 const PURPOSE_NAMES = { control: 'Control', training: 'Training', check: 'Hidden check' };
 
 function Stacked({ top, under }: { top: string | null; under: string | null }): ReactNode {
@@ -37,7 +47,6 @@ function RunCell({ project, row }: { project: string; row: TableRow }): ReactNod
   return (
     <Td className="w-full max-w-0">
       <Link
-        prefetch={false}
         className="group block"
         href={projectHref(project, `runs/${row.id}`, { step: hit?.step ?? undefined })}
       >
@@ -88,49 +97,38 @@ export function RunRows({
   selection: Selection;
 }): ReactNode {
   return (
-    <Table label="Runs">
-      <SelectingHead selection={selection}>
-        <Th>Benchmark</Th>
-        <Th>Model</Th>
-        <Th>Outcome</Th>
-        <Th numeric>Steps</Th>
-        <Th>State</Th>
-        <Th>Final label</Th>
-        <Th>Batch</Th>
-      </SelectingHead>
-      <tbody>
-        {rows.map((row) => (
-          <tr key={row.id} className="hover:bg-canvas has-checked:bg-accent-soft">
-            <Td>
-              <Tick selection={selection} row={row} />
-            </Td>
-            <RunCell project={project} row={row} />
-            <Td>
-              <Stacked top={row.benchmark} under={row.taskCategory} />
-            </Td>
-            <Td>
-              <Stacked top={row.model} under={null} />
-            </Td>
-            <Td className={row.outcome === 'succeeded' ? 'text-ok' : 'text-muted'}>
-              {valueName('outcome', row.outcome)}
-            </Td>
-            <Td numeric>{formatCount(row.stepCount)}</Td>
-            <StateCell row={row} />
-            <Td>
-              <Stacked
-                top={
-                  row.finalVerdict &&
-                  describeVerdict({ verdict: row.finalVerdict, steps: row.finalSteps ?? [] })
-                }
-                under={row.className}
-              />
-            </Td>
-            <Td>
-              <Stacked top={row.batch} under={null} />
-            </Td>
-          </tr>
-        ))}
-      </tbody>
+    <Table label="Runs" columns={[{ children: <Tick selection={selection} /> }, ...COLUMNS]}>
+      {rows.map((row) => (
+        <tr key={row.id} className="hover:bg-canvas has-checked:bg-accent-soft">
+          <Td>
+            <Tick selection={selection} row={row} />
+          </Td>
+          <RunCell project={project} row={row} />
+          <Td>
+            <Stacked top={row.benchmark} under={row.taskCategory} />
+          </Td>
+          <Td>
+            <Stacked top={row.model} under={null} />
+          </Td>
+          <Td className={row.outcome === 'succeeded' ? 'text-ok' : 'text-muted'}>
+            {valueName('outcome', row.outcome)}
+          </Td>
+          <Td numeric>{formatCount(row.stepCount)}</Td>
+          <StateCell row={row} />
+          <Td>
+            <Stacked
+              top={
+                row.finalVerdict &&
+                describeVerdict({ verdict: row.finalVerdict, steps: row.finalSteps ?? [] })
+              }
+              under={row.className}
+            />
+          </Td>
+          <Td>
+            <Stacked top={row.batch} under={null} />
+          </Td>
+        </tr>
+      ))}
     </Table>
   );
 }

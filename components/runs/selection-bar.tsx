@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
+import { UnlessArchived } from '@/components/ui/archived';
+import { Button } from '@/components/ui/button';
 import type { RunFilter } from '@/lib/core/api/run-table';
 import { formatCount, plural } from '@/lib/core/format';
 import type { Policy } from '@/lib/core/protocol/policy';
-import { UnlessArchived } from '../ui/archived';
-import { Button } from '../ui/button';
 import { BulkActions, type Report } from './bulk-actions';
 import type { Selection } from './selection';
 

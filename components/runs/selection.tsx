@@ -1,7 +1,6 @@
 import { usePathname, useSearchParams } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { create } from 'zustand';
-import { Th } from '../ui/table';
 
 export interface Selection {
   /** The ticked rows, on every page of the list. */
@@ -67,26 +66,5 @@ export function Tick({
       checked={row ? selection.ids.includes(row.id) : selection.all}
       onChange={() => (row ? selection.toggle(row.id) : selection.toggleAll())}
     />
-  );
-}
-
-/** The head of a table of runs: the tick box, the run, and then the given headings. */
-export function SelectingHead({
-  selection,
-  children,
-}: {
-  selection: Selection;
-  children: ReactNode;
-}): ReactNode {
-  return (
-    <thead>
-      <tr>
-        <Th>
-          <Tick selection={selection} />
-        </Th>
-        <Th>Run</Th>
-        {children}
-      </tr>
-    </thead>
   );
 }

@@ -2,9 +2,9 @@
 
 import { LogOut, SunMoon } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { signOut } from '../accounts/session';
-import { Button, ButtonLink } from '../ui/button';
-import { Notice } from '../ui/status';
+import { signOut } from '@/components/accounts/session';
+import { Button, ButtonLink } from '@/components/ui/button';
+import { Notice } from '@/components/ui/status';
 
 /** Switches between light and dark. The cookie lets the server draw the next page without a flash. */
 export function toggleTheme(): void {

@@ -1,8 +1,8 @@
 'use client';
 
-import Link from 'next/link';
 import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
+import { Link } from '@/components/ui/button';
 import type { ProjectView } from '@/lib/core/api/projects';
 import { can, type Permission } from '@/lib/core/protocol/permissions';
 
@@ -34,7 +34,6 @@ export function ProjectNav({
     <>
       <Link
         href={`/p/${project.slug}`}
-        prefetch={false}
         title={project.name}
         className="max-w-44 shrink-0 truncate font-semibold hover:underline"
       >
@@ -45,7 +44,6 @@ export function ProjectNav({
           <Link
             key={path}
             href={`/p/${project.slug}/${path}`}
-            prefetch={false}
             aria-current={path === here ? 'page' : undefined}
             className="flex items-center border-y-2 border-transparent px-2 text-[13px] whitespace-nowrap text-muted -outline-offset-2 hover:text-ink aria-[current]:border-b-accent aria-[current]:text-ink"
           >
@@ -75,7 +73,6 @@ export function ManageNav({ project }: { project: string }): ReactNode {
         <Link
           key={path}
           href={`/p/${project}/manage${path && `/${path}`}`}
-          prefetch={false}
           aria-current={path === here ? 'page' : undefined}
           className="rounded-md px-3 py-1.5 text-muted hover:text-ink aria-[current]:bg-accent-soft aria-[current]:font-medium aria-[current]:text-accent"
         >

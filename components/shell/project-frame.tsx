@@ -1,14 +1,13 @@
 'use client';
 
-import Link from 'next/link';
 import { usePathname, useSearchParams } from 'next/navigation';
 import type { ReactNode } from 'react';
+import { ArchivedScope } from '@/components/ui/archived';
+import { ButtonLink, Link } from '@/components/ui/button';
+import { EmptyState, Page } from '@/components/ui/page';
+import { Notice } from '@/components/ui/status';
 import type { ProjectView } from '@/lib/core/api/projects';
 import { can } from '@/lib/core/protocol/permissions';
-import { ArchivedScope } from '../ui/archived';
-import { ButtonLink } from '../ui/button';
-import { EmptyState, Page } from '../ui/page';
-import { Notice } from '../ui/status';
 
 /** Pages that are nothing but an editor, each with the page that shows the same things to read. */
 const EDITORS = new Map([
@@ -51,7 +50,7 @@ export function ProjectFrame({
         <Notice tone="warn" className="shrink-0 rounded-none text-center">
           This project is archived. It can be read and downloaded, but not changed.{' '}
           {can(roles, 'manage') ? (
-            <Link prefetch={false} className="underline" href={`/p/${slug}/manage/project`}>
+            <Link className="underline" href={`/p/${slug}/manage/project`}>
               Restore it under Manage.
             </Link>
           ) : (

@@ -1,5 +1,5 @@
-import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { Link } from '@/components/ui/button';
 import { AccountControls } from './account-controls';
 
 export function Logo(): ReactNode {
@@ -15,12 +15,7 @@ export function TopBar({
 }): ReactNode {
   return (
     <header className="flex h-11 shrink-0 items-center gap-3 border-b bg-surface px-3">
-      <Link
-        href="/"
-        prefetch={false}
-        title="All projects"
-        className="flex shrink-0 items-center gap-2"
-      >
+      <Link href="/" title="All projects" className="flex shrink-0 items-center gap-2">
         <Logo />
         <span className={children ? 'sr-only' : 'font-semibold'}>Faultline</span>
       </Link>

@@ -1,6 +1,6 @@
 import { createContext, type ReactNode } from 'react';
+import type { Tone } from '@/components/ui/status';
 import type { Evidence } from '@/lib/core/labels/finding';
-import type { Tone } from '../ui/status';
 
 export interface Mark {
   step: number;

@@ -3,9 +3,9 @@
 import { Command as Palette } from 'cmdk';
 import { useLayoutEffect, useState, type ReactNode } from 'react';
 import { flushSync } from 'react-dom';
-import { Kbd } from '../ui/button';
-import { Dialog } from '../ui/dialog';
-import { keyName, listedCommands, useCommandDialog, useCommands } from './commands';
+import { Kbd } from '@/components/ui/button';
+import { Dialog } from '@/components/ui/dialog';
+import { keyName, listedCommands, useCommandDialog, useCommandGroup } from './commands';
 import { handleKey } from './keyboard';
 
 export function Keys({ keys }: { keys: readonly string[] }): ReactNode {
@@ -130,21 +130,10 @@ export function CommandCentre({
   goToStep?: { last: number; run: (step: number) => void };
 }): ReactNode {
   const open = useCommandDialog((state) => state.open);
-  useCommands([
-    {
-      id: 'palette',
-      label: 'Command palette',
-      keys: ['Mod+k'],
-      group: 'Help',
-      run: () => useCommandDialog.setState({ open: 'palette' }),
-    },
-    {
-      id: 'keys',
-      label: 'Keyboard shortcuts',
-      keys: ['?'],
-      group: 'Help',
-      run: () => useCommandDialog.setState({ open: 'sheet' }),
-    },
+  const show = (dialog: typeof open) => () => useCommandDialog.setState({ open: dialog });
+  useCommandGroup('Help', [
+    { id: 'palette', label: 'Command palette', keys: ['Mod+k'], run: show('palette') },
+    { id: 'keys', label: 'Keyboard shortcuts', keys: ['?'], run: show('sheet') },
   ]);
   useLayoutEffect(() => {
     window.addEventListener('keydown', handleKey);

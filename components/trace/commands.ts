@@ -37,6 +37,10 @@ export function useCommands(commands: readonly Command[]): void {
   }, [id]);
 }
 
+export function useCommandGroup(group: string, commands: Omit<Command, 'group'>[]): void {
+  useCommands(commands.map((command) => ({ ...command, group })));
+}
+
 export function registeredCommands(): Command[] {
   return [...sources.values()].flatMap((source) => source.current);
 }

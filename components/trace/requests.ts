@@ -1,3 +1,4 @@
+import { api, apiUrl } from '@/components/api/client';
 import type { RunContext, StepBody, Success } from '@/lib/core/api/steps';
 import type {
   Comparison,
@@ -7,7 +8,6 @@ import type {
   Patterns,
 } from '@/lib/core/reading/schemas';
 import type { Step } from '@/lib/core/trace/step';
-import { api, apiUrl } from '../api/client';
 
 /** The server's operations on one run. */
 export interface RunRequests {

@@ -2,9 +2,9 @@
 
 import clsx from 'clsx';
 import { useMemo, type ReactNode } from 'react';
+import { Badge } from '@/components/ui/status';
 import type { RunHeader } from '@/lib/core/api/steps';
 import type { Outcome } from '@/lib/core/trace/run';
-import { Badge } from '../ui/status';
 import { layOut, NaturalText } from './parts/natural-text';
 
 const LOOKS = {

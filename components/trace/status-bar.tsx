@@ -1,5 +1,5 @@
 import { useContext, useEffect, type ReactNode } from 'react';
-import { Button, Kbd } from '../ui/button';
+import { Button, Kbd } from '@/components/ui/button';
 import { AnnotationsContext } from './annotations';
 import { traceSelection } from './reading-commands';
 import { useReader, useReaderStore } from './store/state';

@@ -1,7 +1,7 @@
 import { CircleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { Badge } from '@/components/ui/status';
 import type { Step } from '@/lib/core/trace/step';
-import { Badge } from '../ui/status';
 import type { Mark } from './annotations';
 
 const ROLE_COLOURS = { system: 'faint', user: 'actor-3', tool: 'actor-2' };

@@ -8,10 +8,10 @@ import {
   Search,
 } from 'lucide-react';
 import { useEffect, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
+import { Kbd } from '@/components/ui/button';
 import { formatCount } from '@/lib/core/format';
 import { clip } from '@/lib/core/reading/code-points';
 import { LONGEST_QUERY } from '@/lib/core/reading/find';
-import { Kbd } from '../ui/button';
 import { useCommandDialog } from './commands';
 import { FIND_FIELD, jumpAmong, toggleRaw } from './reading-commands';
 import { OutcomeBadge } from './run-facts';

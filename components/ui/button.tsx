@@ -1,5 +1,5 @@
 import clsx from 'clsx';
-import Link from 'next/link';
+import NextLink from 'next/link';
 import type { ComponentProps, ReactNode } from 'react';
 
 const VARIANTS = {
@@ -34,13 +34,18 @@ export function Button({
   return <button type="button" className={buttonClass({ variant, size, className })} {...props} />;
 }
 
+/** A link within the app. Pages are not prefetched, because each one runs database queries. */
+export function Link(props: ComponentProps<typeof NextLink>): ReactNode {
+  return <NextLink prefetch={false} {...props} />;
+}
+
 export function ButtonLink({
   variant,
   size,
   className,
   ...props
 }: Look & ComponentProps<typeof Link>): ReactNode {
-  return <Link prefetch={false} className={buttonClass({ variant, size, className })} {...props} />;
+  return <Link className={buttonClass({ variant, size, className })} {...props} />;
 }
 
 /** A key hint. It takes the colour of the text around it and is left out of accessible names. */

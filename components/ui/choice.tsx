@@ -2,11 +2,14 @@
 
 import clsx from 'clsx';
 import { useId, type ReactNode } from 'react';
+import { Kbd } from './button';
 
 export interface Option<T> {
   value: T;
   label: ReactNode;
   title?: string;
+  /** The key that chooses it, shown beside the label. */
+  shortcut?: string;
 }
 
 /** One of a few values, as a row of radio buttons drawn as segments. */
@@ -39,7 +42,7 @@ export function Choice<T extends string | number | boolean>({
             onChange={() => onChange(option.value)}
             className="absolute inset-0 size-full cursor-pointer opacity-0"
           />
-          {option.label}
+          {option.label} {option.shortcut && <Kbd>{option.shortcut}</Kbd>}
         </label>
       ))}
     </div>

@@ -58,6 +58,34 @@ export function DialogActions({ children }: { children: ReactNode }): ReactNode 
   return <div className="flex justify-end gap-2">{children}</div>;
 }
 
+interface ConfirmDialogProps {
+  title: string;
+  description: ReactNode;
+  /** The labels of the two buttons. */
+  verb: ReactNode;
+  cancel?: string;
+  onConfirm(): unknown;
+  onClose(): void;
+}
+
+export function ConfirmDialog({
+  verb,
+  cancel = 'Cancel',
+  onConfirm,
+  ...dialog
+}: ConfirmDialogProps): ReactNode {
+  return (
+    <Dialog {...dialog}>
+      <DialogActions>
+        <Button onClick={dialog.onClose}>{cancel}</Button>
+        <Button variant="danger" onClick={onConfirm}>
+          {verb}
+        </Button>
+      </DialogActions>
+    </Dialog>
+  );
+}
+
 /** A button for something that is hard to undo. It says what will happen, and asks first. */
 export function ConfirmButton({
   question,
@@ -82,14 +110,13 @@ export function ConfirmButton({
         {children}
       </Button>
       {asking && (
-        <Dialog title={question} description={consequence} onClose={close}>
-          <DialogActions>
-            <Button onClick={close}>Cancel</Button>
-            <Button variant="danger" onClick={confirm}>
-              {children}
-            </Button>
-          </DialogActions>
-        </Dialog>
+        <ConfirmDialog
+          title={question}
+          description={consequence}
+          verb={children}
+          onConfirm={confirm}
+          onClose={close}
+        />
       )}
     </>
   );

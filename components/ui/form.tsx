@@ -77,6 +77,8 @@ export function Form({
       className={className}
       onSubmit={(event) => {
         event.preventDefault();
+        // React passes a dialog's events on to any form that the dialog was opened from.
+        event.stopPropagation();
         const data = new FormData(event.currentTarget);
         onFields((name) => String(data.get(name) ?? ''));
       }}
@@ -90,5 +92,17 @@ export function Form({
         children
       )}
     </form>
+  );
+}
+
+export function NumberInput(props: ComponentProps<'input'>): ReactNode {
+  return <Input type="number" required min={0} {...props} />;
+}
+
+export function NewPasswordField({ label }: { label: string }): ReactNode {
+  return (
+    <Field label={label} hint="At least 10 characters.">
+      <Input name="password" type="password" autoComplete="new-password" required minLength={10} />
+    </Field>
   );
 }

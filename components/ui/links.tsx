@@ -1,8 +1,7 @@
 import clsx from 'clsx';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import type { RunFilter } from '@/lib/core/api/run-table';
-import { ButtonLink } from './button';
+import { ButtonLink, Link } from './button';
 
 export type Query = Record<string, string | number | undefined>;
 
@@ -46,7 +45,6 @@ export function LinkTabs({
         <Link
           key={href}
           href={href}
-          prefetch={false}
           scroll={false}
           aria-current={current ? 'page' : undefined}
           className={clsx(tab, current ? on : off)}

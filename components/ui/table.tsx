@@ -1,12 +1,37 @@
 import clsx from 'clsx';
 import type { ComponentProps, ReactNode } from 'react';
 
-/** Takes plain `thead` and `tbody`. `label` names it for screen readers. */
-export function Table({ label, children }: { label: string; children: ReactNode }): ReactNode {
+type Column = string | ComponentProps<typeof Th>;
+
+/** A column of numbers, aligned to the right. */
+export const numeric = (children: string): Column => ({ children, numeric: true });
+
+/** A column of buttons, whose heading only a screen reader gives. */
+export const hiddenHeading = (name: string): Column => ({
+  children: <span className="sr-only">{name}</span>,
+});
+
+interface TableProps {
+  /** Names the table for screen readers. */
+  label: string;
+  columns: Column[];
+  bodyClassName?: string;
+  /** The rows. */
+  children: ReactNode;
+}
+
+export function Table({ label, columns, bodyClassName, children }: TableProps): ReactNode {
   return (
     <div className="relative overflow-x-auto" role="group" aria-label={label} tabIndex={0}>
       <table aria-label={label} className="w-full text-left [&_tbody_tr]:border-t">
-        {children}
+        <thead>
+          <tr>
+            {columns.map((column, at) => (
+              <Th key={at} {...(typeof column === 'string' ? { children: column } : column)} />
+            ))}
+          </tr>
+        </thead>
+        <tbody className={bodyClassName}>{children}</tbody>
       </table>
     </div>
   );
@@ -15,7 +40,7 @@ export function Table({ label, children }: { label: string; children: ReactNode 
 type Cell<Tag extends 'th' | 'td'> = ComponentProps<Tag> & { numeric?: boolean };
 const PADDING = 'px-3 py-2 first:pl-4 last:pr-4';
 
-export function Th({ numeric, className, ...props }: Cell<'th'>): ReactNode {
+function Th({ numeric, className, ...props }: Cell<'th'>): ReactNode {
   const look = 'text-xs font-medium whitespace-nowrap text-muted';
   return <th className={clsx(PADDING, look, numeric && 'text-right', className)} {...props} />;
 }

@@ -1,8 +1,8 @@
 import clsx from 'clsx';
 import { useMemo, type ReactNode } from 'react';
+import { Kbd } from '@/components/ui/button';
 import { formatCount, plural } from '@/lib/core/format';
 import { isFiltering } from '@/lib/core/reading/visible-steps';
-import { Kbd } from '../../ui/button';
 import { useReader } from '../store/state';
 import { ToolButton } from '../tool-button';
 

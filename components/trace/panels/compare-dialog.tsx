@@ -1,13 +1,13 @@
 import { useMemo, useState, type ReactNode } from 'react';
 import { useLoad } from '@/components/api/use-api';
+import { Button } from '@/components/ui/button';
+import { Select } from '@/components/ui/form';
+import { Badge, Notice } from '@/components/ui/status';
 import type { StepBody, Success } from '@/lib/core/api/steps';
 import { plural } from '@/lib/core/format';
 import { callsOf } from '@/lib/core/reading/fingerprint';
 import type { Comparison, ComparisonRow } from '@/lib/core/reading/schemas';
 import { stepText } from '@/lib/core/trace/text';
-import { Button } from '../../ui/button';
-import { Select } from '../../ui/form';
-import { Badge, Notice } from '../../ui/status';
 import { DiffView } from '../diff-view';
 import { runRequests } from '../requests';
 import { StepCard } from '../step-card';

@@ -1,8 +1,8 @@
 import { useMemo, useState, type ReactNode } from 'react';
 import { useLoad } from '@/components/api/use-api';
+import { Notice } from '@/components/ui/status';
 import { countPoints } from '@/lib/core/reading/code-points';
 import { pageOf } from '@/lib/core/reading/pages';
-import { Notice } from '../../ui/status';
 import { layOut, NaturalText } from '../parts/natural-text';
 import { Pager } from '../parts/paging';
 import { OutcomeBadge } from '../run-facts';

@@ -1,5 +1,6 @@
 import clsx from 'clsx';
 import { useMemo, useState, type ReactNode } from 'react';
+import { Notice } from '@/components/ui/status';
 import type { StepBody } from '@/lib/core/api/steps';
 import { formatCount, plural } from '@/lib/core/format';
 import { ENDING_LINES, foldLimit, shouldFold } from '@/lib/core/reading/folding';
@@ -7,7 +8,6 @@ import { languageOfTool } from '@/lib/core/reading/forms';
 import { PAGE_LENGTH } from '@/lib/core/reading/pages';
 import type { Part } from '@/lib/core/trace/step';
 import { partText } from '@/lib/core/trace/text';
-import { Notice } from '../../ui/status';
 import { Ending, endsInOutput, layOut, NaturalText, RawText } from './natural-text';
 import { Pager, usePage } from './paging';
 import { locate, useShownText, type Paint } from './shown-text';

@@ -1,9 +1,9 @@
 import clsx from 'clsx';
 import { ChevronDown, ChevronRight, CornerDownRight, Repeat } from 'lucide-react';
 import { memo, useContext, useMemo, useState, type MouseEvent, type ReactNode } from 'react';
+import { Badge } from '@/components/ui/status';
 import { plural } from '@/lib/core/format';
 import { ancestors } from '@/lib/core/reading/visible-steps';
-import { Badge } from '../../ui/status';
 import { AnnotationsContext, bandTitle, bandTone, inRange, type Quote } from '../annotations';
 import type { Paint } from '../parts/shown-text';
 import { StepParts } from '../parts/step-parts';

@@ -1,8 +1,8 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import clsx from 'clsx';
 import { useCallback, useEffect, useRef, type ReactNode } from 'react';
-import { Button } from '../../ui/button';
-import { EmptyState } from '../../ui/page';
+import { Button } from '@/components/ui/button';
+import { EmptyState } from '@/components/ui/page';
 import { useAfterFirstPaint } from '../after-paint';
 import { selectedEvidence } from '../parts/shown-text';
 import { useReader, useReaderStore } from '../store/state';

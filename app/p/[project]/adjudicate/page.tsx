@@ -1,19 +1,16 @@
 import type { ReactNode } from 'react';
+import { readAddress } from '@/app/props';
 import { DisputeQueue } from '@/components/adjudication/dispute-queue';
 import { disputeReasonSchema } from '@/lib/core/protocol/dispute';
 import { load } from '@/lib/server/platform/http/load';
 import { listDisputes } from '@/lib/server/rulings';
-import { first, type ProjectProps } from '../../../props';
+import type { ProjectProps } from '../../../props';
 
 export const metadata = { title: 'Adjudicate' };
 
-export default async function DisputesPage({
-  params,
-  searchParams,
-}: ProjectProps): Promise<ReactNode> {
-  const { project } = await params;
-  const query = await searchParams;
+export default async function DisputesPage(props: ProjectProps): Promise<ReactNode> {
+  const { project, query } = await readAddress(props);
   const reason = disputeReasonSchema.safeParse(query.reason).data;
-  const queue = await load(listDisputes, { project, reason, cursor: first(query.cursor) });
+  const queue = await load(listDisputes, { project, reason, cursor: query.cursor });
   return <DisputeQueue project={project} reason={reason} queue={queue} />;
 }

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { readAddress } from '@/app/props';
 import { EvaluationList } from '@/components/evaluations/evaluation-list';
 import { StartEvaluation } from '@/components/evaluations/start-evaluation';
 import { UnlessArchived } from '@/components/ui/archived';
@@ -9,16 +10,13 @@ import { isAvailable } from '@/lib/core/api/releases';
 import { listEvaluationMethods, listEvaluations } from '@/lib/server/evaluations';
 import { load } from '@/lib/server/platform/http/load';
 import { listReleases } from '@/lib/server/releases';
-import { first, type ProjectProps } from '../../../props';
+import type { ProjectProps } from '../../../props';
 
 export const metadata = { title: 'Evaluations' };
 
-export default async function EvaluationsPage({
-  params,
-  searchParams,
-}: ProjectProps): Promise<ReactNode> {
-  const { project } = await params;
-  const cursor = first((await searchParams).cursor);
+export default async function EvaluationsPage(props: ProjectProps): Promise<ReactNode> {
+  const { project, query } = await readAddress(props);
+  const cursor = query.cursor;
   const [page, methods, { items }] = await Promise.all([
     load(listEvaluations, { project, cursor, limit: 20 }),
     load(listEvaluationMethods, { project }),

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { readAddress } from '@/app/props';
 import { ConnectHarness } from '@/components/live/connect-harness';
 import { LiveList } from '@/components/live/live-list';
 import { LiveRunView } from '@/components/live/live-run-view';
@@ -6,13 +7,13 @@ import { Page } from '@/components/ui/page';
 import { listProjectTokens } from '@/lib/server/accounts';
 import { getLiveRun, listLiveRuns } from '@/lib/server/imports';
 import { load } from '@/lib/server/platform/http/load';
-import { first, type ProjectProps } from '../../../props';
+import type { ProjectProps } from '../../../props';
 
 export const metadata = { title: 'Live' };
 
-export default async function LivePage({ params, searchParams }: ProjectProps): Promise<ReactNode> {
-  const { project } = await params;
-  const id = first((await searchParams).run);
+export default async function LivePage(props: ProjectProps): Promise<ReactNode> {
+  const { project, query } = await readAddress(props);
+  const id = query.run;
   if (id) {
     const live = await load(getLiveRun, { project, id });
     return <LiveRunView key={id} project={project} initial={live} />;

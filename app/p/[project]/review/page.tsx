@@ -1,19 +1,16 @@
 import type { ReactNode } from 'react';
+import { readAddress } from '@/app/props';
 import { FreshVisit, ReviewWorkspace } from '@/components/review/review-workspace';
 import { load } from '@/lib/server/platform/http/load';
 import { getAssignment, getQueue } from '@/lib/server/reviews';
-import { first, stepParam, type ProjectProps } from '../../../props';
+import { stepParam, type ProjectProps } from '../../../props';
 
 export const metadata = { title: 'Review' };
 
-export default async function ReviewPage({
-  params,
-  searchParams,
-}: ProjectProps): Promise<ReactNode> {
-  const { project } = await params;
-  const query = await searchParams;
+export default async function ReviewPage(props: ProjectProps): Promise<ReactNode> {
+  const { project, query } = await readAddress(props);
   const around = stepParam(query.step);
-  const { assignment } = await load(getAssignment, { project, run: first(query.run), around });
+  const { assignment } = await load(getAssignment, { project, run: query.run, around });
   const empty = assignment ? null : (await load(getQueue, { project })).empty;
   // A new key on every visit: the workspace holds its own state from then on.
   const visit = crypto.randomUUID();

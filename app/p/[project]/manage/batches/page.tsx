@@ -1,20 +1,18 @@
 import type { ReactNode } from 'react';
+import { readAddress } from '@/app/props';
 import { BatchesPage } from '@/components/runs/batches-page';
 import { listBatches } from '@/lib/server/campaigns';
 import { load } from '@/lib/server/platform/http/load';
 import { getProject } from '@/lib/server/projects';
 import { getRunFacets } from '@/lib/server/runs';
-import { first, type ProjectProps } from '../../../../props';
+import type { ProjectProps } from '../../../../props';
 
 export const metadata = { title: 'Batches' };
 
-export default async function ManageBatchesPage({
-  params,
-  searchParams,
-}: ProjectProps): Promise<ReactNode> {
-  const { project } = await params;
+export default async function ManageBatchesPage(props: ProjectProps): Promise<ReactNode> {
+  const { project, query } = await readAddress(props);
   const [batches, facets, { policy }] = await Promise.all([
-    load(listBatches, { project, cursor: first((await searchParams).cursor) }),
+    load(listBatches, { project, cursor: query.cursor }),
     load(getRunFacets, { project }),
     load(getProject, { project }),
   ]);

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { readAddress } from '@/app/props';
 import { LabelledReader } from '@/components/adjudication/labelled-reader';
 import { Reader } from '@/components/trace/reader';
 import { RunFacts } from '@/components/trace/run-facts';
@@ -11,12 +12,9 @@ import { stepParam, type ProjectProps } from '../../../../props';
 
 export const metadata = { title: 'Run' };
 
-export default async function RunPage({
-  params,
-  searchParams,
-}: ProjectProps<'run'>): Promise<ReactNode> {
-  const { project, run } = await params;
-  const around = stepParam((await searchParams).step);
+export default async function RunPage(props: ProjectProps<'run'>): Promise<ReactNode> {
+  const { project, run, query } = await readAddress(props);
+  const around = stepParam(query.step);
   const [view, { roles }] = await Promise.all([
     load(getRunView, { project, run, around }),
     load(getProject, { project }),
