@@ -12,7 +12,7 @@ const sideSchema = z.object({
 });
 export type ComparedSide = z.infer<typeof sideSchema>;
 
-export const runChangeSchema = z.object({
+const runChangeSchema = z.object({
   run: z.string(),
   sourceId: z.string(),
   /** `details` is any other part of the final label; `trace` is the run's own text or metadata. */
@@ -46,13 +46,8 @@ export function describeSide(side: ComparedSide | null): string {
   return `${verdict}${steps}${side.className ? `, ${side.className}` : ''} (${side.split})`;
 }
 
-export function describeTotals({
-  sameData,
-  added,
-  removed,
-  changed,
-  unchanged,
-}: Comparison): string {
+export function describeTotals(comparison: Comparison): string {
+  const { sameData, added, removed, changed, unchanged } = comparison;
   if (sameData) return 'The data files are the same, byte for byte.';
   return `${plural(added, 'run')} added, ${removed} removed, ${changed} changed, ${unchanged} unchanged.`;
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { plural } from '../format';
 
-/** The gravest first, each in the singular and the plural. */
+/** The most serious first, each in the singular and the plural. */
 export const SCAN_KINDS = {
   private_key: ['private key', 'private keys'],
   token: ['API key or token', 'API keys or tokens'],
@@ -13,7 +13,7 @@ export type ScanKind = keyof typeof SCAN_KINDS;
 export const scanKindSchema = z.enum(Object.keys(SCAN_KINDS) as [ScanKind, ...ScanKind[]]);
 
 /** One distinct value that the scan found. It never holds a secret whole. */
-export const scanHitSchema = z.object({
+const scanHitSchema = z.object({
   id: z.string(),
   kind: scanKindSchema,
   preview: z.string(),
@@ -43,7 +43,7 @@ export const scanReportSchema = z.object({
 });
 export type ScanReport = z.infer<typeof scanReportSchema>;
 
-export const HITS_LISTED = 200;
+const HITS_LISTED = 200;
 
 export function scanReport(all: ScanHit[]): ScanReport {
   const totals: ScanReport['totals'] = {};

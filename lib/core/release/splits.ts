@@ -59,19 +59,17 @@ export function placeRuns(
   const taskOf = (run: TaskOfRun): string => run.taskId || `text-${run.taskDigest}`;
   const idsOfText = new Map<string, Set<string>>();
   for (const run of runs) {
-    idsOfText.set(
-      run.taskDigest,
-      (idsOfText.get(run.taskDigest) ?? new Set<string>()).add(taskOf(run)),
-    );
+    const ids = idsOfText.get(run.taskDigest) ?? new Set();
+    idsOfText.set(run.taskDigest, ids.add(taskOf(run)));
   }
   const groupOf = joinTasks([...idsOfText.values()].map((ids) => [...ids]));
 
   const kept = new Map<string, Placement>();
   for (const run of runs) {
     const [before, group] = [earlier.get(run.id), groupOf(taskOf(run))];
-    const rival = kept.get(group);
+    const chosen = kept.get(group);
     // Where two tasks turn out to be one, what may have been trained on must not become a test.
-    if (before && (!rival || SPLITS.indexOf(before.split) < SPLITS.indexOf(rival.split))) {
+    if (before && (!chosen || SPLITS.indexOf(before.split) < SPLITS.indexOf(chosen.split))) {
       kept.set(group, before);
     }
   }

@@ -3,7 +3,7 @@ import { plural } from '../format';
 import { splitSettingsSchema } from './splits';
 
 /** Why a run of the project is not in a release. */
-export const LEFT_OUT_REASONS = {
+const LEFT_OUT_REASONS = {
   awaitingReview: 'Awaiting review',
   awaitingAdjudication: 'Awaiting adjudication',
   notQueued: 'Not queued for review',
@@ -11,11 +11,18 @@ export const LEFT_OUT_REASONS = {
 } as const;
 export type LeftOutReason = keyof typeof LEFT_OUT_REASONS;
 
-export type LeftOut = Record<LeftOutReason, number>;
+export const leftOutSchema = z.object({
+  awaitingReview: z.number(),
+  awaitingAdjudication: z.number(),
+  notQueued: z.number(),
+  excluded: z.number(),
+});
+export type LeftOut = z.infer<typeof leftOutSchema>;
 
 export function leftOutRows(leftOut: LeftOut): { reason: string; runs: number }[] {
-  return (Object.keys(LEFT_OUT_REASONS) as LeftOutReason[])
-    .map((key) => ({ reason: LEFT_OUT_REASONS[key], runs: leftOut[key] }))
+  return leftOutSchema
+    .keyof()
+    .options.map((key) => ({ reason: LEFT_OUT_REASONS[key], runs: leftOut[key] }))
     .filter(({ runs }) => runs > 0);
 }
 
@@ -44,16 +51,9 @@ export const releaseNameSchema = z
     'A release name has up to 64 letters, digits, spaces, dots, hyphens or underscores, and starts with a letter or digit',
   );
 
-export const leftOutSchema = z.object({
-  awaitingReview: z.number(),
-  awaitingAdjudication: z.number(),
-  notQueued: z.number(),
-  excluded: z.number(),
-});
+const countsByName = z.record(z.string(), z.number());
 
-const tally = z.record(z.string(), z.number());
-
-export const releaseCountsSchema = z.object({
+const releaseCountsSchema = z.object({
   /** Every run in the release, those whose trace is withheld among them. */
   runs: z.number(),
   withheld: z.number(),
@@ -64,17 +64,17 @@ export const releaseCountsSchema = z.object({
   reviews: z.number(),
   rulings: z.number(),
   images: z.number(),
-  splits: tally,
+  splits: countsByName,
   /** Runs in each training slice, those of the smaller slices included. */
-  slices: tally,
-  verdicts: tally,
+  slices: countsByName,
+  verdicts: countsByName,
   /** Final labels by how they were settled. */
-  bases: tally,
-  origins: z.object({ labels: tally, reviews: tally }),
+  bases: countsByName,
+  origins: z.object({ labels: countsByName, reviews: countsByName }),
 });
 export type ReleaseCounts = z.infer<typeof releaseCountsSchema>;
 
-export const releaseSourceSchema = z.object({
+const releaseSourceSchema = z.object({
   name: z.string(),
   credit: z.string().optional(),
   licence: z.string().optional(),

@@ -23,13 +23,8 @@ async function outlines(release: OpenRelease): Promise<Map<string, Outline>> {
     const { run, verdict, steps, failureClass, ...details } = line;
     const outline = runs.get(run);
     if (!outline) continue;
-    outline.side = {
-      split: outline.side.split,
-      verdict,
-      steps,
-      failureClass,
-      className: className(line, taxonomies),
-    };
+    const named = { failureClass, className: className(line, taxonomies) };
+    outline.side = { split: outline.side.split, verdict, steps, ...named };
     outline.details = sha256(JSON.stringify(details));
   }
   return runs;

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { appendFile, mkdir, readdir } from 'node:fs/promises';
 import path from 'node:path';
+import type { Readable } from 'node:stream';
 import type { ReleaseFile } from '@/lib/core/release/summary';
 
 const FLUSH_AT = 512 * 1024;
@@ -63,14 +64,9 @@ export async function listFiles(root: string, under = ''): Promise<string[]> {
   return found.flat().sort();
 }
 
-export function describeFile(root: string, file: string): Promise<ReleaseFile> {
-  return describeContent(file, createReadStream(path.join(root, file)));
-}
-
-export async function describeContent(
-  file: string,
-  content: AsyncIterable<Buffer>,
-): Promise<ReleaseFile> {
+/** The size and checksum of a file, which is read from `place`: a folder, or the file's own bytes. */
+export async function describeFile(place: string | Readable, file: string): Promise<ReleaseFile> {
+  const content = typeof place === 'string' ? createReadStream(path.join(place, file)) : place;
   const hash = createHash('sha256');
   let bytes = 0;
   for await (const chunk of content) {

@@ -14,7 +14,6 @@ export const runLineSchema = runSchema.extend({
   strict,
   redacted: z.boolean().optional().describe('Some text is masked, so the id predates these steps.'),
 });
-export type RunLine = z.infer<typeof runLineSchema>;
 
 /** Every run has a line here, even when its trace is withheld. */
 export const splitLineSchema = z.object({
@@ -27,16 +26,8 @@ export const splitLineSchema = z.object({
   withheld: z.boolean().describe('The source may not be reshared, so runs.jsonl lacks this run.'),
   traceDigest: z.string().optional().describe('Covers the run as released, without its label.'),
 });
-export type SplitLine = z.infer<typeof splitLineSchema>;
 
-export const basisSchema = z.enum([
-  'agreed',
-  'single',
-  'ruled',
-  'consensus',
-  'imported',
-  'unconfirmed',
-]);
+const basisSchema = z.enum(['agreed', 'single', 'ruled', 'consensus', 'imported', 'unconfirmed']);
 export type Basis = z.infer<typeof basisSchema>;
 
 export const labelLineSchema = z.object({
@@ -46,7 +37,6 @@ export const labelLineSchema = z.object({
   basis: basisSchema.describe('How the label was settled.'),
   strict,
 });
-export type LabelLine = z.infer<typeof labelLineSchema>;
 
 export const reviewLineSchema = z.object({
   run,

@@ -4,7 +4,6 @@ import path from 'node:path';
 import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import { buffer, json } from 'node:stream/consumers';
-import { promisify } from 'node:util';
 import yauzl from 'yauzl';
 import { z } from 'zod';
 import { errorMessage, Refusal } from '@/lib/core/errors';
@@ -20,7 +19,7 @@ export interface ReleaseFiles {
   open(file: string): Promise<Readable>;
 }
 
-export function folderFiles(folder: string): ReleaseFiles {
+function folderFiles(folder: string): ReleaseFiles {
   return {
     place: folder,
     list: () => listFiles(folder),
@@ -51,9 +50,7 @@ function zipFiles(place: string, zip: yauzl.ZipFile, entries: yauzl.Entry[]): Re
   };
 }
 
-const openZip = promisify<string, yauzl.Options, yauzl.ZipFile>(yauzl.open);
-
-/** Lends the files at a path. An archive is read where it is, with nothing unpacked to disk. */
+/** Calls `use` with the files at a path. An archive is read where it is, with nothing unpacked to disk. */
 export async function withReleaseFiles<T>(
   place: string,
   use: (files: ReleaseFiles) => Promise<T>,
@@ -63,7 +60,7 @@ export async function withReleaseFiles<T>(
     const cause = errorMessage(error);
     throw new Refusal('invalid', `${place} is not a folder or a whole zip archive: ${cause}`);
   };
-  const zip = await openZip(place, { lazyEntries: true, autoClose: false }).catch(refuse);
+  const zip = await yauzl.openPromise(place, { autoClose: false }).catch(refuse);
   try {
     const entries: yauzl.Entry[] = [];
     try {

@@ -1,6 +1,6 @@
 import { errorMessage } from '@/lib/core/errors';
 import type { Manifest, ReleaseFile } from '@/lib/core/release/summary';
-import { describeContent, jsonDocument } from './folder';
+import { describeFile, jsonDocument } from './folder';
 import { MANIFEST_FILE, manifestDigest, parseManifest } from './manifest';
 import { readManifestBytes, withReleaseFiles, type ReleaseFiles } from './read';
 
@@ -14,7 +14,7 @@ const CLUTTER = /^(\.git\/|\.cache\/|\.gitattributes$)|(^|\/)(\.DS_Store|Thumbs\
 
 async function problemWith(files: ReleaseFiles, listed: ReleaseFile): Promise<string | null> {
   try {
-    const { bytes, sha256 } = await describeContent(listed.path, await files.open(listed.path));
+    const { bytes, sha256 } = await describeFile(await files.open(listed.path), listed.path);
     if (bytes !== listed.bytes) return `changed: ${bytes} bytes, expected ${listed.bytes}`;
     return sha256 === listed.sha256 ? null : 'changed: its SHA-256 differs';
   } catch (error) {

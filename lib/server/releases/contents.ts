@@ -10,10 +10,13 @@ import { Prisma, type Db } from '../platform/db';
 import { toSource } from './read-runs';
 import type { ReleaseFacts } from './writer/input';
 
-type Fate = 'labelled' | 'successful' | LeftOutReason;
+type Disposition = 'labelled' | 'successful' | LeftOutReason;
 
-/** What a release does with "Run" r. Its outcome would give away a control that is yet to be reviewed. */
-const FATE = Prisma.sql`CASE
+/**
+ * What a release does with "Run" r. A control (a successful run mixed into a batch) stays out until
+ * it is reviewed, since the release would tell its reviewers that it succeeded.
+ */
+const DISPOSITION = Prisma.sql`CASE
   WHEN r.state = 'excluded' THEN 'excluded'
   WHEN ${HELD_BACK} THEN 'awaitingReview'
   WHEN r.state IN ('agreed', 'single', 'ruled') THEN 'labelled'
@@ -23,23 +26,20 @@ const FATE = Prisma.sql`CASE
   ELSE 'notQueued' END`;
 
 export function releasedSql(projectId: number): Prisma.Sql {
-  return Prisma.sql`(r."projectId" = ${projectId} AND ${FATE} IN ('labelled', 'successful'))`;
+  return Prisma.sql`(r."projectId" = ${projectId} AND ${DISPOSITION} IN ('labelled', 'successful'))`;
 }
 
-export interface Contents {
-  labelled: number;
-  successful: number;
-  withheld: number;
-  leftOut: LeftOut;
-}
+type Contents = Record<'labelled' | 'successful' | 'withheld', number> & { leftOut: LeftOut };
 
+/** How many runs a release cut now would hold and leave out. */
 export async function countContents(db: Db, projectId: number): Promise<Contents> {
-  const rows = await db.$queryRaw<{ fate: Fate; runs: number; withheld: number }[]>`
-    SELECT ${FATE} AS fate, count(*)::int AS runs,
+  const rows = await db.$queryRaw<{ disposition: Disposition; runs: number; withheld: number }[]>`
+    SELECT ${DISPOSITION} AS disposition, count(*)::int AS runs,
       (count(*) FILTER (WHERE NOT s."mayReshare"))::int AS withheld
     FROM "Run" r JOIN "Source" s ON s.id = r."sourceKey"
     WHERE r."projectId" = ${projectId} GROUP BY 1`;
-  const of = (fate: Fate) => rows.find((row) => row.fate === fate) ?? { runs: 0, withheld: 0 };
+  const of = (disposition: Disposition) =>
+    rows.find((row) => row.disposition === disposition) ?? { runs: 0, withheld: 0 };
   return {
     labelled: of('labelled').runs,
     successful: of('successful').runs,
@@ -68,7 +68,7 @@ function describePolicy(policy: Policy): Record<string, string> {
   };
 }
 
-/** Set against the table of runs, a batch's strata show where its controls are. */
+/** A batch under review is described without its strata, which would show where its controls are. */
 async function describeBatches(db: Db, project: Project): Promise<ReleaseFacts['batches']> {
   const rows = await db.$queryRaw<(ReleaseFacts['batches'][number] & { inReview: boolean })[]>`
     SELECT b.name, b.recipe, count(r.id)::int AS runs,

@@ -25,7 +25,7 @@ import { addMasks, keepMaskedValues, projectMasks, viewMasks } from './stored-ma
 import { storedManifest } from './stored-release';
 import { writeRelease } from './writer/write';
 
-/** A release becomes visible in one last update, so an attempt that is cut short leaves no half of one. */
+/** A release becomes visible in one last update, so an interrupted job leaves no partial release. */
 export const releaseJob = defineJob({
   kind: 'release',
   input: z.object({ release: z.string(), notes: z.string().optional(), redact: redactionSchema }),
@@ -54,14 +54,11 @@ export const releaseJob = defineJob({
         await putBlob(createReadStream(path.join(folder, file.path)));
       }
       await transaction(async (tx) => {
-        const data = {
-          manifest: json({ ...manifest, files }),
-          digest: manifest.digest,
-          labelledRuns,
-        };
+        const { digest } = manifest;
+        const data = { manifest: json({ ...manifest, files }), digest, labelledRuns };
         await tx.release.updateMany({ where: { id, digest: null }, data });
         await keepMaskedValues(tx, projectId, masks);
-        const detail = { name, digest: manifest.digest, runs: manifest.counts.runs };
+        const detail = { name, digest, runs: manifest.counts.runs };
         await writeAudit(tx, { action: 'release.finish', projectId, userId: job.userId, detail });
       });
       job.progress(files.length, files.length, 'Done');
@@ -84,11 +81,8 @@ export const cutRelease = operation(contracts.cutRelease, async (ctx, input) => 
     );
   }
   if (taken) {
-    const working = {
-      id: taken.jobId ?? '',
-      status: { in: ['queued' as const, 'running' as const] },
-    };
-    if (await db.job.count({ where: working })) {
+    const id = taken.jobId ?? '';
+    if (await db.job.count({ where: { id, status: { in: ['queued', 'running'] } } })) {
       throw new Refusal('conflict', `Release "${name}" is being cut now.`);
     }
     await db.release.delete({ where: { id: taken.id } });

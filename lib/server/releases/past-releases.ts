@@ -19,13 +19,19 @@ import {
   storedManifest,
 } from './stored-release';
 
-type Listed = Omit<
+type Listed = Pick<
   Row.Release,
-  'projectId' | 'options' | 'manifest' | 'digest' | 'labelledRuns'
-> & { summary: unknown };
+  'id' | 'name' | 'createdAt' | 'jobId' | 'withdrawnAt' | 'withdrawalReason'
+>;
+
+const withTextDates = (row: Listed) => ({
+  ...row,
+  createdAt: row.createdAt.toISOString(),
+  withdrawnAt: row.withdrawnAt?.toISOString() ?? null,
+});
 
 export const listReleases = operation(contracts.listReleases, async ({ db, project }) => {
-  const rows = await db.$queryRaw<Listed[]>`
+  const rows = await db.$queryRaw<(Listed & { summary: unknown })[]>`
     SELECT id, name, "createdAt", "jobId", "withdrawnAt", "withdrawalReason",
       manifest - 'files' AS summary
     FROM "Release" WHERE "projectId" = ${project.id} ORDER BY "createdAt" DESC`;
@@ -34,9 +40,7 @@ export const listReleases = operation(contracts.listReleases, async ({ db, proje
   });
   return {
     items: rows.map((row) => ({
-      ...row,
-      createdAt: row.createdAt.toISOString(),
-      withdrawnAt: row.withdrawnAt?.toISOString() ?? null,
+      ...withTextDates(row),
       summary: releaseSummarySchema.nullable().parse(row.summary),
       job: jobs.find((job) => job.id === row.jobId) ?? null,
     })),
@@ -51,9 +55,7 @@ export const getRelease = operation(contracts.getRelease, async (ctx, input) => 
   const summary = row.manifest ? recordedManifest(row) : null;
   const files = summary?.files ?? [];
   return {
-    ...row,
-    createdAt: row.createdAt.toISOString(),
-    withdrawnAt: row.withdrawnAt?.toISOString() ?? null,
+    ...withTextDates(row),
     job,
     summary,
     files: files.filter(({ path }) => !path.startsWith('images/')),
@@ -62,11 +64,7 @@ export const getRelease = operation(contracts.getRelease, async (ctx, input) => 
   };
 });
 
-export function openLabels(
-  ctx: ProjectContext,
-  release: Row.Release,
-  confirmed: boolean,
-): Promise<void> {
+function openLabels(ctx: ProjectContext, release: Row.Release, confirmed: boolean): Promise<void> {
   return unblind(ctx, { runIds: release.labelledRuns, what: `Release ${release.name}`, confirmed });
 }
 
@@ -107,13 +105,8 @@ export const downloadRelease = operation(contracts.downloadRelease, async (ctx, 
   await transaction((db) => openLabels({ ...ctx, db }, release, input.unblind));
 
   if (file) {
-    const fileName = path.posix.basename(file.path);
-    return {
-      fileName,
-      mediaType: 'application/octet-stream',
-      size: file.bytes,
-      body: readBlob(file.sha256),
-    };
+    const [fileName, body] = [path.posix.basename(file.path), readBlob(file.sha256)];
+    return { fileName, mediaType: 'application/octet-stream', size: file.bytes, body };
   }
   // The slug is made from the project's name, which the release may have masked.
   const folder = `${manifest.project.includes('█') ? 'release' : ctx.project.slug}-${release.name}`;

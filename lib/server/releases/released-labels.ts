@@ -10,12 +10,8 @@ import type { ReleaseEntry } from './writer/input';
 
 const PSEUDONYM = /^annotator-[0-9a-f]{10}$/;
 
-/** A reviewer key with no person in it; see `reviewerKey`. */
-const DATA_SET = /^(imported|synthetic):(\\.|[^\\/])*$/;
-
-export function isDataSet(reviewerKey: string): boolean {
-  return DATA_SET.test(reviewerKey);
-}
+/** Whether a reviewer key names a data set and no person; see `reviewerKey`. */
+const isDataSet = (key: string): boolean => /^(imported|synthetic):(\\.|[^\\/])*$/.test(key);
 
 /**
  * The same in every release of a project, and of no use for linking people across projects.

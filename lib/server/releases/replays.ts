@@ -14,10 +14,10 @@ import { resolveMasks } from './masking/scan';
 import { readRuns, runSizes } from './read-runs';
 import { projectMasks, projectPeople } from './stored-masks';
 import type { ReleaseEntry } from './writer/input';
-import { redactedReplayLine, replayId } from './writer/replay';
+import { replayId, replayLine } from './writer/replay';
 
 /** Runs "Run" r whose final label the viewer may see and corrects the decisive step. */
-export function replayableSql(viewer: Viewer): Prisma.Sql {
+function replayableSql(viewer: Viewer): Prisma.Sql {
   return Prisma.sql`(${closedSql(viewer)} AND r."finalVerdict" = 'decisive'
     AND (r."finalLabel" #>> '{correction,step}')::int = r."finalStep")`;
 }
@@ -77,7 +77,7 @@ export const exportReplays = operation(contracts.exportReplays, async (ctx) => {
   async function* lines(): AsyncGenerator<string> {
     const redactor = createRedactor(maskedValues(await resolveMasks({ entries, people }, masks)));
     for await (const entry of entries()) {
-      const line = redactedReplayLine(entry, redactor.entry(entry));
+      const line = replayLine(entry, redactor.entry(entry));
       if (line) yield jsonLine(line);
     }
   }
@@ -85,8 +85,8 @@ export const exportReplays = operation(contracts.exportReplays, async (ctx) => {
   return { fileName, mediaType: 'application/x-ndjson', body: lines() };
 });
 
-async function currentReplays(ctx: ProjectContext, ids: string[]) {
-  const digests = ids.map((id) => id.slice(0, id.lastIndexOf('-')));
+async function currentReplays(ctx: ProjectContext, reruns: Rerun[]) {
+  const digests = reruns.map(({ replay }) => replay.slice(0, replay.lastIndexOf('-')));
   const rows = await ctx.db.$queryRaw<{ id: number; digest: string; correction: unknown }[]>`
     SELECT r.id, r.digest, r."finalLabel" -> 'correction' AS correction FROM "Run" r
     WHERE r.digest = ANY(${digests}::text[]) AND ${replayableSql(ctx)}`;
@@ -103,7 +103,10 @@ type Recorded = Pick<Row.Rerun, 'replay' | 'attempt' | 'succeeded' | 'file'>;
 const keyOf = ({ replay, attempt }: Pick<Rerun, 'replay' | 'attempt'>): string =>
   `${replay} ${attempt}`;
 
-/** Reruns that name no file are stored under bare positions. Whether these rows are exactly those. */
+/**
+ * A stored rerun that names no file has its position in its file as its attempt. This tells whether
+ * the rows sent are exactly those reruns, so that sending that file again does not count it twice.
+ */
 function isStoredByPosition(reruns: Rerun[], recorded: Recorded[]): boolean {
   const outline = (rows: Omit<Recorded, 'file'>[]) =>
     rows
@@ -120,10 +123,7 @@ export const importReplayOutcomes = operation(
   contracts.importReplayOutcomes,
   async (ctx, input) => {
     const { reruns, rejected, file } = readReplayOutcomes(input.text);
-    const replays = await currentReplays(
-      ctx,
-      reruns.map(({ replay }) => replay),
-    );
+    const replays = await currentReplays(ctx, reruns);
     const recorded = await ctx.db.$queryRaw<Recorded[]>`
       SELECT replay, attempt, succeeded, file FROM "Rerun"
       WHERE "runId" = ANY(${[...replays.values()].map(({ runId }) => runId)}::int[])`;

@@ -14,7 +14,7 @@ import type { ReleaseEntry, ReleaseInput } from './writer/input';
 
 const LONGEST_SNAPSHOT_MS = 24 * 3_600_000;
 
-interface Reading {
+interface SnapshotOptions {
   projectId: number;
   choices: ReleaseChoices;
   job: RunningJob;
@@ -22,13 +22,16 @@ interface Reading {
   passes: string[];
 }
 
-export interface Snapshot extends ReleaseInput {
+interface Snapshot extends ReleaseInput {
   /** The keys of the runs that have a final label. */
   labelledRuns: number[];
   masks: Mask[];
 }
 
-async function read(tx: Db, { projectId, choices, job, passes }: Reading): Promise<Snapshot> {
+async function read(
+  tx: Db,
+  { projectId, choices, job, passes }: SnapshotOptions,
+): Promise<Snapshot> {
   job.progress(0, null, 'Measuring agreement');
   const project = await loadProject(tx, projectId);
   const runs = await runSizes(tx, releasedSql(projectId));
@@ -76,13 +79,13 @@ async function read(tx: Db, { projectId, choices, job, passes }: Reading): Promi
   };
 }
 
-/** Lends the project as it stands at one moment, however much is submitted meanwhile. */
+/** Calls `use` with the project as it stands at one moment, however much is submitted meanwhile. */
 export function withSnapshot<T>(
-  reading: Reading,
+  options: SnapshotOptions,
   use: (snapshot: Snapshot) => Promise<T>,
 ): Promise<T> {
   return withTightHeap(() =>
-    db().$transaction(async (tx) => use(await read(tx, reading)), {
+    db().$transaction(async (tx) => use(await read(tx, options)), {
       isolationLevel: 'RepeatableRead',
       maxWait: 20_000,
       timeout: LONGEST_SNAPSHOT_MS,

@@ -13,7 +13,7 @@ import { withRedaction, type Mask, type Person } from './masking/masks';
 import { preview } from './masking/scan';
 
 /** The masks that a lead chose. The others follow from these, or from who the members are. */
-export const CHOSEN = { origin: { in: ['kind', 'typed', 'picked'] } };
+const CHOSEN = { origin: { in: ['kind', 'typed', 'picked'] } };
 
 function toMask({ origin, key, kind, value, keep }: Row.Mask): Mask {
   return {

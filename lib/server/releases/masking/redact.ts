@@ -59,8 +59,8 @@ function maskTaxonomy(taxonomy: Taxonomy, mask: Masker, maskId: Masker): Taxonom
   return { ...mapText(taxonomy, mask), id: maskId(taxonomy.id), classes };
 }
 
-export interface Redactor {
-  /** Whether nothing would be left of a value. */
+interface Redactor {
+  /** Whether the masks cover the whole of a value. */
   hides(found: Detection): boolean;
   entry(entry: ReleaseEntry): ReleaseEntry;
   facts(facts: ReleaseFacts): ReleaseFacts;

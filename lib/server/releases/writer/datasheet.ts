@@ -11,21 +11,25 @@ import type { ReleaseFacts } from './input';
 import type { Tally } from './tally';
 
 /** Users' text on one line, with nothing in it that Markdown or HTML would act on. */
-export function plain(text: string): string {
+function plain(text: string): string {
   return text
     .replace(/\s+/g, ' ')
     .trim()
     .replace(/[\\`*_[\]<>|~#$]|&(?=#?\w+;)/g, '\\$&');
 }
 
-export function table(head: string[], rows: (string | number)[][]): string {
-  const line = (cells: (string | number)[]): string =>
+type Cells = (string | number)[];
+
+/** A table with no rows is left out. */
+function table(head: string[], rows: Cells[]): string {
+  if (rows.length === 0) return '';
+  const line = (cells: Cells): string =>
     `| ${cells.map((cell) => plain(String(cell))).join(' | ')} |`;
   return [line(head), `|${' --- |'.repeat(head.length)}`, ...rows.map(line)].join('\n');
 }
 
 /** Joins the blocks that are present. */
-export function blocks(...parts: (string | false | undefined)[]): string {
+function blocks(...parts: (string | false | undefined)[]): string {
   return parts.filter(Boolean).join('\n\n');
 }
 
@@ -56,7 +60,7 @@ function cohortSection(title: string, summary: Summary): string {
   );
 }
 
-export function agreementSection(report: Report): string {
+function agreementSection(report: Report): string {
   const [only, ...more] = report.pooled;
   return blocks(
     '## Agreement',
@@ -77,6 +81,7 @@ function rate(count: number, of: number, whenEmpty: string): string {
 }
 
 function contents({ leftOut }: ReleaseFacts, { counts, classes, rated }: Tally): string {
+  const commonestClasses = [...classes].sort((a, b) => b[1] - a[1]);
   return blocks(
     '## Contents',
     table(
@@ -104,41 +109,22 @@ function contents({ leftOut }: ReleaseFacts, { counts, classes, rated }: Tally):
     leftOut.awaitingAdjudication > 0 &&
       `Both rates are out of final labels, so they can be too low: they leave out ${plural(leftOut.awaitingAdjudication, 'run')} awaiting adjudication, where every compound case waits until it is ruled on.`,
     'The decisive step is the earliest step at which, had it been different, the run would most plausibly have succeeded. Steps count from 1. A compound run has two or more steps that are each enough to fail it. The strict subset holds the decisive labels, less those that rest solely on reviews made with a model’s suggestion in view.',
-    counts.labels > 0 && table(['Verdict', 'Runs'], Object.entries(counts.verdicts).sort()),
-    classes.size > 0 &&
-      table(
-        ['Failure class', 'Runs'],
-        [...classes].sort((a, b) => b[1] - a[1]),
-      ),
+    table(['Verdict', 'Runs'], Object.entries(counts.verdicts).sort()),
+    table(['Failure class', 'Runs'], commonestClasses),
   );
 }
 
 function sources(tally: Tally): string {
-  const yesNo = (allowed: boolean): string => (allowed ? 'yes' : 'no');
+  const head = ['Source', 'Credit', 'Licence', 'Runs', 'Imported reviews'];
+  const rows = tally
+    .sources()
+    .map(({ name, credit, licence, runs, reviews, ...terms }) => [
+      ...[name, credit ?? 'not stated', licence ?? 'not stated', runs, reviews],
+      ...[terms.mayReshare, terms.mayTrain].map((allowed) => (allowed ? 'yes' : 'no')),
+    ]);
   return blocks(
     '## Sources and licences',
-    table(
-      [
-        'Source',
-        'Credit',
-        'Licence',
-        'Runs',
-        'Imported reviews',
-        'May be reshared',
-        'May be trained on',
-      ],
-      tally
-        .sources()
-        .map((source) => [
-          source.name,
-          source.credit ?? 'not stated',
-          source.licence ?? 'not stated',
-          source.runs,
-          source.reviews,
-          yesNo(source.mayReshare),
-          yesNo(source.mayTrain),
-        ]),
-    ),
+    table([...head, 'May be reshared', 'May be trained on'], rows),
     'A source that may not be reshared has its labels here without its traces, quotations or corrections, and a passage that a label copied from such a trace is replaced with […]. One that may not be trained on is absent from the training data.',
   );
 }
@@ -154,26 +140,16 @@ function recipeText(stored: unknown): string {
 }
 
 function sampling({ batches, leftOut, exclusions }: ReleaseFacts): string {
+  const drawn = batches.map(({ name, runs, recipe }) => [name, runs, recipeText(recipe)]);
+  const cells = ({ reason, runs }: { reason: string; runs: number }): Cells => [reason, runs];
   return blocks(
     '## Sampling',
-    batches.length > 0
-      ? table(
-          ['Batch', 'Runs drawn', 'Recipe'],
-          batches.map(({ name, runs, recipe }) => [name, runs, recipeText(recipe)]),
-        )
-      : 'No batch was drawn: runs were reviewed as they were imported.',
+    table(['Batch', 'Runs drawn', 'Recipe'], drawn) ||
+      'No batch was drawn: runs were reviewed as they were imported.',
     '## Exclusions',
     describeLeftOut(leftOut),
-    leftOutRows(leftOut).length > 0 &&
-      table(
-        ['Reason', 'Runs'],
-        leftOutRows(leftOut).map(({ reason, runs }) => [reason, runs]),
-      ),
-    exclusions.length > 0 &&
-      table(
-        ['Reason given for excluding', 'Runs'],
-        exclusions.map(({ reason, runs }) => [reason, runs]),
-      ),
+    table(['Reason', 'Runs'], leftOutRows(leftOut).map(cells)),
+    table(['Reason given for excluding', 'Runs'], exclusions.map(cells)),
   );
 }
 

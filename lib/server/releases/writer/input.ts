@@ -49,17 +49,12 @@ export interface ReleaseInput {
   masks?: Mask[];
 }
 
-export function isStrict(final: Label | null): boolean {
-  return final?.verdict === 'decisive' && !final.assisted;
-}
+/** The strict subset holds the decisive labels that do not rest solely on assisted reviews. */
+export const isStrict = (final: Label | null): boolean =>
+  final?.verdict === 'decisive' && !final.assisted;
 
-export function mayReshare(source: Source): boolean {
-  return source.mayReshare !== false;
-}
-
-export function mayTrain(source: Source): boolean {
-  return source.mayTrain !== false;
-}
+export const mayReshare = (source: Source): boolean => source.mayReshare !== false;
+export const mayTrain = (source: Source): boolean => source.mayTrain !== false;
 
 /** Writes one view of a release as its runs go by. */
 export interface Exporter {

@@ -57,7 +57,7 @@ export const trailLayout =
     return { trace_id: run.sourceId, errors, scores, assisted: final.assisted ?? false };
   };
 
-/** Both layouts want a file a run. A tar with fixed times is one file and the same on any machine. */
+/** Both layouts have one file for each run. They go in a tar, whose times are fixed to keep its bytes. */
 export async function layoutExporter(
   folder: FolderWriter,
   name: string,

@@ -1,6 +1,5 @@
 import type { Correction } from '@/lib/core/labels/answer';
 import type { Label } from '@/lib/core/labels/label';
-import type { Run } from '@/lib/core/trace/run';
 import type { Part, Step } from '@/lib/core/trace/step';
 import { partText } from '@/lib/core/trace/text';
 import { sha256 } from '@/lib/formats/release/folder';
@@ -12,12 +11,12 @@ export function decisiveCorrection(label: Label | null): Correction | null {
   return correction && correction.step === label?.steps[0] ? correction : null;
 }
 
-/** Names one counterfactual, so that an outcome is never credited to a later, different correction. */
+/** Names a run with one particular correction, so that an outcome is never credited to a later, different correction. */
 export function replayId(run: string, { step, part, text }: Correction): string {
   return `${run}-${sha256(JSON.stringify([step, part, text])).slice(0, 12)}`;
 }
 
-export interface CorrectedRun {
+interface CorrectedRun {
   /** The steps before the decisive one. */
   before: Step[];
   original: Step;
@@ -49,31 +48,22 @@ export function applyCorrection(steps: Step[], correction: Correction): Correcte
   };
 }
 
-/** A run up to its decisive step, corrected, with what a harness needs to carry on from there. */
-export function replayLine(
-  run: Omit<Run, 'labels'>,
-  final: Label | null,
-  id?: string,
-): object | null {
-  const correction = decisiveCorrection(final);
+/**
+ * A run up to its decisive step, corrected, with what a harness needs to carry on from there. Its
+ * id comes from the correction before masking, so that outcomes of a masked replay still match.
+ */
+export function replayLine(original: ReleaseEntry, { run, final }: ReleaseEntry): object | null {
+  const [stored, correction] = [decisiveCorrection(original.final), decisiveCorrection(final)];
   const applied = correction && applyCorrection(run.steps, correction);
-  if (!correction || !applied) return null;
+  if (!stored || !correction || !applied) return null;
   const { sourceId, task, taskId, trial, benchmark, model, agent, versions, tools } = run;
   return {
     formatVersion: 1,
-    replay: id ?? replayId(run.id, correction),
+    replay: replayId(run.id, stored),
     run: run.id,
     ...{ sourceId, task, taskId, trial, benchmark, model, agent, versions, tools },
     step: correction.step,
     assisted: final?.assisted ?? false,
     steps: [...applied.before, applied.corrected],
   };
-}
-
-/** The id is that of the correction as stored, so outcomes of a redacted replay still match. */
-export function redactedReplayLine(original: ReleaseEntry, redacted: ReleaseEntry): object | null {
-  const correction = decisiveCorrection(original.final);
-  return (
-    correction && replayLine(redacted.run, redacted.final, replayId(original.run.id, correction))
-  );
 }

@@ -10,7 +10,7 @@ function traceDigest({ id, sourceId, task, ...rest }: ReleaseEntry['run'], taskI
   return sha256(JSON.stringify({ id, sourceId, task, taskId, ...rest })).slice(0, 32);
 }
 
-/** The release proper. Parsing each line fixes its key order and drops any field not in the schema. */
+/** The main files of a release. Parsing each line fixes its key order and drops any field not in the schema. */
 export async function jsonLinesExporter(folder: FolderWriter): Promise<Exporter> {
   for (const [name, schema] of Object.entries(LINE_SCHEMAS)) {
     await folder.text(`${name}.jsonl`, '');
@@ -29,13 +29,8 @@ export async function jsonLinesExporter(folder: FolderWriter): Promise<Exporter>
       const label = final && { ...final, kind: 'final', assisted: final.assisted ?? false };
       if (!withheld) {
         const labels = label ? [labelSchema.parse(label)] : [];
-        await write('runs', {
-          ...run,
-          ...placement,
-          labels,
-          strict,
-          redacted: redacted || undefined,
-        });
+        const marks = { strict, redacted: redacted || undefined };
+        await write('runs', { ...run, ...placement, labels, ...marks });
       }
       await write('splits', {
         run: run.id,
@@ -48,10 +43,8 @@ export async function jsonLinesExporter(folder: FolderWriter): Promise<Exporter>
         traceDigest: withheld ? undefined : traceDigest(run, placement.taskId),
       });
       if (label) await write('labels', { ...label, run: run.id, strict });
-      for (const review of reviews)
-        await write('reviews', { ...review, run: run.id, kind: 'review' });
-      for (const ruling of rulings)
-        await write('rulings', { ...ruling, run: run.id, kind: 'ruling' });
+      for (const each of reviews) await write('reviews', { ...each, run: run.id, kind: 'review' });
+      for (const each of rulings) await write('rulings', { ...each, run: run.id, kind: 'ruling' });
     },
   };
 }

@@ -1,11 +1,11 @@
 import { fileWriter, ParquetWriter, schemaFromColumnData } from 'hyparquet-writer';
-import { csvLine, type CsvCell } from '@/lib/core/csv';
+import { toCsv, type CsvCell } from '@/lib/core/csv';
 import { labelSchema } from '@/lib/core/labels/label';
 import type { Split } from '@/lib/core/release/splits';
 import type { FolderWriter } from '@/lib/formats/release/folder';
 import { isStrict, mayReshare, mayTrain, type Exporter, type ReleaseEntry } from './input';
 
-export interface Column {
+interface Column {
   name: string;
   type: 'STRING' | 'INT32' | 'DOUBLE' | 'BOOLEAN';
   description: string;
@@ -23,7 +23,7 @@ const typed =
 const [text, integer, flag] = [typed('STRING'), typed('INT32'), typed('BOOLEAN')];
 
 /** One row a run, for tables: the spreadsheet has these, and Parquet adds the trace. */
-export const LABEL_COLUMNS: Column[] = [
+const LABEL_COLUMNS: Column[] = [
   text('id', 'The id of the run.', ({ run }) => run.id),
   text('source', 'The data set or harness.', ({ run }) => run.source.name),
   text('source_id', "The source's name for the run.", ({ run }) => run.sourceId),
@@ -73,13 +73,13 @@ export const PARQUET_COLUMNS: Column[] = [
   ),
 ];
 
-const FILE = 'exports/labels.csv';
+const CSV_FILE = 'exports/labels.csv';
 
 export async function csvExporter(folder: FolderWriter): Promise<Exporter> {
-  await folder.text(FILE, csvLine(LABEL_COLUMNS.map((column) => column.name)));
+  await folder.text(CSV_FILE, toCsv([LABEL_COLUMNS.map((column) => column.name)]));
   return {
     add: (entry, stepRefs) =>
-      folder.text(FILE, csvLine(LABEL_COLUMNS.map((column) => column.value(entry, stepRefs)))),
+      folder.text(CSV_FILE, toCsv([LABEL_COLUMNS.map((column) => column.value(entry, stepRefs))])),
   };
 }
 

@@ -13,12 +13,12 @@ import { isStrict, mayReshare, mayTrain, type ReleaseEntry, type ReleaseFacts } 
 const PUBLIC_LABEL_SETS = [AGENT_ERROR_BENCH, AGENTRX, TRAIL, WHO_AND_WHEN];
 
 /** A project keeps terms only for sources of runs, so a data set that gave labels alone needs these. */
-export function labelSource(name: string): Source {
+function labelSource(name: string): Source {
   return PUBLIC_LABEL_SETS.find((source) => source.name === name) ?? { name };
 }
 
 /** The data sets whose work a label holds: its own, and those credited in its findings. */
-export function dataSetsIn({ origin, source, findings }: Label): string[] {
+function dataSetsIn({ origin, source, findings }: Label): string[] {
   const credited = findings.flatMap(({ credit }) =>
     credit?.startsWith('imported:') ? nameInKey(credit) : [],
   );
@@ -52,7 +52,7 @@ export class Tally {
   };
   readonly classes = new Map<string, number>();
   readonly reviewsByGuideline: Record<string, number> = {};
-  /** Final labels without those of controls, which would thin both rates. */
+  /** Final labels without those of controls, which would lower the compound and adjudication rates. */
   readonly rated = { labels: 0, compound: 0, settledHere: 0, ruled: 0 };
   assistedReviews = 0;
   private readonly bySource = new Map<string, ReleaseSource>();

@@ -299,3 +299,22 @@ describe('a release', () => {
     });
   });
 });
+
+it('says in its label, manifest and datasheet that a ruling is unconfirmed', async () => {
+  const entry = releaseEntry('a');
+  entry.final!.basis = 'unconfirmed';
+  const marks = { consensus: false, superseded: false, unconfirmed: true };
+  entry.rulings = [{ ...entry.reviews[0]!, rationale: 'Why.', ...marks }];
+  const release = await writtenRelease(releaseInput([entry, releaseEntry('b')]));
+
+  expect(await release.lines('labels.jsonl')).toMatchObject([
+    { basis: 'unconfirmed' },
+    { basis: 'single' },
+  ]);
+  expect(await release.lines('rulings.jsonl')).toMatchObject([marks]);
+  expect(release.manifest.counts.bases).toEqual({ unconfirmed: 1, single: 1 });
+  expect(release.manifest.warnings).toEqual([expect.stringMatching(/^On 1 run .* ruled alone/)]);
+  const datasheet = await release.text('README.md');
+  expect(datasheet).toContain('| Ruling by one of its reviewers, with nobody to confirm it | 1 |');
+  expect(datasheet).toContain('| Adjudication rate | 50.0% (1 of 2) |');
+});

@@ -20,13 +20,13 @@ import { croissant, datasetCardHeader } from './catalogue';
 import { datasheet } from './datasheet';
 import { mayReshare, type Exporter, type ReleaseFacts, type ReleaseInput } from './input';
 import { layoutExporter, trailLayout, whoAndWhenLayout } from './layouts';
-import { redactedReplayLine } from './replay';
+import { replayLine } from './replay';
 import { imagesExporter, jsonLinesExporter } from './runs-and-labels';
 import { csvExporter, parquetExporter } from './tables';
 import { Tally } from './tally';
 import { trainingExporter } from './training';
 
-export interface WrittenRelease {
+interface WrittenRelease {
   manifest: Manifest;
   /** What the scan still finds after redaction. For the lead; the release does not point at it. */
   unredacted: ScanHit[];
@@ -64,7 +64,7 @@ async function describeFiles(folder: FolderWriter, known: ReleaseFile[]): Promis
 }
 
 /** Adds the documents that describe the data files, and the manifest over them all. */
-async function seal(
+async function writeDocuments(
   folder: FolderWriter,
   facts: ReleaseFacts,
   tally: Tally,
@@ -127,7 +127,7 @@ export async function writeRelease(
       remaining.add(entry);
       for (const exporter of exporters) await exporter.add(entry, stepRefs);
 
-      const replay = redactedReplayLine(original, entry);
+      const replay = replayLine(original, entry);
       if (replay) await folder.line('exports/replay.jsonl', replay);
     }
   } catch (error) {
@@ -135,14 +135,13 @@ export async function writeRelease(
     throw error;
   }
   await Promise.all(exporters.map((exporter) => exporter.close?.()));
-  if (tally.counts.runs === 0) throw nothingToRelease(facts);
+  if (tally.counts.runs === 0) {
+    const why = 'There is nothing to release: no run has a final label or succeeded.';
+    throw new Refusal('invalid', `${why} ${describeLeftOut(facts.leftOut)}`);
+  }
 
   tally.counts.images = images.written.size;
-  const manifest = await seal(folder, facts, tally, warningsFor(facts, tally, images.missing.size));
+  const warnings = warningsFor(facts, tally, images.missing.size);
+  const manifest = await writeDocuments(folder, facts, tally, warnings);
   return { manifest, unredacted: remaining.hits(), masks };
-}
-
-function nothingToRelease({ leftOut }: ReleaseFacts): Refusal {
-  const why = 'There is nothing to release: no run has a final label or succeeded.';
-  return new Refusal('invalid', `${why} ${describeLeftOut(leftOut)}`);
 }
