@@ -21,7 +21,7 @@ import { writeReleaseToFolder } from '../releases/cut-release';
 import { reopenRun } from '../rulings';
 import { runJobNow } from '../serve/run-job-now';
 import * as evaluations from '.';
-import { evaluationJob } from './evaluation-job';
+import { evaluationJob } from './start-evaluation';
 
 afterEach(() => void vi.unstubAllEnvs());
 

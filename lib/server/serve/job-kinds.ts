@@ -1,5 +1,5 @@
 import { proposalJob } from '../diagnosis/constraints';
-import { evaluationJob } from '../evaluations/evaluation-job';
+import { evaluationJob } from '../evaluations/start-evaluation';
 import { closeSilentRuns } from '../imports/live/freeze';
 import { importJob, previewJob } from '../imports/start-import';
 import { clearAbandonedUploads } from '../imports/uploads';
