@@ -30,7 +30,7 @@ export type LuckFlag = z.infer<typeof luckFlagSchema>;
 export const correctionSchema = z.object({
   step: field(stepNumberSchema, { holds: 'steps' }),
   part: field(z.number().int().min(0), { holds: 'structure' }),
-  text: field(z.string(), { holds: 'prose' }),
+  text: field(z.string(), { holds: 'prose', wording: 'rewrite' }),
 });
 export type Correction = z.infer<typeof correctionSchema>;
 
@@ -48,9 +48,13 @@ const answerDetails = {
   /** The id of the taxonomy that `failureClass` and the findings' categories belong to. */
   taxonomy: field(z.string().optional(), { holds: 'structure' }),
   /** The class as the source spelled it. */
-  sourceClass: field(z.string().optional(), { holds: 'prose', asked: 'never' }),
+  sourceClass: field(z.string().optional(), { holds: 'prose', wording: 'name', asked: 'never' }),
   /** The responsible actor. */
-  actor: field(z.string().optional(), { holds: 'prose', applies: ({ steps }) => steps.length > 0 }),
+  actor: field(z.string().optional(), {
+    holds: 'prose',
+    wording: 'name',
+    applies: ({ steps }) => steps.length > 0,
+  }),
   /** What should have happened at the step. */
   shouldHave: field(z.string().optional(), {
     holds: 'prose',

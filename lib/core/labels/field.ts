@@ -26,6 +26,11 @@ export interface FieldRule {
    */
   holds: 'prose' | 'structure' | 'steps' | 'fields';
   /**
+   * Prose that is not in the writer's own words: the `name` of a party or a class, a `quotation`
+   * from the trace, or a `rewrite` of a step. A release masks all prose, but checks these less.
+   */
+  wording?: 'name' | 'quotation' | 'rewrite';
+  /**
    * When the form offers it empty: with an optional part, or never. Absent means always. A field
    * that holds something is shown whether or not it is asked for, so that nothing is dropped.
    */
@@ -36,12 +41,12 @@ export interface FieldRule {
   written?: boolean;
 }
 
-const rules = new WeakMap<z.ZodType, FieldRule>();
+const rules = z.registry<FieldRule>();
 
 /** A schema that carries its rule. It is a copy, since fields share schemas. */
 export function field<T extends z.ZodType>(schema: T, rule: FieldRule): T {
   const copy = schema.clone(schema.def);
-  rules.set(copy, rule);
+  rules.add(copy, rule);
   return copy;
 }
 

@@ -6,7 +6,7 @@ export const levelSchema = z.enum(['low', 'medium', 'high']);
 export type Level = z.infer<typeof levelSchema>;
 
 export const evidenceSchema = z.object({
-  quote: field(z.string(), { holds: 'prose' }),
+  quote: field(z.string(), { holds: 'prose', wording: 'quotation' }),
   /** The step quoted, when it is not the finding's own. */
   step: field(stepNumberSchema.optional(), { holds: 'steps' }),
   /** Index into the step's parts. With the offsets, absent when the quote has no known place. */
@@ -21,12 +21,12 @@ export type Evidence = z.infer<typeof evidenceSchema>;
 export const findingSchema = z.object({
   step: field(stepNumberSchema, { holds: 'steps' }),
   /** A class id in the label's taxonomy, or the source's own text where no class matches. */
-  category: field(z.string().optional(), { holds: 'prose' }),
+  category: field(z.string().optional(), { holds: 'prose', wording: 'name' }),
   /** The category as the source spelled it. */
-  sourceCategory: field(z.string().optional(), { holds: 'prose', asked: 'never' }),
+  sourceCategory: field(z.string().optional(), { holds: 'prose', wording: 'name', asked: 'never' }),
   impact: field(levelSchema.optional(), { holds: 'structure' }),
   description: field(z.string().optional(), { holds: 'prose' }),
-  actor: field(z.string().optional(), { holds: 'prose', asked: 'never' }),
+  actor: field(z.string().optional(), { holds: 'prose', wording: 'name', asked: 'never' }),
   evidence: field(z.array(evidenceSchema).optional(), { holds: 'fields' }),
   severity: field(z.enum(['minor', 'critical']).optional(), {
     holds: 'structure',

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { field } from '@/lib/core/labels/field';
 import { labelSchema } from '@/lib/core/labels/label';
 import { placementSchema } from '@/lib/core/release/splits';
 import { runSchema } from '@/lib/core/trace/run';
@@ -8,6 +9,7 @@ const strict = z
   .boolean()
   .describe('The final label is decisive and does not rest solely on assisted reviews.');
 const assisted = z.boolean().describe("Made with a model's suggestion in view.");
+const code = field(z.string().optional(), { holds: 'structure' });
 
 export const runLineSchema = runSchema.extend({
   ...placementSchema.shape,
@@ -34,7 +36,7 @@ export const labelLineSchema = z.object({
   run,
   ...labelSchema.shape,
   assisted,
-  basis: basisSchema.describe('How the label was settled.'),
+  basis: field(basisSchema, { holds: 'structure' }).describe('How the label was settled.'),
   strict,
 });
 
@@ -42,7 +44,7 @@ export const reviewLineSchema = z.object({
   run,
   ...labelSchema.shape,
   assisted,
-  purpose: z.string().optional().describe('Why it was asked for, if not as an ordinary review.'),
+  purpose: code.describe('Why it was asked for, if not as an ordinary review.'),
   guidelineVersion: z.number().int().optional(),
 });
 export type ReviewLine = z.infer<typeof reviewLineSchema>;
@@ -58,7 +60,7 @@ export const rulingLineSchema = z.object({
     .optional()
     .describe('Made by a reviewer of the run, with nobody to confirm it.'),
   superseded: z.boolean().describe('The run was reopened after this ruling.'),
-  disputeKind: z.string().optional(),
+  disputeKind: code,
 });
 export type RulingLine = z.infer<typeof rulingLineSchema>;
 

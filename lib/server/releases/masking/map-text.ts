@@ -1,17 +1,17 @@
-/** Fields that hold an id or one of a fixed set of words: masking them would break the format. */
-const STRUCTURAL = new Set(
-  (
-    'id digest mediaType type role outcome split verdict origin kind basis confidence impact ' +
-    'severity luck annotator credit failureClass taxonomy purpose disputeKind'
-  ).split(' '),
-);
+import { z } from 'zod';
+import { fieldsOf, type FieldRule } from '@/lib/core/labels/field';
+import { labelLineSchema, reviewLineSchema, rulingLineSchema } from '@/lib/formats/release/lines';
+
+/** Fields of runs and taxonomies that hold an id or a fixed word. Masks would break the format. */
+const STRUCTURAL = new Set(['id', 'digest', 'mediaType', 'type', 'role', 'outcome', 'split']);
 
 /** Fields whose keys and values are all the source's own. */
-const FREE_FORM = new Set(['metadata', 'parameters', 'versions', 'scores', 'recipe']);
+const FREE_FORM = new Set(['metadata', 'parameters', 'versions', 'recipe']);
 
+/** `key` names the field that holds the text. It is empty when the text is itself a key. */
 type Change = (text: string, key: string) => string;
 
-/** A copy of JSON data with `change` applied to all the text that people or agents wrote. */
+/** A copy of a run or a project's facts, with `change` applied to all the text that people or agents wrote. */
 export function mapText<T>(value: T, change: Change, key = '', freeField?: string): T {
   if (typeof value === 'string') return change(value, key) as T;
   if (typeof value === 'number' && freeField === 'metadata') {
@@ -43,10 +43,31 @@ export function textsOf(value: unknown, keys?: Set<string>): string[] {
   return texts;
 }
 
-/** A pattern for any of the texts, exactly as given, the longest first. */
-export function anyOf(texts: string[]): string {
-  return texts
-    .toSorted((a, b) => b.length - a.length)
-    .map((text) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'))
-    .join('|');
+const RELEASED_LABEL = z.object({
+  ...labelLineSchema.shape,
+  ...reviewLineSchema.shape,
+  ...rulingLineSchema.shape,
+});
+
+/**
+ * A copy of a label with `change` applied to its prose. The schema says what each field holds, and
+ * one that it says nothing about counts as prose, so that a new field cannot escape a mask.
+ */
+export function mapLabelText<T extends object>(
+  label: T,
+  change: (text: string, key: string, wording: FieldRule['wording']) => string,
+  schema: z.ZodObject = RELEASED_LABEL,
+): T {
+  const fields = fieldsOf(schema);
+  const changed = Object.entries(label).map(([name, value]) => {
+    const { holds, wording, inner } = fields.find((field) => field.name === name) ?? {};
+    if (!value || holds === 'structure' || holds === 'steps') return [name, value];
+    if (inner) {
+      const within = (item: object): object => mapLabelText(item, change, inner);
+      return [name, Array.isArray(value) ? value.map(within) : within(value)];
+    }
+    const prose: Change = (text, key) => change(text, key, key ? wording : 'name');
+    return [name, mapText(value, prose, name, 'label')];
+  });
+  return Object.fromEntries(changed) as T;
 }

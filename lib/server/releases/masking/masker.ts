@@ -1,5 +1,20 @@
-import { anyOf } from './map-text';
-import { fold, folded, readings, type Reading, type Span } from './spellings';
+import {
+  fold,
+  folded,
+  readings,
+  replaceSpans,
+  spansOf,
+  type Reading,
+  type Span,
+} from './spellings';
+
+/** A pattern for any of the texts, exactly as given, the longest first. */
+function anyOf(texts: string[]): string {
+  return texts
+    .toSorted((a, b) => b.length - a.length)
+    .map((text) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'))
+    .join('|');
+}
 
 export const isFullName = (name: string): boolean => /\S\s+\S/.test(name);
 
@@ -35,21 +50,7 @@ function valuePatterns(values: string[]): RegExp[] {
 }
 
 function spansIn({ text, inOriginal }: Reading, patterns: RegExp[]): Span[] {
-  return patterns
-    .flatMap((pattern) => [...text.matchAll(pattern)])
-    .map(({ 0: match, index }) => inOriginal([index, index + match.length]));
-}
-
-/** One block for each code point, so that offsets into the text still hold. */
-function blockOut(text: string, spans: Span[]): string {
-  let masked = '';
-  let done = 0;
-  for (const [from, to] of spans.sort((a, b) => a[0] - b[0])) {
-    const [start, end] = [Math.max(from, done), Math.max(to, done)];
-    masked += text.slice(done, start) + '█'.repeat([...text.slice(start, end)].length);
-    done = end;
-  }
-  return done ? masked + text.slice(done) : text;
+  return patterns.flatMap((pattern) => spansOf(text, pattern)).map(inOriginal);
 }
 
 /** Masks each value wherever it stands and however it is spelled, and each name as whole words. */
@@ -57,12 +58,12 @@ export function createMasker(values: string[], names: string[] = []): Masker {
   if (values.length + names.length === 0) return (text) => text;
   const anyCase = [...valuePatterns(values), ...namePatterns(names.filter(isFullName).map(fold))];
   const exact = namePatterns(names.filter((name) => !isFullName(name)));
-  return (text) =>
-    blockOut(
-      text,
-      readings(text).flatMap((reading) => [
-        ...spansIn(folded(reading), anyCase),
-        ...spansIn(reading, exact),
-      ]),
-    );
+  return (text) => {
+    const spans = readings(text).flatMap((reading) => [
+      ...spansIn(folded(reading), anyCase),
+      ...spansIn(reading, exact),
+    ]);
+    // One block for each code point, so that offsets into the text still hold.
+    return replaceSpans(text, spans, (hidden) => '█'.repeat([...hidden].length));
+  };
 }

@@ -1,11 +1,10 @@
-import type { Evidence } from '@/lib/core/labels/finding';
+import { findingSchema, type Evidence } from '@/lib/core/labels/finding';
 import type { Taxonomy } from '@/lib/core/labels/taxonomy';
-import type { Source } from '@/lib/core/trace/run';
 import type { Step } from '@/lib/core/trace/step';
 import { partText, stepText } from '@/lib/core/trace/text';
 import type { ReleaseEntry, ReleaseFacts } from '../writer/input';
 import type { Detection } from './detect';
-import { mapText } from './map-text';
+import { mapLabelText, mapText } from './map-text';
 import { createMasker, type Masker } from './masker';
 import { mapLabels } from './withhold';
 
@@ -29,10 +28,6 @@ function requote(evidence: Evidence, before?: Step, after?: Step): Evidence {
     return { ...evidence, quote };
   }
   return evidence;
-}
-
-function maskSource(source: Source, mask: Masker): Source {
-  return { ...mapText(source, mask), credit: source.credit && mask(source.credit) };
 }
 
 /** A pseudonym stays whole, since it joins a finding to its review. */
@@ -90,23 +85,23 @@ export function createRedactor(chosen: Detection[]): Redactor {
     facts: ({ notes, guideline, batches, exclusions, taxonomies, ...rest }) => ({
       ...rest,
       project: inTraces(rest.project),
-      sources: rest.sources.map((source) => maskSource(source, inTraces)),
+      sources: mapText(rest.sources, inTraces),
       taxonomies: taxonomies.map((taxonomy) => maskTaxonomy(taxonomy, inLabels, maskId)),
       ...mapText({ notes, guideline, batches, exclusions }, inLabels),
     }),
     entry(entry) {
       if (chosen.length === 0) return entry;
       let redacted = false;
-      const run = mapText(entry.run, (text) => {
+      const run = mapText(entry.run, (text, key) => {
         const masked = inTraces(text);
-        redacted ||= masked !== text;
+        // A masked credit leaves the trace itself as it was.
+        redacted ||= masked !== text && !(key === 'credit' && text === entry.run.source.credit);
         return masked;
       });
-      run.source = maskSource(entry.run.source, inTraces);
       const placement = mapText(entry.placement, inTraces);
       return mapLabels({ ...entry, run, placement, redacted }, (label) => {
         const findings = label.findings.map((finding) => ({
-          ...mapText(finding, inLabels),
+          ...mapLabelText(finding, inLabels, findingSchema),
           category: finding.category && maskId(finding.category),
           credit: maskCredit(finding.credit, inTraces),
           evidence: finding.evidence?.map((evidence) => {
@@ -120,7 +115,7 @@ export function createRedactor(chosen: Detection[]): Redactor {
           text: maskCopy(label.correction.text, run.steps),
         };
         return {
-          ...mapText(label, inLabels),
+          ...mapLabelText(label, inLabels),
           failureClass: label.failureClass && maskId(label.failureClass),
           taxonomy: label.taxonomy && maskId(label.taxonomy),
           findings,

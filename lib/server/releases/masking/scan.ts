@@ -6,7 +6,7 @@ import {
   type ReleaseInput,
 } from '../writer/input';
 import { detect, type Detection } from './detect';
-import { mapText } from './map-text';
+import { mapLabelText, mapText } from './map-text';
 import { namePatterns } from './masker';
 import {
   distinctMasks,
@@ -24,10 +24,11 @@ import { withholdTrace } from './withhold';
 type Place = ScanHit['places'][number];
 
 const PLACES_SHOWN = 3;
-const PROSE = new Set(['shouldHave', 'reason', 'description', 'rationale', 'notes', 'name']);
+/** The fields of a project's facts in which the team writes freely. */
+const TEAM_PROSE = new Set(['notes', 'reason', 'name', 'description']);
 const SECRET_KEY = /(passw(or)?d|secret|key|token)$/i;
 
-/** Enough of a value to know it by. */
+/** Enough of a value to recognise it, without showing a whole secret. */
 export function preview({ kind, value }: Detection): string {
   if (kind === 'email' || kind === 'name') return value;
   if (kind === 'private_key') return `${/^-+[A-Z ]+-+/.exec(value)?.[0]}…`;
@@ -37,8 +38,9 @@ export function preview({ kind, value }: Detection): string {
 /** Collects the distinct secrets, addresses and members' names in what a release would hold. */
 export class Scanner {
   private readonly found = new Map<string, { hit: ScanHit; lastRun: string }>();
+  /** For the guideline and corrections, in which a first name alone is seldom a member's. */
   private readonly names: RegExp[];
-  /** Colleagues call each other by one name. */
+  /** For the team's own words, since colleagues call each other by one name. */
   private readonly namesAndParts: RegExp[];
 
   constructor(private readonly people: Person[] = []) {
@@ -53,16 +55,28 @@ export class Scanner {
     const { project, notes, guideline, batches, exclusions, taxonomies } = facts;
     const terms = facts.sources.flatMap(({ name, credit, licence }) => [name, credit, licence]);
     const written = { project, terms, notes, guideline, batches, exclusions, taxonomies };
-    this.read(written, { run: '', sourceId: '', field: 'project' });
+    const place: Place = { run: '', sourceId: '', field: 'project' };
+    mapText(written, (text, key) => {
+      const names = key === 'text' ? this.names : TEAM_PROSE.has(key) ? this.namesAndParts : [];
+      return this.read(text, key, place, names);
+    });
   }
 
   add(entry: ReleaseEntry): void {
     const shared = mayReshare(entry.run.source) ? entry : withholdTrace(entry);
     const { steps, source, ...head } = shared.run;
     const place = { run: head.id, sourceId: head.sourceId };
-    this.read(head, { ...place, field: 'run' });
-    for (const step of steps) this.read(step, { ...place, field: 'step', step: step.number });
-    this.read([shared.final, shared.reviews, shared.rulings], { ...place, field: 'label' });
+    mapText(head, (text, key) => this.read(text, key, { ...place, field: 'run' }));
+    for (const step of steps) {
+      const inStep: Place = { ...place, field: 'step', step: step.number };
+      mapText(step, (text, key) => this.read(text, key, inStep));
+    }
+    for (const label of [shared.final ?? {}, ...shared.reviews, ...shared.rulings]) {
+      mapLabelText(label, (text, key, wording) => {
+        const names = wording === 'rewrite' ? this.names : wording ? [] : this.namesAndParts;
+        return this.read(text, key, { ...place, field: 'label' }, names);
+      });
+    }
   }
 
   /** The gravest kinds first, then the most frequent. */
@@ -93,24 +107,16 @@ export class Scanner {
     return new Set(hidden.map(([, { hit }]) => hit.id));
   }
 
-  private read(data: unknown, place: Place): void {
-    const byPeople = place.field === 'label' || place.field === 'project';
-    mapText(data, (text, key) => {
-      const withKey = SECRET_KEY.test(key) ? `${key}="${text}"` : text;
-      for (const detection of detect(withKey)) this.record(detection, place);
-      if (byPeople && PROSE.has(key)) this.readNames(text, this.namesAndParts, place);
-      // In the guideline or a correction, a first name is seldom a member's.
-      if (byPeople && key === 'text') this.readNames(text, this.names, place);
-      return text;
-    });
-  }
-
-  private readNames(text: string, patterns: RegExp[], place: Place): void {
+  /** Records what one text holds, and gives it back unchanged. */
+  private read(text: string, key: string, place: Place, names: RegExp[] = []): string {
+    const withKey = SECRET_KEY.test(key) ? `${key}="${text}"` : text;
+    for (const detection of detect(withKey)) this.record(detection, place);
     let rest = text;
-    for (const pattern of patterns) {
+    for (const pattern of names) {
       for (const [value] of rest.matchAll(pattern)) this.record({ kind: 'name', value }, place);
       rest = rest.replace(pattern, ' ');
     }
+    return text;
   }
 
   private record({ kind, value: slice }: Detection, place: Place): void {

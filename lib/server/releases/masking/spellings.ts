@@ -2,7 +2,25 @@ import { decodeHTMLStrict } from 'entities/decode';
 
 export type Span = [start: number, end: number];
 
-/** A text read another way, which knows where each part of it stands in the original. */
+export function spansOf(text: string, pattern: RegExp): Span[] {
+  return [...text.matchAll(pattern)].map(({ 0: match, index }) => [index, index + match.length]);
+}
+
+/** Spans that overlap are replaced as one. */
+export function replaceSpans(text: string, spans: Span[], by: (part: string) => string): string {
+  const merged: Span[] = [];
+  for (const [start, end] of spans.toSorted((a, b) => a[0] - b[0])) {
+    const last = merged.at(-1);
+    if (last && start < last[1]) last[1] = Math.max(last[1], end);
+    else merged.push([start, end]);
+  }
+  const pieces = merged.map(
+    ([start, end], at) => text.slice(merged[at - 1]?.[1], start) + by(text.slice(start, end)),
+  );
+  return pieces.join('') + text.slice(merged.at(-1)?.[1]);
+}
+
+/** A decoded or simplified copy of a text, which can map a span back to the original. */
 export interface Reading {
   text: string;
   inOriginal(span: Span): Span;
@@ -10,8 +28,8 @@ export interface Reading {
 
 const asWritten = (text: string): Reading => ({ text, inOriginal: (span) => span });
 
-/** JSON inside JSON inside a URL inside a page is four. The limit bounds the work on any text. */
-const DEEPEST = 8;
+/** Escapes nest, as in JSON inside a URL inside a page. The limit bounds the work on any text. */
+const MOST_LAYERS = 8;
 
 /** One UTF-8 character as bytes that each follow `mark`, or else a single byte. */
 function bytesAfter(mark: string): string {
@@ -62,7 +80,7 @@ function editAt(edits: Edit[], position: number): Edit | undefined {
   return edits[low - 1];
 }
 
-/** What the unit at a position of the rewritten text was written as. */
+/** The span of the original that became the character at a position of the rewritten text. */
 function writtenAs(edits: Edit[], position: number): Span {
   const edit = editAt(edits, position);
   if (edit && position < edit.to[1]) return edit.from;
@@ -96,7 +114,7 @@ function rewrite(reading: Reading, pattern: RegExp, change: (match: string) => s
 export function readings(text: string): Reading[] {
   let last = asWritten(text);
   const all = [last];
-  while (all.length <= DEEPEST) {
+  while (all.length <= MOST_LAYERS) {
     const next = rewrite(last, ESCAPE, unescape);
     if (next === last) break;
     all.push((last = next));
@@ -109,11 +127,11 @@ export function decoded(text: string): Reading {
   return readings(text).at(-1) ?? asWritten(text);
 }
 
-const UNSEEN = /[\p{Default_Ignorable_Code_Point}\u0300-\u036f]/gu;
+const INVISIBLE_OR_ACCENT = /[\p{Default_Ignorable_Code_Point}\u0300-\u036f]/gu;
 
 function plainForm(character: string): string {
   const lower = character.normalize('NFKD').toLowerCase().toUpperCase().toLowerCase();
-  return lower.replace(UNSEEN, '').replace(/[‘’]/, "'").replace('‐', '-');
+  return lower.replace(INVISIBLE_OR_ACCENT, '').replace(/[‘’]/, "'").replace('‐', '-');
 }
 
 /** Without the differences of letter case, Unicode form, accents and invisible characters. */

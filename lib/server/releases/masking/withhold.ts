@@ -1,7 +1,7 @@
 import type { Label } from '@/lib/core/labels/label';
 import type { ReleaseEntry } from '../writer/input';
-import { mapText, textsOf } from './map-text';
-import { decoded, folded, type Span } from './spellings';
+import { mapLabelText, textsOf } from './map-text';
+import { decoded, folded, replaceSpans, spansOf, type Span } from './spellings';
 
 /** Fewer words than this in a row, with no quotation marks, are more often a common phrase. */
 const WORDS_IN_A_PASSAGE = 5;
@@ -37,48 +37,30 @@ function windows(words: Word[], length: number): Word[][] {
   return words.slice(length - 1).map((_, index) => words.slice(index, index + length));
 }
 
-/** An answer whole, and the names and numbers in a short one. */
-function tellingParts(answer: string): Word[][] {
+/** What would give a short answer away: the whole of it, and each name and number in it. */
+function revealingParts(answer: string): Word[][] {
   const words = wordsOf(answer);
   if (words.length === 0 || words.length > WORDS_IN_A_SHORT_ANSWER) return [];
-  const telling = words.filter(({ span }, index) => {
+  const revealing = words.filter(({ span }, index) => {
     const word = answer.slice(...span);
     return /\d/.test(word) || (/^\p{Lu}./u.test(word) && (index > 0 || word.length > 3));
   });
-  return [words, ...telling.map((word) => [word])];
-}
-
-function spansOf(text: string, pattern: RegExp): Span[] {
-  return [...text.matchAll(pattern)].map(({ 0: match, index }) => [index, index + match.length]);
+  return [words, ...revealing.map((word) => [word])];
 }
 
 const isInside = ({ span }: Word, [start, end]: Span): boolean =>
   span[0] >= start && span[1] <= end;
 
-function elide(text: string, passages: Word[][]): string {
-  const spans = passages.map((words): Span => [words[0]?.span[0] ?? 0, words.at(-1)?.span[1] ?? 0]);
-  let kept = '';
-  let done = 0;
-  for (const [start, end] of spans.sort((a, b) => a[0] - b[0])) {
-    if (start >= done) kept += `${text.slice(done, start)}[…]`;
-    done = Math.max(done, end);
-  }
-  return kept + text.slice(done);
-}
-
 /**
  * A function that replaces with "[…]" what a text takes from `originals`: a passage, anything in
  * quotation marks, or a figure. It also removes the `answers`, however short.
  */
-export function copiedPassageRemover(
-  originals: string[],
-  answers: string[],
-): (text: string) => string {
+function copiedPassageRemover(originals: string[], answers: string[]): (text: string) => string {
   const known = originals
     .map((text) => ` ${folded(decoded(text)).text.match(WORD)?.join(' ') ?? ''} `)
     .join('\n');
   const inOriginals = (words: Word[]): boolean => words.length > 0 && known.includes(phrase(words));
-  const parts = answers.flatMap(tellingParts);
+  const parts = answers.flatMap(revealingParts);
   const answerPhrases = new Set(parts.map(phrase));
   const answerLengths = [...new Set(parts.map(({ length }) => length))];
 
@@ -96,17 +78,14 @@ export function copiedPassageRemover(
       ...[...windows(words, WORDS_IN_A_PASSAGE), ...marked].filter(inOriginals),
       ...answered.filter((passage) => answerPhrases.has(phrase(passage))),
     ];
-    return elide(
-      text,
-      copied.filter((passage) => !namesSteps(passage)),
-    );
+    const spans = copied
+      .filter((passage) => !namesSteps(passage))
+      .map((passage): Span => [passage[0]?.span[0] ?? 0, passage.at(-1)?.span[1] ?? 0]);
+    return replaceSpans(text, spans, () => '[…]');
   };
 }
 
 const ANSWERS = new Set(['reference', 'finalAnswer', 'expected', 'actual']);
-
-/** Fields of a label that name a party or a class, which the trace may well name too. */
-const NAMING = new Set(['source', 'actor', 'sourceClass', 'category', 'sourceCategory', '']);
 
 /** Applies `change` to the final label, each review and each ruling. */
 export function mapLabels(
@@ -135,7 +114,8 @@ export function withholdTrace(entry: ReleaseEntry): ReleaseEntry {
   }));
   if (!bare.final) return bare;
   const removeCopied = copiedPassageRemover(textsOf(trace), textsOf(trace, ANSWERS));
+  // The name of a party or a class stays, though the trace may well hold it too.
   return mapLabels(bare, (label) =>
-    mapText(label, (text, key) => (NAMING.has(key) ? text : removeCopied(text))),
+    mapLabelText(label, (text, _, wording) => (wording === 'name' ? text : removeCopied(text))),
   );
 }
