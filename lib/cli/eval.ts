@@ -58,20 +58,20 @@ async function predictionsFromFiles(
   corpus: Corpus,
   flags: Flags,
 ): Promise<Record<string, Predictions>> {
-  const filed = new Map<string, Predictions>();
+  const fromFiles = new Map<string, Predictions>();
   for (const given of flags.predictions ?? []) {
     const [, named, file = given] = /^([\w.-]+)=(.+)$/.exec(given) ?? [];
     const stem = flags.predictions?.length === 1 ? 'predictions' : path.parse(file).name;
     const name = named ?? stem;
-    if (filed.has(name)) {
+    if (fromFiles.has(name)) {
       throw new Refusal('invalid', `Two predictions files are called ${name}. Use NAME=FILE.`);
     }
     const { stepBase } = readOptions(flags);
     const { predictions, rejected } = await readPredictions(file, corpus.runs, stepBase);
     reportProblems({ rejected, warnings: [], skipped: [] });
-    filed.set(name, predictions);
+    fromFiles.set(name, predictions);
   }
-  return Object.fromEntries(filed);
+  return Object.fromEntries(fromFiles);
 }
 
 function checkSaved(saved: ModelFile, { model, withReference }: EvaluateOptions): void {

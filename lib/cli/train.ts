@@ -27,8 +27,9 @@ function trainingCases(all: Case[], { allSplits }: Flags): Case[] {
   if (open.length < all.length) {
     say(`Held out ${plural(all.length - open.length, 'run')} of the validation and test splits.`);
   }
-  const barred = open.filter((item) => item.run.source.mayTrain === false).length;
-  if (barred) say(`warning: Left out ${plural(barred, 'run')} whose source forbids training.`);
+  const untrainable = open.filter((item) => item.run.source.mayTrain === false).length;
+  if (untrainable)
+    say(`warning: Left out ${plural(untrainable, 'run')} whose source forbids training.`);
   const cases = open.filter(isTrainable);
   if (cases.some((item) => item.truth.kind === 'decisive')) return cases;
   throw new Refusal('invalid', 'No run that may be trained on has a decisive label.');

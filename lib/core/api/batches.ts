@@ -46,7 +46,7 @@ export type Recipe = z.infer<typeof recipeSchema>;
 
 const previewSchema = z.object({
   recipe: recipeSchema,
-  /** Controls asked for that there are no successful runs for. */
+  /** How many of the controls asked for could not be added, for lack of successful runs. */
   controlsShort: z.number(),
   /** Reviews that the batch asks for, with any that are already in. */
   reviews: z.number(),

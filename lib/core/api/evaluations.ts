@@ -34,7 +34,7 @@ const evaluationSchema = z.object({
   options: evaluationOptionsSchema,
   job: jobSchema.nullable(),
   finished: z.boolean(),
-  /** Its figures follow from labels that the caller may not see yet. */
+  /** Its figures would reveal labels that the caller may not see yet. */
   blind: z.boolean(),
 });
 export type EvaluationView = z.infer<typeof evaluationSchema>;

@@ -108,7 +108,7 @@ const importSchema = importSummarySchema.extend({
   options: importOptionsSchema,
   preview: importPreviewSchema.nullable(),
   report: importReportSchema.nullable(),
-  /** Something that tells what a label says has been left out. */
+  /** Something has been left out because it would reveal a label. */
   withheld: z.boolean(),
   /** How many rows are left out of the preview's `landings` for that reason. */
   hiddenLandings: z.number(),
@@ -231,7 +231,10 @@ export const unblindImport = contract({
   whenArchived: true,
   input: onImport.extend({
     ...unblindField,
-    /** Open only where the labels of a few runs land, and give up only those runs. */
+    /**
+     * Show which steps the labels fall on for a few runs only, so that the caller stays blind to
+     * the rest.
+     */
     sample: z.boolean().default(false),
   }),
   output: importSchema,

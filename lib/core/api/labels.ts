@@ -8,7 +8,7 @@ import { contract, onRun, unblindField, runStateSchema } from './contract';
 export const shownReviewSchema = z.object({
   /** A, B and so on, in an order drawn at random for each run. */
   letter: z.string(),
-  /** Null wherever a ruling could still be made. */
+  /** Null while a ruling could still be made on the run. */
   by: z.string().nullable(),
   origin: originSchema,
   kind: z.enum(['standard', 'extra', 'calibration', 'late', 'trusted', 'findings']),

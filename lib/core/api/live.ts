@@ -31,7 +31,9 @@ export const liveEndingSchema = runSchema
 
 const [text, thought, call, result, image] = partSchema.options;
 
-/** Strict, because a misspelt field would otherwise lose what it holds without a word. */
+/**
+ * Unknown fields are refused. Otherwise the content of a misspelt field would be dropped silently.
+ */
 const sentStepSchema = z.strictObject({
   number: stepNumberSchema,
   role: roleSchema.optional(),
@@ -39,7 +41,7 @@ const sentStepSchema = z.strictObject({
   sourceRef: z.string().optional(),
   error: z.boolean().optional(),
   parent: stepNumberSchema.optional(),
-  /** Short for a first part of type `text`. */
+  /** Shorthand for a first part of type `text`. */
   text: z.string().optional(),
   parts: z
     .array(
@@ -69,7 +71,7 @@ const standing = z.object({
   stepCount: z.number(),
   /** The id of the project's run that it was last frozen as. */
   run: z.string().nullable(),
-  /** Why it makes no run. */
+  /** Why it could not be stored as a run. */
   problem: z.string().nullable(),
 });
 const replySchema = standing.extend(warningSchema.shape);
@@ -78,7 +80,7 @@ export type LiveReply = z.infer<typeof replySchema>;
 const liveRunSchema = standing.extend({
   task: z.string(),
   spanCount: z.number(),
-  /** Hidden with the warning, since it would give away a batch's controls. */
+  /** Hidden whenever the warning is, since it would reveal which runs of a batch are controls. */
   outcome: outcomeSchema.nullable(),
   closedBy: z.enum(['harness', 'silence']).nullable(),
   openedAt: z.string(),

@@ -58,7 +58,7 @@ export const claimDispute = contract({
   input: inProject.extend({
     run: z.string().max(200).optional(),
     reason: disputeReasonSchema.optional(),
-    /** Runs to pass over. */
+    /** Runs to skip. */
     except: z.array(z.string().max(200)).max(1000).default([]),
     /** The browser tab that asks. Disputes open in your other tabs are then kept. */
     tab: tabSchema.optional(),

@@ -5,7 +5,7 @@ import { issueCause, isTooBig } from '@/lib/core/constraints/parse';
 import { LANGUAGE_REFERENCE } from '@/lib/core/constraints/reference';
 import type { BlindRun } from '../method';
 import type { ModelClient } from '../model/client';
-import { clip, DATA_NOTICE, dataBlock, renderSteps, windowSteps } from '../model/prompt';
+import { clipToTokens, DATA_NOTICE, dataBlock, renderSteps, windowSteps } from '../model/prompt';
 
 const MOST_PROPOSED = 30;
 
@@ -31,10 +31,10 @@ export async function proposeConstraints(
   const { constraints: existing } = given.existing;
   const [opening = []] = windowSteps(given.run?.steps ?? [], room * 0.25).windows;
   const user = [
-    dataBlock('policy', [clip(given.policy, room * 0.25)]),
-    dataBlock('tool schemas', [clip(JSON.stringify(given.run?.tools ?? []), room * 0.15)]),
+    dataBlock('policy', [clipToTokens(given.policy, room * 0.25)]),
+    dataBlock('tool schemas', [clipToTokens(JSON.stringify(given.run?.tools ?? []), room * 0.15)]),
     dataBlock('existing constraints', [
-      clip(existing.map((one) => one.description).join('\n'), room * 0.05),
+      clipToTokens(existing.map((one) => one.description).join('\n'), room * 0.05),
     ]),
     renderSteps(opening),
   ].join('\n');

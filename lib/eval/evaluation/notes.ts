@@ -32,7 +32,7 @@ function sentences(...lines: (string | false | undefined)[]): string[] {
 
 type Facts = Omit<Report, 'notes' | 'warnings'>;
 
-export function methodNotes({ data, referenceGiven, model }: Facts, filed: string[]): string[] {
+export function methodNotes({ data, referenceGiven, model }: Facts, fromFiles: string[]): string[] {
   const leftOut = Object.entries(data.leftOut).map(([reason, runs]) => `${runs} (${reason})`);
   return sentences(
     `Strict accuracy counts the ${plural(data.decisive, 'run')} with a decisive label. An ` +
@@ -43,8 +43,8 @@ export function methodNotes({ data, referenceGiven, model }: Facts, filed: strin
     referenceGiven
       ? 'Methods were given the reference answer.'
       : 'No method saw a label, an outcome or a reference answer of a run it was scored on.',
-    filed.length > 0 &&
-      `That holds for the methods run here: what was seen in making ${filed.join(', ')} is unknown.`,
+    fromFiles.length > 0 &&
+      `That holds for the methods run here: what was seen in making ${fromFiles.join(', ')} is unknown.`,
     model !== null && `The model was ${model}.`,
   );
 }
@@ -57,9 +57,9 @@ function oneSidedBenchmarks(cases: Case[]): string[] {
         .filter(({ truth }) => truth.kind === kind)
         .map(({ run }) => run.benchmark ?? run.source.name),
     );
-  const [failed, fine] = [of('decisive'), of('successful')];
-  if (!failed.size || !fine.size) return [];
-  return [...failed, ...fine].filter((name) => failed.has(name) !== fine.has(name));
+  const [failed, succeeded] = [of('decisive'), of('successful')];
+  if (!failed.size || !succeeded.size) return [];
+  return [...failed, ...succeeded].filter((name) => failed.has(name) !== succeeded.has(name));
 }
 
 export function dataWarnings(
@@ -86,11 +86,11 @@ export function answerWarnings(name: string, report: MethodReport, items: Answer
   const first = items.find((item) => item.prediction.failure?.kind === 'unusable');
   const unanswered = items.reduce((sum, { prediction }) => sum + (prediction.unanswered ?? 0), 0);
   const counted = (kind: string) => {
-    const fine = items.filter(
+    const succeeded = items.filter(
       ({ truth, prediction }) => truth.kind === 'successful' && prediction.failure?.kind === kind,
     );
-    const except = `, except ${plural(fine.length, 'successful run')} left out of false attribution`;
-    return `counted as misses${fine.length ? except : ''}.`;
+    const except = `, except ${plural(succeeded.length, 'successful run')} left out of false attribution`;
+    return `counted as misses${succeeded.length ? except : ''}.`;
   };
   return sentences(
     first &&

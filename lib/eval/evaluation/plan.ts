@@ -81,13 +81,13 @@ export function planEvaluation(corpus: Corpus, options: PlanOptions): Plan {
   }
   if (saved) notes.push('The trained methods use a saved model, which saw none of these tasks.');
 
-  const barred = all.filter((item) => item.run.source.mayTrain === false).length;
+  const untrainable = all.filter((item) => item.run.source.mayTrain === false).length;
   const warnings = [
     ...(corpus.warnings ?? []),
     scope.length > cases.length &&
       `Left out ${plural(scope.length - cases.length, 'run')} of tasks that the model learnt from.`,
-    barred > 0 &&
-      `No method learnt from the ${plural(barred, 'run')} whose source forbids training.`,
+    untrainable > 0 &&
+      `No method learnt from the ${plural(untrainable, 'run')} whose source forbids training.`,
   ].filter((warning) => warning !== false);
   return { cases, folds, notes, warnings };
 }

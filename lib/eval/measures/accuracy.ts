@@ -131,7 +131,7 @@ export function humanAgreement(cases: Case[], seed: number): Report['humanAgreem
 export function leadTime(all: Answered[], seed: number): LeadTimePoint[] {
   if (!all.some((item) => item.prediction.commitments)) return [];
   const failed = decided(all);
-  const fine = all.filter(({ truth }) => truth.kind === 'successful');
+  const succeeded = all.filter(({ truth }) => truth.kind === 'successful');
   return THRESHOLDS.map((threshold, level) => {
     const runs = failed.map(({ run, group, truth, prediction }) => {
       const first = prediction.commitments?.[level];
@@ -146,7 +146,7 @@ export function leadTime(all: Answered[], seed: number): LeadTimePoint[] {
       exact: shareOf(runs, (run) => run.right, seed),
       lead: meanOf(runs, (run) => run.left, seed, NO_DECISIVE),
       leadWhenRight: meanOf(right, (run) => run.left, seed, 'no commitment was right'),
-      falseAlarms: shareOf(fine, alarmed, seed, NO_SUCCESSFUL),
+      falseAlarms: shareOf(succeeded, alarmed, seed, NO_SUCCESSFUL),
     };
   });
 }

@@ -2,7 +2,7 @@ import { hash32, stableFraction } from '@/lib/core/random';
 import type { Step } from '@/lib/core/trace/step';
 import { stepText } from '@/lib/core/trace/text';
 import { ABSTAIN, byScores, highestSoFar, type Method } from '../method';
-import { distinctTerms, ends } from './words';
+import { distinctTerms, startAndEnd } from './words';
 
 /** How far each value lies from the mean of those before it, in deviations (Welford's update). */
 function deviations(priorSpread: number): (value: number) => number {
@@ -25,13 +25,13 @@ const HALF_SCORE = 3;
 /** Scores each step from 0 to 1 against those before it. A result's score goes to its action. */
 function anomalyScorer(task: string): (step: Step) => { step: number; confidence: number } {
   let action: number | undefined;
-  const known = distinctTerms(ends(task, 4000));
+  const known = distinctTerms(startAndEnd(task, 4000));
   const texts = new Set<number>();
   const length = deviations(1);
   const novelty = deviations(0.3);
   return (step) => {
     const whole = stepText(step);
-    const text = ends(whole, 4000);
+    const text = startAndEnd(whole, 4000);
     const terms = distinctTerms(text);
     const [knownBefore, textsBefore] = [known.size, texts.size];
     for (const term of terms) known.add(term);

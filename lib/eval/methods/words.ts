@@ -2,7 +2,7 @@
  * The start and the end of a long text. A step can hold megabytes of output, and its ends are the
  * most informative part.
  */
-export function ends(text: string, most: number): string {
+export function startAndEnd(text: string, most: number): string {
   if (text.length <= most) return text;
   return `${text.slice(0, most * 0.75)}\n${text.slice(-most * 0.25)}`;
 }

@@ -31,7 +31,7 @@ export function dataBlock(name: string, values: unknown[]): string {
 }
 
 /** Keeps the start and the end of a text, which is where commands and their errors are. */
-export function clip(text: string, mostTokens: number): string {
+export function clipToTokens(text: string, mostTokens: number): string {
   let keep = text.length;
   let clipped = text;
   for (;;) {
@@ -50,7 +50,7 @@ export function showStep(step: Step, mostTokens = Infinity): ShownStep {
     step: step.number,
     actor: step.actor.slice(0, 80),
     ...(step.error && { error: true }),
-    text: clip(stepText(step), mostTokens),
+    text: clipToTokens(stepText(step), mostTokens),
   };
 }
 
@@ -67,10 +67,10 @@ export function renderTask(
   { task, reference }: { task: string; reference?: string },
   mostTokens = Infinity,
 ): string {
-  if (reference === undefined) return dataBlock('task', [clip(task, mostTokens)]);
+  if (reference === undefined) return dataBlock('task', [clipToTokens(task, mostTokens)]);
   return [
-    dataBlock('task', [clip(task, mostTokens / 2)]),
-    dataBlock('correct answer', [clip(reference, mostTokens / 2)]),
+    dataBlock('task', [clipToTokens(task, mostTokens / 2)]),
+    dataBlock('correct answer', [clipToTokens(reference, mostTokens / 2)]),
   ].join('\n');
 }
 

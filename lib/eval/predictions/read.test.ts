@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { toCsv } from '@/lib/core/csv';
 import { scratchFolder } from '@/test/support/release-input';
 import { evaluateRuns, labelledRun } from '@/test/support/scored-runs';
-import { predictionLines } from '../report/csv';
+import { predictionLines } from '../report/files';
 import { readPredictions } from './read';
 
 const runs = [labelledRun('a', 2), labelledRun('b', 3), labelledRun('c', null)];

@@ -2,7 +2,7 @@ import { schemaBreach } from '@/lib/core/constraints/json-schema';
 import type { CallFilter, Check, Pair } from '@/lib/core/constraints/language';
 import { compilePattern, MOST_MATCHED_LENGTH } from '@/lib/core/constraints/pattern';
 import { plural } from '@/lib/core/format';
-import { named } from '../rules/rule';
+import { inQuotes } from '../rules/rule';
 import { namesTool } from './history';
 import { evaluateValue, pairUp, toNumber, type Found, type Scope } from './values';
 
@@ -15,7 +15,7 @@ type Decided = Outcome | undefined;
 const patterns = new WeakMap<Check, ReturnType<typeof compilePattern>>();
 
 function shown({ value }: Found): string {
-  return typeof value === 'string' ? named(value) : String(value);
+  return typeof value === 'string' ? inQuotes(value) : String(value);
 }
 
 /** Holds when every item passes. `verbs` say how an item passes and how it fails. */

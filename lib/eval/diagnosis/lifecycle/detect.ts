@@ -5,7 +5,7 @@ import type { Call, ReadStep, Result } from '../events';
 import { identifiersOf, onlyReads, toolWords } from '../identifiers';
 import { quoteFrom, quoteSentence, type Place } from '../quote';
 import { quoteFailure } from '../rules/errors';
-import { named, type Breach } from '../rules/rule';
+import { inQuotes, type Breach } from '../rules/rule';
 
 /** An error as it is first seen, before the tracker knows whether it is repaired. */
 export type Detected = {
@@ -55,7 +55,7 @@ export function fromBreach({ violation, call, after }: Breach): Detected {
   const finding = violationFinding(violation);
   const { constraint, detail, description, impact } = violation;
   const isBuiltIn = Object.hasOwn(BUILT_IN, constraint);
-  const culprit = call ? `the call to ${named(call.tool)} broke a rule` : 'a rule was broken';
+  const culprit = call ? `the call to ${inQuotes(call.tool)} broke a rule` : 'a rule was broken';
   const advice = `${isBuiltIn ? clause(detail) : culprit}: ${clause(description)}`;
   if (after) {
     const isOutcome = constraint === 'success-after-error';
@@ -81,7 +81,7 @@ export function fromFailure(result: Result, lastAction?: Place): Detected {
   const outside = ENVIRONMENT.test(quote.quote);
   const action = outside ? undefined : (result.call ?? lastAction);
   const [onObject, onTool] = successKeys(result.tool, result.call);
-  const said = `${named(result.tool)} failed${quote.quote && ` with ${named(quote.quote)}`}`;
+  const said = `${inQuotes(result.tool)} failed${quote.quote && ` with ${inQuotes(quote.quote)}`}`;
   return {
     finding: {
       step: (action ?? result).step,

@@ -33,10 +33,10 @@ function isHighImpact({ finding }: Detected): boolean {
  * Higher for stronger evidence. The numbers are chosen by hand, and are not fitted probabilities.
  */
 function confidenceIn(thread: Thread, subgoal: number): number {
-  const grave = isHighImpact(thread.root);
-  if (thread.impactAt !== undefined) return grave ? 0.9 : 0.8;
+  const isHigh = isHighImpact(thread.root);
+  if (thread.impactAt !== undefined) return isHigh ? 0.9 : 0.8;
   const outlived = subgoal > thread.subgoal ? 1 : 0;
-  return (2 + Number(grave) + outlived + Math.min(thread.spreadTo.length, 3)) / 10;
+  return (2 + Number(isHigh) + outlived + Math.min(thread.spreadTo.length, 3)) / 10;
 }
 
 function findingsOf(thread: Thread, suspect?: Thread): Finding[] {

@@ -4,7 +4,7 @@ import type { RunStart } from '../../method';
 import type { Call } from '../events';
 import { identifiersOf, Vocabulary } from '../identifiers';
 import { quoteFrom } from '../quote';
-import { builtIn, named, type Breach, type Rule } from './rule';
+import { builtIn, inQuotes, type Breach, type Rule } from './rule';
 
 function breach(id: BuiltInId, call: Call, detail: string, wanted?: string): Breach[] {
   const quote = quoteFrom(call, wanted);
@@ -18,7 +18,7 @@ export function wellFormedCalls({ tools = [] }: RunStart): Rule {
   const tookJson = new Set<string>();
 
   function check(call: Call): Breach[] {
-    const tool = named(call.tool);
+    const tool = inQuotes(call.tool);
     if (schemas.size && !schemas.has(call.tool)) {
       return breach('unknown-tool', call, `There is no tool ${tool}.`);
     }
@@ -51,7 +51,7 @@ export function unseenIdentifiers({ task, tools = [] }: RunStart): Rule {
       }
       if (event.kind !== 'call') return [];
       const unseen = identifiersOf(event).filter((id) => !seen.holds(id));
-      const detail = `${unseen.slice(0, 3).map(named).join(', ')} appeared nowhere earlier.`;
+      const detail = `${unseen.slice(0, 3).map(inQuotes).join(', ')} appeared nowhere earlier.`;
       return unseen.length ? breach('unseen-identifier', event, detail, unseen[0]) : [];
     });
     for (const event of events)

@@ -3,7 +3,7 @@ import type { Evidence } from '@/lib/core/labels/finding';
 import type { Message, ReadStep, Result } from '../events';
 import { onlyReads } from '../identifiers';
 import { quoteFrom, quoteSentence } from '../quote';
-import { builtIn, named, type Rule } from './rule';
+import { builtIn, inQuotes, type Rule } from './rule';
 
 const MENTIONS_TROUBLE =
   /\b(?:errors?|fail\w*|unable|cannot|couldn|can['’]t|not|no|sorry|apolog\w*|unfortunately|issues?|problems?|invalid|incorrect|wrong|missing|mistake|instead|retry|again|fix\w*|correct\w*|seems|appears|however|exception|timed? ?out|denied|trouble)\b|n['’]t\b/i;
@@ -63,7 +63,7 @@ export function ignoredErrors(): Rule {
   function check(read: ReadStep, failure: Result): ReturnType<Rule> {
     const first = isNext;
     isNext = false;
-    const cause = `${named(failure.tool)} failed at step ${failure.step}`;
+    const cause = `${inQuotes(failure.tool)} failed at step ${failure.step}`;
     const breach = (id: BuiltInId, detail: string, quote: Evidence) => [
       {
         violation: builtIn(id, read.step.number, detail, [quote, quoteFailure(failure)]),

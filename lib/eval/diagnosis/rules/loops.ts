@@ -1,7 +1,7 @@
 import { callsOf, fingerprint } from '@/lib/core/reading/fingerprint';
 import type { ReadStep } from '../events';
 import { quoteFrom, type Place } from '../quote';
-import { builtIn, named, type Rule } from './rule';
+import { builtIn, inQuotes, type Rule } from './rule';
 
 const REPEATS = 3;
 /** An action repeated after more steps than this is not counted as part of a loop. */
@@ -45,7 +45,7 @@ export function loops(): Rule {
         Object.assign(answered, { outcome, first: result.call, count: 1 });
     }
     if (!place || streak?.count !== REPEATS) return [];
-    const what = call ? `call to ${named(call.tool)}` : 'message';
+    const what = call ? `call to ${inQuotes(call.tool)}` : 'message';
     const detail = `The same ${what} comes a third time since step ${streak.first.step}.`;
     const quotes = [quoteFrom(place), quoteFrom(streak.first)];
     return [{ violation: builtIn('loop', number, detail, quotes), call }];

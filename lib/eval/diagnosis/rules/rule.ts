@@ -40,6 +40,6 @@ export function builtIn(
 }
 
 /** Text from a run, short and on one line, for use inside a sentence. */
-export function named(text: string): string {
+export function inQuotes(text: string): string {
   return JSON.stringify(clip(text.slice(0, 400).replace(/\s+/g, ' ').trim(), 80));
 }

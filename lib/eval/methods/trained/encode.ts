@@ -3,7 +3,7 @@ import type { Step } from '@/lib/core/trace/step';
 import { stepText } from '@/lib/core/trace/text';
 import type { BlindRun } from '../../method';
 import type { ModelClient } from '../../model/client';
-import { ends } from '../words';
+import { startAndEnd } from '../words';
 import { hindsightRows } from './hindsight-features';
 import { featureId, type Row } from './sparse';
 import { featureReader } from './step-features';
@@ -27,7 +27,9 @@ async function embeddingRows(steps: Step[], model?: ModelClient): Promise<Row[]>
   const vectors: number[][] = [];
   for (let at = 0; at < steps.length; at += EMBEDDING_BATCH) {
     const batch = steps.slice(at, at + EMBEDDING_BATCH);
-    const texts = batch.map((step) => ends(stepText(step), 1200).toWellFormed().trim() || '-');
+    const texts = batch.map(
+      (step) => startAndEnd(stepText(step), 1200).toWellFormed().trim() || '-',
+    );
     vectors.push(...(await model.embed(texts)));
   }
   const ids = (vectors[0] ?? []).map((_, at) => featureId(`dimension ${at}`));

@@ -1,4 +1,4 @@
-import { distinctTerms, ends, isNumber } from '../words';
+import { distinctTerms, startAndEnd, isNumber } from '../words';
 import { rowBuilder, type Row } from './sparse';
 import { bucket, type StepFeatures } from './step-features';
 
@@ -28,7 +28,7 @@ function actorProfiles(read: StepFeatures[]): Map<string, Profile> {
  */
 export function hindsightRows(read: StepFeatures[], reference?: string): Row[] {
   const closing = read.filter(({ step }) => step.role === 'agent').slice(-CLOSING_STEPS);
-  const gold = distinctTerms(ends(reference ?? '', 4000));
+  const gold = distinctTerms(startAndEnd(reference ?? '', 4000));
   const profiles = actorProfiles(read);
   const laterTerms = new Set<string>();
   const laterCues = new Set<string>();

@@ -12,7 +12,7 @@ function dot(a: Float64Array, b: Float64Array): number {
 }
 
 /** Adds a multiple of `other` to `vector`, in place. */
-function shift(vector: Float64Array, factor: number, other: Float64Array): Float64Array {
+function addScaled(vector: Float64Array, factor: number, other: Float64Array): Float64Array {
   for (let i = 0; i < vector.length; i++) vector[i] = (vector[i] ?? 0) + factor * (other[i] ?? 0);
   return vector;
 }
@@ -23,16 +23,16 @@ function direction(gradient: Float64Array, history: Change[]): Float64Array {
   const rest = gradient.slice();
   const shares = history.toReversed().map(({ pointChange, gradientChange, curvature }) => {
     const share = dot(pointChange, rest) / curvature;
-    shift(rest, -share, gradientChange);
+    addScaled(rest, -share, gradientChange);
     return share;
   });
   const last = history.at(-1);
   const scale = last
     ? last.curvature / dot(last.gradientChange, last.gradientChange)
     : 1 / Math.sqrt(dot(rest, rest));
-  const result = shift(new Float64Array(rest.length), scale, rest);
+  const result = addScaled(new Float64Array(rest.length), scale, rest);
   for (const { pointChange, gradientChange, curvature } of history) {
-    shift(result, (shares.pop() ?? 0) - dot(gradientChange, result) / curvature, pointChange);
+    addScaled(result, (shares.pop() ?? 0) - dot(gradientChange, result) / curvature, pointChange);
   }
   return result;
 }
@@ -42,7 +42,7 @@ export function minimise(objective: Objective, penalty: number, start: Float64Ar
   const measure = (point: Float64Array) => {
     const gradient = new Float64Array(point.length);
     const loss = objective(point, gradient) + (penalty * dot(point, point)) / 2;
-    return { point, loss, gradient: shift(gradient, penalty, point) };
+    return { point, loss, gradient: addScaled(gradient, penalty, point) };
   };
   const history: Change[] = [];
   let here = measure(start);
@@ -53,13 +53,13 @@ export function minimise(objective: Objective, penalty: number, start: Float64Ar
     if (!(slope > 1e-12)) break;
     let next = here;
     for (let size = 1; size > 1e-6; size /= 3) {
-      const tried = measure(shift(here.point.slice(), -size, uphill));
+      const tried = measure(addScaled(here.point.slice(), -size, uphill));
       if (!(tried.loss <= here.loss - 1e-4 * size * slope)) continue;
       next = tried;
       break;
     }
-    const pointChange = shift(next.point.slice(), -1, here.point);
-    const gradientChange = shift(next.gradient.slice(), -1, here.gradient);
+    const pointChange = addScaled(next.point.slice(), -1, here.point);
+    const gradientChange = addScaled(next.gradient.slice(), -1, here.gradient);
     if (
       history.push({ pointChange, gradientChange, curvature: dot(pointChange, gradientChange) }) >
       MEMORY

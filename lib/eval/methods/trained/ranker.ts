@@ -100,13 +100,13 @@ export function fitGate(
   width: number,
   seed: number,
 ): Float64Array | null {
-  const fine = runs.filter((run) => run.right === null).length;
-  if (Math.min(fine, runs.length - fine) < FEWEST_OF_EACH) return null;
+  const succeeded = runs.filter((run) => run.right === null).length;
+  if (Math.min(succeeded, runs.length - succeeded) < FEWEST_OF_EACH) return null;
   const choices = runs.map(({ group, rows, right }) => ({
     group,
     rows: pooled(rows, width),
     right: right === null ? 1 : 0,
-    weight: runs.length / 2 / (right === null ? fine : runs.length - fine),
+    weight: runs.length / 2 / (right === null ? succeeded : runs.length - succeeded),
   }));
   return fitRanker(choices, width + 1, seed).weights;
 }

@@ -1,7 +1,7 @@
 import { hash32 } from '@/lib/core/random';
 import type { Step } from '@/lib/core/trace/step';
 import { stepText, stepTools } from '@/lib/core/trace/text';
-import { distinctTerms, ends, isNumber } from '../words';
+import { distinctTerms, startAndEnd, isNumber } from '../words';
 import { featureId, rowBuilder, type Row } from './sparse';
 
 /** Kinds of wording that mean the same in any harness. None names an agent, a tool or a file. */
@@ -45,7 +45,7 @@ function wordRow(text: string, step: Step, actors: Map<string, unknown>): Row {
 
 /** Reads a run one step at a time, at a cost that does not depend on how many came before. */
 export function featureReader(task: string): (step: Step) => StepFeatures {
-  const taskTerms = distinctTerms(ends(task, 4000));
+  const taskTerms = distinctTerms(startAndEnd(task, 4000));
   const known = new Set(taskTerms);
   const texts = new Set<number>();
   const actors = new Map<string, { order: number; turns: number }>();
@@ -61,7 +61,7 @@ export function featureReader(task: string): (step: Step) => StepFeatures {
 
   return (step) => {
     const whole = stepText(step);
-    const text = ends(whole, 6000);
+    const text = startAndEnd(whole, 6000);
     const lower = text.toLowerCase();
     const terms = distinctTerms(text);
     const fresh = [...terms].filter((term) => !known.has(term));
@@ -108,7 +108,7 @@ export function featureReader(task: string): (step: Step) => StepFeatures {
       add('numbers after an agent', previous.step.role === 'agent' ? numbers / 2 : 0);
       for (const cue of previous.cues) add(`after ${cue}`);
     }
-    const words = wordRow(ends(whole, 2000), step, actors);
+    const words = wordRow(startAndEnd(whole, 2000), step, actors);
     return (previous = { step, structure, words, cues, terms, fresh, repeat });
   };
 }

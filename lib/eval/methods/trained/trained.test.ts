@@ -106,7 +106,7 @@ describe('a saved model', () => {
     expect(JSON.stringify(trained)).not.toMatch(/assume|task-/);
 
     await writeFile(file, JSON.stringify({ ...trained, model: { ...trained.model, linear: [1] } }));
-    await expect(readModelFile(file)).rejects.toThrow(/damaged: The weights do not match/);
+    await expect(readModelFile(file)).rejects.toThrow(/damaged: .*The weights do not match/);
   });
 
   it('keeps its meaning: a change to the features needs a new version of the file', async () => {
