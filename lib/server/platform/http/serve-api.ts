@@ -1,6 +1,6 @@
 import { downloadSchema, type Download } from '@/lib/core/api/contract';
 import { tokenActor } from '../auth/tokens';
-import { admit } from '../authorize';
+import { admit, requirePerson } from '../authorize';
 import type { Actor } from '../context';
 import type { Operation } from '../operation';
 import { matchRoute } from './match-route';
@@ -33,6 +33,7 @@ export async function serveApi(
 
     const input = await readInput(contract, request, params);
     warnings = unknownFieldWarnings(contract, input, searchParams);
+    for (const origin of searchParams.getAll('origin')) requirePerson(contract, { origin });
     const output = await operation(actor, input, contract.upload ? bodyChunks(request) : undefined);
     return contract.output === downloadSchema
       ? downloadResponse(output as Download, warnings)
