@@ -6,7 +6,7 @@ export default {
   // Puts each title in the head of its page's HTML instead of streaming it afterwards.
   htmlLimitedBots: /.*/,
   // Bundled, so that a packed build holds no symlinks into node_modules.
-  transpilePackages: ['pg', '@prisma/client'],
+  transpilePackages: ['pg', '@prisma/client', '@aws-sdk/client-s3'],
   // `npm run typecheck` does this once, for the whole project.
   typescript: { ignoreBuildErrors: true },
   turbopack: { root: import.meta.dirname },

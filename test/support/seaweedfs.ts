@@ -2,7 +2,7 @@ import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { AwsClient } from 'aws4fetch';
+import { S3 } from '@aws-sdk/client-s3';
 import { vi } from 'vitest';
 import { probePort } from '@/lib/server/platform/free-port';
 import { scratchFolder } from './processes';
@@ -36,19 +36,18 @@ export async function startSeaweedFs() {
   }
 
   const endpoint = `http://127.0.0.1:${ports[PORT_FLAGS.indexOf('s3.port')]}`;
-  const client = new AwsClient({
-    accessKeyId: accessKey,
-    secretAccessKey: secretKey,
-    service: 's3',
-    retries: 0,
+  const client = new S3({
+    endpoint,
+    region: 'us-east-1',
+    forcePathStyle: true,
+    credentials: { accessKeyId: accessKey, secretAccessKey: secretKey },
+    defaultsMode: 'legacy',
+    maxAttempts: 1,
   });
   async function becomeWritable() {
-    await client.fetch(`${endpoint}/faultline`, { method: 'PUT' });
-    const { status } = await client.fetch(`${endpoint}/faultline/probe`, {
-      method: 'PUT',
-      body: 'x',
-    });
-    if (status !== 200) throw new Error(`SeaweedFS answers ${status}.`);
+    // An earlier try may have made the bucket.
+    await client.createBucket({ Bucket: 'faultline' }).catch(() => undefined);
+    await client.putObject({ Bucket: 'faultline', Key: 'probe', Body: 'x' });
   }
   await vi.waitFor(becomeWritable, { timeout: 180_000, interval: 300 }).catch(async (error) => {
     await stop();
@@ -59,6 +58,7 @@ export async function startSeaweedFs() {
     FAULTLINE_S3_BUCKET: 'faultline',
     AWS_ACCESS_KEY_ID: accessKey,
     AWS_SECRET_ACCESS_KEY: secretKey,
+    AWS_EC2_METADATA_DISABLED: 'true',
   };
   return { env, stop };
 }

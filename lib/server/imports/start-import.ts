@@ -5,7 +5,7 @@ import { isRefusal, Refusal } from '@/lib/core/errors';
 import { plural } from '@/lib/core/format';
 import { FORMAT_IDS } from '@/lib/formats';
 import { writeAudit } from '../platform/audit';
-import { withBlobsHeld } from '../platform/blobs/hold-blobs';
+import { withBlobsHeld } from '../platform/blobs/removal';
 import { loadProject, type ProjectContext } from '../platform/context';
 import { db, json, Prisma, transaction, type Row } from '../platform/db';
 import { isFinished } from '../platform/jobs/attempt-job';

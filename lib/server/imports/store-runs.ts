@@ -4,7 +4,7 @@ import type { Image, Problem } from '@/lib/formats';
 import { missingFacts } from '@/lib/formats/pipeline/fill-facts';
 import { identify, stepsDigest } from '@/lib/formats/pipeline/identity';
 import { putBlob } from '../platform/blobs';
-import { holdBlobsUntilCommit } from '../platform/blobs/hold-blobs';
+import { holdBlobsUntilCommit } from '../platform/blobs/removal';
 import type { Project } from '../platform/context';
 import type { Db } from '../platform/db';
 import { copySteps } from './copy-steps';

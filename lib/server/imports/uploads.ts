@@ -3,7 +3,7 @@ import * as contracts from '@/lib/core/api/imports';
 import { Refusal } from '@/lib/core/errors';
 import { LIMITS, tooLarge } from '@/lib/formats/limits';
 import { hasBlob, putBlob } from '../platform/blobs';
-import { holdBlobsUntilCommit } from '../platform/blobs/hold-blobs';
+import { holdBlobsUntilCommit } from '../platform/blobs/removal';
 import { db, Prisma, transaction } from '../platform/db';
 import { operation } from '../platform/operation';
 import { findImport, lockImport, requireStaged, stopJob } from './import-view';

@@ -20,13 +20,17 @@ interface Connection {
 const shared = globalThis as { faultlineConnections?: Map<unknown, Connection> };
 const connections = (shared.faultlineConnections ??= new Map<unknown, Connection>());
 
+export function databaseUrl(): string {
+  const url = process.env.DATABASE_URL;
+  if (!url) throw new Error('DATABASE_URL is not set. Start with `faultline serve`.');
+  return url;
+}
+
 function connection(): Connection {
   const existing = connections.get(Prisma.Sql);
   if (existing) return existing;
-  const connectionString = process.env.DATABASE_URL;
-  if (!connectionString) throw new Error('DATABASE_URL is not set. Start with `faultline serve`.');
   const pool = new pg.Pool({
-    connectionString,
+    connectionString: databaseUrl(),
     max: 16,
     // People pause for longer than the default 10 s, and a new connection costs more than a submit.
     idleTimeoutMillis: 600_000,

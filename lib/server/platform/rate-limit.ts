@@ -33,6 +33,12 @@ export async function refund({ key }: Limit): Promise<void> {
   });
 }
 
+/** True for only the first caller, on any server, to give this key before `until`. */
+export async function isFirstUse(key: string, until: Date): Promise<boolean> {
+  const data = { key, count: 1, resetsAt: until };
+  return (await db().rateLimit.createMany({ data, skipDuplicates: true })).count === 1;
+}
+
 export async function clearLapsedLimits(): Promise<void> {
   await db().rateLimit.deleteMany({ where: { resetsAt: { lt: new Date() } } });
 }

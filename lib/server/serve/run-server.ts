@@ -1,15 +1,14 @@
 import { isIPv6 } from 'node:net';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { blobStore } from '../platform/blobs/choose-store';
+import { blobStore } from '../platform/blobs';
 import { dataFolder, readSecret, refuseRootInOthersFolder } from '../platform/data-folder';
 import { migrate } from '../platform/database/migrations/migrate';
 import { openDatabase, type OpenDatabase } from '../platform/database/open-database';
 import { isDatabaseDown } from '../platform/database/outage';
 import { disconnect } from '../platform/db';
 import { log } from '../platform/log';
+import { pause, untilAborted } from '../platform/pause';
 import { claimDataFolder, claimPort } from './claim';
 import type { WebOptions } from './run-web';
-import { stopped } from './stop-signal';
 import { supervise } from './supervise';
 
 const REOPEN_MS = 2000;
@@ -46,7 +45,7 @@ function databaseDies({ session }: OpenDatabase, signal: AbortSignal): Promise<b
   const died = new Promise<void>((resolve) => {
     session?.once('end', resolve).query('SELECT 1').catch(resolve);
   });
-  return Promise.race([died, stopped(signal)]).then(() => !signal.aborted);
+  return Promise.race([died, untilAborted(signal)]).then(() => !signal.aborted);
 }
 
 async function reopen(signal: AbortSignal): Promise<OpenDatabase | null> {
@@ -57,7 +56,7 @@ async function reopen(signal: AbortSignal): Promise<OpenDatabase | null> {
     } catch (error) {
       log.error({ error }, 'the database did not start');
     }
-  } while (await sleep(REOPEN_MS, true, { signal }).catch(() => false));
+  } while (await pause(REOPEN_MS, signal));
   return null;
 }
 
@@ -82,7 +81,7 @@ export async function runServer(
     if (signal.aborted) return;
     process.env.DATABASE_URL = database.url;
     processes = await startProcesses(options);
-    await Promise.race([processes.ready, stopped(signal)]);
+    await Promise.race([processes.ready, untilAborted(signal)]);
     if (signal.aborted) return;
     await onReady(browserUrl(options)).finally(disconnect);
 

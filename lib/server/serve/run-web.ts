@@ -4,9 +4,9 @@ import { createRequire } from 'node:module';
 import path from 'node:path';
 import { appRoot, dataFolder, readSecret } from '../platform/data-folder';
 import { log } from '../platform/log';
+import { untilAborted } from '../platform/pause';
 import { createMetrics, observeRequest } from './metrics';
 import { createProbes } from './probes';
-import { stopped } from './stop-signal';
 
 export interface WebOptions {
   port: number;
@@ -71,7 +71,7 @@ export async function runWeb({ port, host, dev }: WebOptions, signal: AbortSigna
   await once(server.listen(port, host), 'listening');
   process.send?.('ready');
 
-  await stopped(signal);
+  await untilAborted(signal);
   const closed = once(server.close(), 'close');
   closeIfDrained();
   // The development server's reload socket never closes by itself.

@@ -1,10 +1,10 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import path from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal } from '@/lib/core/errors';
 import { appRoot } from '../platform/data-folder';
 import { log } from '../platform/log';
+import { pause } from '../platform/pause';
 import { GRACE_MS } from './stop-signal';
 
 const RESTART_MS = 1000;
@@ -18,7 +18,6 @@ export interface Supervised {
 /** Keeps one `faultline` command running, starting it again whenever it ends. */
 export function supervise(args: string[], env: Record<string, string>): Supervised {
   const stopping = new AbortController();
-  const { signal } = stopping;
   const launch = () =>
     fork(path.join(appRoot(), 'bin', 'faultline.mjs'), args, {
       cwd: appRoot(),
@@ -38,7 +37,7 @@ export function supervise(args: string[], env: Record<string, string>): Supervis
   async function keepRunning() {
     for (;;) {
       const [status, killedBy] = await once(child, 'exit');
-      if (!(await sleep(RESTART_MS, true, { signal }).catch(() => false))) return;
+      if (!(await pause(RESTART_MS, stopping.signal))) return;
       log.error({ process: args[0], status, killedBy }, 'process ended; starting it again');
       child = launch();
     }

@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { readConstraints } from '@/lib/core/constraints/parse';
 import { createTracker, type Tracker } from '@/lib/eval/diagnosis/lifecycle/tracker';
 import type { RunFacts } from '@/lib/formats/format';
@@ -14,34 +15,25 @@ export interface Cached {
   bytes: number;
 }
 
-/** Trackers by live run. The one unused for longest goes first; the newest always stays. */
-export class TrackerCache {
-  private readonly entries = new Map<number, Cached>();
-  private bytes = 0;
+const MOST_BYTES = 200e6;
 
-  constructor(private readonly limits: { runs: number; bytes: number }) {}
+const cache = new LRUCache<number, Cached>({
+  max: 2000,
+  maxSize: MOST_BYTES,
+  // A run over the limit is still cached, on its own. The library refuses a size of 0.
+  sizeCalculation: ({ bytes }) => Math.min(MOST_BYTES, bytes || 1),
+});
 
-  /** Removes it, so that work which fails halfway leaves nothing behind. */
+/** Trackers by the id of their live run. */
+export const trackers = {
+  /** Also removes it, so that work which fails halfway leaves no half-updated tracker behind. */
   take(id: number): Cached | undefined {
-    const entry = this.entries.get(id);
-    this.entries.delete(id);
-    this.bytes -= entry?.bytes ?? 0;
+    const entry = cache.get(id);
+    cache.delete(id);
     return entry;
-  }
-
-  put(id: number, entry: Cached): void {
-    this.take(id);
-    this.entries.set(id, entry);
-    this.bytes += entry.bytes;
-    for (const oldest of this.entries.keys()) {
-      const fits = this.entries.size <= this.limits.runs && this.bytes <= this.limits.bytes;
-      if (fits || oldest === id) return;
-      this.take(oldest);
-    }
-  }
-}
-
-export const trackers = new TrackerCache({ runs: 2000, bytes: 200e6 });
+  },
+  put: (id: number, entry: Cached): void => void cache.set(id, entry),
+};
 
 const STEPS_AT_ONCE = 500;
 

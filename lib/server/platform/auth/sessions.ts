@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { decode, type JWT } from 'next-auth/jwt';
 import { cookies } from 'next/headers';
 import { ANONYMOUS, userActor, type Actor, type UserActor } from '../context';
@@ -41,17 +42,15 @@ export async function clearLapsedSignIns(): Promise<void> {
 
 /** next-auth's name for its cookie, over HTTPS and over HTTP. */
 const COOKIES = ['__Secure-next-auth.session-token', 'next-auth.session-token'];
-const MOST_REMEMBERED = 5000;
 
 /** Decrypting a cookie costs more than most requests, and always gives the same claims. */
-const decrypted = new Map<string, JWT>();
+const decrypted = new LRUCache<string, JWT>({ max: 5000 });
 
 async function claimsOf(token: string): Promise<JWT | null> {
   const claims =
     decrypted.get(token) ??
     (await decode({ token, secret: process.env.NEXTAUTH_SECRET ?? '' }).catch(() => null));
   if (!claims) return null;
-  if (decrypted.size >= MOST_REMEMBERED) decrypted.clear();
   decrypted.set(token, claims);
   return Number(claims.exp) * 1000 > Date.now() ? claims : null;
 }

@@ -8,11 +8,9 @@ import type pg from 'pg';
 import { to as copyTo } from 'pg-copy-streams';
 import yazl from 'yazl';
 import { Refusal } from '@/lib/core/errors';
-import { readBlob } from '../blobs';
-import { blobStore } from '../blobs/choose-store';
+import { blobStore, readBlob } from '../blobs';
 import { flushFolder } from '../blobs/disk-store';
-import { holdBlobs } from '../blobs/hold-blobs';
-import { namedBlobs } from '../blobs/references';
+import { withBlobsHeld } from '../blobs/removal';
 import { appliedMigrations, MIGRATION_LOCK } from '../database/migrations/migrate';
 import { withConnection } from '../database/postgres/connect';
 import { copyTarget, hasHistory, listTables, PORTABLE_SESSION } from './catalogue';
@@ -44,6 +42,10 @@ async function writeZip<T>(handle: FileHandle, fill: (add: AddEntry) => Promise<
   return result;
 }
 
+/** Not read from "BlobReference", because a database is also backed up before it is upgraded. */
+const USED_BLOBS = `SELECT digest FROM "Image" UNION SELECT digest FROM "ImportFile"
+  UNION SELECT jsonb_path_query(manifest, '$.files[*].sha256') #>> '{}' FROM "Release"`;
+
 async function addTables(client: pg.Client, add: AddEntry) {
   await client.query(PORTABLE_SESSION);
   await client.query('SELECT pg_advisory_lock_shared($1)', [MIGRATION_LOCK]);
@@ -66,12 +68,13 @@ async function addTables(client: pg.Client, add: AddEntry) {
     `SELECT sequencename AS name, last_value::text AS value FROM pg_sequences
      WHERE schemaname = current_schema() AND last_value IS NOT NULL`,
   );
-  return { data: { migrations, tables, sequences }, named: await namedBlobs(client) };
+  const { rows: used } = await client.query<{ digest: string }>(USED_BLOBS);
+  return { data: { migrations, tables, sequences }, used: used.map(({ digest }) => digest) };
 }
 
 /** Listed after the snapshot: a blob is stored before any row names it, so none can be missed. */
-async function addBlobs(add: AddEntry, named: Set<string>) {
-  const missing = new Set(named);
+async function addBlobs(add: AddEntry, used: string[]) {
+  const missing = new Set(used);
   const blobs: string[] = [];
   const damaged: string[] = [];
   for await (const { digest } of blobStore().list()) {
@@ -83,8 +86,8 @@ async function addBlobs(add: AddEntry, named: Set<string>) {
 }
 
 /**
- * Writes aside and renames, so `file` is a whole backup or is untouched. A blob that has rotted,
- * or that a row names and the store lacks, is reported rather than costing the backup of everything else.
+ * Writes aside and renames, so `file` is a whole backup or is untouched. A blob that is damaged or
+ * missing is reported, and everything else is still backed up.
  */
 export async function writeBackup(
   url: string,
@@ -98,11 +101,10 @@ export async function writeBackup(
   try {
     const summary = await writeZip(handle, async (add) => {
       const createdAt = new Date().toISOString();
-      const { data, blobs, ...faults } = await withConnection(url, async (holder) => {
-        await holdBlobs(holder);
-        const { data, named } = await withConnection(url, (client) => addTables(client, add));
-        return { data, ...(await addBlobs(add, named)) };
-      });
+      const { data, blobs, ...faults } = await withBlobsHeld(async () => {
+        const { data, used } = await withConnection(url, (client) => addTables(client, add));
+        return { data, ...(await addBlobs(add, used)) };
+      }, url);
       const manifest: layout.Manifest = {
         format: layout.BACKUP_FORMAT,
         version: layout.BACKUP_VERSION,

@@ -1,90 +1,108 @@
 import { createReadStream } from 'node:fs';
-import http, { type IncomingMessage } from 'node:http';
-import https from 'node:https';
-import { text } from 'node:stream/consumers';
-import { pipeline } from 'node:stream/promises';
-import { AwsV4Signer } from 'aws4fetch';
+import type { Readable } from 'node:stream';
+import type { S3, S3ServiceException } from '@aws-sdk/client-s3';
 import { Refusal } from '@/lib/core/errors';
 import { errorCode } from '../system-error';
-import type { BlobStore, StoredBlob } from './blob-store';
+import { DIGEST, type BlobStore } from './blob-store';
 
-export type S3Settings = {
-  /** The bucket's own address, with no slash at the end. */
-  bucketUrl: string;
-  region: string;
-  accessKeyId: string;
-  secretAccessKey: string;
-  sessionToken?: string;
-};
-type Upload = StoredBlob & { file: string };
+const PREFIX = 'blobs/';
+const TIMEOUT_MS = 60_000;
+/** An upload gets extra time, enough for a line of 50 kB a second. */
+const SLOWEST_BYTES_PER_MS = 50;
 
-const SILENCE_MS = 60_000;
-const LISTED = /<Contents>.*?<\/Contents>/gs;
+/** The SDK is large, so it is loaded on first use. */
+async function createClient(): Promise<S3> {
+  const { env } = process;
+  const { AWS_ACCESS_KEY_ID: accessKeyId, AWS_SECRET_ACCESS_KEY: secretAccessKey } = env;
+  if (!accessKeyId || !secretAccessKey) {
+    throw new Refusal(
+      'unavailable',
+      'FAULTLINE_S3_BUCKET also needs AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY.',
+    );
+  }
+  // The SDK's notice about its future Node versions would break the log's one JSON object a line.
+  env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
+  const region = env.AWS_REGION || 'us-east-1';
+  const agent = { maxSockets: Infinity };
+  return new (await import('@aws-sdk/client-s3')).S3({
+    region,
+    endpoint: env.FAULTLINE_S3_ENDPOINT || `https://s3.${region}.amazonaws.com`,
+    forcePathStyle: true,
+    // With these two given, the SDK has no reason to ask a cloud's metadata service for anything.
+    credentials: { accessKeyId, secretAccessKey, sessionToken: env.AWS_SESSION_TOKEN },
+    defaultsMode: 'legacy',
+    // Many S3-compatible stores refuse the SDK's own checksums.
+    requestChecksumCalculation: 'WHEN_REQUIRED',
+    responseChecksumValidation: 'WHEN_REQUIRED',
+    requestHandler: {
+      requestTimeout: TIMEOUT_MS,
+      throwOnRequestTimeout: true,
+      httpAgent: agent,
+      httpsAgent: agent,
+    },
+  });
+}
 
-function unavailable(cause: string): Refusal {
-  return new Refusal(
+function refuse(error: S3ServiceException): never {
+  throw new Refusal(
     'unavailable',
-    `The file store is not working (${cause}). Try again in a moment, or ask the operator to check the S3 settings.`,
+    `The file store is not working (${errorCode(error) ?? error.name}). Try again in a moment, or ask the operator to check the S3 settings.`,
   );
 }
 
-const element = (xml: string, name: string) => new RegExp(`<${name}>([^<]*)<`).exec(xml)?.[1];
-
-/** On node:http rather than fetch, which Next wraps and which would hold an upload in memory. */
-async function send(settings: S3Settings, method: string, target: string, upload?: Upload) {
-  const { url, headers } = await new AwsV4Signer({
-    ...settings,
-    service: 's3',
-    method,
-    url: settings.bucketUrl + target,
-    // The store checks the bytes against the digest.
-    headers: upload && { 'x-amz-content-sha256': upload.digest },
-  }).sign();
-  headers.set('content-length', String(upload?.size ?? 0));
-  const response = await new Promise<IncomingMessage>((resolve, reject) => {
-    const options = { method, headers: Object.fromEntries(headers), timeout: SILENCE_MS };
-    const request = (url.protocol === 'https:' ? https : http).request(url, options, resolve);
-    request.on('error', reject).on('timeout', () => request.destroy(new Error('timeout')));
-    request.on('response', () => request.setTimeout(0));
-    if (upload) pipeline(createReadStream(upload.file), request).catch(reject);
-    else request.end();
-  }).catch((error: unknown) => {
-    throw unavailable(errorCode(error) ?? 'no answer');
-  });
-  if ((response.statusCode ?? 500) < 300) return response;
-  const code = element(await text(response), 'Code');
-  if (response.statusCode === 404 && code !== 'NoSuchBucket') return null;
-  throw unavailable(code ?? `status ${response.statusCode}`);
+function nullIfMissing(error: S3ServiceException): null {
+  const missing = error.$metadata?.httpStatusCode === 404 && error.name !== 'NoSuchBucket';
+  return missing ? null : refuse(error);
 }
 
-export function s3Store(settings: S3Settings): BlobStore {
+let client: Promise<S3> | undefined;
+const s3 = () => (client ??= createClient());
+
+export function s3Store(Bucket: string): BlobStore {
+  const object = (digest: string) => ({ Bucket, Key: PREFIX + digest });
   return {
-    async keep(file, blob) {
-      const response = await send(settings, 'PUT', `/blobs/${blob.digest}`, { ...blob, file });
-      if (!response) throw unavailable('status 404');
-      response.resume();
+    async keep(file, { digest, size }) {
+      const { PutObjectCommand } = await import('@aws-sdk/client-s3');
+      const store = await s3();
+      const Body = createReadStream(file);
+      const put = new PutObjectCommand({ ...object(digest), Body, ContentLength: size });
+      // Given this header, the store checks the bytes that arrive against the digest.
+      put.middlewareStack.add(
+        (next) => (args) => {
+          (args.request as { headers: Record<string, string> }).headers['x-amz-content-sha256'] =
+            digest;
+          return next(args);
+        },
+        { step: 'build' },
+      );
+      const requestTimeout = TIMEOUT_MS + size / SLOWEST_BYTES_PER_MS;
+      await store
+        .send(put, { requestTimeout })
+        .catch(refuse)
+        .finally(() => Body.destroy());
     },
-    open: (digest) => send(settings, 'GET', `/blobs/${digest}`),
+    async open(digest) {
+      const found = await (await s3()).getObject(object(digest)).catch(nullIfMissing);
+      return found && (found.Body as Readable);
+    },
     async size(digest) {
-      const response = await send(settings, 'HEAD', `/blobs/${digest}`);
-      return response && Number(response.resume().headers['content-length']);
+      const found = await (await s3()).headObject(object(digest)).catch(nullIfMissing);
+      return found?.ContentLength ?? null;
     },
     async remove(digest) {
-      (await send(settings, 'DELETE', `/blobs/${digest}`))?.resume();
+      await (await s3()).deleteObject(object(digest)).catch(nullIfMissing);
     },
     async *list() {
-      for (let after = ''; ;) {
-        const query = `?list-type=2&prefix=blobs%2F&start-after=${encodeURIComponent(after)}`;
-        const response = await send(settings, 'GET', query);
-        if (!response) throw unavailable('status 404');
-        const page = await text(response);
-        for (const entry of page.match(LISTED) ?? []) {
-          after = element(entry, 'Key') ?? after;
-          const digest = /^blobs\/([0-9a-f]{64})$/.exec(after)?.[1];
-          if (digest) yield { digest, size: Number(element(entry, 'Size')) };
+      let ContinuationToken: string | undefined;
+      do {
+        const query = { Bucket, Prefix: PREFIX, ContinuationToken };
+        const page = await (await s3()).listObjectsV2(query).catch(refuse);
+        for (const { Key = '', Size: size = 0 } of page.Contents ?? []) {
+          const digest = Key.slice(PREFIX.length);
+          if (DIGEST.test(digest)) yield { digest, size };
         }
-        if (element(page, 'IsTruncated') !== 'true') return;
-      }
+        ContinuationToken = page.NextContinuationToken;
+      } while (ContinuationToken);
     },
   };
 }

@@ -1,14 +1,55 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import pg from 'pg';
 import { errorMessage, isRefusal, Refusal } from '@/lib/core/errors';
+import { holdBlobs } from '../blobs/removal';
 import { isDatabaseDown, outageRefusal } from '../database/outage';
-import { db, json, type Prisma, type Row } from '../db';
+import { withLockingTransaction } from '../database/postgres/connect';
+import { databaseUrl, db, json, pool, type Prisma, type Row } from '../db';
 import { log } from '../log';
+import { pause } from '../pause';
 import type { JobKind, RunningJob } from './define-job';
-import { withJobLock } from './job-lock';
+
+/**
+ * Whoever runs a job holds an advisory lock on it. Unlike a heartbeat, the lock is released the
+ * moment its process dies, and is kept while a healthy process is too busy to report.
+ */
+const JOB_LOCKS = 72707;
+
+/** Does nothing if another process is running the job. `lost` aborts if the connection breaks. */
+function withJobLock(id: string, work: (lost: AbortSignal) => Promise<void>): Promise<void> {
+  return withLockingTransaction(databaseUrl(), async (client) => {
+    const { rowCount: locked } = await client.query(
+      `SELECT WHERE pg_try_advisory_xact_lock(${JOB_LOCKS}, hashtext(${pg.escapeLiteral(id)}))`,
+    );
+    if (!locked) return;
+    const lost = new AbortController();
+    client.once('error', () => lost.abort());
+    await holdBlobs(client);
+    await work(lost.signal);
+  });
+}
+
+/**
+ * Unfinished jobs that nobody is running, oldest first: new ones, those whose worker died and those
+ * restored from a backup. One that a command queued in order to run it itself is left for 30 s.
+ */
+export async function unattendedJobs(): Promise<string[]> {
+  const { rows } = await pool().query<{ id: string }>(
+    `SELECT id FROM "Job"
+     WHERE (status = 'running'
+            OR status = 'queued' AND coalesce("heartbeatAt" < now() - interval '30 s', true))
+       AND hashtext(id)::oid NOT IN (
+         SELECT objid FROM pg_locks
+         WHERE locktype = 'advisory' AND classid = $1 AND objsubid = 2
+           AND database = (SELECT oid FROM pg_database WHERE datname = current_database()))
+     ORDER BY "createdAt" LIMIT 100`,
+    [JOB_LOCKS],
+  );
+  return rows.map((row) => row.id);
+}
 
 /** A job that keeps killing its worker, say by running out of memory, must not do so for ever. */
 export const MAX_ATTEMPTS = 3;
-const HEARTBEAT_MS = 400;
+const SAVE_PROGRESS_MS = 400;
 
 export type Progress = Pick<Row.Job, 'done' | 'total' | 'message'>;
 type Change = Prisma.JobUpdateManyMutationInput;
@@ -54,9 +95,9 @@ async function run(
     },
   };
 
-  async function beat() {
-    while (await sleep(HEARTBEAT_MS, true, { signal: over.signal }).catch(() => false)) {
-      // A missed beat does no harm. A row that has gone means that its project was deleted.
+  async function saveProgressAndWatchForCancel() {
+    while (await pause(SAVE_PROGRESS_MS, over.signal)) {
+      // A failed save does no harm. If the row is gone, the job's project was deleted.
       const saved = await save({ ...progress, heartbeatAt: new Date() }).catch(() => null);
       if (saved === undefined || saved?.cancelRequested) cancel.abort();
     }
@@ -75,22 +116,22 @@ async function run(
     }
   }
 
-  const beating = beat();
+  const watching = saveProgressAndWatchForCancel();
   const change = await outcome();
   over.abort();
-  await beating;
+  await watching;
   await save({ ...progress, ...change }).catch((error: unknown) => {
     if (isDatabaseDown(error)) throw error;
     return save(failure(row, error));
   });
 }
 
-/** Runs an unfinished job once, unless someone else is running it. `shutdown` puts it back. */
+/** Runs an unfinished job once, unless someone else is running it. `shutdown` queues it again. */
 export function attemptJob(
   id: string,
   kinds: JobKind[],
   shutdown = new AbortController().signal,
-): Promise<boolean> {
+): Promise<void> {
   return withJobLock(id, async (lost) => {
     const row = await db().job.findUnique({ where: { id } });
     if (!row || isFinished(row)) return;

@@ -30,14 +30,12 @@ export function defineJob<Input>(definition: {
   };
 }
 
-/** Run by one of the workers each time `cron` (five fields, UTC) comes round. */
+/** Housekeeping that one of the workers runs at each multiple of `everyMinutes` on the UTC clock. */
 export interface PeriodicTask {
   name: string;
-  cron: string;
+  everyMinutes: number;
   run(): Promise<unknown>;
 }
-
-export const JOB_CHANNEL = 'faultline_jobs';
 
 export interface NewJob {
   kind: string;
@@ -48,11 +46,9 @@ export interface NewJob {
   runHere?: boolean;
 }
 
-/** The row is the whole record of the job, so it commits or rolls back with the caller's change. */
-export async function enqueueJob(db: Db, { runHere, input, ...job }: NewJob): Promise<Row.Job> {
-  const row = await db.job.create({
+/** The "Job" table is the queue, so a job commits or rolls back with the caller's other changes. */
+export function enqueueJob(db: Db, { runHere, input, ...job }: NewJob): Promise<Row.Job> {
+  return db.job.create({
     data: { ...job, input: json(input), heartbeatAt: runHere ? new Date() : null },
   });
-  await db.$executeRaw`SELECT pg_notify(${JOB_CHANNEL}, '')`;
-  return row;
 }

@@ -1,11 +1,10 @@
 import { afterEach, describe, expect, it } from 'vitest';
 import { z } from 'zod';
 import { Refusal } from '@/lib/core/errors';
-import { stopped } from '../../serve/stop-signal';
 import { db, transaction } from '../db';
-import { attemptJob, MAX_ATTEMPTS } from './attempt-job';
+import { untilAborted } from '../pause';
+import { attemptJob, MAX_ATTEMPTS, unattendedJobs } from './attempt-job';
 import { defineJob, enqueueJob, type RunningJob } from './define-job';
-import { unattendedJobs } from './job-lock';
 import { runWorker } from './run-worker';
 
 const kinds = (run: (job: RunningJob) => Promise<unknown>) => [
@@ -13,7 +12,7 @@ const kinds = (run: (job: RunningJob) => Promise<unknown>) => [
 ];
 const waitsForSignal = kinds(async (job) => {
   job.progress(1, 4, 'Waiting');
-  await stopped(job.signal);
+  await untilAborted(job.signal);
   job.signal.throwIfAborted();
 });
 const enqueue = async () => (await enqueueJob(db(), { kind: 'test', input: {} })).id;
@@ -61,6 +60,16 @@ describe('a job', () => {
     expect(await read(id)).toMatchObject({ status: 'cancelled' });
   });
 
+  it('holds only locks that a pooler passes on, and no snapshot that would stop a vacuum', async () => {
+    const id = await enqueue();
+    const holders = () => db().$queryRaw`
+      SELECT DISTINCT state, backend_xmin::text AS snapshot FROM pg_locks JOIN pg_stat_activity USING (pid)
+      WHERE locktype = 'advisory' AND datname = current_database()`;
+    await expect.poll(holders).toEqual([]);
+    await attemptJob(id, kinds(holders));
+    expect((await read(id)).result).toEqual([{ state: 'idle in transaction', snapshot: null }]);
+  });
+
   it('goes back in the queue at shutdown without using up an attempt', async () => {
     const id = await enqueue();
     const shutdown = new AbortController();
@@ -78,6 +87,19 @@ describe('a job', () => {
 });
 
 describe('the worker', () => {
+  it('runs a periodic task once each time, however many workers there are, even if it fails', async () => {
+    let runs = 0;
+    const run = () => Promise.reject(new Error(`Run ${++runs} failed.`));
+    const shutdown = new AbortController();
+    const task = { name: 'test', everyMinutes: 1 / 240, run };
+    const workers = [1, 2, 3].map(() => runWorker([], [task], shutdown.signal));
+    await expect.poll(() => runs, { timeout: 30_000 }).toBeGreaterThanOrEqual(3);
+    shutdown.abort();
+    await Promise.all(workers);
+    const times = () => db().rateLimit.count({ where: { key: { startsWith: 'task:test:' } } });
+    await expect.poll(async () => runs - (await times())).toBe(0);
+  });
+
   it('runs new jobs, resumes orphans, and fails one that keeps killing its worker', async () => {
     const orphan = (attempts: number) =>
       db().job.create({ data: { kind: 'test', input: {}, status: 'running', attempts } });

@@ -21,6 +21,26 @@ export async function withConnection<T>(
   }
 }
 
+/**
+ * Runs `work` beside an open transaction that only holds advisory locks. They are released when
+ * `work` ends or this process dies, and work through a pooler, which a session's locks do not. The
+ * keepalives let Postgres notice a vanished machine within about half a minute.
+ *
+ * Send the locking statements without parameters. After a statement that has some, Postgres keeps
+ * its snapshot, and could not vacuum for as long as `work` takes.
+ */
+export function withLockingTransaction<T>(
+  url: string,
+  work: (client: pg.Client) => Promise<T>,
+): Promise<T> {
+  return withConnection(url, async (client) => {
+    await client.query(`BEGIN ISOLATION LEVEL READ COMMITTED;
+      SET LOCAL idle_in_transaction_session_timeout = 0; SET LOCAL tcp_keepalives_idle = 15;
+      SET LOCAL tcp_keepalives_interval = 5; SET LOCAL tcp_keepalives_count = 3`);
+    return work(client);
+  });
+}
+
 /** Takes a lock for as long as the connection lasts, unless another connection holds it. */
 export async function tryLock(client: pg.ClientBase, key: number): Promise<boolean> {
   const { rows } = await client.query<{ held: boolean }>(

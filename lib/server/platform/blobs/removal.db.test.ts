@@ -2,24 +2,24 @@ import { createHash, randomUUID } from 'node:crypto';
 import { writeFile } from 'node:fs/promises';
 import { Readable } from 'node:stream';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
-import { createImport, discardImport, uploadImportFile } from '@/lib/server/imports';
-import { storeRuns } from '@/lib/server/imports/store-runs';
-import { deleteProject } from '@/lib/server/projects';
-import { cutRelease } from '@/lib/server/releases';
 import { pauseInserts } from '@/test/support/faults';
 import { importFiles, manyRuns, newProject } from '@/test/support/imports';
 import { hasSeaweedFs, startSeaweedFs } from '@/test/support/seaweedfs';
 import { decisive, plainSteps, seedMember, seedReview, seedRun } from '@/test/support/seed';
+import { createImport, discardImport, uploadImportFile } from '../../imports';
+import { storeRuns } from '../../imports/store-runs';
+import { deleteProject } from '../../projects';
+import { cutRelease } from '../../releases';
 import { runJobNow } from '../../serve/run-job-now';
 import { writeBackup } from '../backup/write-backup';
 import type { Project } from '../context';
 import { dataPath } from '../data-folder';
 import { connect } from '../database/postgres/connect';
 import { db, transaction } from '../db';
-import { withJobLock } from '../jobs/job-lock';
-import { hasBlob, putBlob } from '.';
-import { blobStore } from './choose-store';
-import { removeDroppedBlobs } from './remove-dropped';
+import { attemptJob } from '../jobs/attempt-job';
+import { enqueueJob } from '../jobs/define-job';
+import { blobStore, hasBlob, putBlob } from '.';
+import { removeDroppedBlobs } from './removal';
 
 const url = process.env.DATABASE_URL!;
 const PATIENT = { timeout: 30_000 };
@@ -34,8 +34,8 @@ async function team() {
     project,
     lead,
     scope,
-    upload: (text: string) =>
-      uploadImportFile(lead, { ...on, path: 'file' }, Readable.from([Buffer.from(text)])),
+    upload: (text: string, path = 'file') =>
+      uploadImportFile(lead, { ...on, path }, Readable.from([Buffer.from(text)])),
     discard: () => discardImport(lead, on),
     remove: () => deleteProject(lead, { ...scope, name: project.name }),
   };
@@ -127,18 +127,13 @@ describe('stored files', () => {
     expect(await stored()).toEqual([digest]);
   });
 
-  it.each([
-    ['text', `$1`],
-    ['text[]', `ARRAY['a', $1]`],
-    ['jsonb', `jsonb_build_object('file', $1::text)`],
-    ['bytea', `decode($1, 'hex')`],
-  ])('stay if a later schema names them in a %s column', async (type, value) => {
-    const digest = digestOf(await droppedFile());
-    await db().$executeRawUnsafe(`CREATE TABLE "Later" (file ${type})`);
-    onTestFinished(async () => void (await db().$executeRaw`DROP TABLE "Later"`));
-    await db().$executeRawUnsafe(`INSERT INTO "Later" VALUES (${value})`, digest);
+  it('all go when there are more than one batch', async () => {
+    const { upload, remove } = await team();
+    const before = await stored();
+    for (let n = 0; n < 101; n++) await upload(`file ${n}`, `${n}.txt`);
+    await remove();
     await removeLater();
-    expect(await hasBlob(digest)).toBe(true);
+    expect(await stored()).toEqual(before);
   });
 });
 
@@ -172,20 +167,10 @@ describe('a file that is due for removal', () => {
     );
   });
 
-  it('stays for an upload that ends while the tables are being searched', async () => {
-    const [text, { upload }] = [await droppedFile(), await team()];
-    const lock = await lockTable('Ruling');
-    const removing = removeLater();
-    await lock.reached();
-    await upload(text);
-    await lock.release();
-    await removing;
-    expect(await hasBlob(digestOf(text))).toBe(true);
-  });
-
   it('stays while a job runs, and goes afterwards', async () => {
     const digest = digestOf(await droppedFile());
-    await withJobLock('a release', removeLater);
+    const { id } = await enqueueJob(db(), { kind: 'test', input: {} });
+    await attemptJob(id, [{ kind: 'test', run: removeLater }]);
     expect(await hasBlob(digest)).toBe(true);
     await expect.poll(() => removeLater().then(() => hasBlob(digest)), PATIENT).toBe(false);
   });
