@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import type { Role } from '@/lib/core/protocol/permissions';
-import { hashPassword } from '@/lib/server/platform/auth/password';
+import { hashPassword } from '@/lib/server/platform/auth/credentials';
 import { withDatabase } from '@/lib/server/platform/database/open-database';
 import { db } from '@/lib/server/platform/db';
 import { PASSWORD, signIn } from '@/test/support/api-client';

@@ -1,7 +1,7 @@
 import AxeBuilder from '@axe-core/playwright';
 import { expect, test, type Locator, type Page } from '@playwright/test';
 import type { Part } from '@/lib/core/trace/step';
-import { hashPassword } from '@/lib/server/platform/auth/password';
+import { hashPassword } from '@/lib/server/platform/auth/credentials';
 import { putBlob } from '@/lib/server/platform/blobs';
 import { withDatabase } from '@/lib/server/platform/database/open-database';
 import { db } from '@/lib/server/platform/db';

@@ -1,7 +1,6 @@
 import { existsSync, statSync, writeFileSync } from 'node:fs';
 import { bundleCli } from './bundle-cli.mjs';
-import { fingerprint, inRoot, readText, run } from './checkout.mjs';
-import { withSetupLock } from './lock.mjs';
+import { fingerprint, inRoot, readText, run, withSetupLock } from './checkout.mjs';
 
 const CLI_SOURCES = [
   'lib',

@@ -1,4 +1,4 @@
-import { schemaDiff } from '@/lib/server/platform/database/migrations/schema-diff';
+import { schemaDiff } from '@/lib/server/platform/database/schema-diff';
 
 const sql = await schemaDiff();
 if (sql === null) {

@@ -1,10 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import {
-  migrationsFolder,
-  readMigrations,
-} from '@/lib/server/platform/database/migrations/read-migrations';
-import { schemaDiff } from '@/lib/server/platform/database/migrations/schema-diff';
+import { migrationsFolder, readMigrations } from '@/lib/server/platform/database/migrate';
+import { schemaDiff } from '@/lib/server/platform/database/schema-diff';
 
 const name = process.argv[2]?.replaceAll('-', '_');
 if (!name || !/^\w+$/.test(name)) {

@@ -1,7 +1,7 @@
 import AxeBuilder from '@axe-core/playwright';
 import { expect, type Page } from '@playwright/test';
 import type { Role } from '@/lib/core/protocol/permissions';
-import { hashPassword } from '@/lib/server/platform/auth/password';
+import { hashPassword } from '@/lib/server/platform/auth/credentials';
 import type { Project } from '@/lib/server/platform/context';
 import { withDatabase } from '@/lib/server/platform/database/open-database';
 import { db } from '@/lib/server/platform/db';

@@ -23,7 +23,7 @@ import {
   startReleaseScan,
 } from '@/lib/server/releases';
 import { requireEmptyFolder, writeReleaseToFolder } from '@/lib/server/releases/cut-release';
-import { runJobNow } from '@/lib/server/serve/run-job-now';
+import { runJobNow } from '@/lib/server/serve/jobs';
 import { printResult, say } from './output';
 import { withProject } from './project';
 

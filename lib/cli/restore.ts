@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import { summarise } from '@/lib/server/platform/backup/manifest';
-import { withVerifiedBackup } from '@/lib/server/platform/backup/open-backup';
-import { restoreBackup } from '@/lib/server/platform/backup/restore-backup';
+import { restoreBackup, withVerifiedBackup } from '@/lib/server/platform/backup/restore-backup';
 import { refuseRootInOthersFolder } from '@/lib/server/platform/data-folder';
 import { withDatabaseAsFound } from '@/lib/server/platform/database/open-database';
 import { printResult } from './output';

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { createSetupLink } from '@/lib/server/accounts/links';
 import { dataFolder } from '@/lib/server/platform/data-folder';
+import { GRACE_MS, stopSignal } from '@/lib/server/serve/processes';
 import { runServer } from '@/lib/server/serve/run-server';
 import type { WebOptions } from '@/lib/server/serve/run-web';
-import { GRACE_MS, stopSignal } from '@/lib/server/serve/stop-signal';
 import { withListenOptions } from './listen-options';
 
 async function announce(ownUrl: string): Promise<void> {

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
+import { stopSignal } from '@/lib/server/serve/processes';
 import { runWeb, type WebOptions } from '@/lib/server/serve/run-web';
-import { stopSignal } from '@/lib/server/serve/stop-signal';
 import { withListenOptions } from './listen-options';
 
 /** The process that `serve` starts for pages and the API. */

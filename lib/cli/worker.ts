@@ -2,8 +2,8 @@ import type { Command } from 'commander';
 import { withDatabase } from '@/lib/server/platform/database/open-database';
 import { lowerOwnPriority } from '@/lib/server/platform/jobs/give-way';
 import { runWorker } from '@/lib/server/platform/jobs/run-worker';
-import { JOB_KINDS, PERIODIC_TASKS } from '@/lib/server/serve/job-kinds';
-import { stopSignal } from '@/lib/server/serve/stop-signal';
+import { JOB_KINDS, PERIODIC_TASKS } from '@/lib/server/serve/jobs';
+import { stopSignal } from '@/lib/server/serve/processes';
 
 export function register(program: Command): void {
   program

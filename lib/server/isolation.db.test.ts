@@ -7,7 +7,7 @@ import { putBlob } from './platform/blobs';
 import { db } from './platform/db';
 import { cutRelease } from './releases';
 import { ALL_OPERATIONS } from './serve/all-operations';
-import { runJobNow } from './serve/run-job-now';
+import { runJobNow } from './serve/jobs';
 
 const SECRET = 'zq-other-project';
 

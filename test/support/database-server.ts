@@ -1,7 +1,7 @@
 import type { TestProject } from 'vitest/node';
-import { migrate } from '@/lib/server/platform/database/migrations/migrate';
+import { migrate } from '@/lib/server/platform/database/migrate';
 import { siblingUrl, withConnection } from '@/lib/server/platform/database/postgres/connect';
-import { startScratchPostgres } from '@/lib/server/platform/database/postgres/scratch-postgres';
+import { startScratchPostgres } from '@/lib/server/platform/database/postgres/private-postgres';
 
 declare module 'vitest' {
   interface ProvidedContext {

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { connect } from '@/lib/server/platform/database/postgres/connect';
-import { runningPostmaster } from '@/lib/server/platform/database/postgres/postmaster';
+import { runningPostmaster } from '@/lib/server/platform/database/postgres/private-postgres';
 
 function processTable() {
   const lines = execFileSync('ps', ['-A', '-o', 'pid=,ppid=,stat=,args='], { encoding: 'utf8' });

@@ -3,7 +3,7 @@ import type { Role } from '@/lib/core/protocol/permissions';
 import { createProjectToken } from '@/lib/server/accounts';
 import { closeSilentRuns } from '@/lib/server/imports/live/freeze';
 import { SILENCE_MINUTES } from '@/lib/server/imports/live/live-run';
-import { tokenActor } from '@/lib/server/platform/auth/tokens';
+import { tokenActor } from '@/lib/server/platform/auth/credentials';
 import { db } from '@/lib/server/platform/db';
 import { seedMember, seedProject } from './seed';
 

@@ -3,8 +3,10 @@ import { chownSync, cpSync, existsSync, readdirSync, readFileSync, writeFileSync
 import path from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { withConnection } from '@/lib/server/platform/database/postgres/connect';
-import { runningPostmaster } from '@/lib/server/platform/database/postgres/postmaster';
-import { holdPrivatePostgres } from '@/lib/server/platform/database/postgres/private-postgres';
+import {
+  holdPrivatePostgres,
+  runningPostmaster,
+} from '@/lib/server/platform/database/postgres/private-postgres';
 import { PATIENT } from '../support/campaign';
 import { createDatabase } from '../support/create-database';
 import { faultline, spawnFaultline } from '../support/processes';

@@ -3,7 +3,7 @@ import { request } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { withConnection } from '@/lib/server/platform/database/postgres/connect';
-import { runningPostmaster } from '@/lib/server/platform/database/postgres/postmaster';
+import { runningPostmaster } from '@/lib/server/platform/database/postgres/private-postgres';
 import { firstLead, PASSWORD, signIn, type ApiClient } from '../support/api-client';
 import { PATIENT } from '../support/campaign';
 import { createDatabase } from '../support/create-database';

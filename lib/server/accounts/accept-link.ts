@@ -1,12 +1,12 @@
 import * as contracts from '@/lib/core/api/accounts';
 import { Refusal } from '@/lib/core/errors';
 import { ROLES } from '@/lib/core/protocol/permissions';
-import { hashPassword } from '../platform/auth/password';
+import { hashPassword } from '../platform/auth/credentials';
 import type { Db, Row } from '../platform/db';
 import { operation } from '../platform/operation';
 import { FOUNDER_ROLES, lockProjectNames } from '../projects/create-project';
 import { lockAddress } from './identity';
-import { findLink, spendLink } from './links';
+import { findLink, markLinkUsed } from './links';
 
 /** Gives someone an invitation's roles, on top of any that they have. */
 export async function joinProject(
@@ -62,7 +62,7 @@ async function createFirstLead(db: Db, account: NewAccount): Promise<Row.User> {
 export const acceptLink = operation(contracts.acceptLink, async (ctx, { token, account }) => {
   const { db, actor } = ctx;
   const link = await findLink(db, token, ['setup', 'invite']);
-  await spendLink(db, link.id);
+  await markLinkUsed(db, link.id);
 
   let user: { id: string; email: string };
   if (account) {

@@ -27,7 +27,7 @@ import {
 import { admitOidcUser } from './admit-oidc-user';
 import { createSetupLink } from './links';
 import { recoverAccount } from './passwords';
-import { checkCredentials } from './sign-in';
+import { checkCredentials } from './passwords';
 
 const PASSWORD = 'a long password';
 const tokenOf = (path: string | null) => ({ token: path!.split('/').at(-1)! });

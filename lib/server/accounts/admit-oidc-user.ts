@@ -3,28 +3,36 @@ import { ANONYMOUS, type Actor } from '../platform/context';
 import { transaction, type Db, type Row } from '../platform/db';
 import { joinProject } from './accept-link';
 import { changeIdentity, lockAddress, openInvitations } from './identity';
-import { spendLink } from './links';
-import { replacePassword, revokeAllTokens } from './passwords';
-import type { OidcProfile } from './sign-in';
+import { markLinkUsed } from './links';
+import { replacePassword } from './passwords';
+import { revokeTokens } from './tokens';
+
+export interface OidcProfile {
+  iss: string;
+  sub: string;
+  email?: string;
+  email_verified?: boolean;
+  name?: string;
+}
 
 /**
  * Nobody checked the address of an account that was made with a password, so whoever made it may
- * not be its owner. Once the owner proves it, the earlier ways in end. The first account is the
- * operator's own and keeps its password.
+ * not be its owner. Once the provider proves the owner, the password and tokens stop working. The
+ * first account is the operator's own and keeps its password.
  */
-async function adopt(db: Db, user: Row.User, oidcSubject: string): Promise<Row.User> {
+async function linkToProvider(db: Db, user: Row.User, oidcSubject: string): Promise<Row.User> {
   if (!user.isOperator) {
     await replacePassword(db, user.id, null);
-    await revokeAllTokens(db, user.id);
+    await revokeTokens(db, { userId: user.id });
   }
   return db.user.update({ where: { id: user.id }, data: { oidcSubject, emailUnproven: false } });
 }
 
 /**
- * An address that its holder changed to may be a slip or someone else's, and its owner would be
- * handed the account with all its work. So that account is adopted only from its own sign-in.
+ * Someone who changes their own address may mistype it or enter another person's, who would then
+ * get the account and all its work. So such an account is linked only while it is signed in.
  */
-function mayAdopt(holder: Row.User, visitor: Actor): boolean {
+function mayLinkToProvider(holder: Row.User, visitor: Actor): boolean {
   if (holder.oidcSubject) return false;
   return !holder.emailUnproven || (visitor.kind === 'user' && visitor.id === holder.id);
 }
@@ -49,15 +57,15 @@ export function admitOidcUser(
     if (user) {
       if (!holder) user = await changeIdentity(db, user, { email });
     } else if (holder) {
-      if (!mayAdopt(holder, visitor)) return null;
-      user = await adopt(db, holder, oidcSubject);
+      if (!mayLinkToProvider(holder, visitor)) return null;
+      user = await linkToProvider(db, holder, oidcSubject);
     } else {
       if (invitations.length === 0) return null;
       const name = profile.name?.trim().slice(0, 100).toWellFormed() || email;
       user = await db.user.create({ data: { email, name, oidcSubject } });
     }
     for (const link of invitations) {
-      await spendLink(db, link.id);
+      await markLinkUsed(db, link.id);
       await joinProject(db, link, { id: user.id, email });
       const { projectId, roles } = link;
       await writeAudit(db, {

@@ -1,11 +1,11 @@
 import { describe, expect, it } from 'vitest';
 import { seedMember, seedProject } from '@/test/support/seed';
-import { hashPassword } from '../platform/auth/password';
+import { hashPassword } from '../platform/auth/credentials';
 import { clearLapsedSignIns, endSignIn, signedInActor } from '../platform/auth/sessions';
 import { db } from '../platform/db';
 import { inviteMember, updateAccount } from '.';
 import { admitOidcUser } from './admit-oidc-user';
-import { checkCredentials } from './sign-in';
+import { checkCredentials } from './passwords';
 
 const current = 'a long password';
 const passwordHash = await hashPassword(current);

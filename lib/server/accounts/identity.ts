@@ -1,6 +1,7 @@
 import * as contracts from '@/lib/core/api/accounts';
 import { writeAudit } from '../platform/audit';
 import type { Db, Row } from '../platform/db';
+import { openLink } from './links';
 
 /** Held until commit by whoever is about to give an account this address. */
 export async function lockAddress(db: Db, email: string): Promise<void> {
@@ -8,9 +9,7 @@ export async function lockAddress(db: Db, email: string): Promise<void> {
 }
 
 export function openInvitations(db: Db, email: string): Promise<Row.AccessLink[]> {
-  return db.accessLink.findMany({
-    where: { kind: 'invite', email, usedAt: null, expiresAt: { gt: new Date() } },
-  });
+  return db.accessLink.findMany({ where: { kind: 'invite', email, ...openLink() } });
 }
 
 /**

@@ -1,6 +1,6 @@
 import * as contracts from '@/lib/core/api/accounts';
 import { Refusal } from '@/lib/core/errors';
-import { hashToken, newToken } from '../platform/auth/tokens';
+import { hashToken, newToken } from '../platform/auth/credentials';
 import { db, type Db, type Prisma, type Row } from '../platform/db';
 import { operation } from '../platform/operation';
 
@@ -14,6 +14,12 @@ const KINDS: Record<LinkKind, { page: string; lifetime: number }> = {
   reset: { page: 'reset', lifetime: DAY },
 };
 
+/** The condition on a link that can still be used. */
+export const openLink = (): Prisma.AccessLinkWhereInput => ({
+  usedAt: null,
+  expiresAt: { gt: new Date() },
+});
+
 export async function issueLink(
   db: Db,
   link: NewLink,
@@ -25,7 +31,7 @@ export async function issueLink(
   return { id, path: `/${page}/${token}`, expiresAt: expiresAt.toISOString() };
 }
 
-export function spent(): Refusal {
+export function linkIsClosed(): Refusal {
   return new Refusal('not_found', 'This link has been used, withdrawn or has expired.');
 }
 
@@ -35,21 +41,21 @@ export async function findLink<Kind extends LinkKind>(
   kinds: Kind[],
 ): Promise<Row.AccessLink & { kind: Kind; project: Row.Project | null }> {
   const link = await db.accessLink.findFirst({
-    where: { tokenHash: hashToken(token), usedAt: null, expiresAt: { gt: new Date() } },
+    where: { tokenHash: hashToken(token), ...openLink() },
     include: { project: true },
   });
   const kind = kinds.find((wanted) => wanted === link?.kind);
-  if (!link || !kind) throw spent();
+  if (!link || !kind) throw linkIsClosed();
   return { ...link, kind };
 }
 
-/** Of two people who use a link at once, one gets past this. */
-export async function spendLink(db: Db, id: string): Promise<void> {
+/** If two people use a link at once, this refuses the second. */
+export async function markLinkUsed(db: Db, id: string): Promise<void> {
   const { count } = await db.accessLink.updateMany({
     where: { id, usedAt: null },
     data: { usedAt: new Date() },
   });
-  if (count === 0) throw spent();
+  if (count === 0) throw linkIsClosed();
 }
 
 export const getLink = operation(contracts.getLink, async ({ db, actor }, { token }) => {

@@ -5,7 +5,7 @@ import { settleRuns } from '../labels/settle-runs';
 import { RUNS, visibleSql } from '../labels/visibility';
 import { requireSession, type ProjectContext } from '../platform/context';
 import { operation } from '../platform/operation';
-import { issueLink } from './links';
+import { issueLink, openLink } from './links';
 import { requireMayReset } from './passwords';
 
 export const listMembers = operation(contracts.listMembers, async ({ db, project, userId }) => {
@@ -15,7 +15,7 @@ export const listMembers = operation(contracts.listMembers, async ({ db, project
     orderBy: [{ createdAt: 'asc' }, { userId: 'asc' }],
   });
   const links = await db.accessLink.findMany({
-    where: { projectId: project.id, kind: 'invite', usedAt: null, expiresAt: { gt: new Date() } },
+    where: { projectId: project.id, kind: 'invite', ...openLink() },
     orderBy: { createdAt: 'asc' },
   });
   return {
@@ -25,8 +25,8 @@ export const listMembers = operation(contracts.listMembers, async ({ db, project
 });
 
 /**
- * Sets a member's roles and takes back whatever the lost ones held. No roles removes them. The
- * caller holds the project's lock alone.
+ * Sets a member's roles and frees the runs and links that they held through a lost role. An empty
+ * list removes the member. The caller holds the project's lock alone.
  */
 export async function changeRoles(
   ctx: ProjectContext,
@@ -46,7 +46,7 @@ export async function changeRoles(
   }
 
   if (can(before.roles, 'readLabels') && !can(roles, 'readLabels')) {
-    // Until now it was their role that kept them from reviewing runs whose labels they could read.
+    // Their role kept them from reviewing runs whose labels they could read. This record takes over.
     await db.$executeRaw`
       INSERT INTO "Exposure" ("runId", "userId") SELECT r.id, ${userId} FROM ${RUNS} r
       WHERE r."labelsShown" AND ${visibleSql({ db, project, userId, roles: before.roles })}

@@ -13,7 +13,7 @@ export const getSignInMethods = operation(contracts.getSignInMethods, async (ctx
   return { password: user.passwordHash !== null, singleSignOn: user.oidcSubject !== null };
 });
 
-async function requireMayMove(
+async function requireMayChangeAddress(
   db: Db,
   user: Row.User,
   email: string,
@@ -41,6 +41,6 @@ export const updateAccount = operation(contracts.updateAccount, async (ctx, inpu
   const user = await ctx.db.user.findUniqueOrThrow({ where: { id: requireSession(ctx).id } });
   const { name, email = user.email } = input;
   if (email === user.email) return changeIdentity(ctx.db, user, { name });
-  await requireMayMove(ctx.db, user, email, input.current);
+  await requireMayChangeAddress(ctx.db, user, email, input.current);
   return changeIdentity(ctx.db, user, { name, email, emailUnproven: true });
 });

@@ -1,22 +1,49 @@
 import * as contracts from '@/lib/core/api/accounts';
 import { Refusal } from '@/lib/core/errors';
+import { storableText } from '@/lib/core/trace/text';
 import { writeAudit } from '../platform/audit';
-import { hashPassword, verifyPassword } from '../platform/auth/password';
+import { hashPassword, hashToken, verifyPassword } from '../platform/auth/credentials';
 import { requireSession } from '../platform/context';
-import { transaction, type Db, type Row } from '../platform/db';
+import { db, transaction, type Db, type Row } from '../platform/db';
 import { operation } from '../platform/operation';
-import { refund, spend } from '../platform/rate-limit';
-import { findLink, issueLink, spendLink, spent } from './links';
-import { accountLimit } from './sign-in';
+import { countUse, uncountUse, type Limit } from '../platform/rate-limit';
+import { findLink, issueLink, linkIsClosed, markLinkUsed } from './links';
+import { revokeTokens } from './tokens';
+
+const WINDOW = { seconds: 15 * 60, what: 'failed sign-ins' };
+
+function accountLimit(email: string): Limit {
+  return { ...WINDOW, key: `sign-in:account:${hashToken(email)}`, most: 10 };
+}
+
+/** The account that these credentials open, or null. Throws once too many have failed. */
+export async function checkCredentials(
+  email: string,
+  password: string,
+  clientAddress: string,
+): Promise<Row.User | null> {
+  const address = storableText(email).trim().toLowerCase();
+  // Counted first and taken back on success, so that many guesses at once cannot pass the limit.
+  const limits = [
+    { ...WINDOW, key: `sign-in:client:${hashToken(clientAddress)}`, most: 300 },
+    accountLimit(address),
+  ];
+  for (const limit of limits) await countUse(limit);
+
+  const user = await db().user.findUnique({ where: { email: address } });
+  if (!(await verifyPassword(password, user?.passwordHash ?? null))) return null;
+  for (const limit of limits) await uncountUse(limit);
+  return user;
+}
 
 /** For changes that would let someone at an unattended browser keep the account. */
 export async function confirmPassword(user: Row.User, given: string): Promise<void> {
   // Counted outside the transaction, which a wrong guess rolls back.
-  await spend(accountLimit(user.email));
+  await countUse(accountLimit(user.email));
   if (!(await verifyPassword(given, user.passwordHash))) {
     throw new Refusal('invalid', 'That is not your current password.');
   }
-  await refund(accountLimit(user.email));
+  await uncountUse(accountLimit(user.email));
 }
 
 /** Sets or removes a password, and ends every sign-in and reset link made before. */
@@ -33,31 +60,24 @@ export async function replacePassword(
   await db.accessLink.deleteMany({ where: { kind: 'reset', userId, usedAt: null } });
 }
 
-export async function revokeAllTokens(db: Db, userId: string): Promise<void> {
-  await db.apiToken.updateMany({
-    where: { userId, revokedAt: null },
-    data: { revokedAt: new Date() },
-  });
-}
-
 /** Why this lead may not set this account's password, or null if they may. */
-async function obstacle(db: Db, leadId: string, user: Row.User): Promise<string | null> {
-  // Its owner would go on signing in, and joining projects, and never notice the password.
+async function whyCannotReset(db: Db, leadId: string, user: Row.User): Promise<string | null> {
+  // Its owner signs in through the provider, and would never notice that someone had set a password.
   if (user.oidcSubject) return 'This account uses single sign-on.';
 
   // Whoever holds the link holds the account, and with it every project that the account is in.
-  const beyondReach = await db.member.count({
+  const otherProjects = await db.member.count({
     where: {
       userId: user.id,
       project: { members: { none: { userId: leadId, roles: { has: 'lead' } } } },
     },
   });
-  if (beyondReach === 0 && !user.isOperator) return null;
+  if (otherProjects === 0 && !user.isOperator) return null;
   return 'This account reaches beyond the projects that you lead.';
 }
 
 export async function requireMayReset(db: Db, leadId: string, user: Row.User): Promise<void> {
-  const reason = await obstacle(db, leadId, user);
+  const reason = await whyCannotReset(db, leadId, user);
   if (!reason) return;
   throw new Refusal(
     'conflict',
@@ -65,7 +85,7 @@ export async function requireMayReset(db: Db, leadId: string, user: Row.User): P
   );
 }
 
-/** Roles change in the day that a link lasts, so it works only while its maker could make it again. */
+/** Roles can change while a link is open, so it works only if its maker could still issue it. */
 export async function mayStillReset(
   db: Db,
   { createdBy, projectId }: Row.AccessLink,
@@ -74,7 +94,7 @@ export async function mayStillReset(
   const fromOperator = createdBy === null || projectId === null;
   if (fromOperator) return true;
   const isMember = await db.member.count({ where: { projectId, userId: user.id } });
-  return isMember > 0 && !(await obstacle(db, createdBy, user));
+  return isMember > 0 && !(await whyCannotReset(db, createdBy, user));
 }
 
 export const changePassword = operation(contracts.changePassword, async (ctx, input) => {
@@ -87,7 +107,7 @@ export const changePassword = operation(contracts.changePassword, async (ctx, in
 async function findReset(db: Db, token: string): Promise<{ link: Row.AccessLink; user: Row.User }> {
   const link = await findLink(db, token, ['reset']);
   const user = await db.user.findUniqueOrThrow({ where: { id: link.userId ?? '' } });
-  if (!(await mayStillReset(db, link, user))) throw spent();
+  if (!(await mayStillReset(db, link, user))) throw linkIsClosed();
   return { link, user };
 }
 
@@ -99,9 +119,9 @@ export const getReset = operation(
 export const resetPassword = operation(contracts.resetPassword, async (ctx, input) => {
   const { db } = ctx;
   const { link, user } = await findReset(db, input.token);
-  await spendLink(db, link.id);
+  await markLinkUsed(db, link.id);
   await replacePassword(db, user.id, input.password);
-  await revokeAllTokens(db, user.id);
+  await revokeTokens(db, { userId: user.id });
   await db.rateLimit.deleteMany({ where: { key: accountLimit(user.email).key } });
   await ctx.audit({ projectId: link.projectId, userId: user.id });
   return { ok: true as const };

@@ -2,8 +2,6 @@ import type { NextAuthOptions } from 'next-auth';
 import Credentials from 'next-auth/providers/credentials';
 import type { OAuthConfig } from 'next-auth/providers/oauth';
 import { isRefusal } from '@/lib/core/errors';
-import { storableText } from '@/lib/core/trace/text';
-import { verifyPassword } from '../platform/auth/password';
 import {
   endSignIn,
   sessionActor,
@@ -11,44 +9,8 @@ import {
   signedInActor,
   signInId,
 } from '../platform/auth/sessions';
-import { hashToken } from '../platform/auth/tokens';
-import { db, type Row } from '../platform/db';
-import { refund, spend, type Limit } from '../platform/rate-limit';
-import { admitOidcUser } from './admit-oidc-user';
-
-const WINDOW = { seconds: 15 * 60, what: 'failed sign-ins' };
-
-export function accountLimit(email: string): Limit {
-  return { ...WINDOW, key: `sign-in:account:${hashToken(email)}`, most: 10 };
-}
-
-/** The account that these credentials open, or null. Throws once too many have failed. */
-export async function checkCredentials(
-  email: string,
-  password: string,
-  clientAddress: string,
-): Promise<Row.User | null> {
-  const address = storableText(email).trim().toLowerCase();
-  // Spent before the check and refunded after, so a burst cannot outrun the count.
-  const limits = [
-    { ...WINDOW, key: `sign-in:client:${hashToken(clientAddress)}`, most: 300 },
-    accountLimit(address),
-  ];
-  for (const limit of limits) await spend(limit);
-
-  const user = await db().user.findUnique({ where: { email: address } });
-  if (!(await verifyPassword(password, user?.passwordHash ?? null))) return null;
-  for (const limit of limits) await refund(limit);
-  return user;
-}
-
-export interface OidcProfile {
-  iss: string;
-  sub: string;
-  email?: string;
-  email_verified?: boolean;
-  name?: string;
-}
+import { admitOidcUser, type OidcProfile } from './admit-oidc-user';
+import { checkCredentials } from './passwords';
 
 /** The single sign-on provider that the operator's environment names, if any. */
 export function oidcProvider(): OAuthConfig<OidcProfile> | null {
@@ -86,7 +48,7 @@ declare module 'next-auth' {
 
 /**
  * next-auth answers a failed sign-out as a success, and a failed renewal by dropping the cookie.
- * `onFailure` hears of both, so that the request can be answered as the failure that it is.
+ * `onFailure` is told of both, so that the route can answer with an error instead.
  */
 export function authOptions(onFailure: (error: unknown) => void): NextAuthOptions {
   const oidc = oidcProvider();
@@ -98,7 +60,7 @@ export function authOptions(onFailure: (error: unknown) => void): NextAuthOption
       Credentials({
         credentials: { email: {}, password: {} },
         async authorize(credentials, request) {
-          // The last hop is the one that the nearest proxy, or Next itself, wrote.
+          // The last address is the one that the nearest proxy, or Next itself, wrote.
           const client = String(request.headers?.['x-forwarded-for']).split(',').at(-1) ?? '';
           const { email = '', password = '' } = credentials ?? {};
           const user = await checkCredentials(String(email), String(password), client).catch(
@@ -121,7 +83,7 @@ export function authOptions(onFailure: (error: unknown) => void): NextAuthOption
       },
       async jwt({ token, user }) {
         if (user) return { sub: user.id, sessionVersion: user.sessionVersion };
-        // Renewed, an ended cookie would outlast the record that ends it.
+        // Renewing a signed-out cookie would let it outlive the record of its sign-out.
         const actor = await signedInActor(token).catch(onFailure);
         if (actor?.kind !== 'user') throw new Error('This sign-in cannot be renewed.');
         return { ...token, signIn: signInId(token) };

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { seedTeam } from '@/test/support/team';
-import { tokenActor } from '../platform/auth/tokens';
+import { tokenActor } from '../platform/auth/credentials';
 import { updateProject } from '../projects';
 import {
   createProjectToken,

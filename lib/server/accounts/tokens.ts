@@ -1,9 +1,9 @@
 import * as contracts from '@/lib/core/api/tokens';
 import { Refusal } from '@/lib/core/errors';
 import { can } from '@/lib/core/protocol/permissions';
-import { newToken } from '../platform/auth/tokens';
+import { newToken } from '../platform/auth/credentials';
 import { requireSession, requireUser, type Context } from '../platform/context';
-import type { Row } from '../platform/db';
+import type { Db, Prisma, Row } from '../platform/db';
 import { operation } from '../platform/operation';
 
 function listed(token: Row.ApiToken): contracts.ListedToken {
@@ -61,6 +61,11 @@ export const createProjectToken = operation(contracts.createProjectToken, (ctx, 
   issue(ctx, name, ctx.project.id),
 );
 
+export async function revokeTokens(db: Db, which: Prisma.ApiTokenWhereInput): Promise<void> {
+  const where = { ...which, revokedAt: null };
+  await db.apiToken.updateMany({ where, data: { revokedAt: new Date() } });
+}
+
 export const revokeToken = operation(contracts.revokeToken, async (ctx, { id }) => {
   const [token] = await ctx.db.apiToken.updateManyAndReturn({
     where: { id, userId: requireUser(ctx).id },
@@ -77,10 +82,7 @@ export const revokeProjectToken = operation(contracts.revokeProjectToken, async 
     include: { user: { select: { name: true } } },
   });
   if (!token) throw new Refusal('not_found', 'This project has no such token.');
-  await ctx.db.apiToken.updateMany({
-    where: { id, revokedAt: null },
-    data: { revokedAt: new Date() },
-  });
+  await revokeTokens(ctx.db, { id });
   await ctx.audit({ detail: { name: token.name, madeBy: token.user.name } });
   return { ok: true as const };
 });

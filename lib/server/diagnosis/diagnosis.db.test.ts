@@ -4,8 +4,8 @@ import { REFUND_CONSTRAINTS, refundSteps } from '@/test/fixtures/diagnosis';
 import { mockModel } from '@/test/support/mock-model';
 import { decisive, seedMember, seedProject, seedReview, seedRun } from '@/test/support/seed';
 import { db } from '../platform/db';
+import { runJobNow } from '../serve/jobs';
 import * as operations from '../serve/operations';
-import { runJobNow } from '../serve/run-job-now';
 
 afterEach(() => {
   vi.unstubAllEnvs();

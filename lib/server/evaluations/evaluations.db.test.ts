@@ -19,7 +19,7 @@ import { db } from '../platform/db';
 import { cutRelease, unblindRelease } from '../releases';
 import { writeReleaseToFolder } from '../releases/cut-release';
 import { reopenRun } from '../rulings';
-import { runJobNow } from '../serve/run-job-now';
+import { runJobNow } from '../serve/jobs';
 import * as evaluations from '.';
 import { evaluationJob } from './start-evaluation';
 

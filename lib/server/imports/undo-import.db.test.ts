@@ -2,13 +2,13 @@ import { describe, expect, it } from 'vitest';
 import { importFiles, manyRuns, newProject, runsOf } from '@/test/support/imports';
 import { memoryFiles } from '@/test/support/load-files';
 import { decisive, seedMember, seedReview } from '@/test/support/seed';
-import { listRuns } from '../runs';
 import { openRunLabels } from '../labels';
 import { settleRuns } from '../labels/settle-runs';
 import { loadProject } from '../platform/context';
 import { db, json, Prisma } from '../platform/db';
 import { claimRun } from '../reviews';
-import { runJobNow } from '../serve/run-job-now';
+import { listRuns } from '../runs';
+import { runJobNow } from '../serve/jobs';
 import * as imports from '.';
 
 const RUNS = { 'runs.jsonl': manyRuns(3, { outcome: 'unknown' }) };

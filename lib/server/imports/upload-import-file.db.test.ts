@@ -7,7 +7,7 @@ import { memoryFiles } from '@/test/support/load-files';
 import { seedMember } from '@/test/support/seed';
 import type { Actor, Project } from '../platform/context';
 import { cancelJob } from '../projects';
-import { runJobNow } from '../serve/run-job-now';
+import { runJobNow } from '../serve/jobs';
 import * as imports from '.';
 
 async function stage(lead: Actor, project: Project, files: Files) {

@@ -5,10 +5,10 @@ import { toProject, type Actor, type ProjectContext } from './context';
 import type { Db, Row } from './db';
 import { lockRules, type LockMode } from './project-lock';
 
-type Standing = Pick<ProjectContext, 'project' | 'roles'>;
+type Membership = Pick<ProjectContext, 'project' | 'roles'>;
 
-/** What can be decided from the caller alone, before their input is read. */
-export function admit(actor: Actor, { permission }: Contract): void {
+/** The checks that need only the caller, and so can run before a request's body is read. */
+export function checkCaller(actor: Actor, { permission }: Contract): void {
   if (permission === 'public') return;
   if (actor.kind === 'anonymous') throw new Refusal('unauthenticated', 'Sign in to continue.');
   if (actor.kind === 'user' && actor.token?.projectId != null && permission !== 'ingest') {
@@ -22,7 +22,7 @@ export async function authorize(
   actor: Actor,
   slug: string,
   permission: Permission,
-): Promise<Standing> {
+): Promise<Membership> {
   // To an outsider, a project that exists looks like one that does not.
   const missing = (): Refusal =>
     new Refusal('not_found', `There is no project "${slug}" that you can open.`);
@@ -50,7 +50,7 @@ export async function authorizeWrite(
   slug: string,
   permission: Permission,
   mode: LockMode,
-): Promise<Standing> {
+): Promise<Membership> {
   // Someone who will be refused must not make the whole project wait.
   if (mode === 'alone') await authorize(db, actor, slug, permission);
   await lockRules(db, slug, mode);
@@ -65,8 +65,8 @@ function statedOrigin(value: unknown): string | undefined {
 }
 
 /**
- * An answer or a draft is stored as its sender's. Parsing drops a field that a contract does not
- * name, so a request that says it is a model's has to be caught in the raw input.
+ * An answer or a draft is stored as the work of the person who sent it. Parsing drops unknown
+ * fields, so a request that says it comes from a model has to be caught in the raw input.
  */
 export function requirePerson(contract: Contract, raw: unknown): void {
   const fields = LABEL_FIELDS.filter((name) => name in contract.input.shape);

@@ -14,7 +14,7 @@ export interface UserActor {
   token?: { id: string; projectId: number | null };
 }
 
-/** Whoever calls an operation. The operator is the command line, which holds the database's key. */
+/** Whoever calls an operation. The operator is the command line, which has the database's password. */
 export type Actor = UserActor | { kind: 'operator' } | { kind: 'anonymous' };
 
 export const OPERATOR: Actor = { kind: 'operator' };
@@ -33,7 +33,7 @@ export interface Context {
   actor: Actor;
   /** Null for the operator. */
   userId: string | null;
-  /** Records the operation with these details. A write that never calls it is recorded bare. */
+  /** Adds the operation to the audit log. A write that never calls it is logged without details. */
   audit(facts?: Partial<AuditFacts>): Promise<void>;
   /** The request's body, in an upload. */
   body?: AsyncIterable<Uint8Array>;
@@ -58,7 +58,7 @@ export function requireUser({ actor }: Pick<Context, 'actor'>): UserActor {
   return actor;
 }
 
-/** For what would let a leaked token outlive its revocation. */
+/** Refuses API tokens, for actions by which a leaked token could keep access once it is revoked. */
 export function requireSession(ctx: Pick<Context, 'actor'>): UserActor {
   const user = requireUser(ctx);
   if (user.token) throw new Refusal('forbidden', 'Sign in to do this. A token cannot.');

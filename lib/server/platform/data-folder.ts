@@ -26,7 +26,7 @@ export function dataPath(...parts: string[]): string {
   return path.join(/* turbopackIgnore: true */ dataFolder(), ...parts);
 }
 
-/** Made by whoever runs Faultline, unlike the data folder itself, which may be a mount. */
+/** These show which user runs Faultline. The data folder itself may be a mount that root owns. */
 const OWN_FOLDERS = ['secrets', 'blobs'];
 
 /** Files that root stored there could not be read by the server, nor by its backups. */
@@ -48,12 +48,12 @@ export async function secretFile(folder: string, name: string): Promise<string> 
   const file = path.join(folder, 'secrets', name);
   if (await readFile(file, 'utf8').catch(ignoring('ENOENT'))) return file;
   await mkdir(path.dirname(file), { recursive: true, mode: 0o700 });
-  const draft = `${file}.${randomUUID()}`;
+  const partial = `${file}.${randomUUID()}`;
   try {
-    await writeFile(draft, randomBytes(32).toString('hex'), { mode: 0o600, flush: true });
-    await link(draft, file).catch(ignoring('EEXIST'));
+    await writeFile(partial, randomBytes(32).toString('hex'), { mode: 0o600, flush: true });
+    await link(partial, file).catch(ignoring('EEXIST'));
   } finally {
-    await rm(draft, { force: true });
+    await rm(partial, { force: true });
   }
   return file;
 }

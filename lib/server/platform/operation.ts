@@ -5,7 +5,7 @@ import type { Permission } from '@/lib/core/protocol/permissions';
 import { storableData } from '@/lib/core/trace/text';
 import { describeIssues } from '@/lib/core/validation';
 import { writeAudit } from './audit';
-import { admit, authorize, authorizeWrite, requirePerson } from './authorize';
+import { checkCaller, authorize, authorizeWrite, requirePerson } from './authorize';
 import type { Actor, Context, ProjectContext } from './context';
 import { db, transaction, type Db } from './db';
 import type { LockMode } from './project-lock';
@@ -60,28 +60,28 @@ export function operation<C extends Contract>(
   const writes = !contract.route.startsWith('GET ');
 
   const call = async (actor: Actor, raw: unknown, body?: Context['body']): Promise<unknown> => {
-    admit(actor, contract);
+    checkCaller(actor, contract);
     const input = parseInput(contract.input, raw);
     requirePerson(contract, raw);
     const userId = actor.kind === 'user' ? actor.id : null;
 
     const run = async (tx: Db): Promise<unknown> => {
-      const standing =
+      const membership =
         permission === 'public' || permission === 'signedIn'
           ? undefined
           : writes && !contract.upload
             ? await authorizeWrite(tx, actor, String(input.project), permission, lock)
             : await authorize(tx, actor, String(input.project), permission);
-      if (writes && standing?.project.archivedAt && !contract.whenArchived) {
+      if (writes && membership?.project.archivedAt && !contract.whenArchived) {
         throw new Refusal('conflict', 'This project is archived. A lead can restore it.');
       }
       let audited = false;
       const audit: Context['audit'] = (facts) => {
         audited = true;
-        const projectId = standing?.project.id;
+        const projectId = membership?.project.id;
         return writeAudit(tx, { action: contract.id, projectId, userId, ...facts });
       };
-      const ctx = { db: tx, actor, userId, audit, body, ...standing };
+      const ctx = { db: tx, actor, userId, audit, body, ...membership };
       const output = await handler(ctx as ProjectContext, input as z.output<C['input']>);
       if (writes && !audited) await audit();
       return contract.output.parse(output);

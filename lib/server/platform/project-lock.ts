@@ -2,7 +2,7 @@ import { loadProject, type Project } from './context';
 import type { Db } from './db';
 
 /*
- * One lock a project keeps its rules still while a write relies on them. Every write shares it, so
+ * Each project has a lock that stops its rules changing during a write. Every write shares it, so
  * submits and claims do not wait for each other. A write that changes the rules (the policy, the
  * taxonomy, batches, roles) holds it alone: it waits for the writes under way, and later ones read
  * its result. It is an advisory lock because those are granted in order of arrival, whereas a

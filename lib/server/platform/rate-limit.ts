@@ -11,7 +11,7 @@ export interface Limit {
 }
 
 /** Counts one use, in Postgres so that the limit holds across servers. Throws past the limit. */
-export async function spend({ key, most, seconds, what }: Limit): Promise<void> {
+export async function countUse({ key, most, seconds, what }: Limit): Promise<void> {
   const [row] = await db().$queryRaw<{ count: number; wait: number }[]>`
     INSERT INTO "RateLimit" AS l (key, count, "resetsAt")
     VALUES (${key}, 1, now() + make_interval(secs => ${seconds}))
@@ -26,7 +26,7 @@ export async function spend({ key, most, seconds, what }: Limit): Promise<void> 
 }
 
 /** Takes back one use, for limits that count only failures. */
-export async function refund({ key }: Limit): Promise<void> {
+export async function uncountUse({ key }: Limit): Promise<void> {
   await db().rateLimit.updateMany({
     where: { key, count: { gt: 0 } },
     data: { count: { decrement: 1 } },

@@ -2,8 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { NO_REDACTION } from '@/lib/core/release/scan';
 import { createDatabase } from '@/test/support/create-database';
-import { migrate } from '../platform/database/migrations/migrate';
-import { readMigrations } from '../platform/database/migrations/read-migrations';
+import { migrate, readMigrations } from '../platform/database/migrate';
 import { withConnection } from '../platform/database/postgres/connect';
 import { valueId, withRedaction } from './masking/masks';
 

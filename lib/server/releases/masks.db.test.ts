@@ -12,7 +12,7 @@ import { startEvaluation } from '../evaluations';
 import { storeRuns } from '../imports/store-runs';
 import { OPERATOR } from '../platform/context';
 import { db, transaction } from '../platform/db';
-import { runJobNow } from '../serve/run-job-now';
+import { runJobNow } from '../serve/jobs';
 import { exportReplays } from '.';
 import * as releases from '.';
 import { writeReleaseToFolder } from './cut-release';

@@ -19,7 +19,7 @@ import { OPERATOR, type Project } from '../platform/context';
 import { db, json } from '../platform/db';
 import { updatePolicy } from '../projects';
 import { confirmRuling, submitRuling } from '../rulings';
-import { runJobNow } from '../serve/run-job-now';
+import { runJobNow } from '../serve/jobs';
 import * as releases from '.';
 import { writeReleaseToFolder } from './cut-release';
 import { withSnapshot } from './snapshot';

@@ -5,8 +5,7 @@ import path from 'node:path';
 import { appRoot, dataFolder, readSecret } from '../platform/data-folder';
 import { log } from '../platform/log';
 import { untilAborted } from '../platform/pause';
-import { createMetrics, observeRequest } from './metrics';
-import { createProbes } from './probes';
+import { createMetrics, createProbes, observeRequest } from './monitoring';
 
 export interface WebOptions {
   port: number;
@@ -34,7 +33,7 @@ function logConsoleErrors(): void {
   };
 }
 
-/** Serves pages and the API until `signal` aborts, then finishes the requests in hand. */
+/** Serves pages and the API until `signal` aborts, then finishes the requests under way. */
 export async function runWeb({ port, host, dev }: WebOptions, signal: AbortSignal): Promise<void> {
   // A large upload on a slow line outlasts Node's default of five minutes a request.
   const server = createServer({ requestTimeout: 0, headersTimeout: 60_000 });
@@ -51,12 +50,12 @@ export async function runWeb({ port, host, dev }: WebOptions, signal: AbortSigna
     process.env.FAULTLINE_METRICS_TOKEN || (await readSecret(dataFolder(), 'metrics-token'));
   const probes = createProbes(metrics, token);
 
-  let inHand = 0;
-  const closeIfDrained = () => signal.aborted && !inHand && server.closeAllConnections();
+  let unanswered = 0;
+  const closeIfDrained = () => signal.aborted && !unanswered && server.closeAllConnections();
   server.on('request', async (request, response) => {
-    inHand++;
+    unanswered++;
     response.once('close', () => {
-      inHand--;
+      unanswered--;
       closeIfDrained();
     });
     observeRequest(metrics, request, response);

@@ -11,7 +11,7 @@ export const SIGN_IN_SECONDS = 30 * 24 * 60 * 60;
 const SPARE_SECONDS = 24 * 60 * 60;
 
 /**
- * What names one sign-in on one device. next-auth gives every cookie a new `jti`, so a renewed
+ * The id of one sign-in on one device. next-auth gives every cookie a new `jti`, so a renewed
  * cookie carries the first one's as `signIn`, and they end together.
  */
 export function signInId(claims: JWT): string {

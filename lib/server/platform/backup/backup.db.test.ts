@@ -9,8 +9,7 @@ import type { Project } from '../context';
 import { dataPath } from '../data-folder';
 import { withConnection } from '../database/postgres/connect';
 import { transaction } from '../db';
-import { withVerifiedBackup } from './open-backup';
-import { restoreBackup } from './restore-backup';
+import { restoreBackup, withVerifiedBackup } from './restore-backup';
 import { writeBackup } from './write-backup';
 
 const source = process.env.DATABASE_URL!;

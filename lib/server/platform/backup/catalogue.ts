@@ -12,7 +12,7 @@ export function copyTarget({ name, columns }: Table): string {
   return `${quoted(name)} (${columns.map(quoted).join(', ')})`;
 }
 
-/** Every table of ours, without its generated columns. The queue's tables are in another schema. */
+/** Faultline's tables, without their generated columns. */
 export async function listTables(client: pg.ClientBase): Promise<Table[]> {
   const { rows } = await client.query<Table>(
     `SELECT relname::text AS name, array_agg(attname::text ORDER BY attnum) AS columns
@@ -26,6 +26,7 @@ export async function listTables(client: pg.ClientBase): Promise<Table[]> {
   return rows;
 }
 
+/** Whether any migration has ever run on this database. */
 export async function hasHistory(client: pg.ClientBase): Promise<boolean> {
   const { rowCount } = await client.query(
     `SELECT WHERE to_regclass('_prisma_migrations') IS NOT NULL`,

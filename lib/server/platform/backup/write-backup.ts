@@ -11,7 +11,7 @@ import { Refusal } from '@/lib/core/errors';
 import { blobStore, readBlob } from '../blobs';
 import { flushFolder } from '../blobs/disk-store';
 import { withBlobsHeld } from '../blobs/removal';
-import { appliedMigrations, MIGRATION_LOCK } from '../database/migrations/migrate';
+import { appliedMigrations, MIGRATION_LOCK } from '../database/migrate';
 import { withConnection } from '../database/postgres/connect';
 import { copyTarget, hasHistory, listTables, PORTABLE_SESSION } from './catalogue';
 import * as layout from './manifest';
@@ -55,7 +55,7 @@ async function addTables(client: pg.Client, add: AddEntry) {
       'There is no Faultline data here to back up. Set FAULTLINE_DATA or DATABASE_URL as the server has them.',
     );
   }
-  // One snapshot for every table, which holds nobody up.
+  // All tables are read from one snapshot, which blocks no writer.
   await client.query('BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY');
   const migrations = await appliedMigrations(client);
   const tables: layout.Manifest['tables'] = [];
@@ -93,11 +93,11 @@ export async function writeBackup(
   url: string,
   file: string,
 ): Promise<layout.BackupSummary & { damaged: string[]; missing: string[] }> {
-  const draft = `${file}.${randomUUID().slice(0, 8)}.partial`;
-  const handle = await open(draft, 'wx', 0o600);
+  const partial = `${file}.${randomUUID().slice(0, 8)}.partial`;
+  const handle = await open(partial, 'wx', 0o600);
   // A signal ends the command without reaching `finally`.
-  const removeDraft = () => rmSync(draft, { force: true });
-  process.once('exit', removeDraft);
+  const removePartial = () => rmSync(partial, { force: true });
+  process.once('exit', removePartial);
   try {
     const summary = await writeZip(handle, async (add) => {
       const createdAt = new Date().toISOString();
@@ -115,12 +115,12 @@ export async function writeBackup(
       await add(layout.MANIFEST_ENTRY, [Buffer.from(JSON.stringify(manifest, null, 2))]);
       return { ...layout.summarise(manifest), ...faults };
     });
-    await rename(draft, file);
+    await rename(partial, file);
     await flushFolder(path.dirname(file));
     return summary;
   } finally {
     await handle.close();
-    process.off('exit', removeDraft);
-    removeDraft();
+    process.off('exit', removePartial);
+    removePartial();
   }
 }

@@ -1,7 +1,6 @@
 import { expect, it } from 'vitest';
 import { createDatabase } from '@/test/support/create-database';
-import { withVerifiedBackup } from '../backup/open-backup';
-import { restoreBackup } from '../backup/restore-backup';
+import { restoreBackup, withVerifiedBackup } from '../backup/restore-backup';
 import { writeBackup } from '../backup/write-backup';
 import { dataPath } from '../data-folder';
 import { db, disconnect } from '../db';

@@ -10,7 +10,7 @@ import { createImport, discardImport, uploadImportFile } from '../../imports';
 import { storeRuns } from '../../imports/store-runs';
 import { deleteProject } from '../../projects';
 import { cutRelease } from '../../releases';
-import { runJobNow } from '../../serve/run-job-now';
+import { runJobNow } from '../../serve/jobs';
 import { writeBackup } from '../backup/write-backup';
 import type { Project } from '../context';
 import { dataPath } from '../data-folder';

@@ -3,7 +3,7 @@ import { errorMessage, Refusal } from '@/lib/core/errors';
 import { dataFolder, refuseRootInOthersFolder } from '../data-folder';
 import { disconnect } from '../db';
 import { errorCode } from '../system-error';
-import { migrate } from './migrations/migrate';
+import { migrate } from './migrate';
 import { outageRefusal } from './outage';
 import { connect } from './postgres/connect';
 import { OLDEST_POSTGRES } from './postgres/find-programs';
@@ -16,7 +16,7 @@ export type OpenDatabase = {
   release(): Promise<void>;
 };
 
-async function checkOutside(url: string): Promise<void> {
+async function checkExternalDatabase(url: string): Promise<void> {
   if (!/^postgres(ql)?:\/\//.test(url)) {
     throw new Refusal(
       'invalid',
@@ -44,11 +44,11 @@ async function checkOutside(url: string): Promise<void> {
   }
 }
 
-/** The database at `outsideUrl`, else the data folder's own. It is not migrated yet. */
-export async function openDatabase(outsideUrl: string | undefined): Promise<OpenDatabase> {
-  if (outsideUrl) {
-    await checkOutside(outsideUrl);
-    return { url: outsideUrl, release: () => Promise.resolve() };
+/** The database at `externalUrl`, else the data folder's own. It is not migrated yet. */
+export async function openDatabase(externalUrl: string | undefined): Promise<OpenDatabase> {
+  if (externalUrl) {
+    await checkExternalDatabase(externalUrl);
+    return { url: externalUrl, release: () => Promise.resolve() };
   }
   return holdPrivatePostgres(dataFolder()).catch((error: unknown) => {
     if (!['EACCES', 'EROFS', 'ENOTDIR', 'EEXIST'].includes(errorCode(error) ?? '')) throw error;
@@ -63,8 +63,8 @@ const SIGNAL_STATUS = { SIGINT: 130, SIGTERM: 143, SIGHUP: 129 };
 
 /** Like `withDatabase`, but leaves the schema as it finds it. */
 export async function withDatabaseAsFound<T>(work: (url: string) => Promise<T>): Promise<T> {
-  const outsideUrl = process.env.DATABASE_URL;
-  const opening = openDatabase(outsideUrl);
+  const externalUrl = process.env.DATABASE_URL;
+  const opening = openDatabase(externalUrl);
   let released: Promise<void> | undefined;
   const release = () => (released ??= opening.then((database) => database.release()));
 
@@ -84,7 +84,7 @@ export async function withDatabaseAsFound<T>(work: (url: string) => Promise<T>):
     throw outageRefusal(error) ?? error;
   } finally {
     await disconnect();
-    if (!outsideUrl) delete process.env.DATABASE_URL;
+    if (!externalUrl) delete process.env.DATABASE_URL;
     await release();
     for (const signal of Object.keys(SIGNAL_STATUS)) process.off(signal, interrupted);
   }

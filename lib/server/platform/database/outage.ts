@@ -12,11 +12,11 @@ const DOWN_MESSAGE =
 const DOWN_KIND = /^(DatabaseNotReachable|ConnectionClosed|SocketTimeout|TooManyConnections)$/;
 
 /** An error and those it wraps: Prisma nests the driver's error under `meta`. */
-function layers(error: unknown, depth = 0): Record<string, unknown>[] {
+function withCauses(error: unknown, depth = 0): Record<string, unknown>[] {
   if (typeof error !== 'object' || error === null || depth > 5) return [];
   const layer = error as Record<string, unknown>;
   const inner = [layer.cause, layer.meta, layer.driverAdapterError];
-  return [layer, ...inner.flatMap((each) => layers(each, depth + 1))];
+  return [layer, ...inner.flatMap((each) => withCauses(each, depth + 1))];
 }
 
 const matches = (pattern: RegExp, ...values: unknown[]) =>
@@ -51,7 +51,7 @@ export function databaseDown(): Refusal {
 const OVER_HTTP = /^(aborted|fetch failed|terminated)$/;
 
 export function isDatabaseDown(error: unknown): boolean {
-  const all = layers(error);
+  const all = withCauses(error);
   if (all.some((each) => matches(OVER_HTTP, each.message))) return false;
   return all.some(
     (each) =>
@@ -64,7 +64,7 @@ export function isDatabaseDown(error: unknown): boolean {
 /** A refusal that names the outage behind `error`, or null if it is some other failure. */
 export function outageRefusal(error: unknown): Refusal | null {
   if (isRefusal(error)) return null;
-  if (layers(error).some((each) => matches(DISK_FULL, each.code, each.originalCode))) {
+  if (withCauses(error).some((each) => matches(DISK_FULL, each.code, each.originalCode))) {
     return diskFull();
   }
   return isDatabaseDown(error) ? databaseDown() : null;

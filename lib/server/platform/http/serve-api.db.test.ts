@@ -4,10 +4,10 @@ import { decisive, seedMember } from '@/test/support/seed';
 import { smallCampaign } from '@/test/support/small-campaign';
 import { createToken, revokeToken } from '../../accounts';
 import { ALL_OPERATIONS } from '../../serve/all-operations';
-import { REQUESTS_A_MINUTE } from '../auth/tokens';
+import { REQUESTS_A_MINUTE } from '../auth/credentials';
 import { ANONYMOUS, type Actor } from '../context';
 import { db } from '../db';
-import { MAX_JSON_BYTES } from './read-input';
+import { MAX_JSON_BYTES } from './requests';
 import { downloadResponse } from './responses';
 import { serveApi } from './serve-api';
 

@@ -1,10 +1,9 @@
 import { downloadSchema, type Download } from '@/lib/core/api/contract';
-import { tokenActor } from '../auth/tokens';
-import { admit, requirePerson } from '../authorize';
+import { tokenActor } from '../auth/credentials';
+import { checkCaller, requirePerson } from '../authorize';
 import type { Actor } from '../context';
 import type { Operation } from '../operation';
-import { matchRoute } from './match-route';
-import { bodyChunks, readInput, refuseCrossSite } from './read-input';
+import { bodyChunks, matchRoute, readInput, refuseCrossSite } from './requests';
 import {
   downloadResponse,
   errorResponse,
@@ -29,7 +28,7 @@ export async function serveApi(
     const authorization = request.headers.get('authorization');
     if (!authorization) refuseCrossSite(request);
     const actor = authorization ? await tokenActor(authorization) : await cookieActor();
-    admit(actor, contract);
+    checkCaller(actor, contract);
 
     const input = await readInput(contract, request, params);
     warnings = unknownFieldWarnings(contract, input, searchParams);

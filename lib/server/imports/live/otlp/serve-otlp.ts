@@ -1,6 +1,6 @@
 import { ERROR_STATUS } from '@/lib/core/errors';
-import { tokenActor } from '../../../platform/auth/tokens';
-import { bodyChunks } from '../../../platform/http/read-input';
+import { tokenActor } from '../../../platform/auth/credentials';
+import { bodyChunks } from '../../../platform/http/requests';
 import { jsonResponse, toRefusal } from '../../../platform/http/responses';
 import { MESSAGES } from './messages';
 import type { Encoding } from './read-request';

@@ -5,8 +5,7 @@ import path from 'node:path';
 import { Refusal } from '@/lib/core/errors';
 import { probePort } from '../../free-port';
 import { errorCode } from '../../system-error';
-import { findPrograms } from './find-programs';
-import { clusterOwner, openToAll } from './owner';
+import { clusterOwner, findPrograms, openToAll } from './find-programs';
 
 export const CLUSTER_USER = 'faultline';
 
@@ -64,7 +63,7 @@ function run(
   }
 }
 
-function handOver(cluster: string, files: string[]): void {
+function giveToOwner(cluster: string, files: string[]): void {
   const { uid, gid } = clusterOwner(cluster);
   if (uid === undefined || gid === undefined) return;
   for (const file of files) fs.lchownSync(file, uid, gid);
@@ -75,11 +74,11 @@ export async function createCluster(folder: string, password: string): Promise<v
   const cluster = clusterPath(folder);
   if (fs.existsSync(path.join(cluster, 'PG_VERSION'))) return;
   const initdb = path.join(findPrograms(clusterOwner(cluster)), 'initdb');
-  const draft = fs.mkdtempSync(`${cluster}-new-`);
+  const partial = fs.mkdtempSync(`${cluster}-new-`);
   try {
-    fs.writeFileSync(path.join(draft, 'password'), password, { mode: 0o600 });
-    handOver(cluster, [draft, path.join(draft, 'password')]);
-    const child = run(folder, draft, initdb, (seen) => [
+    fs.writeFileSync(path.join(partial, 'password'), password, { mode: 0o600 });
+    giveToOwner(cluster, [partial, path.join(partial, 'password')]);
+    const child = run(folder, partial, initdb, (seen) => [
       `--pgdata=${seen}/cluster`,
       `--pwfile=${seen}/password`,
       `--username=${CLUSTER_USER}`,
@@ -93,12 +92,12 @@ export async function createCluster(folder: string, password: string): Promise<v
     if (status !== 0) {
       throw new Refusal('unavailable', `Could not create the database:\n${lastLogLines(folder)}`);
     }
-    fs.renameSync(path.join(draft, 'cluster'), cluster);
+    fs.renameSync(path.join(partial, 'cluster'), cluster);
   } catch (error) {
     const lostRace = ['ENOTEMPTY', 'EEXIST'].includes(errorCode(error) ?? '');
     if (!lostRace) throw error;
   } finally {
-    fs.rmSync(draft, { recursive: true, force: true });
+    fs.rmSync(partial, { recursive: true, force: true });
   }
 }
 
@@ -117,10 +116,11 @@ export async function launchCluster(folder: string): Promise<ChildProcess> {
   const cluster = clusterPath(folder);
   const major = Number(fs.readFileSync(path.join(cluster, 'PG_VERSION'), 'utf8'));
   const postgres = path.join(findPrograms(clusterOwner(cluster), major), 'postgres');
-  // A folder that root has copied is root's. The top is handed over last, in case we are cut short.
+  // A copy made by root belongs to root. The top folder changes owner last, so that an interrupted
+  // change is noticed and done again.
   if (fs.statSync(cluster).uid === 0) {
     const names = fs.readdirSync(cluster, { recursive: true, encoding: 'utf8' });
-    handOver(cluster, [...names.map((name) => path.join(cluster, name)), cluster]);
+    giveToOwner(cluster, [...names.map((name) => path.join(cluster, name)), cluster]);
   }
   fs.chmodSync(cluster, 0o700);
   const settings = Object.entries({ ...SETTINGS, port: await choosePort(folder) });

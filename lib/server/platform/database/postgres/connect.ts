@@ -3,7 +3,7 @@ import pg from 'pg';
 /** One connection outside the pool, for locks and schema changes. The caller ends it. */
 export async function connect(url: string): Promise<pg.Client> {
   const client = new pg.Client({ connectionString: url, connectionTimeoutMillis: 10_000 });
-  // A lost connection also fails the query in hand; with no listener it would end the process.
+  // A lost connection also fails the query under way; with no listener it would end the process.
   client.on('error', () => undefined);
   await client.connect();
   return client;

@@ -1,8 +1,38 @@
-import { createHash, randomBytes } from 'node:crypto';
+import { createHash, randomBytes, scrypt, timingSafeEqual } from 'node:crypto';
 import { Refusal } from '@/lib/core/errors';
 import { userActor, type UserActor } from '../context';
 import { db } from '../db';
-import { spend } from '../rate-limit';
+import { countUse } from '../rate-limit';
+
+/** One of OWASP's recommended scrypt settings. A hash stores its own, so these can be raised. */
+const COST = { N: 2 ** 15, r: 8, p: 3 };
+
+function derive(password: string, salt: Buffer, cost: typeof COST): Promise<Buffer> {
+  return new Promise((resolve, reject) => {
+    const options = { ...cost, maxmem: 256 * cost.N * cost.r };
+    scrypt(password.normalize('NFKC'), salt, 32, options, (error, key) =>
+      error ? reject(error) : resolve(key),
+    );
+  });
+}
+
+export async function hashPassword(password: string): Promise<string> {
+  const salt = randomBytes(16);
+  const key = await derive(password, salt, COST);
+  return ['scrypt', COST.N, COST.r, COST.p, salt.toString('hex'), key.toString('hex')].join('$');
+}
+
+/** Takes as long without a hash as with one, so timing does not tell which addresses exist. */
+export async function verifyPassword(password: string, hash: string | null): Promise<boolean> {
+  const [, N, r, p, salt, key] = hash?.split('$') ?? [];
+  if (!salt || !key) {
+    await hashPassword(password);
+    return false;
+  }
+  const cost = { N: Number(N), r: Number(r), p: Number(p) };
+  const given = await derive(password, Buffer.from(salt, 'hex'), cost);
+  return timingSafeEqual(given, Buffer.from(key, 'hex'));
+}
 
 /** A fast hash is enough: a token has 256 random bits. */
 export function hashToken(token: string): string {
@@ -29,7 +59,7 @@ export async function tokenActor(authorization: string): Promise<UserActor> {
 
   const { id, projectId, lastUsedAt } = row;
   const most = projectId === null ? REQUESTS_A_MINUTE.personal : REQUESTS_A_MINUTE.project;
-  await spend({ key: `token:${id}`, most, seconds: 60, what: 'requests with this token' });
+  await countUse({ key: `token:${id}`, most, seconds: 60, what: 'requests with this token' });
   if (Date.now() - (lastUsedAt?.getTime() ?? 0) > 60_000) {
     await db().apiToken.updateMany({ where: { id }, data: { lastUsedAt: new Date() } });
   }

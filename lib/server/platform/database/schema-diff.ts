@@ -4,9 +4,9 @@ import path from 'node:path';
 import { PrismaPg } from '@prisma/adapter-pg';
 import { bindMigrationAwareSqlAdapterFactory, ColumnTypeEnum } from '@prisma/driver-adapter-utils';
 import pg from 'pg';
-import { appRoot } from '../../data-folder';
-import { startScratchPostgres } from '../postgres/scratch-postgres';
+import { appRoot } from '../data-folder';
 import { migrate } from './migrate';
+import { startScratchPostgres } from './postgres/private-postgres';
 
 type Engine = typeof import('@prisma/schema-engine-wasm');
 

@@ -2,16 +2,14 @@ import { readFileSync } from 'node:fs';
 import { afterEach, describe, expect, it } from 'vitest';
 import { createDatabase } from '@/test/support/create-database';
 import { tableContents } from '@/test/support/table-contents';
-import { checkCredentials } from '../../../accounts/sign-in';
-import { getAgreement } from '../../../agreement';
-import { createProject } from '../../../projects';
-import { withVerifiedBackup } from '../../backup/open-backup';
-import { restoreBackup } from '../../backup/restore-backup';
-import { userActor } from '../../context';
-import { disconnect } from '../../db';
-import { withConnection } from '../postgres/connect';
-import { appliedMigrations, migrate } from './migrate';
-import { readMigrations } from './read-migrations';
+import { checkCredentials } from '../../accounts/passwords';
+import { getAgreement } from '../../agreement';
+import { createProject } from '../../projects';
+import { restoreBackup, withVerifiedBackup } from '../backup/restore-backup';
+import { userActor } from '../context';
+import { disconnect } from '../db';
+import { appliedMigrations, migrate, readMigrations } from './migrate';
+import { withConnection } from './postgres/connect';
 
 const FIXTURES = 'test/fixtures/first-schema';
 

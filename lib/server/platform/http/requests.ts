@@ -4,6 +4,43 @@ import { errorMessage, Refusal } from '@/lib/core/errors';
 import { formatBytes } from '@/lib/core/format';
 import { isTooDeep, MAX_JSON_DEPTH } from '@/lib/core/json';
 
+export const API_ROOT = '/api/v1';
+
+function decode(segment: string): string {
+  try {
+    return decodeURIComponent(segment);
+  } catch {
+    throw new Refusal('invalid', 'The path has a malformed percent escape.');
+  }
+}
+
+/** The values of a route's `{name}` parts, or null if the request is for another route. */
+function paramsOf(route: string, asked: string[]): [string, string][] | null {
+  const parts = route.split(/ ?\//);
+  const fits = (part: string, at: number) => part === asked[at] || part.startsWith('{');
+  if (parts.length !== asked.length || !parts.every(fits)) return null;
+  return parts.flatMap<[string, string]>((part, at) =>
+    part.startsWith('{') ? [[part.slice(1, -1), decode(asked[at] ?? '')]] : [],
+  );
+}
+
+/** The operation for a request. A literal segment wins over a `{name}`. */
+export function matchRoute<T extends { contract: Contract }>(
+  operations: T[],
+  method: string,
+  pathname: string,
+): { operation: T; params: Map<string, string> } {
+  const asked = [method, ...pathname.slice(API_ROOT.length + 1).split('/')];
+  const [best] = operations
+    .flatMap((operation) => {
+      const params = paramsOf(operation.contract.route, asked);
+      return params ? [{ operation, params: new Map(params) }] : [];
+    })
+    .sort((a, b) => a.params.size - b.params.size);
+  if (!best) throw new Refusal('not_found', `There is no operation ${method} ${pathname}.`);
+  return best;
+}
+
 export const MAX_JSON_BYTES = 16_000_000;
 
 function asJson(text: string): unknown {

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { createDatabase } from '@/test/support/create-database';
-import { withConnection } from '../postgres/connect';
 import { appliedMigrations, migrate } from './migrate';
+import { withConnection } from './postgres/connect';
 
 const first = { name: '1_first', sql: 'CREATE TABLE a (id int)', checksum: 'a' };
 const second = { name: '2_second', sql: 'CREATE TABLE b (id int)', checksum: 'b' };

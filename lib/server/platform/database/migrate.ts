@@ -1,8 +1,28 @@
-import { randomUUID } from 'node:crypto';
+import { createHash, randomUUID } from 'node:crypto';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import path from 'node:path';
 import type pg from 'pg';
 import { errorMessage, Refusal } from '@/lib/core/errors';
-import { withConnection } from '../postgres/connect';
-import { readMigrations, type Migration } from './read-migrations';
+import { appRoot } from '../data-folder';
+import { withConnection } from './postgres/connect';
+
+export type Migration = { name: string; sql: string; checksum: string };
+
+export function migrationsFolder(): string {
+  return path.join(appRoot(), 'prisma', 'migrations');
+}
+
+/** Oldest first. */
+export function readMigrations(folder = migrationsFolder()): Migration[] {
+  const file = (name: string) => path.join(folder, name, 'migration.sql');
+  return readdirSync(folder)
+    .filter((name) => existsSync(file(name)))
+    .sort()
+    .map((name) => {
+      const sql = readFileSync(file(name), 'utf8');
+      return { name, sql, checksum: createHash('sha256').update(sql).digest('hex') };
+    });
+}
 
 /** The lock and the table are Prisma's own, so `prisma migrate` accepts the history we write. */
 export const MIGRATION_LOCK = 72707369;
@@ -27,9 +47,9 @@ export async function appliedMigrations(client: pg.ClientBase): Promise<AppliedM
   return rows;
 }
 
-/** `holder` is what had the migrations applied to it: "This database" or "This backup". */
+/** `subject` is what had the migrations applied to it: "This database" or "This backup". */
 export function refuseUnknownMigrations(
-  holder: string,
+  subject: string,
   applied: AppliedMigration[],
   known: Migration[],
 ): void {
@@ -38,13 +58,13 @@ export function refuseUnknownMigrations(
     if (!ours) {
       throw new Refusal(
         'conflict',
-        `${holder} was written by a newer version of Faultline (it has migration ${name}). Upgrade Faultline, or restore an older backup into an empty data folder. Nothing was changed.`,
+        `${subject} was written by a newer version of Faultline (it has migration ${name}). Upgrade Faultline, or restore an older backup into an empty data folder. Nothing was changed.`,
       );
     }
     if (ours.checksum !== checksum) {
       throw new Refusal(
         'conflict',
-        `${holder} had a different migration ${name} applied to it. Put back the original prisma/migrations/${name}, or use an empty data folder. Nothing was changed.`,
+        `${subject} had a different migration ${name} applied to it. Put back the original prisma/migrations/${name}, or use an empty data folder. Nothing was changed.`,
       );
     }
   }

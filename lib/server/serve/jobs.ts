@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { proposalJob } from '../diagnosis/constraints';
 import { evaluationJob } from '../evaluations/start-evaluation';
 import { closeSilentRuns } from '../imports/live/freeze';
@@ -6,6 +7,8 @@ import { clearAbandonedUploads } from '../imports/uploads';
 import { clearLapsedSignIns } from '../platform/auth/sessions';
 import { removeDroppedBlobs } from '../platform/blobs/removal';
 import { clearAbandonedScratch } from '../platform/data-folder';
+import { db, type Row } from '../platform/db';
+import { attemptJob, isFinished, type Progress } from '../platform/jobs/attempt-job';
 import type { JobKind, PeriodicTask } from '../platform/jobs/define-job';
 import { clearLapsedLimits } from '../platform/rate-limit';
 import { releaseJob } from '../releases/cut-release';
@@ -31,3 +34,28 @@ export const PERIODIC_TASKS: PeriodicTask[] = [
   { name: 'remove-dropped-blobs', everyMinutes: 10, run: removeDroppedBlobs },
   { name: 'index-runs', everyMinutes: 1, run: indexRunsWhenIdle },
 ];
+
+const POLL_MS = 250;
+
+/**
+ * Runs a job in this process, or waits for the worker that got to it first.
+ * Resolves to the finished row, whose status may be `failed`.
+ */
+export async function runJobNow(
+  id: string,
+  onProgress?: (progress: Progress) => void,
+): Promise<Row.Job> {
+  const read = () => db().job.findUniqueOrThrow({ where: { id } });
+  const reporting =
+    onProgress && setInterval(() => void read().then(onProgress, () => undefined), POLL_MS * 2);
+  try {
+    for (;;) {
+      await attemptJob(id, JOB_KINDS);
+      const job = await read();
+      if (isFinished(job)) return job;
+      await sleep(POLL_MS);
+    }
+  } finally {
+    clearInterval(reporting);
+  }
+}
