@@ -5,28 +5,20 @@ import { api } from '@/components/api/client';
 import { useAction } from '@/components/api/use-action';
 import { Notice } from '@/components/ui/status';
 import type { OutputOf } from '@/lib/core/api/routes';
+import { decodeText } from '@/lib/core/decode-text';
 import { plural } from '@/lib/core/format';
 
 type Report = OutputOf<'POST /projects/{project}/replays/outcomes'>;
 
 const REJECTIONS_SHOWN = 20;
 
-/** PowerShell and Excel's "Unicode text" save UTF-16. */
-async function textOf(file: File): Promise<string> {
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  return new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8').decode(
-    bytes,
-  );
-}
-
 export function ImportOutcomes({ project }: { project: string }): ReactNode {
   const action = useAction();
   const [report, setReport] = useState<Report>();
   async function send(file: File): Promise<void> {
     setReport(undefined);
-    setReport(
-      await api('POST /projects/{project}/replays/outcomes', { project, text: await textOf(file) }),
-    );
+    const text = decodeText(await file.arrayBuffer());
+    setReport(await api('POST /projects/{project}/replays/outcomes', { project, text }));
   }
   return (
     <div className="flex flex-col gap-3">

@@ -1,16 +1,17 @@
 import { readFile } from 'node:fs/promises';
 import type { ConstraintSet } from '@/lib/core/constraints/language';
 import { readConstraints } from '@/lib/core/constraints/parse';
+import { decodeText } from '@/lib/core/decode-text';
 import { errorMessage, Refusal } from '@/lib/core/errors';
 import type { Run } from '@/lib/core/trace/run';
 import { readTools } from '@/lib/eval/diagnosis/tools-file';
-import { decodeText } from '@/lib/formats/files/decode';
 
 export async function readTextFile(file: string): Promise<string> {
-  const bytes = await readFile(file).catch((error: unknown) => {
-    throw new Refusal('invalid', `${file} cannot be read: ${errorMessage(error)}`);
-  });
-  return decodeText(bytes);
+  return readFile(file)
+    .then(decodeText)
+    .catch((error: unknown) => {
+      throw new Refusal('invalid', `${file} cannot be read: ${errorMessage(error)}`);
+    });
 }
 
 export async function readConstraintsFile(

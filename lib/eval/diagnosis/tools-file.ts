@@ -1,20 +1,16 @@
 import { schemaProblem } from '@/lib/core/constraints/json-schema';
 import { Refusal } from '@/lib/core/errors';
 import type { Tool } from '@/lib/core/trace/run';
-import { jsonRefusal, parseJson } from '@/lib/formats/files/parse-json';
+import { parseDocuments } from '@/lib/formats/files/parse-json';
 import { chatTools } from '@/lib/formats/shared/chat';
 import { isObject } from '@/lib/formats/shared/values';
 
 function entriesOf(text: string, name: string): unknown[] {
-  const parsed = parseJson(text);
-  if ('value' in parsed) {
-    const { value } = parsed;
-    return [isObject(value) && 'tools' in value ? value.tools : value].flat();
-  }
-  const lines = text.split(/[\r\n]+/).filter((line) => line.trim());
-  const values = lines.map(parseJson).flatMap((line) => ('value' in line ? [line.value] : []));
-  if (values.length === lines.length) return values;
-  throw new Refusal('invalid', `${name}: ${jsonRefusal(text, parsed.fault).message}`);
+  const parsed = text.trim() ? parseDocuments(text) : { values: [] };
+  if ('fault' in parsed) throw new Refusal('invalid', `${name}: ${parsed.fault}`);
+  return parsed.values.flatMap((value) =>
+    isObject(value) && 'tools' in value ? value.tools : value,
+  );
 }
 
 /** Tool schemas in OpenAI's, Anthropic's or MCP's shape: a list, `{tools}`, or one a line. */

@@ -156,10 +156,10 @@ export async function readPredictions(
     throw new Error(`Run ${row.run} is repeated from ${firstPlace.get(run.id)}. ${outcome}`);
   }
 
-  for (const { place, ...row } of await predictionRows(file)) {
+  for (const { place, fields, fault } of await predictionRows(file)) {
     try {
-      if ('fault' in row) throw new Error(row.fault);
-      take(row.fields, place);
+      if (fault) throw new Error(fault);
+      take(fields, place);
     } catch (error) {
       rejected.push({ file, place, message: describeError(error) });
     }

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { createWriteStream } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
@@ -12,7 +13,6 @@ import yauzl from 'yauzl';
 import { Refusal } from '@/lib/core/errors';
 import { formatCount } from '@/lib/core/format';
 import { LIMITS, tooLarge } from '../limits';
-import { decodeUtf8 } from './decode';
 import { chunksOf, diskEntry, firstBytes, type Entry } from './entry';
 
 export type ArchiveKind = 'zip' | 'gzip' | 'tar';
@@ -21,10 +21,11 @@ type Member = { name: string; content: AsyncIterable<Buffer> };
 /** Documents and programs that happen to be zip files. */
 const NOT_A_FOLDER = /\.(docx|xlsx|xlsm|pptx|od[tsp]|epub|jar|whl|apk|npz|pth?)$/i;
 const ZIP_METHOD = { stored: 0, deflate: 8, zstd: 93 };
+const UTF8_NAME_FLAG = 0x800;
 
 export async function archiveKind(entry: Entry): Promise<ArchiveKind | undefined> {
   if (NOT_A_FOLDER.test(entry.path)) return undefined;
-  const start = (await firstBytes(chunksOf(entry), 263)).toString('latin1');
+  const start = (await firstBytes(entry, 263)).toString('latin1');
   if (start.startsWith('PK\x03\x04')) return 'zip';
   if (start.startsWith('\x1f\x8b')) return 'gzip';
   return ['ustar\0', 'ustar '].includes(start.slice(257)) ? 'tar' : undefined;
@@ -73,7 +74,9 @@ async function* zipMembers(location: string): AsyncGenerator<Member> {
   const zip = await open(location, { lazyEntries: true, decodeStrings: false, autoClose: false });
   try {
     for await (const entry of zip.eachEntry()) {
-      const name = decodeUtf8(entry.fileNameRaw);
+      // macOS writes names in UTF-8 without setting the zip flag that says so.
+      const flags = isUtf8(entry.fileNameRaw) ? UTF8_NAME_FLAG : 0;
+      const name = yauzl.getFileNameLowLevel(flags, entry.fileNameRaw, entry.extraFields, false);
       const isLink = ((entry.externalFileAttributes >>> 16) & 0o170000) === 0o120000;
       if (!/[/\\]$/.test(name) && !isLink) yield { name, content: zipContent(zip, entry) };
     }

@@ -1,6 +1,7 @@
 import { createReadStream } from 'node:fs';
 import type { Readable } from 'node:stream';
-import { tooLarge } from '../limits';
+import { decodeText, textDecoder } from '@/lib/core/decode-text';
+import { LIMITS, tooLarge } from '../limits';
 
 /** Bytes with a name: a file on disk, an upload, or a member of an archive. */
 export interface Entry {
@@ -27,21 +28,29 @@ export async function* chunksOf(entry: Entry): AsyncGenerator<Buffer> {
   yield* (await entry.open()) as AsyncIterable<Buffer>;
 }
 
-export async function readBytes(entry: Entry, limit: number): Promise<Buffer> {
-  if (entry.size > limit) throw tooLarge('The file', limit);
-  const chunks: Buffer[] = [];
-  for await (const chunk of chunksOf(entry)) chunks.push(chunk);
-  return Buffer.concat(chunks);
-}
-
-/** Up to `length` bytes from the start of a stream, which is then closed. */
-export async function firstBytes(stream: AsyncIterable<Buffer>, length: number): Promise<Buffer> {
+/** Up to `length` bytes from the start of a file. */
+export async function firstBytes(entry: Entry, length: number): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let size = 0;
-  for await (const chunk of stream) {
+  for await (const chunk of chunksOf(entry)) {
     chunks.push(chunk);
     size += chunk.length;
     if (size >= length) break;
   }
   return Buffer.concat(chunks, Math.min(size, length));
+}
+
+export async function readBytes(entry: Entry, limit: number): Promise<Buffer> {
+  if (entry.size > limit) throw tooLarge('The file', limit);
+  return firstBytes(entry, Infinity);
+}
+
+export async function readText(entry: Entry): Promise<string> {
+  return decodeText(await readBytes(entry, LIMITS.recordBytes));
+}
+
+/** A character that the end of the file cuts in two is dropped, so that a cut log still reads. */
+export async function* textChunks(entry: Entry): AsyncGenerator<string> {
+  const decode = textDecoder();
+  for await (const chunk of chunksOf(entry)) yield decode(chunk);
 }

@@ -1,102 +1,66 @@
-import { visit } from 'jsonc-parser';
-import { Refusal } from '@/lib/core/errors';
+import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
 import { isTooDeep } from '@/lib/core/json';
 import { LIMITS } from '../limits';
-import { isRounded, quoteLongNumbers } from '../shared/long-numbers';
+import { isRounded, nullNonNumbers, quoteLongNumbers } from '../shared/json-numbers';
 
-export type Parsed = { value: unknown } | { fault: 'cut' | 'invalid' | 'deep' };
+/** `fault` is a message for the user. `isCut` means that the text ends in the middle of a value. */
+export type Fault = { fault: string; isCut?: boolean };
 
-const STRING = /"[^"\\]*(?:\\.[^"\\]*)*(?:"|\\?$)/.source;
-const SLIPS = new RegExp(`${STRING}|,(?=\\s*[}\\]])|-?\\bInfinity\\b|\\bNaN\\b`, 'gs');
-const BRACKETS = new RegExp(`${STRING}|[[\\]{}]`, 'gs');
+const TOO_DEEP = { fault: `The JSON is nested more than ${LIMITS.jsonDepth} levels deep.` };
 
-/** Mends a trailing comma, and the NaN and Infinity that Python writes. */
-function mend(text: string): string {
-  return text.replace(SLIPS, (match) => (match[0] === '"' ? match : match === ',' ? ' ' : 'null'));
+function faultAt(text: string, start: number, { error, offset, length }: ParseError): Fault {
+  const at = start + offset;
+  const lines = text.slice(0, at).split('\n');
+  const line = text.trim().includes('\n') ? `line ${lines.length}, ` : '';
+  const column = (lines.at(-1)?.length ?? 0) + 1;
+  const cause = printParseErrorCode(error).replace(/\B[A-Z]/g, ' $&');
+  const reachesEnd = at + length >= text.trimEnd().length;
+  const isCut = reachesEnd && /^\s*[[{]/.test(text.slice(start)) && !/[\]}]/.test(text.charAt(at));
+  const what = isCut ? 'The JSON is cut off or unclosed. It fails' : 'The JSON is invalid';
+  return { fault: `${what} at ${line}column ${column}: ${cause.toLowerCase()}.`, isCut };
 }
 
-/** The documents of a text that holds several, one after another. Null if the last is unclosed. */
-export function splitDocuments(text: string): string[] | null {
-  const documents: string[] = [];
-  let [depth, start] = [0, 0];
-  for (const { 0: token, index } of text.matchAll(BRACKETS)) {
-    if (token[0] === '"') continue;
-    depth += token === '{' || token === '[' ? 1 : -1;
-    if (depth !== 0) continue;
-    documents.push(text.slice(start, index + 1));
-    start = index + 1;
-  }
-  if (depth > 0) return null;
-  return text.slice(start).trim() ? [...documents, text.slice(start)] : documents;
-}
-
-function attempt(text: () => string): Parsed | undefined {
+function parseStrictly(text: string): { values: unknown[] } | Fault | undefined {
   try {
-    const json = text();
-    const value: unknown = JSON.parse(json);
+    const value: unknown = JSON.parse(text);
     let rounded = false;
-    if (isTooDeep(value, (number) => (rounded ||= isRounded(number)))) return { fault: 'deep' };
-    return { value: rounded ? JSON.parse(quoteLongNumbers(json)) : value };
+    if (isTooDeep(value, (number) => (rounded ||= isRounded(number)))) return TOO_DEEP;
+    return { values: [rounded ? JSON.parse(quoteLongNumbers(text)) : value] };
   } catch {
     return undefined;
   }
 }
 
-export function parseJson(text: string): Parsed {
-  const parsed = attempt(() => text) ?? attempt(() => mend(text));
-  if (parsed) return parsed;
-  try {
-    return { fault: splitDocuments(text) ? 'invalid' : 'cut' };
-  } catch {
-    // A string with millions of escapes can exhaust the pattern's stack.
-    return { fault: 'invalid' };
+/** Many times slower than `JSON.parse`, but it allows trailing commas and says where a fault is. */
+function parseLeniently(text: string, allowSeveral: boolean): { values: unknown[] } | Fault {
+  const options = { allowTrailingComma: true, disallowComments: true };
+  const values: unknown[] = [];
+  for (let start = 0; ;) {
+    const errors: ParseError[] = [];
+    values.push(parse(text.slice(start), errors, options));
+    const [first] = errors;
+    if (isTooDeep(values.at(-1))) return TOO_DEEP;
+    if (!first) return { values };
+    const hasNext = allowSeveral && printParseErrorCode(first.error) === 'EndOfFileExpected';
+    if (!hasNext) return faultAt(text, start, first);
+    start += first.offset;
   }
 }
 
-/** In the order of jsonc-parser's error codes, from 1. */
-const CAUSES = [
-  'unexpected text',
-  'a malformed number',
-  'expected a quoted name',
-  'expected a value',
-  'expected a colon',
-  'expected a comma',
-  'expected a closing brace',
-  'expected a closing bracket',
-  'text after the end',
-  'a comment',
-  'an unclosed comment',
-  'an unclosed string',
-  'an unfinished number',
-  'a malformed \\u escape',
-  'a malformed escape',
-  'a control character in a string',
-];
-
-/** The first fault of a text. `JSON.parse` does not always say where it is. */
-function firstFault(text: string): string {
-  let found = '';
-  const onError = (code: number, _at: number, _length: number, line: number, column: number) => {
-    const place = `${text.trim().includes('\n') ? `line ${line + 1}, ` : ''}column ${column + 1}`;
-    found = ` at ${place}: ${CAUSES[code - 1]}`;
-    throw new SyntaxError(found);
-  };
+/** The values of a text that may hold several JSON documents, one after another. */
+export function parseDocuments(text: string, allowSeveral = true): { values: unknown[] } | Fault {
+  const clean = parseStrictly(text);
+  if (clean) return clean;
   try {
-    visit(mend(text), { onError }, { disallowComments: true });
+    const mended = nullNonNumbers(text);
+    return parseStrictly(mended) ?? parseLeniently(quoteLongNumbers(mended), allowSeveral);
   } catch {
-    // Thrown above to stop at the first fault, or by nesting too deep to follow.
+    // The stack ran out, on deep nesting or on a string with millions of escapes.
+    return { fault: 'The JSON is invalid.' };
   }
-  return found;
 }
 
-export function jsonRefusal(text: string, fault: 'cut' | 'invalid' | 'deep'): Refusal {
-  if (fault === 'deep') {
-    return new Refusal(
-      'too_large',
-      `The JSON is nested more than ${LIMITS.jsonDepth} levels deep.`,
-    );
-  }
-  const what =
-    fault === 'cut' ? 'The JSON is cut off or unclosed. It fails' : 'The JSON is invalid';
-  return new Refusal('invalid', `${what}${firstFault(text)}.`);
+export function parseJson(text: string): { value: unknown } | Fault {
+  const parsed = parseDocuments(text, false);
+  return 'values' in parsed ? { value: parsed.values[0] } : parsed;
 }

@@ -5,10 +5,9 @@ import type { PartDraft, SourceFile } from '../format';
 import { LIMITS, tooLarge } from '../limits';
 import type { Problem } from '../pipeline/problem';
 import { archiveKind, Unpacker } from './archives';
-import { readText } from './decode';
 import { byPath, fileWithin, isInside, listInputs } from './disk';
-import { readBytes, type Entry } from './entry';
-import { jsonRefusal, parseJson } from './parse-json';
+import { readBytes, readText, type Entry } from './entry';
+import { parseJson } from './parse-json';
 import { readSlots } from './records';
 
 /** What operating systems leave in folders and archives. */
@@ -73,7 +72,7 @@ export class TreeFile implements SourceFile {
       const parsed = parseJson(text);
       if ('value' in parsed) return parsed.value;
       if (text.trim()) return this.records();
-      return this.read(() => Promise.reject(jsonRefusal(text, parsed.fault)));
+      return this.read(() => Promise.reject(new Refusal('invalid', parsed.fault)));
     });
   }
 
@@ -82,7 +81,7 @@ export class TreeFile implements SourceFile {
       const records: unknown[] = [];
       for await (const slot of readSlots(this.entry)) {
         if ('value' in slot) records.push(slot.value);
-        else if (!slot.isCutTail) throw new Refusal('invalid', `${slot.place}: ${slot.fault}`);
+        else if (!slot.isCut) throw new Refusal('invalid', `${slot.place}: ${slot.fault}`);
       }
       return records;
     });

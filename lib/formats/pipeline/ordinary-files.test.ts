@@ -16,7 +16,6 @@ describe('a file as people save it', () => {
     ['CRLF', lines.replaceAll('\n', '\r\n')],
     ['CR alone', lines.replaceAll('\n', '\r')],
     ['UTF-16', utf16(`\ufeff${pretty}`)],
-    ['UTF-16 lines with no mark', utf16(lines)],
     ['big-endian UTF-16', utf16(`\ufeff${lines}`).swap16()],
     ['blank lines', `\n \n${lines.replaceAll('\n', '\n\n\t\n')}`],
     ['joined files that each have a mark', `\ufeff${lines.replace('\n', '\n\ufeff')}`],
@@ -50,13 +49,21 @@ describe('a file as people save it', () => {
     expect(runs[0]?.task).toBe('a\u2400b\ufffd');
   });
 
-  it('reads Windows-1252, and says so', async () => {
-    const bytes = Buffer.from('[{"role": "user", "content": "caf\xe9 \x80"}]', 'latin1');
-    const { runs, warnings } = await loadFiles({ 'a.json': bytes });
-    expect([runs[0]?.task, warnings[0]?.message]).toEqual([
-      'café €',
-      expect.stringContaining('Windows-1252'),
-    ]);
+  it.each([
+    ['a.json', Buffer.from('[{"role": "user", "content": "caf\xe9 \x80"}]', 'latin1')],
+    ['labels.csv', Buffer.from('run,annotator,step\n7,Zo\xeb,3\n', 'latin1')],
+    ['a.jsonl', utf16(lines)],
+    ['labels.txt', utf16('run\tstep\n7\t3\n')],
+  ])('refuses %s in Windows-1252 or in UTF-16 with no mark', async (name, bytes) => {
+    const { runs, rejected } = await loadFiles({ 'good.json': chatRun('7'), [name]: bytes });
+    expect(runs).toMatchObject([{ sourceId: '7', labels: [] }]);
+    expect(rejected.map(problemText)).toEqual([expect.stringContaining('Save it as UTF-8')]);
+  });
+
+  it('keeps the whole lines of a log that is cut off inside a character', async () => {
+    const bytes = Buffer.from(lines);
+    const cut = bytes.subarray(0, bytes.indexOf('😀') + 2);
+    expect(await loadFiles({ 'a.jsonl': cut })).toMatchObject({ runs: [{}], rejected: [] });
   });
 
   it("keeps the reply of a logged call as the run's last step", async () => {
@@ -110,7 +117,7 @@ describe('damaged input', () => {
       'a.json': '{\n  "messages": [\n    {"role" "user"}\n  ]\n}',
     });
     expect(rejections).toEqual([
-      'a.json: The JSON is invalid at line 3, column 13: expected a colon.',
+      'a.json: The JSON is invalid at line 3, column 13: colon expected.',
     ]);
   });
 

@@ -85,9 +85,9 @@ describe('for any input', () => {
         fc.array(fc.jsonValue(), { minLength: 1 }),
         fc.integer({ min: 1, max: 9 }),
         async (list, size) => {
-          const bytes = Buffer.from(JSON.stringify(list));
-          const chunks = Array.from({ length: Math.ceil(bytes.length / size) }, (_, i) =>
-            bytes.subarray(i * size, (i + 1) * size),
+          const text = JSON.stringify(list);
+          const chunks = Array.from({ length: Math.ceil(text.length / size) }, (_, i) =>
+            text.slice(i * size, (i + 1) * size),
           );
           const items = await Readable.from(splitItems(Readable.from(chunks))).toArray();
           expect(items.map(String)).toEqual(list.map((item) => JSON.stringify(item)));

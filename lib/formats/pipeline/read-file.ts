@@ -1,12 +1,12 @@
+import { textDecoder } from '@/lib/core/decode-text';
 import { Refusal } from '@/lib/core/errors';
-import { decodeUtf8, readText, utf8Chunks } from '../files/decode';
-import { firstBytes } from '../files/entry';
+import { firstBytes, readText } from '../files/entry';
 import { listSlots, readSlots, WHOLE_FILE_BYTES, type Slot } from '../files/records';
 import type { TreeFile } from '../files/tree';
 import type { FileFormat, Format, Item, RecordFormat } from '../format';
 import { LIMITS, tooLarge } from '../limits';
 import { isObject } from '../shared/values';
-import { findHeader } from '../table/header';
+import { findLabelHeader } from '../table/header';
 import { TABLE, tableItems } from '../table/rows';
 import type { Origin, ReadEvent, ReadOptions } from './events';
 import { finishDraft, finishFacts } from './finish-run';
@@ -48,25 +48,22 @@ export class FileReader {
 
   async *read(): AsyncGenerator<ReadEvent> {
     const { entry, name } = this.file;
-    const warnings = new Set<string>();
     try {
-      const start = decodeUtf8(await firstBytes(utf8Chunks(entry), 4096));
-      const warn = (message: string) => warnings.add(message);
+      const start = textDecoder(false)(await firstBytes(entry, 4096));
       const mayBeTable = (this.options.format ?? TABLE.id) === TABLE.id && !JSON_START.test(start);
-      const header = mayBeTable && findHeader(start);
+      const header = mayBeTable && findLabelHeader(start);
       if (header) {
         this.format = TABLE;
-        const text = await readText(entry, warn);
+        const text = await readText(entry);
         yield* this.emit(TABLE, () => tableItems(text, header, this.file.stem, this.options));
       } else if (JSON_START.test(start) || JSON_NAME.test(name)) {
-        yield* this.readSlots(readSlots(entry, warn));
+        yield* this.readSlots(readSlots(entry));
       }
     } catch (error) {
       if (this.format || JSON_NAME.test(name) || !/\.\w{1,8}$/.test(name) || /\.txt$/i.test(name)) {
         yield this.problem('rejected', describeError(error));
       }
     }
-    if (this.format) for (const message of warnings) yield this.problem('warning', message);
   }
 
   /** The events for what a format gives. If it throws, the rest of that record is rejected. */
@@ -112,7 +109,7 @@ export class FileReader {
   }
 
   private fault(slot: Extract<Slot, { fault: string }>): ReadEvent {
-    return slot.isCutTail
+    return slot.isCut
       ? this.problem('warning', 'The last line is cut off, and is left out.', slot.place)
       : this.problem('rejected', slot.fault, slot.place);
   }
@@ -185,7 +182,7 @@ export class FileReader {
       else {
         yield this.fault(slot);
         // Without this record the steps after it would take the wrong numbers.
-        if (!slot.isCutTail) return;
+        if (!slot.isCut) return;
       }
     }
     yield* this.emit(format, () => format.read(records, { file: this.file, defaultId }), place);

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import { parse } from 'csv-parse/sync';
 import { z } from 'zod';
 import { errorMessage, Refusal } from '@/lib/core/errors';
+import { findHeader, readRows } from '../table/read-table';
 
 export interface Rerun {
   place: string;
@@ -37,33 +37,36 @@ const rowSchema = z.object({
 
 type Row = { place: string; read(): unknown };
 
-function csvRows(text: string): Row[] {
-  try {
-    const records = parse(text, {
-      columns: (header: string[]) => header.map((name) => name.toLowerCase()),
-      delimiter: [',', ';', '\t'],
-      record_delimiter: ['\r\n', '\n', '\r'],
-      skip_records_with_empty_values: true,
-      relax_column_count: true,
-      trim: true,
-      info: true,
-    }) as unknown as { record: object; info: { lines: number } }[];
-    return records.map(({ record, info }) => ({ place: `line ${info.lines}`, read: () => record }));
-  } catch (error) {
-    throw new Refusal('invalid', `The file is neither JSON Lines nor CSV: ${errorMessage(error)}`);
+function tableRows(text: string): Row[] {
+  const header = findHeader(
+    text,
+    (line) => line.cells.some((name) => /^replay$/i.test(name)) && line,
+  );
+  if (!header) {
+    throw new Refusal(
+      'invalid',
+      'The file is neither JSON nor a table with the columns "replay" and "outcome".',
+    );
   }
+  const names = header.cells.map((name) => name.toLowerCase());
+  return readRows(text, header).map(({ cells, line }) => ({
+    place: `line ${line}`,
+    read: () => Object.fromEntries(names.map((name, at) => [name, cells[at]])),
+  }));
 }
 
 function rowsOf(text: string): Row[] {
-  if (!/^\s*[[{]/.test(text)) return csvRows(text);
+  if (!/^\s*[[{]/.test(text)) return tableRows(text);
   try {
-    const items: unknown[] = [JSON.parse(text)].flat();
+    const items: unknown[] = [JSON.parse(text.trim())].flat();
     return items.map((item, index) => ({ place: `item ${index + 1}`, read: () => item }));
   } catch {
     return text
       .split('\n')
       .flatMap((line, index) =>
-        line.trim() ? [{ place: `line ${index + 1}`, read: (): unknown => JSON.parse(line) }] : [],
+        line.trim()
+          ? [{ place: `line ${index + 1}`, read: (): unknown => JSON.parse(line.trim()) }]
+          : [],
       );
   }
 }
@@ -77,7 +80,7 @@ export function readReplayOutcomes(text: string): {
   rejected: RejectedRerun[];
   file: string;
 } {
-  const rows = rowsOf(text.replace(/^\uFEFF/, ''));
+  const rows = rowsOf(text);
   if (rows.length === 0) throw new Refusal('invalid', 'The file holds no outcomes.');
   const reruns: Rerun[] = [];
   const rejected: RejectedRerun[] = [];

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Outcome } from '@/lib/core/trace/run';
-import { quoteLongNumbers } from './long-numbers';
+import { quoteLongNumbers } from './json-numbers';
 
 export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);

@@ -1,4 +1,4 @@
-import { parse } from 'csv-parse/sync';
+import { findHeader, letters, type TableHeader } from './read-table';
 
 /** The headings that each column goes by, best first, in lower case with only their letters. */
 const HEADINGS = {
@@ -59,15 +59,9 @@ const HEADINGS = {
 };
 export type Column = keyof typeof HEADINGS;
 
-const DELIMITERS = [',', ';', '\t', '|'];
-/** A title and notes can come before the header. */
 const SEARCHED_LINES = 20;
 
-export interface Header {
-  delimiter: string;
-  /** The header's line, from 1. */
-  line: number;
-  cells: string[];
+export interface Header extends TableHeader {
   columns: Partial<Record<Column, number>>;
   /** The headings that each name the step, as when every annotator has a column. */
   stepHeadings: string[];
@@ -75,17 +69,10 @@ export interface Header {
   stepBase?: 0 | 1;
 }
 
-export function letters(text: string): string {
-  return text.toLowerCase().replace(/[^\p{L}]/gu, '');
-}
-
-function headerOf(text: string, delimiter: string, line: number): Header | undefined {
-  let cells: string[];
-  try {
-    cells = parse(text, { delimiter, relax_quotes: true, trim: true })[0] ?? [];
-  } catch {
-    return undefined;
-  }
+function withColumns(header: TableHeader): Header | undefined {
+  const { cells, delimiter } = header;
+  // A line that starts with "|" belongs to a table in a README.
+  if (delimiter === '|' && !cells[0]) return undefined;
   const names = cells.map((cell) => letters(cell.replace(/\(.*\)/, '')));
   const columns: Header['columns'] = {};
   for (const column of Object.keys(HEADINGS) as Column[]) {
@@ -104,18 +91,10 @@ function headerOf(text: string, delimiter: string, line: number): Header | undef
   const base = /from ([01])\b|\b([01]).(?:based|indexed)/i.exec(cells[step ?? -1] ?? '');
   const stepBase = base ? ((base[1] ?? base[2]) === '0' ? 0 : 1) : undefined;
   const stepHeadings = cells.filter((_, index) => names[index] === names[step ?? -1]);
-  return { delimiter, line, cells, columns, stepHeadings, stepBase };
+  return { ...header, columns, stepHeadings, stepBase };
 }
 
 /** The header of a table of labels or outcomes, if the text opens with one. */
-export function findHeader(start: string): Header | undefined {
-  for (const [index, text] of start.split(/\r\n|\r|\n/, SEARCHED_LINES).entries()) {
-    // A table in a README is not data.
-    if (text.startsWith('|')) continue;
-    for (const delimiter of DELIMITERS.filter((one) => text.includes(one))) {
-      const header = headerOf(text, delimiter, index + 1);
-      if (header) return header;
-    }
-  }
-  return undefined;
+export function findLabelHeader(start: string): Header | undefined {
+  return findHeader(start, withColumns, SEARCHED_LINES);
 }

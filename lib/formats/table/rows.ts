@@ -1,4 +1,3 @@
-import { parse } from 'csv-parse/sync';
 import { errorMessage, Refusal } from '@/lib/core/errors';
 import { verdictSchema, type Verdict } from '@/lib/core/labels/answer';
 import { levelSchema } from '@/lib/core/labels/finding';
@@ -9,7 +8,8 @@ import type { Item, LabelDraft, RunFacts } from '../format';
 import { labelClass } from '../shared/categories';
 import { asNumber, outcomeOf } from '../shared/values';
 import { rowDigest, TableAuthors } from './authors';
-import { letters, type Column, type Header } from './header';
+import type { Column, Header } from './header';
+import { letters, readRows } from './read-table';
 
 export const TABLE = { id: 'table', name: 'CSV or TSV' };
 export const STEP_BASE_NEEDED =
@@ -95,11 +95,8 @@ function factsOf(row: Row): RunFacts {
   return { outcome, score: asNumber(decimal(row.score)) };
 }
 
-function rowOf(cells: string[], header: Header): Row {
-  if (cells.slice(header.cells.length).some(Boolean)) {
-    const message = `The row has more cells than the header. Put quotes around text that holds "${header.delimiter}".`;
-    throw new Refusal('invalid', message);
-  }
+function rowOf(given: string[], header: Header): Row {
+  const cells = given.map((cell) => cell.replace(/\r\n?/g, '\n').trim().normalize());
   const filled = Object.entries(header.columns)
     // Spreadsheets keep an id as text by a leading apostrophe or by ="...".
     .map(([column, index]) => [
@@ -108,20 +105,6 @@ function rowOf(cells: string[], header: Header): Row {
     ])
     .filter(([, cell]) => !BLANK.test(cell ?? ''));
   return Object.fromEntries(filled) as Row;
-}
-
-function records(text: string, header: Header): string[][] {
-  const body = text
-    .split(/\r\n|\r|\n/)
-    .slice(header.line)
-    .join('\n');
-  try {
-    const options = { relax_quotes: true, relax_column_count: true, ltrim: true };
-    return parse(body, { ...options, delimiter: header.delimiter, record_delimiter: '\n' });
-  } catch (error) {
-    if (!/Quote Not Closed/.test(errorMessage(error))) throw error;
-    throw new Refusal('invalid', 'A quoted cell is never closed. The file may be cut off.');
-  }
 }
 
 function* rowItems(
@@ -141,13 +124,12 @@ function* rowItems(
   if (header.columns.step !== undefined && stepBase === undefined) {
     throw new Refusal('invalid', STEP_BASE_NEEDED);
   }
-  const rows = records(text, header);
+  const rows = readRows(text, header);
   if (!rows.length) yield { type: 'warning', message: 'The table has a header and no rows.' };
-  for (const [index, raw] of rows.entries()) {
-    const cells = raw.map((cell) => cell.trim().normalize());
-    const place = `row ${header.line + index + 1}`;
-    if (!cells.some(Boolean) || cells.join() === header.cells.join()) continue;
+  for (const { cells, fault, row: number } of rows) {
+    const place = `row ${number}`;
     try {
+      if (fault) throw new Refusal('invalid', fault);
       const row = rowOf(cells, header);
       const isLabel = Boolean(row.step ?? row.verdict);
       if (!isLabel && !row.outcome) {
