@@ -34,7 +34,7 @@ export type LabelDraft = Omit<Label, 'origin' | 'steps' | 'findings'> & {
 export type RunFacts = Partial<Omit<Run, 'id' | 'sourceId' | 'source' | 'steps' | 'labels'>>;
 
 export interface RunDraft extends RunFacts {
-  /** Kept only when it is one that the steps could have been given. */
+  /** Kept only if Faultline could have derived it from these steps. Any other id is replaced. */
   id?: string;
   sourceId: string;
   source: Source;
@@ -46,7 +46,7 @@ export interface RunDraft extends RunFacts {
 export interface RunAddress {
   /** A run id, a source id, a task id, or the last segment of a qualified task id. */
   name: string;
-  /** Runs that state another value for one of these are not meant. */
+  /** Narrows the name down: a run with another value in one of these fields does not match. */
   where?: Partial<Record<'trial' | 'benchmark' | 'taskCategory' | 'agent' | 'model', string>>;
 }
 
@@ -70,7 +70,7 @@ export interface SourceFile {
   readonly stem: string;
   /** The names of the folders above it, nearest first. */
   readonly folders: string[];
-  /** Whether it gets a turn of its own. A neighbour of a file that was named alone does not. */
+  /** False for a file that the user did not give, and that was only found beside one that they did. */
   readonly isInput: boolean;
   /** The first record, if it has one. Looking does not count as using the file. */
   peek(): Promise<unknown>;
@@ -103,7 +103,7 @@ interface Named {
   name: string;
 }
 
-/** Each record stands alone. Such files stream, and a bad record costs only itself. */
+/** Each record stands alone, so such files are streamed and a bad record is rejected by itself. */
 export interface RecordFormat extends Named {
   unit: 'record';
   detect(record: Record<string, unknown>, file: SourceFile): boolean;

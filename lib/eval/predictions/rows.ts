@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises';
 import { errorMessage, Refusal } from '@/lib/core/errors';
 import { diskEntry, readText } from '@/lib/formats/files/entry';
-import { readSlots } from '@/lib/formats/files/records';
+import { readRecords } from '@/lib/formats/files/records';
 import { findHeader, letters, readRows } from '@/lib/formats/table/read-table';
 
 /** What each field may be called, in order of preference, ignoring case, spaces and underscores. */
@@ -56,9 +56,9 @@ async function fileRows(file: string): Promise<Row[]> {
   const text = await readText(entry);
   if (!/^\s*[[{]/.test(text) && !/\.(json|jsonl|ndjson)$/i.test(file)) return tableRows(text);
   const rows: Row[] = [];
-  for await (const { place, ...slot } of readSlots(entry)) {
-    if ('fault' in slot) rows.push({ place, fields: {}, fault: slot.fault });
-    else rows.push({ place, fields: fieldsOf(Object.entries(slot.value ?? {})) });
+  for await (const { place, ...record } of readRecords(entry)) {
+    if ('fault' in record) rows.push({ place, fields: {}, fault: record.fault });
+    else rows.push({ place, fields: fieldsOf(Object.entries(record.value ?? {})) });
   }
   return rows;
 }

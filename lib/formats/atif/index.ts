@@ -27,7 +27,7 @@ class Gathering {
     for (const [index, step] of trajectory.steps.entries()) {
       const calls = step.tool_calls.map((call) => [call.function_name, call.arguments]);
       const key = JSON.stringify([step.source, step.message, calls]);
-      // Copied context is kept where its original is not in the import.
+      // Steps copied from an earlier trajectory are kept only if that trajectory is not in the import.
       if (asBoolean(step.is_copied_context) && this.shown.has(key)) continue;
       this.shown.add(key);
       const sourceRef = prefix + (step.step_id ?? String(index + 1));

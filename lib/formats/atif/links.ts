@@ -79,7 +79,7 @@ const partsOfOthers = perFolder(async (files) => {
 export async function isPartOfAnother(file: SourceFile): Promise<boolean> {
   if (!file.name.endsWith('.json')) return false;
   if ((await partsOfOthers(file)).has(file.path)) return true;
-  // Listing the folder above every run would cost a large import dearly.
+  // Listing the parent folder of every run would make a large import slow.
   if (!/sub.?agent/i.test(file.folders[0] ?? '')) return false;
   const [above] = await file.list('..');
   return above !== undefined && (await partsOfOthers(above)).has(file.path);

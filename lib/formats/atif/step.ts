@@ -48,7 +48,7 @@ async function observationParts(step: AtifStep, file: SourceFile): Promise<PartD
   return parts;
 }
 
-/** An ATIF step holds a turn together with what came of it. */
+/** An ATIF step holds both the agent's turn and the tool results that followed it. */
 export async function atifStep(
   step: AtifStep,
   context: { file: SourceFile; agent: string; sourceRef: string },

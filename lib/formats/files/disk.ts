@@ -35,7 +35,7 @@ export async function fileWithin(root: string, location: string): Promise<Entry 
 export interface Listing {
   entries: Entry[];
   /** The folders of files that were named one by one. Their neighbours may be looked up. */
-  neighbourhoods: string[];
+  searchableFolders: string[];
   rejected: Problem[];
   skipped: Problem[];
 }
@@ -58,7 +58,7 @@ async function walk(root: string, folder: string, listing: Listing): Promise<voi
 }
 
 export async function listInputs(inputs: (string | Entry)[]): Promise<Listing> {
-  const listing: Listing = { entries: [], neighbourhoods: [], rejected: [], skipped: [] };
+  const listing: Listing = { entries: [], searchableFolders: [], rejected: [], skipped: [] };
   for (const input of inputs) {
     if (typeof input !== 'string') {
       listing.entries.push(input);
@@ -75,7 +75,7 @@ export async function listInputs(inputs: (string | Entry)[]): Promise<Listing> {
         ];
       } else if (facts.isFile()) {
         listing.entries.push(diskEntry(shown(input), path.resolve(input), facts.size));
-        listing.neighbourhoods.push(path.resolve(path.dirname(input)));
+        listing.searchableFolders.push(path.resolve(path.dirname(input)));
       } else {
         listing.rejected.push({ file: input, message: 'It is not a plain file. Save it as one.' });
       }

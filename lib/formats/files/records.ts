@@ -6,7 +6,7 @@ import { parseDocuments, parseJson, type Fault } from './parse-json';
 import { splitItems, splitLines } from './split';
 
 /** A record, or the reason why there is none at this place. */
-export type Slot = {
+export type FileRecord = {
   place?: string;
   /** Counts from 1. Absent when the record is the whole file. */
   position?: number;
@@ -22,7 +22,7 @@ function parseLine(line: string): { value: unknown } | Fault {
   return parseJson(trimmed.endsWith(',') ? trimmed.slice(0, -1) : trimmed);
 }
 
-/** JSON Lines has a whole record at the very start of one of its first lines, and goes on. */
+/** Whether this is JSON Lines: it has several lines, and one of the first four is a whole record. */
 function isLines(start: string): boolean {
   const lines: string[] = [];
   for (const [line] of start.trimStart().matchAll(/[^\n]+/g)) {
@@ -34,25 +34,30 @@ function isLines(start: string): boolean {
   return isRecord(first) || (!/^[[{]\s*$|^\[\s*\{|,$/.test(first) && rest.some(isRecord));
 }
 
-async function* streamSlots(
+async function* streamRecords(
   texts: AsyncIterable<string>,
   noun: 'line' | 'item',
-): AsyncGenerator<Slot> {
+): AsyncGenerator<FileRecord> {
   let position = 0;
   // An unclosed line is the cut end of a log only if nothing follows it.
-  let unclosed: Slot | undefined;
+  let unclosed: FileRecord | undefined;
   for await (const text of texts) {
     position++;
     if (!/[^\s\0]/.test(text)) continue;
     if (unclosed) yield { ...unclosed, isCut: false };
-    const slot = { ...parseLine(text), place: `${noun} ${position}`, position, bytes: text.length };
-    unclosed = 'fault' in slot && slot.isCut ? slot : undefined;
-    if (!unclosed) yield slot;
+    const record = {
+      ...parseLine(text),
+      place: `${noun} ${position}`,
+      position,
+      bytes: text.length,
+    };
+    unclosed = 'fault' in record && record.isCut ? record : undefined;
+    if (!unclosed) yield record;
   }
   if (unclosed) yield { ...unclosed, isCut: noun === 'line' };
 }
 
-export function listSlots(list: unknown[], bytes: number, noun = 'item'): Slot[] {
+export function listRecords(list: unknown[], bytes: number, noun = 'item'): FileRecord[] {
   return list.map((value, index) => ({
     value,
     place: `${noun} ${index + 1}`,
@@ -61,30 +66,30 @@ export function listSlots(list: unknown[], bytes: number, noun = 'item'): Slot[]
   }));
 }
 
-function documentSlots(text: string): Slot[] {
+function documentRecords(text: string): FileRecord[] {
   const parsed = parseDocuments(text);
   if ('fault' in parsed) throw new Refusal('invalid', parsed.fault);
-  if (parsed.values.length > 1) return listSlots(parsed.values, text.length, 'document');
+  if (parsed.values.length > 1) return listRecords(parsed.values, text.length, 'document');
   const [value] = parsed.values;
-  return Array.isArray(value) ? listSlots(value, text.length) : [{ value, bytes: text.length }];
+  return Array.isArray(value) ? listRecords(value, text.length) : [{ value, bytes: text.length }];
 }
 
 /** The records of a JSON or JSON Lines file. Throws, before any record, if a document is broken. */
-export async function* readSlots(entry: Entry): AsyncGenerator<Slot> {
+export async function* readRecords(entry: Entry): AsyncGenerator<FileRecord> {
   const start = textDecoder()(await firstBytes(entry, WHOLE_FILE_BYTES));
   if (!start.trim()) return;
   const isLarge = entry.size > WHOLE_FILE_BYTES;
   const isList = /^\s*\[/.test(start);
   const hasLongFirstLine = isLarge && !isList && !start.trim().includes('\n');
   if (isLines(start) || (hasLongFirstLine && (await hasSecondLine(entry)))) {
-    yield* streamSlots(splitLines(textChunks(entry)), 'line');
+    yield* streamRecords(splitLines(textChunks(entry)), 'line');
   } else if (isLarge && isList) {
     // A first pass finds a cut end, so that a document is taken whole or not at all.
     const check = splitItems(textChunks(entry));
     while (!(await check.next()).done);
-    yield* streamSlots(splitItems(textChunks(entry)), 'item');
+    yield* streamRecords(splitItems(textChunks(entry)), 'item');
   } else {
-    yield* documentSlots(await readText(entry));
+    yield* documentRecords(await readText(entry));
   }
 }
 

@@ -8,10 +8,10 @@ import { archiveKind, Unpacker } from './archives';
 import { byPath, fileWithin, isInside, listInputs } from './disk';
 import { readBytes, readText, type Entry } from './entry';
 import { parseJson } from './parse-json';
-import { readSlots } from './records';
+import { readRecords } from './records';
 
 /** What operating systems leave in folders and archives. */
-const LITTER = /(^|\/)(__MACOSX\/|\._[^/]*$|\.DS_Store$|Thumbs\.db$)/;
+const SYSTEM_FILES = /(^|\/)(__MACOSX\/|\._[^/]*$|\.DS_Store$|Thumbs\.db$)/;
 const CACHED_FILES = 8;
 
 /** A path as files are related by it: with no `.gz`, and its extension in lower case. */
@@ -55,10 +55,10 @@ export class TreeFile implements SourceFile {
   }
 
   async peek(): Promise<unknown> {
-    const slots = readSlots(this.entry);
+    const records = readRecords(this.entry);
     // A file that cannot be read is reported in its own turn.
-    const first = await slots.next().catch(() => undefined);
-    await slots.return(undefined);
+    const first = await records.next().catch(() => undefined);
+    await records.return(undefined);
     return first?.value && 'value' in first.value ? first.value.value : undefined;
   }
 
@@ -79,9 +79,9 @@ export class TreeFile implements SourceFile {
   records(): Promise<unknown[]> {
     return this.read(async () => {
       const records: unknown[] = [];
-      for await (const slot of readSlots(this.entry)) {
-        if ('value' in slot) records.push(slot.value);
-        else if (!slot.isCut) throw new Refusal('invalid', `${slot.place}: ${slot.fault}`);
+      for await (const record of readRecords(this.entry)) {
+        if ('value' in record) records.push(record.value);
+        else if (!record.isCut) throw new Refusal('invalid', `${record.place}: ${record.fault}`);
       }
       return records;
     });
@@ -111,7 +111,7 @@ export class TreeFile implements SourceFile {
     return { type: 'image', bytes, ref: relativePath };
   }
 
-  /** An archive is a folder of its own: what it holds has no claim on the files around it. */
+  /** Whether it came out of an archive. Such a file must not read the files beside the archive. */
   private get isPacked(): boolean {
     return (this.entry.archive?.path ?? this.path) !== this.path;
   }
@@ -120,7 +120,7 @@ export class TreeFile implements SourceFile {
     return path.resolve(path.dirname(this.key), relativePath.replaceAll('\\', '/'));
   }
 
-  /** The failure is reported under the file that asked, so it has to name this one. */
+  /** A failure is reported under the trace that refers to this file, so the message names this file. */
   private async read<T>(reader: () => Promise<T>): Promise<T> {
     this.used = true;
     try {
@@ -136,7 +136,7 @@ export class FileTree {
   readonly files: TreeFile[] = [];
   readonly rejected: Problem[] = [];
   readonly skipped: Problem[] = [];
-  private neighbourhoods: string[] = [];
+  private searchableFolders: string[] = [];
   private readonly byKey = new Map<string, TreeFile>();
   private readonly byName = new Map<string, TreeFile[]>();
   private readonly byFolder = new Map<string, TreeFile[]>();
@@ -149,7 +149,7 @@ export class FileTree {
 
   async load(inputs: (string | Entry)[]): Promise<void> {
     const listing = await listInputs(inputs);
-    this.neighbourhoods = [...new Set(listing.neighbourhoods)];
+    this.searchableFolders = [...new Set(listing.searchableFolders)];
     this.rejected.push(...listing.rejected);
     this.skipped.push(...listing.skipped);
     const distinct = new Map(listing.entries.map((entry) => [path.resolve(entry.path), entry]));
@@ -167,14 +167,14 @@ export class FileTree {
   async at(key: string, inputsOnly = false): Promise<TreeFile | undefined> {
     const known = this.byKey.get(keyOf(key));
     if (inputsOnly) return known?.isInput ? known : undefined;
-    const root = this.neighbourhoods.find((folder) => isInside(folder, key));
+    const root = this.searchableFolders.find((folder) => isInside(folder, key));
     if (known || !root) return known;
     const entry = await fileWithin(root, key);
     return entry && this.index(new TreeFile(entry, this));
   }
 
   async within(folder: string, inputsOnly: boolean): Promise<TreeFile[]> {
-    if (!inputsOnly && this.neighbourhoods.some((root) => isInside(root, folder))) {
+    if (!inputsOnly && this.searchableFolders.some((root) => isInside(root, folder))) {
       const names = await readdir(folder).catch(() => []);
       for (const name of names) await this.at(path.join(folder, name));
     }
@@ -205,7 +205,7 @@ export class FileTree {
 
   private async add(entry: Entry, depth: number): Promise<void> {
     this.signal?.throwIfAborted();
-    if (LITTER.test(entry.path)) return;
+    if (SYSTEM_FILES.test(entry.path)) return;
     let kind;
     try {
       if (entry.size > LIMITS.fileBytes) throw tooLarge('The file', LIMITS.fileBytes);

@@ -39,5 +39,5 @@ export type ReadEvent =
   | RunEvent
   | AddressedEvent
   | { type: 'warning' | 'rejected' | 'skipped'; problem: Problem }
-  /** A file that was put to use, sent while it can still be opened. A companion has no format. */
+  /** A file that was read, sent while it can still be opened. One read for another file has no format. */
   | { type: 'file'; file: string; format?: string; original: Entry };

@@ -20,7 +20,7 @@ export interface Image {
 
 export interface Finished {
   run: Run;
-  /** Of the steps alone. It differs from the id when another task or trial has the same steps. */
+  /** The digest of the steps. It differs from the id when another task or trial has the same steps. */
   digest: string;
   images: Image[];
   notes: { type: 'warning' | 'rejected'; message: string; aboutLabel?: boolean }[];

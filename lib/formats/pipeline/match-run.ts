@@ -48,7 +48,7 @@ export class RunIndex {
     }
   }
 
-  /** Every run that may be meant. Runs of this import, nearest the file, outrank the others. */
+  /** The runs that match. Those of this import, in the folders nearest to the file, are preferred. */
   match(event: AddressedEvent): RunName[] {
     const { to } = event;
     const named = (this.byName.get(to.name.normalize()) ?? []).filter((run) => fits(run, to.where));
@@ -93,6 +93,6 @@ export function joinToRuns(
     const message = `No run was found for ${plural(names.length, 'outcome')}, such as "${names[0]}".`;
     report('warning', { file, message });
   }
-  // The first outcome stands, and another experiment's report can name the same task.
+  // A run keeps its first outcome, so the nearest report goes before another experiment's.
   return matched.sort((a, b) => b.rank - a.rank);
 }

@@ -8,7 +8,7 @@ import type { LabelDraft, StepAddress } from '../format';
 import { checkName } from '../limits';
 import { describeError } from './problem';
 
-/** As much of a step as a label can point at. */
+/** The fields by which a label can name a step. */
 export type StepMark = Pick<Step, 'sourceRef' | 'role'>;
 
 function stepNumber(address: StepAddress, steps: StepMark[]): number | undefined {

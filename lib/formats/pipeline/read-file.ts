@@ -1,7 +1,7 @@
 import { textDecoder } from '@/lib/core/decode-text';
 import { Refusal } from '@/lib/core/errors';
 import { firstBytes, readText } from '../files/entry';
-import { listSlots, readSlots, WHOLE_FILE_BYTES, type Slot } from '../files/records';
+import { listRecords, readRecords, WHOLE_FILE_BYTES, type FileRecord } from '../files/records';
 import type { TreeFile } from '../files/tree';
 import type { FileFormat, Format, Item, RecordFormat } from '../format';
 import { LIMITS, tooLarge } from '../limits';
@@ -18,13 +18,13 @@ const JSON_START = /^\s*(\[\s*)*\{\s*("|$)/;
 const WRAPPER_KEYS =
   'runs data results items records trajectories traces conversations labels annotations'.split(' ');
 
-function valuesOf(slots: Slot[]): unknown[] {
-  return slots.flatMap((slot) => ('value' in slot ? [slot.value] : []));
+function valuesOf(source: FileRecord[]): unknown[] {
+  return source.flatMap((record) => ('value' in record ? [record.value] : []));
 }
 
 /** The records that detection sees: all of a small file, and at least two of any other. */
-async function headOf(source: AsyncGenerator<Slot>): Promise<Slot[]> {
-  const head: Slot[] = [];
+async function headOf(source: AsyncGenerator<FileRecord>): Promise<FileRecord[]> {
+  const head: FileRecord[] = [];
   for (let bytes = 0; bytes <= WHOLE_FILE_BYTES || head.length < 2;) {
     const next = await source.next();
     if (next.done) break;
@@ -57,7 +57,7 @@ export class FileReader {
         const text = await readText(entry);
         yield* this.emit(TABLE, () => tableItems(text, header, this.file.stem, this.options));
       } else if (JSON_START.test(start) || JSON_NAME.test(name)) {
-        yield* this.readSlots(readSlots(entry));
+        yield* this.readRecords(readRecords(entry));
       }
     } catch (error) {
       if (this.format || JSON_NAME.test(name) || !/\.\w{1,8}$/.test(name) || /\.txt$/i.test(name)) {
@@ -108,10 +108,10 @@ export class FileReader {
     }
   }
 
-  private fault(slot: Extract<Slot, { fault: string }>): ReadEvent {
-    return slot.isCut
-      ? this.problem('warning', 'The last line is cut off, and is left out.', slot.place)
-      : this.problem('rejected', slot.fault, slot.place);
+  private fault(record: Extract<FileRecord, { fault: string }>): ReadEvent {
+    return record.isCut
+      ? this.problem('warning', 'The last line is cut off, and is left out.', record.place)
+      : this.problem('rejected', record.fault, record.place);
   }
 
   private detect(head: unknown[]): Format | undefined {
@@ -131,7 +131,7 @@ export class FileReader {
   }
 
   /** The records of a file that holds them under keys, as in `{"runs": [...]}`. */
-  private unwrap(head: Slot[]): Slot[] {
+  private unwrap(head: FileRecord[]): FileRecord[] {
     const [only] = valuesOf(head);
     if (head.length !== 1 || !isObject(only) || this.detect([only])) return head;
     const { size } = this.file.entry;
@@ -142,21 +142,21 @@ export class FileReader {
         : [];
     });
     if (lists.length > 1) return lists.map((list, index) => ({ ...list, position: index + 1 }));
-    return lists[0] ? listSlots(lists[0].value, size) : head;
+    return lists[0] ? listRecords(lists[0].value, size) : head;
   }
 
-  private async *readSlots(source: AsyncGenerator<Slot>): AsyncGenerator<ReadEvent> {
+  private async *readRecords(source: AsyncGenerator<FileRecord>): AsyncGenerator<ReadEvent> {
     try {
       const head = this.unwrap(await headOf(source));
       const format = this.detectWithin(valuesOf(head));
       if (!format) {
-        const broken = head.find((slot) => 'fault' in slot);
+        const broken = head.find((record) => 'fault' in record);
         if (broken) throw new Refusal('invalid', `${broken.place}: ${broken.fault}`);
         return;
       }
       const isAlone = head.length === 1;
       const isWhole = format.unit === 'file' && format.detect(valuesOf(head), this.file);
-      async function* all(): AsyncGenerator<Slot> {
+      async function* all(): AsyncGenerator<FileRecord> {
         yield* head.splice(0);
         yield* source;
       }
@@ -168,7 +168,7 @@ export class FileReader {
 
   private async *readWhole(
     format: FileFormat,
-    slots: AsyncIterable<Slot> | Slot[],
+    source: AsyncIterable<FileRecord> | FileRecord[],
     defaultId = this.file.stem,
     place?: string,
   ): AsyncGenerator<ReadEvent> {
@@ -177,33 +177,36 @@ export class FileReader {
       throw tooLarge(`A file in the format ${format.name}`, LIMITS.recordBytes);
     }
     const records: unknown[] = [];
-    for await (const slot of slots) {
-      if ('value' in slot) records.push(slot.value);
+    for await (const record of source) {
+      if ('value' in record) records.push(record.value);
       else {
-        yield this.fault(slot);
+        yield this.fault(record);
         // Without this record the steps after it would take the wrong numbers.
-        if (!slot.isCut) return;
+        if (!record.isCut) return;
       }
     }
     yield* this.emit(format, () => format.read(records, { file: this.file, defaultId }), place);
   }
 
-  private async *readEach(slots: AsyncIterable<Slot>, isAlone: boolean): AsyncGenerator<ReadEvent> {
+  private async *readEach(
+    source: AsyncIterable<FileRecord>,
+    isAlone: boolean,
+  ): AsyncGenerator<ReadEvent> {
     const { file } = this;
-    for await (const slot of slots) {
-      this.bytesRead += slot.bytes;
-      const defaultId = isAlone || !slot.position ? file.stem : `${file.stem}:${slot.position}`;
-      yield* this.readOne(slot, defaultId);
+    for await (const record of source) {
+      this.bytesRead += record.bytes;
+      const defaultId = isAlone || !record.position ? file.stem : `${file.stem}:${record.position}`;
+      yield* this.readOne(record, defaultId);
     }
   }
 
-  private async *readOne(slot: Slot, defaultId: string): AsyncGenerator<ReadEvent> {
-    if ('fault' in slot) return yield this.fault(slot);
+  private async *readOne(record: FileRecord, defaultId: string): AsyncGenerator<ReadEvent> {
+    if ('fault' in record) return yield this.fault(record);
     const { file } = this;
-    const { value, place } = slot;
+    const { value, place } = record;
     if (Array.isArray(value)) {
       const format = this.detect(value);
-      const inner = listSlots(value, slot.bytes);
+      const inner = listRecords(value, record.bytes);
       if (format?.unit === 'file') return yield* this.readWhole(format, inner, defaultId, place);
       for (const item of inner) {
         yield* this.readOne(

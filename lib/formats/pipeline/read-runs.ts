@@ -44,7 +44,7 @@ export async function* readRuns(
     const unread: TreeFile[] = [];
     const repeats = new Set<TreeFile>();
     let extra: TreeFile | undefined;
-    let [done, isFruitful] = [0, tree.rejected.length > 0];
+    let [done, hasReadAnything] = [0, tree.rejected.length > 0];
     const used = ({ path, entry }: TreeFile, name?: string): ReadEvent => {
       return { type: 'file', file: path, format: name, original: entry.archive ?? entry };
     };
@@ -61,7 +61,7 @@ export async function* readRuns(
       for await (const event of isRepeat ? [] : reader.read()) {
         signal?.throwIfAborted();
         onProgress?.((done + Math.min(reader.bytesRead, file.entry.size)) / total);
-        isReported = isFruitful = true;
+        isReported = hasReadAnything = true;
         yield event;
       }
       signal?.throwIfAborted();
@@ -76,13 +76,13 @@ export async function* readRuns(
         : unreadReason(file, format);
       const problem = { file: file.path, message };
       // Unrelated files are no error, unless they are all there is.
-      if (isFruitful) yield file.used ? used(file) : { type: 'skipped', problem };
+      if (hasReadAnything) yield file.used ? used(file) : { type: 'skipped', problem };
       else yield { type: 'rejected', problem };
     }
-    if (!isFruitful && extra) {
+    if (!hasReadAnything && extra) {
       const message = "A release's runs and labels are read from its runs.jsonl.";
       yield { type: 'rejected', problem: { file: extra.path, message } };
-    } else if (!isFruitful && !unread.length) {
+    } else if (!hasReadAnything && !unread.length) {
       const file = inputs
         .map((input) => (typeof input === 'string' ? input : input.path))
         .join(', ');

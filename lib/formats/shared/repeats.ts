@@ -1,6 +1,6 @@
 import { plural } from '@/lib/core/format';
 
-/** A shorter stretch is quicker to read again than to look up. */
+/** A shorter passage is left in place, since it is quicker to read again than to look up. */
 const LEAST_CHARACTERS = 200;
 
 interface Place {

@@ -96,7 +96,7 @@ export class History {
       );
     }
     if (part.type !== 'tool_result') return false;
-    // A result for a known call is that call's own, however like another it reads.
+    // A result that names a known call belongs to it, even if its text matches another result.
     const isKnown = this.findCall({ callId: part.callId }) !== undefined;
     const echoed = this.awaited.find((result) =>
       isKnown

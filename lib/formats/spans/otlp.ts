@@ -77,7 +77,7 @@ export function resourceSpans(record: Fields): unknown {
   return record.resourceSpans ?? record.resource_spans ?? record.batches;
 }
 
-/** One reader a span, so that a span that cannot be read need cost only itself. */
+/** One function for each span, so that the caller can reject a bad span and keep the others. */
 export function spanReaders(record: Fields): (() => OtlpSpan)[] {
   if (Array.isArray(record.spans))
     return objectsIn(record.spans).map((span) => () => readOne(span, span.resource));

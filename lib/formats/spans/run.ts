@@ -88,7 +88,7 @@ export function traceRun(
   };
 }
 
-/** The runs among a file's traces, and one warning for those that are only plumbing. */
+/** The runs among a file's traces, and one warning for the traces with no model or tool call. */
 export function* traceItems(runs: Iterable<RunDraft | undefined>): Generator<Item> {
   let empty = 0;
   for (const run of runs) {

@@ -46,7 +46,7 @@ function wrapsModel(node: SpanNode): boolean {
   return inner.length > 0 && replyWords(node).every((words) => said.includes(words));
 }
 
-/** Some tracers put an agent that runs as a tool beside its caller. Time and its answer place it. */
+/** Some tracers record a sub-agent beside the tool call that ran it. Times and output match them up. */
 function adoptSubAgents(parent: Pick<SpanNode, 'children'>): void {
   const agents = parent.children.filter((child) => child.kind === 'agent');
   if (agents.length < 2) return;
@@ -68,7 +68,7 @@ function adoptSubAgents(parent: Pick<SpanNode, 'children'>): void {
   }
 }
 
-/** Two layers of instrumentation record one call twice. The copy that says less is demoted. */
+/** Two layers of instrumentation can record one call twice. Only the fuller copy counts as the call. */
 function demoteCopies(nodes: SpanNode[]): void {
   const anyContent = nodes.some(hasContent);
   for (const node of nodes) {

@@ -6,8 +6,8 @@ import { foldName } from '@/lib/core/protocol/reviewer-key';
 export const unsignedTableSchema = z.object({ annotator: z.string(), rows: z.array(z.string()) });
 export type UnsignedTable = z.infer<typeof unsignedTableSchema>;
 
-/** Two people rarely write this many rows alike without one difference. */
-const TELLING_ROWS = 10;
+/** This many identical rows mark a copy, since two people would differ somewhere. */
+const ROWS_PROVING_A_COPY = 10;
 /** Short of a copy, this much in common is worth a warning. */
 const ALIKE = { share: 0.8, rows: 4 };
 const ADVICE = 'name the author in a column "annotator"';
@@ -16,7 +16,7 @@ export function rowDigest(cells: unknown[]): string {
   return createHash('sha256').update(JSON.stringify(cells)).digest('hex').slice(0, 16);
 }
 
-/** As "labels" and "labels v2" are. */
+/** Whether one name extends the other, as "labels v2" extends "labels". */
 function isNamedAfter(a: string, b: string): boolean {
   const [first, second] = [`${foldName(a)} `, `${foldName(b)} `];
   return first.startsWith(second) || second.startsWith(first);
@@ -54,10 +54,10 @@ export class TableAuthors {
       const isSameLength = rows.size === theirs.length;
       const isCopy =
         shared === fewest &&
-        (isSameLength || shared >= TELLING_ROWS || isNamedAfter(name, annotator));
+        (isSameLength || shared >= ROWS_PROVING_A_COPY || isNamedAfter(name, annotator));
       return { annotator, isCopy, isAlike: shared >= Math.max(ALIKE.rows, ALIKE.share * fewest) };
     });
-    // A name that already has a table of its own is a person of their own.
+    // A name that an earlier table already used is taken to be a separate person.
     const isKnown = known.some(({ annotator }) => foldName(annotator) === foldName(name));
     const original = isKnown ? undefined : compared.find(({ isCopy }) => isCopy);
     const alike = isKnown ? undefined : compared.find(({ isAlike }) => isAlike);

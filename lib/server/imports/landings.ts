@@ -10,7 +10,10 @@ import { addSightings, sightingsOf } from './sightings';
 
 type Landings = ImportPreview['landings'];
 
-/** The rows on runs that are closed to the viewer, or whose labels they have chosen to see. */
+/**
+ * A landing shows the step that a table's label points at, and so gives the label away.
+ * These are the ones on runs that the viewer can never review, or has chosen to see.
+ */
 export async function visibleLandings(
   ctx: ProjectContext,
   row: Row.Import,
@@ -25,7 +28,10 @@ export async function visibleLandings(
   return landings.filter(({ runId }) => runId && open.has(runId));
 }
 
-/** Opens the rows of a few more runs. That is enough to check a step base, and costs only those. */
+/**
+ * Shows the landings of a few more runs, so that the viewer can check whether steps count from 0
+ * or 1 and still review all the other runs.
+ */
 export async function openSample(
   ctx: ProjectContext,
   row: Row.Import,

@@ -43,7 +43,7 @@ export const downloadImportFile = operation(contracts.downloadImportFile, async 
   const { id, report, runIds } = await findImport(ctx, input.import);
   const file = await ctx.db.importFile.findFirst({ where: { importId: id, path: input.path } });
   if (!file) throw new Refusal('not_found', 'This import has no such file.');
-  // Until then it is not known whose labels the file holds.
+  // Until the import finishes, it is not known which runs' labels the download would reveal.
   if (!report)
     throw new Refusal('conflict', 'Its files can be downloaded once the import has finished.');
   await transaction((db) =>
@@ -68,7 +68,7 @@ export const unblindImport = operation(contracts.unblindImport, async (ctx, inpu
   }
   const { userId } = ctx;
   const isNew = userId !== null && !row.seenBy.includes(userId);
-  // Its runs may not be stored yet. They are closed to `seenBy` as they come in.
+  // The runs may not be stored yet. As each is stored, everyone in `seenBy` is barred from reviewing it.
   if (isNew && !row.report && can(ctx.roles, 'review') && !input.unblind) {
     throw new Refusal(
       'would_unblind',

@@ -69,13 +69,13 @@ export async function loadSpellings(
   };
 }
 
-/** Another project's people are a data set here. Synthetic labels stay marked as such. */
+/** Labels by another project's members count as imported. Synthetic labels stay marked as such. */
 export function storedOrigin(label: Label): 'imported' | 'synthetic' {
   return label.origin === 'synthetic' ? 'synthetic' : 'imported';
 }
 
 /** A release replaces names and removes secrets, so its copy of a final label can differ in text. */
-function isSameMark(label: Label, stored: unknown): boolean {
+function isSameVerdict(label: Label, stored: unknown): boolean {
   const other = draftSchema.safeParse(stored).data;
   const mark = (answer?: typeof other) => [answer?.verdict, answer?.steps, answer?.failureClass];
   return sameData(mark(label), mark(other));
@@ -95,7 +95,7 @@ export function planLabel(
   }
   const answer = draftSchema.parse(label);
   const settles = label.verdict !== null && (label.kind ?? 'review') !== 'review';
-  if (settles && state.settled.some((stored) => isSameMark(label, stored))) return {};
+  if (settles && state.settled.some((stored) => isSameVerdict(label, stored))) return {};
   if (settles && use === 'reviews' && !state.isTaken) {
     state.settled.push(answer);
     state.isTaken = true;

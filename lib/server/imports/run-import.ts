@@ -21,7 +21,7 @@ import { storeRuns } from './store-runs';
 import { hasAnySteps, runsNamed } from './stored-run';
 import { Tally } from './tally';
 
-/** A batch is one transaction: large enough to be cheap, small enough to hold no lock for long. */
+/** Runs are stored in batches of one transaction each, small enough to hold no lock for long. */
 const BATCH = { bytes: 6e6, runs: 500 };
 const STEP_OVERHEAD_BYTES = 200;
 
@@ -77,12 +77,12 @@ class Importer {
           this.keepOriginal(event.from.original).catch(() => undefined);
           await writing;
           const digests = batch.map(({ digest }) => digest);
-          const meetsStoredRuns = await hasAnySteps(db(), this.project.id, digests);
+          const touchesStoredRuns = await hasAnySteps(db(), this.project.id, digests);
           writing = this.store(batch);
-          // Its failure is thrown by the next await, not as an unhandled rejection before that.
+          // A failure is thrown at the next `await writing`. Until then it must not count as unhandled.
           writing.catch(() => undefined);
-          // Parsing holds up this process, and with it the release of locks that people wait for.
-          if (meetsStoredRuns) await writing;
+          // This batch locks stored runs. Parsing meanwhile would keep their reviewers waiting longer.
+          if (touchesStoredRuns) await writing;
           [batch, bytes] = [[], 0];
         }
       }

@@ -16,10 +16,10 @@ import { addSightings, type Sighting } from './sightings';
 
 const all = UNFILTERED.importing;
 
-/** Looking at a run, or an import filling its fields, is no work that a removal would lose. */
+/** Audit actions that do not keep a run from being removed, since no one's work would be lost. */
 const NO_WORK = ['run.fill', 'labels.open', 'diagnosis.open'];
 
-interface Brought {
+interface ImportedLabel {
   id: number;
   runId: number;
   author: string;
@@ -27,10 +27,10 @@ interface Brought {
 
 /** The rows that undoing an import removes or changes. */
 export interface Undo {
-  reviews: Brought[];
-  rulings: Brought[];
+  reviews: ImportedLabel[];
+  rulings: ImportedLabel[];
   runIds: number[];
-  /** Runs that it added and that something else rests on. */
+  /** Runs that the import added but that stay, because someone has worked on them or used them. */
   keptRunIds: number[];
   /** The fields that it filled in, on runs that stay. */
   fills: { runId: number; field: (typeof FACT_FIELDS)[number] }[];
@@ -40,13 +40,16 @@ export interface Undo {
  * On a review or ruling `l`: the import brought it. A label that names no import belongs to the
  * only one that was storing labels on its run at the time.
  */
-function broughtSql(row: Row.Import, time: Prisma.Sql): Prisma.Sql {
+function cameFromImportSql(row: Row.Import, time: Prisma.Sql): Prisma.Sql {
   return Prisma.sql`l."projectId" = ${row.projectId} AND l."userId" IS NULL
     AND (l."importId" = ${row.id} OR (l."importId" IS NULL AND ARRAY[${row.id}::text] = ARRAY(
       SELECT id FROM spans WHERE ${time} BETWEEN began AND ended AND l."runId" = ANY("runIds"))))`;
 }
 
-function broughtLabels(db: Db, row: Row.Import): Promise<(Brought & { isRuling: boolean })[]> {
+function importedLabels(
+  db: Db,
+  row: Row.Import,
+): Promise<(ImportedLabel & { isRuling: boolean })[]> {
   return db.$queryRaw`
     WITH spans AS MATERIALIZED (
       SELECT i.id, i."runIds", i."startedAt" AS began, e."createdAt" AS ended
@@ -54,16 +57,16 @@ function broughtLabels(db: Db, row: Row.Import): Promise<(Brought & { isRuling: 
         AND e.action = 'import.finish' AND e.detail ->> 'import' = i.id
       WHERE i."projectId" = ${row.projectId} AND i.tables IS NULL)
     SELECT id, "runId", concat_ws(': ', source, annotator) AS author, FALSE AS "isRuling"
-    FROM ${all.reviews} l WHERE ${broughtSql(row, Prisma.sql`l."submittedAt"`)}
+    FROM ${all.reviews} l WHERE ${cameFromImportSql(row, Prisma.sql`l."submittedAt"`)}
     UNION ALL
     SELECT id, "runId", concat(source, ': final labels'), TRUE
-    FROM ${all.rulings} l WHERE ${broughtSql(row, Prisma.sql`l."createdAt"`)}`;
+    FROM ${all.rulings} l WHERE ${cameFromImportSql(row, Prisma.sql`l."createdAt"`)}`;
 }
 
 const ids = (rows: { id: number }[]): number[] => rows.map(({ id }) => id);
 
 export async function planUndo(db: Db, row: Row.Import): Promise<Undo> {
-  const labels = await broughtLabels(db, row);
+  const labels = await importedLabels(db, row);
   const reviews = labels.filter(({ isRuling }) => !isRuling);
   const rulings = labels.filter(({ isRuling }) => isRuling);
   const added = await db.$queryRaw<{ id: number; stays: boolean }[]>`
@@ -84,7 +87,7 @@ export async function planUndo(db: Db, row: Row.Import): Promise<Undo> {
         AND id <> ${row.id} AND "startedAt" IS NOT NULL AND "undoneAt" IS NULL)) AS stays
     FROM ${all.runs} r WHERE r."projectId" = ${row.projectId} AND r."importId" = ${row.id}`;
   const runIds = ids(added.filter(({ stays }) => !stays));
-  // Once they have been emptied, whatever the fields hold came from elsewhere.
+  // An earlier undo emptied these fields, so whatever they hold came from another import.
   const fills = row.undoneAt
     ? []
     : await db.$queryRaw<Undo['fills']>`

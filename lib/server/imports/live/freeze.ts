@@ -54,7 +54,7 @@ export async function assembleRun(db: Db, live: LiveRow): Promise<Assembled> {
 
 /** A run that was frozen too early leaves the queue, unless anyone has begun to work on it. */
 async function retire(db: Db, project: Project, runId: number, successor: string): Promise<void> {
-  // A claim under way commits first, so that the next statement sees it.
+  // If a reviewer is claiming the run, this waits for them, so that the next statement sees the claim.
   await lockRuns(db, [runId]);
   const none = { none: {} };
   const unused = { assignments: none, reviews: none, rulings: none, liveRuns: none };

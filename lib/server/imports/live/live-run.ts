@@ -34,7 +34,7 @@ export async function lockLiveRun(scope: Scope, sourceId: string): Promise<LiveR
     SELECT 1 FROM "LiveRun" WHERE "projectId" = ${scope.project.id} AND "sourceId" = ${sourceId}
     FOR NO KEY UPDATE`;
   const live = await findLiveRun(scope, sourceId);
-  // It was opened between the two queries.
+  // Another request opened the run between the two queries.
   return locked ? live : lockLiveRun(scope, sourceId);
 }
 

@@ -88,7 +88,7 @@ async function append(db: Db, live: LiveRow, steps: Step[]): Promise<LiveRow> {
   const stepCount = live.stepCount + steps.length;
   await db.liveStep.createMany({ data });
   trackers.put(live.id, { tracker, pushed: stepCount, stamp, bytes });
-  // A run that was closed for its silence was only slow, so it opens again.
+  // A run that was closed for sending nothing turns out to be still going, so it is opened again.
   const reopened = { closedBy: null, problem: null, heardAt: new Date() };
   return updateLiveRun(db, live, { stepCount, bytes, warning, ...reopened });
 }

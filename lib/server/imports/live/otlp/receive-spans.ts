@@ -74,7 +74,7 @@ export async function storeSpans(
 export const receiveSpans = operation(contracts.receiveSpans, async (ctx, input) => {
   const { spans, rejected } = await readRequest(ctx.body, input.encoding);
   const traces = groupBy(spans, (span) => span.traceId);
-  // A transaction a trace: if the request fails halfway, the exporter's retry completes it.
+  // Each trace has its own transaction. If the request fails halfway, the exporter's retry completes it.
   for (const [traceId, own] of traces) {
     try {
       await transaction((tx) => storeSpans(tx, ctx.project, traceId, own));
