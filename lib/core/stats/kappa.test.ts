@@ -19,6 +19,17 @@ test('70% agreement where chance gives 50% is a kappa of 0.4', () => {
   expect(high! - low!).toBeCloseTo(2 * 1.96 * 0.127, 1);
 });
 
+test('chance comes from the totals of both raters', () => {
+  const sample = units(
+    ...times(45, ['yes', 'yes']),
+    ...times(15, ['yes', 'no']),
+    ...times(25, ['no', 'yes']),
+    ...times(15, ['no', 'no']),
+  );
+  // They say yes 60% and 70% of the time, so chance is 0.6 * 0.7 + 0.4 * 0.3.
+  expect(cohenKappa(sample).value).toBeCloseTo((0.6 - 0.54) / (1 - 0.54), 12);
+});
+
 test('always disagreeing gives -1', () => {
   expect(cohenKappa(units([1, 2], [2, 1])).value).toBe(-1);
 });
