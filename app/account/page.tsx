@@ -44,7 +44,7 @@ export default async function AccountPage({ searchParams }: RouteProps<never>): 
         )}
         <Card
           title="API tokens"
-          description="A script with one of these can do what you can, and is as blind as you are."
+          description="A script with one of these can do what you can. Labels hidden from you are hidden from it too."
           actions={<ButtonLink href="/api-reference">API reference</ButtonLink>}
         >
           <Tokens {...tokens} />

@@ -8,7 +8,7 @@ import { first, type RouteProps } from '../props';
 export const metadata = { title: 'Sign in' };
 
 const NOT_INVITED =
-  'Your provider knows you, but no invitation names your verified e-mail address. Ask a lead for one. If you changed your account to that address, sign in with your password and connect single sign-on on your account page.';
+  'You signed in with your provider, but no invitation names your verified e-mail address. Ask a lead for one. If you changed your account to that address, sign in with your password and connect single sign-on on your account page.';
 
 export default async function SignInPage({ searchParams }: RouteProps<never>): Promise<ReactNode> {
   const { next, error } = await searchParams;

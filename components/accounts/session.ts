@@ -13,8 +13,8 @@ export async function signInWithPassword(email: string, password: string): Promi
 
 export async function signOut(): Promise<void> {
   const result = await (await import('next-auth/react')).signOut({ redirect: false });
-  // Only a sign-out that was recorded is answered with an address to go on to.
-  if (!result.url) throw new Error('The server could not record it.');
+  // next-auth returns an address only when the server has recorded the sign-out.
+  if (!result.url) throw new Error('The server could not record the sign-out.');
   location.assign('/sign-in');
 }
 

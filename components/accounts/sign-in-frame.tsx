@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Logo } from '@/components/shell/top-bar';
 
-/** The frame of the pages that come before signing in. */
+/** The frame of the pages for signing in, joining and resetting a password. */
 export function SignInFrame({
   title,
   description,

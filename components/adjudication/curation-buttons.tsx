@@ -93,7 +93,7 @@ export function CurationButtons({
           <ConfirmButton
             {...small}
             question="Take this run back from adjudication?"
-            consequence="Its last ruling stands again. Without one, its reviews decide. A proposal or a request for another review is dropped."
+            consequence="Its last ruling becomes the final label again. If it has none, its reviews decide the label. A proposal or a request for another review is dropped."
             onConfirm={() =>
               act(
                 () => api('DELETE /projects/{project}/runs/{run}/reopening', target),

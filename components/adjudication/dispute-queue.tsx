@@ -36,7 +36,7 @@ export function DisputeQueue({
   return (
     <Page
       title="Adjudicate"
-      description="Runs whose reviews differ, and every compound case. The widest disagreement comes first."
+      description="Runs whose reviews differ, or in which a reviewer marked several steps as a compound case. The widest disagreement comes first."
       actions={
         queue.items.length > 0 && (
           <UnlessArchived>
@@ -119,7 +119,7 @@ export function DisputeQueue({
       )}
       <Notice>
         {queue.ownRuns > 0 &&
-          `Not listed: ${plural(queue.ownRuns, 'disputed run')} that you reviewed. Someone else rules on those, unless a lead allows consensus rulings. You can then rule on them, even if nobody is there to confirm it.`}
+          `Not listed: ${plural(queue.ownRuns, 'disputed run')} that you reviewed. Someone else must rule on those. If a lead allows consensus rulings in the policy, you can rule on them too, even with no other reviewer to confirm your ruling.`}
       </Notice>
     </Page>
   );

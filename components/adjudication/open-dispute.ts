@@ -41,7 +41,7 @@ function rulingForm(editor: Editor, details: StoreApi<RulingDetails>): DraftForm
 
 /** Holds a dispute's lease for as long as this tab shows it. Returns how to let go. */
 function holdLease(lease: { project: string; run: string; tab: string }): () => void {
-  // A failure here costs nothing: ruling takes the lease again, and a forgotten one runs out.
+  // Errors are ignored: submitting a ruling takes the lease again, and an unreleased lease expires.
   const hold = (held: boolean): void => {
     const route = 'PUT /projects/{project}/runs/{run}/ruling-lease';
     void api(route, { ...lease, held }, { keepalive: true }).catch(() => undefined);
@@ -59,7 +59,7 @@ function holdLease(lease: { project: string; run: string; tab: string }): () => 
   };
 }
 
-/** `tab` is the name under which the dispute was claimed. */
+/** `tab` identifies the browser tab that claimed the dispute. */
 export function openDispute(project: string, dispute: Dispute, tab: string): OpenDispute {
   const target = { project, run: dispute.view.run.id };
   const { draft, ...stored } = dispute.draft;

@@ -15,7 +15,7 @@ import { ReviewCards } from './review-cards';
 const keysFor = ({ letter }: ShownReview): string[] =>
   'AB'.includes(letter) ? [letter.toLowerCase()] : [];
 
-/** The reviews, and the ways of taking from them. */
+/** The disputed reviews, with buttons that copy an answer or its findings into the ruling. */
 export function ReviewsSideBySide({ opened }: { opened: OpenDispute }): ReactNode {
   const { labels } = opened.dispute;
   const { draft, edit } = useEditor();
@@ -32,7 +32,7 @@ export function ReviewsSideBySide({ opened }: { opened: OpenDispute }): ReactNod
     if (step) revealStep(step);
     if (ownFields(draft, labels.reviews).length) {
       showStatus(
-        `Adopted ${review.letter}, and kept what you wrote. Empty a field and adopt again to replace it.`,
+        `Adopted ${review.letter}, and kept what you wrote. To use that review's text for a field, clear the field and adopt it again.`,
       );
     }
   };

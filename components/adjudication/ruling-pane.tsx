@@ -70,7 +70,8 @@ export function RulingPane({
     });
   const rule = (): void =>
     void action.run(async () => {
-      // From the stores, since a key can arrive before the last one has been drawn.
+      // This reads the stores directly, since the shortcut can come before the last edit is
+      // rendered.
       const answer = forSubmission(opened.editor.getState().draft, {
         as: 'ruling',
         parts: form.parts,

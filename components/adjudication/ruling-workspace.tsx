@@ -57,7 +57,7 @@ interface Screen {
   opened?: OpenDispute;
   ended?: boolean;
   error?: string;
-  /** The caller's ruling on the run just left, or on the one asked for, is stored. */
+  /** This person's ruling on the previous run, or on the run in the address, has been saved. */
   ruled?: boolean;
 }
 
@@ -91,7 +91,7 @@ export function RulingWorkspace({
       setScreen({ ended: true, error: cause, ruled: ruled || ruledBefore });
     }
   }
-  // Not a prop: Back restores the props of the first dispute, and the address of the last.
+  // The run comes from the address, because Back restores the props of the first dispute opened.
   const openFirst = useEffectEvent(
     () => void open(new URLSearchParams(location.search).get('run') ?? undefined),
   );

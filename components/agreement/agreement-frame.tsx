@@ -18,13 +18,13 @@ const VIEWS = {
 const CAUTIONS: Partial<Record<Cohort, string>> = {
   blind: 'This pools pairs of different kinds. Report each kind by itself as well.',
   imported: 'An imported label was made elsewhere, perhaps under another guideline.',
-  synthetic: 'Synthetic labels were written for the demo. They measure nothing.',
+  synthetic: 'Synthetic labels were written for the demo. Their figures say nothing about real reviewers.',
   control: 'Successful runs mixed in as controls. They are not part of the blind figures.',
   calibration: 'Training and check runs. They are not part of the blind figures.',
   assisted:
     "At least one reviewer saw a model's suggestion. These are not part of the blind figures.",
   extra:
-    'Asked for in a dispute, so these runs are harder than most. They are not part of the blind figures.',
+    'These reviews were requested during a dispute, so their runs are harder than most. They are not part of the blind figures.',
 };
 
 /** What every view of agreement shares: the choice of view and of pairs, and what is left out. */

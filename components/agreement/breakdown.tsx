@@ -16,7 +16,7 @@ const NOTES: Partial<Record<Dimension, string>> = {
   week: 'By the week of the later review. Weeks start on Monday, in UTC.',
 };
 
-/** Beyond this a plot of rows says no more than the table does. */
+/** With more rows than this, a plot is no easier to read than the table. */
 const MOST_PLOTTED = 30;
 
 export function Breakdown({

@@ -38,7 +38,7 @@ export function ClassMatrix({
   return (
     <ChartCard
       title="Confusion matrix of classes"
-      description={`${plural(pairs, 'pair')} in which both name a class. Outlined cells agree. A heavy cell elsewhere shows two classes that the guideline should set apart.`}
+      description={`${plural(pairs, 'pair')} in which both name a class. Outlined cells agree. A high count elsewhere shows two classes that reviewers confuse, which the guideline could explain better.`}
       spec={{ kind: 'matrix', x: "B's class", y: "A's class", names, data: grid.flat() }}
       table={{
         columns: ["A's class", ...names.map((name) => `B: ${name}`)],

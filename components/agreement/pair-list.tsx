@@ -45,7 +45,7 @@ export function PairList({
       ) : (
         <TableCard
           title="Pairs"
-          description={`${formatCount(agreeing)} of ${plural(total, 'pair')} agree. Disagreements come first.${items.some(({ state }) => state === 'disputed') ? ' On a disputed run the two answers are sorted, so A and B name nobody.' : ''}${items.length < total ? ` This page and its download hold ${items.length}.` : ''}`}
+          description={`${formatCount(agreeing)} of ${plural(total, 'pair')} agree. Disagreements come first.${items.some(({ state }) => state === 'disputed') ? ' On a disputed run the two answers are sorted, so A and B do not reveal who gave which.' : ''}${items.length < total ? ` This page and its download hold ${items.length}.` : ''}`}
           table={{
             columns: ['Run', 'Steps', 'A', other, 'Agree', 'State'],
             rows: items.map(({ run, sourceId, task, stepCount, a, b, agrees, state }) => [

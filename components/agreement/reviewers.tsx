@@ -35,7 +35,7 @@ export function Reviewers({
       )}
       <TableCard
         title="Agreement by reviewer"
-        description="An agreed final label is made from the reviews themselves, which flatters everyone. The last column uses rulings alone."
+        description="An agreed final label is made from the reviews themselves, so agreement with it looks high. The last column compares with rulings only."
         table={{
           columns: [
             'Reviewer',

@@ -7,7 +7,7 @@ import { className } from '@/lib/core/labels/compare-classes';
 import { useEditor } from './editor';
 import { ClassOptions, Section } from './form-parts';
 
-/** As many classes as there are digit keys are laid out; more go into a list. */
+/** Up to ten classes are buttons, one for each digit key. A longer taxonomy is a menu. */
 const DIGITS = [...'1234567890'];
 /** Two digits typed within this time are one number. */
 const ONE_NUMBER_MS = 1000;

@@ -6,7 +6,7 @@ import type { Correction } from '@/lib/core/labels/answer';
 import type { Step } from '@/lib/core/trace/step';
 import { partText } from '@/lib/core/trace/text';
 
-/** A step with nothing cut. Undefined while it loads, and null if it cannot be had. */
+/** A step's full text. It is undefined while it loads, and null if loading failed. */
 export function useStep(number: number): Step | null | undefined {
   const loadStep = useReader((state) => state.loadStep);
   const run = useReader((state) => state.run.id);

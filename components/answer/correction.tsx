@@ -105,7 +105,7 @@ function SetAside({ rewrite }: { rewrite: Correction }): ReactNode {
   const part = useStep(rewrite.step)?.parts[rewrite.part];
   return (
     <p className="text-xs text-muted">
-      A label holds one rewrite, so your other one{part && ` (${partName(part)})`} is set aside.{' '}
+      Only one rewrite is submitted, so your other one{part && ` (${partName(part)})`} is set aside.{' '}
       <button
         type="button"
         className="link"
@@ -129,7 +129,7 @@ export function StepCorrection({ step }: { step: number }): ReactNode {
       className="mt-2 flex flex-col gap-2 rounded-md border border-mark/40 bg-surface p-2"
     >
       <p className="text-xs font-medium text-mark">
-        Correction: the smallest rewrite that would do
+        Correction: the smallest rewrite that would have fixed this step
       </p>
       {correcting === step && <LoadedEditor step={step} />}
       {correction && <CorrectionDiff correction={correction} />}

@@ -37,7 +37,7 @@ export function StepActions({ step }: { step: number }): ReactNode {
   );
 }
 
-// Only what is drawn, so that typing an explanation does not redraw the steps.
+// Selects only the fields that mark steps, so that typing an explanation does not redraw them.
 function drawn({ draft }: EditorState): Drawn {
   const { verdict, steps, findings, subgoals, criticalNodes } = draft;
   return { verdict, steps, findings, subgoals, criticalNodes };

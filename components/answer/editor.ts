@@ -22,7 +22,7 @@ export interface EditorState {
   /** The name of a text field that has been opened, and has yet to take the focus. */
   wanted: string | null;
   history: History;
-  /** The answer is on its way to the server, so it takes no edit. */
+  /** The answer is being submitted, so edits are ignored. */
   frozen: boolean;
   edit(change: (draft: Draft) => Draft): void;
   set(fields: Partial<Draft>): void;

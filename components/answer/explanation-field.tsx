@@ -44,7 +44,7 @@ export function ShouldHaveField(): ReactNode {
 }
 
 const ADOPTED_HINT =
-  'These are the adopted review’s words. Unless you edit them, they go when you change the verdict or the step.';
+  'These are the adopted review’s words. Unless you edit them, they are removed when you change the verdict or the step.';
 
 export function ReasonField(): ReactNode {
   const { verdict, reason, aside } = useEditor().draft;

@@ -43,7 +43,7 @@ export function SubgoalsField(): ReactNode {
   const { draft, set, want } = useEditor();
   const current = useReader((state) => state.current);
   const subgoals = draft.subgoals ?? [];
-  // A subgoal is named when it is over: it runs from the end of the last one to here.
+  // A subgoal is added at its last step, and starts just after the previous subgoal.
   const add = (): void => {
     const from = Math.min(current, (subgoals.at(-1)?.to ?? 0) + 1);
     const name = `Subgoal ${subgoals.length + 1}`;

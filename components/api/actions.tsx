@@ -7,7 +7,7 @@ import { isRefusal } from '@/lib/core/errors';
 import { useAction } from './use-action';
 
 export interface Unblinder {
-  /** Tries the call blind. If that is refused, asks, and repeats it. Null if the user declines. */
+  /** Makes the call. If it would show labels to a blind reviewer, asks first. Null if they decline. */
   ask<T>(call: (unblind: boolean) => Promise<T>): Promise<T | null>;
   /** Render this once. */
   dialog: ReactNode;

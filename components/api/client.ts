@@ -67,7 +67,7 @@ export async function api<R extends Route>(
 
 const TIMEOUT_MS = 20_000;
 
-/** `api` for a call that someone's work waits on. A connection can die without ever failing. */
+/** Like `api`, but gives up after a while, because a dead connection may never report an error. */
 export async function apiWithTimeout<R extends Route>(
   route: R,
   input: InputOf<R>,

@@ -78,7 +78,7 @@ const WORDS = {
     tab: 'Available',
     verb: 'Return to the corpus',
     done: 'returned to the corpus',
-    empty: 'No run has a label to trust. Rule on a dispute, or import labelled runs.',
+    empty: 'No run has a trusted label yet. Rule on a dispute, or import labelled runs.',
   },
 };
 const PURPOSES = Object.keys(WORDS) as CalibrationPurpose[];

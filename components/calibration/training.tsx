@@ -48,7 +48,7 @@ export function TrainingCard({
   );
 }
 
-/** The same on the review page, which moves on without a reload and so has to ask each time. */
+/** Training progress for the review page, which changes run without a reload and so fetches it. */
 export function CurrentTraining({ brief }: { brief?: boolean }): ReactNode {
   const { project } = useParams<{ project: string }>();
   const { data: training } = useApi('GET /projects/{project}/training', { project });

@@ -43,7 +43,7 @@ function DataCell({ cell, inline }: { cell: Cell; inline: boolean }): ReactNode 
   );
 }
 
-/** A lone statistic has its interval in a column of its own; several have theirs beneath. */
+/** A table with one statistic gives its interval a column. With several, each goes under its value. */
 export function DataTable({ label, table }: { label: string; table: TableData }): ReactNode {
   const first = table.rows[0] ?? [];
   const inline = first.findIndex((cell) => 'statistic' in cell) === table.columns.length - 1;

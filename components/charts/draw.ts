@@ -18,7 +18,7 @@ function whole(most: number) {
   return { ticks: Math.min(most, 6), tickFormat: ',d', grid: true };
 }
 
-/** An axis of rows by index, since two rows may have one name. */
+/** An axis of rows by index, since two rows may share a name. */
 function rows(names: string[]) {
   const short = names.map((name) =>
     name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME - 1)}…` : name,

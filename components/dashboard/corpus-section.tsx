@@ -90,7 +90,7 @@ export function CorpusSection({ states, ...props }: Props & Pick<Dashboard, 'sta
                 {formatStatistic(compoundRate, 'percent')}
               </QuietLink>
               . Every compound run needs a ruling, so a backlog keeps this rate low.
-              {omitted && ` For want of a final label, the project's figures leave out ${omitted}.`}
+              {omitted && ` The project's figures leave out runs with no final label: ${omitted}.`}
             </p>
           )}
         </div>

@@ -60,13 +60,13 @@ function ConstraintsEditor({
       );
       updateStart(sync.form.read());
     } catch (error) {
-      // Brings in the newer revision, to show beside the edit.
+      // Someone saved first, so their revision is fetched to be shown beside this edit.
       if (isRefusal(error) && error.code === 'conflict') updateStart();
       throw error;
     }
   }
   async function requireValid(): Promise<void> {
-    if (!(await validate())) throw new Error('Put right the problems listed under the text first.');
+    if (!(await validate())) throw new Error('Fix the problems listed under the text, then try again.');
   }
 
   const draft: Draft = { project, text, run, requireValid };

@@ -37,7 +37,7 @@ export interface DraftForm<T> {
 export interface DraftSync<T> {
   state: StoreApi<SyncState<T>>;
   form: DraftForm<T>;
-  /** Takes up what an earlier tab left unsaved and follows the form. Returns how to stop. */
+  /** Restores what an earlier tab left unsaved, then saves each edit. Returns how to stop. */
   start(): () => void;
   flush(): Promise<void>;
   choose(keep: 'mine' | 'other'): void;
@@ -46,7 +46,7 @@ export interface DraftSync<T> {
    * it. That ends the draft, unless `next` gives what the form goes on from.
    */
   submit<R>(send: (fields: SubmitFields) => Promise<R>, next?: (reply: R) => T): Promise<R | null>;
-  /** There is nothing more to keep. */
+  /** Stops saving, and removes this browser's copy of the draft. */
   finish(): void;
 }
 
@@ -109,7 +109,7 @@ export function createDraftSync<T>(options: Options<T>): DraftSync<T> {
     state.setState({ status: dirty() ? 'saving' : restingStatus(), error: null });
   }
 
-  /** A form may tidy what it is given, which is no edit. */
+  /** A form may normalise the draft that it is given, and that must not count as an edit. */
   function showServerDraft(): void {
     form.write(server.draft);
     server = { ...server, draft: form.read() };
@@ -157,7 +157,7 @@ export function createDraftSync<T>(options: Options<T>): DraftSync<T> {
   ): Promise<R | null> {
     if (state.getState().other) throw new Refusal('conflict', CHOOSE);
     const before = { unsure, unconfirmed };
-    // A version is submitted once, so an earlier try that was stored is the one to remember.
+    // The server accepts one submission for each version, so the first unanswered try is kept.
     [unsure, unconfirmed] = [true, unconfirmed ?? form.read()];
     keepCopy();
     try {
@@ -169,7 +169,7 @@ export function createDraftSync<T>(options: Options<T>): DraftSync<T> {
         ({ unsure, unconfirmed } = before);
         throw error;
       }
-      // After a long wait the person gets the form back, and the next save finds out.
+      // A timeout is not retried. The form unlocks, and the next save learns whether it was stored.
       if (triesLeft > 0 && !error.details?.timedOut) return submit(send, triesLeft - 1);
       throw new Refusal('unavailable', `${error.message} ${UNCONFIRMED}`);
     }

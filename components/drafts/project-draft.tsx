@@ -50,7 +50,7 @@ async function open<S extends DraftSubject>(target: Target<S>): Promise<Opened<P
   });
   function updateStart(given?: T): void {
     if (given) return store.setState({ start: given });
-    // A failure leaves the older one on show, and the server still refuses a stale edit.
+    // If this fails the older version stays on screen, and the server still refuses a stale edit.
     load().then(
       (fresh) => store.setState({ start: fresh.start }),
       () => undefined,

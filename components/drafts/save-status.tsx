@@ -31,7 +31,7 @@ export function SaveStatus<T>({
   );
 }
 
-/** Whatever stands between the draft and the server, with the way out. */
+/** Says why a draft cannot be saved, and offers what the person can do about it. */
 export function SaveProblems<T>({
   sync,
   draft,
@@ -92,7 +92,7 @@ export function SaveProblems<T>({
   );
 }
 
-/** An action's error, until a choice between drafts or a late confirmation makes it untrue. */
+/** A submission's error. It is hidden once a draft is chosen or the submission proves stored. */
 export function SubmitError<T>({
   sync,
   error,

@@ -26,7 +26,7 @@ export function DeleteEvaluation(at: { project: string; evaluation: string }): R
       {asking && (
         <ActionDialog
           title="Delete this evaluation?"
-          description="Its report and predictions go. The release stays as it is."
+          description="Its report and predictions are deleted. The release is not changed."
           onClose={() => setAsking(false)}
           verb="Delete"
           cancel="Keep it"

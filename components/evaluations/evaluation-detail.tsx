@@ -131,7 +131,7 @@ export function EvaluationDetail({
       {finished && !report && (
         <EmptyState
           title="This report is hidden from you"
-          description="Some runs of its release are under review again, and its figures follow from their labels. Opening it is recorded."
+          description="Some runs in its release are being reviewed again, and its figures could reveal their labels. You can open it anyway, which is recorded in the audit log."
           actions={<OpenReport project={at.project} release={release} />}
         />
       )}

@@ -57,7 +57,7 @@ export function MissList({
         <Card
           flush
           title={`Where ${method} missed`}
-          description="Surest first. A confident miss on an agreed run may be the annotators' miss: a spot check sends it to an adjudicator."
+          description="The most confident predictions come first. If the reviewers agreed and the method confidently differs, the reviewers may be wrong. A spot check sends the run to an adjudicator."
         >
           <Table
             label="Misses"

@@ -66,7 +66,7 @@ function GuidelineForm({
         apiWithTimeout('POST /projects/{project}/guideline', { ...input, ...version }),
       );
     } catch (error) {
-      // Brings in the newer version, to show beside the edit.
+      // Someone published first, so their version is fetched to be shown beside this edit.
       if (isRefusal(error) && error.code === 'conflict') updateStart();
       throw error;
     }

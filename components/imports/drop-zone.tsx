@@ -37,7 +37,7 @@ export function DropZone({ project }: { project: string }): ReactNode {
       const wasCancelled = stop.signal.aborted;
       stop.abort();
       setSending(undefined);
-      // What cannot be discarded now is cleared away within a week.
+      // If discarding fails too, the server removes the abandoned upload within a week.
       await api('DELETE /projects/{project}/imports/{import}', on).catch(() => undefined);
       if (!wasCancelled) throw error;
     }

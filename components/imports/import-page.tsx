@@ -32,7 +32,7 @@ function stoppedText({ started, job }: ImportView): string {
   const cause = job
     ? (job.error ?? 'It was cancelled.')
     : 'It is still running on the command line, or was stopped there.';
-  return `${cause} Runs stored so far are whole, and running it again adds only the rest.`;
+  return `${cause} The runs stored so far are complete. Run the import again to add the rest.`;
 }
 
 export function ImportPage({
@@ -169,8 +169,7 @@ export function ImportPage({
       {result && <ReportView report={result} />}
       {view.withheld && (
         <Notice className="flex items-center justify-between gap-4">
-          What the labels say is hidden. Seeing it is recorded, and keeps you from reviewing these
-          runs.
+          The details of these labels are hidden. If you show them, that is recorded and you can no longer review these runs.
           <Button size="sm" onClick={() => action.run(() => reveal())}>
             Show label details
           </Button>

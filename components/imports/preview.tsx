@@ -60,7 +60,7 @@ export function OptionsForm({
             value={options.stepBase}
             onChange={(stepBase) => onChange({ ...options, stepBase })}
           />
-          <p className="text-xs text-muted">The number that it gives a run&apos;s first step.</p>
+          <p className="text-xs text-muted">The number that your table uses for the first step of a run.</p>
         </div>
       )}
     </div>
@@ -77,7 +77,7 @@ export function LabelPlacements({
     <Card
       flush
       title="Where the labels land"
-      description="If each is one step off, change the number that steps count from."
+      description="Check that each label points at the right step. If all are one step off, change whether steps count from 0 or 1."
     >
       {landings.length > 0 && (
         <div className="max-h-96 overflow-y-auto">
@@ -110,8 +110,7 @@ export function LabelPlacements({
       {hidden > 0 && (
         <div className="flex items-center justify-between gap-4 px-4 py-3 text-muted not-first:border-t">
           {plural(hidden, 'row')} on runs that are still to be reviewed{' '}
-          {hidden === 1 ? 'is' : 'are'} hidden. A few runs are enough to check the numbering. Seeing
-          them is recorded, and keeps you from reviewing only those.
+          {hidden === 1 ? 'is' : 'are'} hidden. A few runs are enough to check the numbering. If you show them, that is recorded and you can no longer review those few runs.
           <Button size="sm" variant="primary" onClick={onSample}>
             Show up to {SAMPLED_RUNS} runs
           </Button>

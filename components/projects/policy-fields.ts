@@ -12,7 +12,7 @@ export const POLICY_SECTIONS: { title: string; description: string; fields: Poli
   {
     title: 'Assignment',
     description:
-      'These apply to runs outside any batch. More reviewers reopens runs that have no ruling.',
+      'These apply to runs outside any batch. Raising the number of reviewers reopens runs that have no ruling.',
     fields: [
       { kind: 'count', key: 'reviewers', min: 1, max: 5, label: 'Reviewers per run' },
       {
@@ -78,7 +78,7 @@ export const POLICY_SECTIONS: { title: string; description: string; fields: Poli
         kind: 'switch',
         key: 'quality',
         label: 'Process and outcome quality',
-        hint: 'Scored apart, so that a lucky success shows.',
+        hint: 'Scored separately, so that a run that succeeded by luck stands out.',
       },
       {
         kind: 'switch',

@@ -73,7 +73,7 @@ export function PolicyReview({
           label="Hold back the labels of the runs that close"
           hint={
             hold
-              ? 'They stay out of tables, figures and releases until you show them, so putting the count back costs nobody a run.'
+              ? 'They stay out of tables, figures and releases until you show them. If you raise the reviewer count again, everyone can still review these runs blind.'
               : SHOWING_COSTS
           }
           checked={hold}

@@ -62,7 +62,7 @@ export function CutRelease({ project, preview }: { project: string; preview: Pre
 
   function show(found?: ScanReport): void {
     setReport(found);
-    // A choice that is out of sight must not be sent.
+    // Without a report the tick boxes are hidden, so what they chose must not be sent.
     if (!found) return setRedaction(NO_REDACTION);
     if (report) return;
     // Names and addresses are often part of a task, so only secrets start out ticked.

@@ -7,7 +7,7 @@ import { api, apiUrl } from '@/components/api/client';
 import { Button } from '@/components/ui/button';
 import { Field, Textarea } from '@/components/ui/form';
 
-/** Downloads a release, or one file of it, after the warning that a blind reviewer is owed. */
+/** Downloads a release, or one file of it. A reviewer who would see hidden labels is asked first. */
 export function DownloadButton({
   project,
   release,

@@ -15,7 +15,7 @@ export function RunLink({
 }): ReactNode {
   return (
     <Link
-      // The page behind holds a scan or a comparison that leaving it would lose.
+      // A new tab, because leaving this page would lose its scan or comparison.
       target="_blank"
       className="link wrap-anywhere"
       href={projectHref(project, `runs/${run}`, { step })}

@@ -9,7 +9,7 @@ import type { InputOf, OutputOf } from '@/lib/core/api/routes';
 import type { Draft } from '@/lib/core/labels/answer';
 import { emptyDraft } from '@/lib/core/labels/edit-draft';
 
-/** Reading goes on without a key or the mouse; a longer silence than this is a break. */
+/** People read without touching the keys or mouse, so only a longer pause counts as a break. */
 const IDLE_MS = 120_000;
 const EVENTS = ['keydown', 'pointermove', 'pointerdown', 'wheel'] as const;
 
@@ -44,7 +44,7 @@ export function createActiveClock(before: number): ActiveClock {
 const HEARTBEAT_MS = 30_000;
 const SAVE = 'PUT /projects/{project}/runs/{run}/draft';
 
-/** What the last save said about the annotator's place on the run. */
+/** Whether the annotator still holds the run and can revise their review, as of the last save. */
 type ReviewStatus = Pick<OutputOf<typeof SAVE>, 'leaseLost' | 'review'>;
 
 /** One annotator at work on one run. */
@@ -73,7 +73,7 @@ export function openReview(project: string, assignment: Assignment): OpenReview 
   const sync = createDraftSync<Draft>({
     stored: assignment.draftState,
     form: editorForm(editor),
-    // An assignment is one person's.
+    // The assignment's id keeps apart the drafts of people who share a browser.
     copies: browserCopies(`draft:${project}:${target.run}:${assignment.id}`),
     save,
     renew: (sender) => save({ sender }),

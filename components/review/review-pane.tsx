@@ -20,13 +20,13 @@ import { answerProblems, earlierUnrecovered } from '@/lib/core/protocol/check-an
 import type { OpenReview } from './open-review';
 
 const LEASE_LOST =
-  'Your lease ran out and someone else took this run. You can still submit: the review is kept, but does not count.';
+  'You were away from this run too long, so it was given to someone else. You can still submit: the review is kept, but does not count.';
 const NOT_YET =
   'These changes do not count yet. Your submitted review stands until you submit the revision, which you can do until the run closes.';
 const CLOSED =
   'This run has closed, so your submitted review is final. These changes do not count, but you can still read them from My reviews.';
 
-/** What stands between the draft and a review that counts. */
+/** Says why a draft is not saved, or why it would not count as a review. */
 export function DraftNotices({
   review: { sync, reviewStatus },
 }: {
@@ -95,11 +95,11 @@ const TITLES = {
 
 interface Props {
   review: OpenReview;
-  /** A word about the previous run. */
+  /** A message about the previous run, such as that its review did not count. */
   note: string | null;
   /** This run opened because the one before it was submitted. */
   afterSubmit?: boolean;
-  /** The answer has just become fit to submit. */
+  /** Called when the answer becomes complete enough to submit. */
   onComplete(): void;
   onSubmit(answer: Answer): Promise<void>;
   onSkip(): Promise<void>;
@@ -130,7 +130,7 @@ export function ReviewPane({
     if (complete) announce();
   }, [complete]);
   const earlier = earlierUnrecovered(answer);
-  // With no problems left, the verdict has its steps.
+  // The cast is safe because this runs only once `answerProblems` finds nothing.
   const send = (): void =>
     void action.run(() => closeEditor(editor, () => onSubmit(answer as Answer)));
   const submit = (): void => {

@@ -36,7 +36,7 @@ const TYPING_PAUSE_MS = 250;
 function Preview({ preview }: { preview: BatchPreview }): ReactNode {
   const { recipe, reviews, controlsShort } = preview;
   if (recipe.drawn === 0) {
-    return <p>No run that matches is free. A run can be in one batch only.</p>;
+    return <p>No matching run is available, since a run can be in only one batch. Try a wider filter.</p>;
   }
   return (
     <>

@@ -25,7 +25,7 @@ interface BulkAction {
   done: string;
   description: string;
   leadOnly?: boolean;
-  /** It never changes a run that is hidden from the caller, which is safe to say. */
+  /** The action skips runs whose labels are hidden from this person, so the report can say so. */
   sparesHidden?: boolean;
   fields?(choices: Choices, change: (next: Partial<Choices>) => void): ReactNode;
   send(
@@ -40,7 +40,7 @@ const ACTIONS: BulkAction[] = [
     verb: 'Queue',
     done: 'queued',
     description:
-      'Reviews that are already in count. A run that is given more reviewers has no final label until they finish.',
+      'Reviews that were already submitted still count. A run that is given more reviewers has no final label until they finish.',
     leadOnly: true,
     fields: ({ reviewers, includeSucceeded }, change) => (
       <>

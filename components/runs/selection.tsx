@@ -17,10 +17,10 @@ export interface Selection {
   toggleAll(): void;
 }
 
-/** Outside the page, so that ticks outlast a look at one of the runs. */
+/** Kept outside the page, so that the selection survives opening a run and coming back. */
 const useTicks = create(() => ({ list: '', ids: [] as string[], everything: false }));
 
-/** The address without what only moves about in the list. */
+/** Identifies a list by its address and filters, without its paging and order. */
 function useListName(): string {
   const query = new URLSearchParams(useSearchParams());
   for (const name of ['cursor', 'sort', 'limit']) query.delete(name);

@@ -9,7 +9,7 @@ import { Notice } from '@/components/ui/status';
 import type { ProjectView } from '@/lib/core/api/projects';
 import { can } from '@/lib/core/protocol/permissions';
 
-/** Pages that are nothing but an editor, each with the page that shows the same things to read. */
+/** Editor pages, which an archived project closes, each with the read-only page to offer instead. */
 const EDITORS = new Map([
   ['review', { title: 'Review', path: 'reviews', label: 'My reviews' }],
   ['adjudicate/rule', { title: 'Rule', path: 'adjudicate', label: 'See the disputes' }],

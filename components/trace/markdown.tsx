@@ -5,7 +5,7 @@ import remarkGfm from 'remark-gfm';
 import { isSafeToParse } from '@/lib/core/reading/forms';
 import { Code } from './parts/code';
 
-/** Left as the text they are: HTML and images are never live, and definitions would vanish. */
+/** These stay plain text: HTML and images must not load, and definitions would be invisible. */
 const NEVER_PARSED = [
   'htmlFlow',
   'htmlText',

@@ -88,7 +88,7 @@ export function Reader(props: ReaderProps): ReactNode {
   useEffect(() => keepPlaceInAddress(store), [store]);
   useEffect(() => {
     const { current, revealStep } = store.getState();
-    // A link to another step of the same run changes nothing but the start.
+    // A link to another step of the same run keeps the store, so the step is revealed here.
     if (view.start !== current) revealStep(view.start);
   }, [store, view.start]);
 

@@ -12,7 +12,7 @@ export function moveStep(store: ReaderStore, direction: 1 | -1): void {
   revealStep(neighbour(visible, current, direction) ?? current);
 }
 
-/** Goes round to the other end after the last. */
+/** Moves to the next or previous of these steps, and wraps around at either end. */
 export function jumpAmong(
   store: ReaderStore,
   steps: number[],
@@ -46,7 +46,7 @@ export async function copyStepLink(store: ReaderStore, step: number): Promise<vo
     await navigator.clipboard.writeText(link);
     showStatus(`Copied the link to step ${step}.`);
   } catch {
-    showStatus('The browser refused. Copy the link from the step’s number instead.');
+    showStatus('The browser did not allow copying. Copy the link from the step’s number instead.');
   }
 }
 

@@ -23,7 +23,7 @@ const TYPING_PAUSE = 180;
 export function FindField(): ReactNode {
   const store = useReaderStore();
   const query = useReader((state) => state.search?.query ?? '');
-  /** What has been typed, while it is ahead of the search. */
+  /** What has been typed but may not have been searched for yet. */
   const [typed, setTyped] = useState<string>();
   const timer = useRef<number>(undefined);
   useEffect(() => () => clearTimeout(timer.current), []);
@@ -67,7 +67,7 @@ export function FindField(): ReactNode {
   );
 }
 
-/** Has its room from the start, so the bar does not move when the counts arrive. */
+/** Reserves its width, so that the toolbar does not shift when the counts arrive. */
 function Count({ value }: { value: number | undefined }): ReactNode {
   return (
     <span className="min-w-3.5 text-left tabular-nums">

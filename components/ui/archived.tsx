@@ -19,7 +19,7 @@ export function useArchived(): boolean {
   return use(Archived);
 }
 
-/** Around controls that only change a project, which an archived one would refuse. */
+/** Hides controls that change a project when it is archived, since the server would refuse them. */
 export function UnlessArchived({ children }: { children: ReactNode }): ReactNode {
   return useArchived() ? null : children;
 }

@@ -57,7 +57,7 @@ export type FormFields = (name: string) => string;
 
 interface Props extends ComponentProps<'form'> {
   onFields: (field: FormFields) => unknown;
-  /** It only reads, or its operation is one that an archived project accepts. */
+  /** Keeps the form usable in an archived project, such as a search form. */
   whenArchived?: boolean;
 }
 

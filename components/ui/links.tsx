@@ -61,7 +61,7 @@ export function runsHref(project: string, filter: RunFilter): string {
   return projectHref(project, 'runs', filter);
 }
 
-/** The way on from a page of a list, and back to its start. */
+/** Links to the next page of a list and back to its first page. */
 export function PageLinks({
   cursor,
   nextCursor,

@@ -13,7 +13,7 @@ export default async function ResetPage({ params }: RouteProps<'token'>): Promis
   return (
     <SignInFrame
       title="Set a new password"
-      description={`For ${email}. Its other sign-ins and its tokens will end.`}
+      description={`For ${email}. This signs the account out everywhere else and revokes its API tokens.`}
     >
       <PasswordForm email={email} token={token} />
     </SignInFrame>

@@ -5,7 +5,7 @@ import { toneColour, type Arc } from '../annotations';
 export const ARC_GUTTER = 24;
 const LANES = 4;
 
-/** The dashes tell the kinds apart without their colours. */
+/** Each kind has its own dashes, so that colour is not the only way to tell them apart. */
 const LOOKS = {
   spread: { tone: 'warn', dashes: '4 3', verb: 'spread to' },
   impact: { tone: 'danger', dashes: undefined, verb: 'had its impact at' },

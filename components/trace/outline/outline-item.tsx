@@ -9,7 +9,7 @@ import { useOutlineRow, useReader, useReaderStore } from '../store/state';
 export const ROW_HEIGHT = 40;
 export const SKIM_ROW_HEIGHT = 24;
 
-/** A lone call's tool goes beside the actor, which leaves the whole line to its arguments. */
+/** In a step with one tool call, the tool's name goes beside the actor to make room for arguments. */
 function splitCall({ summary, tools: [tool, another] }: OutlineRow): {
   tool?: string;
   line: string;

@@ -109,7 +109,7 @@ export function SearchPanel(): ReactNode {
       )}
       {mode === 'value' && result?.total === 0 && (
         <p className="p-3 text-muted">
-          No step holds this as a whole value. Select all of the id, number or path.
+          No step contains exactly this value. Select the whole id, number or path and try again.
         </p>
       )}
       <VirtualRows

@@ -12,7 +12,7 @@ export interface StepHost {
 
 export type Screenshot = Patterns['images'][number];
 
-/** What the rest of the run says about one part. */
+/** How a part relates to other steps: the text it repeats, or the call that it answers. */
 export interface PartNote {
   repeats?: number;
   result?: Patterns['results'][number];

@@ -17,7 +17,7 @@ const CAPTION = 'mb-0.5 flex items-baseline gap-1.5 text-xs text-muted select-no
 function ResultCaption(props: PartProps & { name?: string; failed: boolean }): ReactNode {
   const { step, host, note, name, failed } = props;
   const call = note?.result;
-  // The step's header already says as much.
+  // The step's header already names the tool, so a caption would repeat it.
   if (!call && step.parts.length === 1 && (!name || name === step.actor)) return null;
   return (
     <div className={CAPTION}>

@@ -15,7 +15,7 @@ export function anchor(from: number, to: number, reading?: Anchor['data-reading'
   return { 'data-from': from, 'data-to': to, 'data-reading': reading };
 }
 
-/** Marks the reader's own words inside a part, which are never quoted or highlighted. */
+/** Marks text that the app adds inside a part, so that it is never quoted or highlighted. */
 export const OWN_WORDS = { 'data-own': '' };
 
 /** The text nodes of a rendered part, each with the source range of its characters. */

@@ -26,14 +26,14 @@ export interface DataSlice {
   successes: Success[];
   /** Why the last request failed. */
   problem: string | null;
-  /** Fetches what the first screen left out, bar the bodies. It can be repeated after a failure. */
+  /** Fetches the outline, patterns and successful runs. It can be called again after a failure. */
   loadRest: () => Promise<void>;
   loadBodies: (steps: readonly number[]) => void;
   /** The whole step, with nothing cut. */
   loadStep: (step: number) => Promise<Step>;
 }
 
-/** `skim` spreads the outline over the steps, so like the others it is open alone. */
+/** One panel is open at a time. `skim` counts as one, because it covers the steps. */
 export type Panel = 'task' | 'search' | 'loops' | 'filmstrip' | 'compare' | 'skim';
 
 /** Where the reader is and how the run is shown. */
@@ -51,7 +51,7 @@ export interface ViewSlice {
   panel: Panel | null;
   zoomed: Screenshot | null;
   selection: PlacedQuote | null;
-  /** A passing word on what a key did. */
+  /** A brief message that says what a shortcut did. */
   status: { text: string } | null;
   /** The one way to a step: links, search, evidence and keys all use it. */
   revealStep: (step: number, focus?: Evidence) => void;
