@@ -1,4 +1,5 @@
 import { useState, type ComponentProps, type ReactNode } from 'react';
+import { TextButton } from '@/components/ui/button';
 import type { Draft } from '@/lib/core/labels/answer';
 import { className } from '@/lib/core/labels/compare-classes';
 import type { Finding } from '@/lib/core/labels/finding';
@@ -63,9 +64,9 @@ function LongText({ text }: { text: string }): ReactNode {
     <div>
       <p className={`whitespace-pre-wrap ${whole ? '' : 'line-clamp-6'}`}>{text}</p>
       {!whole && (
-        <button type="button" className="link text-xs" onClick={() => showWhole(true)}>
+        <TextButton className="text-xs" onClick={() => showWhole(true)}>
           Read all
-        </button>
+        </TextButton>
       )}
     </div>
   );

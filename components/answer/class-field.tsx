@@ -1,5 +1,6 @@
 import { useRef, type ReactNode } from 'react';
 import { useCommands } from '@/components/trace/commands';
+import { TextButton } from '@/components/ui/button';
 import { Choice } from '@/components/ui/choice';
 import { Select } from '@/components/ui/form';
 import { isStepless } from '@/lib/core/labels/answer';
@@ -44,9 +45,9 @@ export function ClassField(): ReactNode {
       title={isStepless(draft.verdict) ? 'Failure class (optional)' : 'Failure class'}
       action={
         optional && (
-          <button type="button" className="link text-xs" onClick={() => choose('')}>
+          <TextButton className="text-xs" onClick={() => choose('')}>
             Clear
-          </button>
+          </TextButton>
         )
       }
     >

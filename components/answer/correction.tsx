@@ -2,7 +2,7 @@ import { useEffect, useState, type ReactNode } from 'react';
 import { useCommands } from '@/components/trace/commands';
 import { awaitField, takeTypedAhead } from '@/components/trace/keyboard';
 import { useReaderStore } from '@/components/trace/store/state';
-import { Button, Kbd } from '@/components/ui/button';
+import { Button, Kbd, TextButton } from '@/components/ui/button';
 import { Select, Textarea } from '@/components/ui/form';
 import { Notice } from '@/components/ui/status';
 import type { Correction } from '@/lib/core/labels/answer';
@@ -106,13 +106,9 @@ function SetAside({ rewrite }: { rewrite: Correction }): ReactNode {
   return (
     <p className="text-xs text-muted">
       Only one rewrite is submitted, so your other one{part && ` (${partName(part)})`} is set aside.{' '}
-      <button
-        type="button"
-        className="link"
-        onClick={() => edit((now) => withRewrite(now, rewrite))}
-      >
+      <TextButton onClick={() => edit((now) => withRewrite(now, rewrite))}>
         Use it instead
-      </button>
+      </TextButton>
     </p>
   );
 }

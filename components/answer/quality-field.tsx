@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { TextButton } from '@/components/ui/button';
 import { Choice } from '@/components/ui/choice';
 import { Checkbox } from '@/components/ui/form';
 import type { LuckFlag } from '@/lib/core/labels/answer';
@@ -27,9 +28,7 @@ export function QualityField(): ReactNode {
         <span className="flex gap-2 text-xs text-muted">
           1 is poor, 5 is sound
           {SCORES.some(([field]) => draft[field]) && (
-            <button type="button" className="link" onClick={clear}>
-              Clear scores
-            </button>
+            <TextButton onClick={clear}>Clear scores</TextButton>
           )}
         </span>
       }

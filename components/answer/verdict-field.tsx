@@ -1,8 +1,8 @@
 import { Redo2, Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useCommands } from '@/components/trace/commands';
+import { useCommandGroup, useCommands } from '@/components/trace/commands';
 import { useOutlineRow, useReaderStore } from '@/components/trace/store/state';
-import { Button } from '@/components/ui/button';
+import { ToolButton } from '@/components/trace/tool-button';
 import { Choice } from '@/components/ui/choice';
 import type { Verdict } from '@/lib/core/labels/answer';
 import { chooseVerdict, markDecisive, toggleCompound } from '@/lib/core/labels/edit-draft';
@@ -18,27 +18,20 @@ export function UndoButtons(): ReactNode {
       { id: 'redo', label: 'Redo', keys: ['Mod+Z', 'Mod+y'], run: redo },
     ].map((command) => ({ ...command, group: 'Answer', repeats: true })),
   );
-  const look = { size: 'sm', variant: 'ghost', className: 'px-1.5!' } as const;
+
   return (
     <div className="flex">
-      <Button
-        {...look}
-        aria-label="Undo"
-        title="Undo (Ctrl Z)"
-        disabled={!history.past.length}
-        onClick={undo}
-      >
+      <ToolButton label="Undo" shortcut="Ctrl Z" disabled={!history.past.length} onClick={undo}>
         <Undo2 />
-      </Button>
-      <Button
-        {...look}
-        aria-label="Redo"
-        title="Redo (Ctrl Shift Z)"
+      </ToolButton>
+      <ToolButton
+        label="Redo"
+        shortcut="Ctrl Shift Z"
         disabled={!history.future.length}
         onClick={redo}
       >
         <Redo2 />
-      </Button>
+      </ToolButton>
     </div>
   );
 }
@@ -88,8 +81,9 @@ export function VerdictField(): ReactNode {
     ['no_failure', 'No failure', () => choose('no_failure')],
     ['undeterminable', 'Undeterminable', () => choose('undeterminable')],
   ];
-  useCommands(
-    commands.map(([id, label, run]) => ({ id, label, run, keys: [KEYS[id]], group: 'Answer' })),
+  useCommandGroup(
+    'Answer',
+    commands.map(([id, label, run]) => ({ id, label, run, keys: [KEYS[id]] })),
   );
 
   return (

@@ -66,7 +66,8 @@ function ConstraintsEditor({
     }
   }
   async function requireValid(): Promise<void> {
-    if (!(await validate())) throw new Error('Fix the problems listed under the text, then try again.');
+    if (!(await validate()))
+      throw new Error('Fix the problems listed under the text, then try again.');
   }
 
   const draft: Draft = { project, text, run, requireValid };
@@ -81,59 +82,57 @@ function ConstraintsEditor({
   ];
   return (
     <>
-      <Card>
-        <div className="flex flex-col gap-3">
-          <CodeEditor
-            text={text}
-            problems={reading?.problems ?? []}
-            readOnly={archived || job !== undefined || action.busy}
-            onChange={setText}
-          />
-          {saved.basedOn > basedOn && unsaved && (
-            <Notice tone="warn" className="flex flex-col items-start gap-2">
-              Revision {saved.basedOn} was saved while you were editing. Carry over what you want to
-              keep of it.
-              <div className="w-full rounded bg-surface p-2 text-ink">
-                <ChangedStretches
-                  title="What saving your text would change"
-                  before={saved.text}
-                  after={text}
-                />
-              </div>
-              <Button size="sm" onClick={() => edit({ basedOn: saved.basedOn })}>
-                I have carried it over
-              </Button>
-            </Notice>
-          )}
-          <SaveProblems
-            sync={sync}
-            draft={typed}
-            name="the constraints"
-            sent="saved"
-            parts={(each) => ({ Constraints: each.text })}
-          />
-          <SubmitError sync={sync} error={action.error} />
-          <div className="flex items-center gap-2">
-            <UnlessArchived>
-              <Button
-                variant="primary"
-                disabled={action.busy || !unsaved}
-                onClick={() => action.run(save)}
-              >
-                Save constraints
-              </Button>
-            </UnlessArchived>
-            <Button disabled={action.busy} onClick={() => action.run(validate)}>
-              Validate
+      <Card stack>
+        <CodeEditor
+          text={text}
+          problems={reading?.problems ?? []}
+          readOnly={archived || job !== undefined || action.busy}
+          onChange={setText}
+        />
+        {saved.basedOn > basedOn && unsaved && (
+          <Notice tone="warn" className="flex flex-col items-start gap-2">
+            Revision {saved.basedOn} was saved while you were editing. Carry over what you want to
+            keep of it.
+            <div className="w-full rounded bg-surface p-2 text-ink">
+              <ChangedStretches
+                title="What saving your text would change"
+                before={saved.text}
+                after={text}
+              />
+            </div>
+            <Button size="sm" onClick={() => edit({ basedOn: saved.basedOn })}>
+              I have carried it over
             </Button>
-            <DiscardButton draft={typed} start={saved} sync={sync} />
-            <p role="status" className="ml-1 flex-1 text-muted">
-              {status.filter(Boolean).join(' ')}
-            </p>
-            {unsaved && <SaveStatus sync={sync} />}
-          </div>
-          <LanguageHelp />
+          </Notice>
+        )}
+        <SaveProblems
+          sync={sync}
+          draft={typed}
+          name="the constraints"
+          sent="saved"
+          parts={(each) => ({ Constraints: each.text })}
+        />
+        <SubmitError sync={sync} error={action.error} />
+        <div className="flex items-center gap-2">
+          <UnlessArchived>
+            <Button
+              variant="primary"
+              disabled={action.busy || !unsaved}
+              onClick={() => action.run(save)}
+            >
+              Save constraints
+            </Button>
+          </UnlessArchived>
+          <Button disabled={action.busy} onClick={() => action.run(validate)}>
+            Validate
+          </Button>
+          <DiscardButton draft={typed} start={saved} sync={sync} />
+          <p role="status" className="ml-1 flex-1 text-muted">
+            {status.filter(Boolean).join(' ')}
+          </p>
+          {unsaved && <SaveStatus sync={sync} />}
         </div>
+        <LanguageHelp />
       </Card>
       <TrialCard draft={draft} onRun={setRun} />
       <UnlessArchived>

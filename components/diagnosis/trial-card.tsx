@@ -92,45 +92,39 @@ export function TrialCard({
 
   return (
     <Card
+      stack
       title="Try on a run"
       description="Checks the text above, saved or not. Seeing the result counts as opening the run's labels."
     >
-      <div className="flex flex-col gap-3">
-        <div className="flex items-end gap-3">
-          <RunPicker project={project} run={run} onChange={onRun} />
-          <Button
-            disabled={!run || action.busy}
-            onClick={() => run && action.run(() => tryOn(run))}
-          >
-            Try
-          </Button>
-        </div>
-        <Notice tone="danger">{action.error}</Notice>
-        {trial && trial.run === run && (
-          <div aria-live="polite" className="flex flex-col gap-3 border-t pt-3">
-            <Notice>
-              {trial.text !== text && 'The constraints have changed since this trial.'}
-            </Notice>
-            <ValidationLog
-              diagnosis={trial.diagnosis}
-              stepLink={(step) => (
-                <Link
-                  target="_blank"
-                  className="link"
-                  href={`/p/${project}/runs/${run}?step=${step}`}
-                >
-                  Step {step}
-                </Link>
-              )}
-              quoteLink={(_, { quote }) => (
-                <blockquote className="line-clamp-2 min-w-0 flex-1 border-l-2 border-warn pl-2 font-mono text-xs text-muted">
-                  {quote}
-                </blockquote>
-              )}
-            />
-          </div>
-        )}
+      <div className="flex items-end gap-3">
+        <RunPicker project={project} run={run} onChange={onRun} />
+        <Button disabled={!run || action.busy} onClick={() => run && action.run(() => tryOn(run))}>
+          Try
+        </Button>
       </div>
+      <Notice tone="danger">{action.error}</Notice>
+      {trial && trial.run === run && (
+        <div aria-live="polite" className="flex flex-col gap-3 border-t pt-3">
+          <Notice>{trial.text !== text && 'The constraints have changed since this trial.'}</Notice>
+          <ValidationLog
+            diagnosis={trial.diagnosis}
+            stepLink={(step) => (
+              <Link
+                target="_blank"
+                className="link"
+                href={`/p/${project}/runs/${run}?step=${step}`}
+              >
+                Step {step}
+              </Link>
+            )}
+            quoteLink={(_, { quote }) => (
+              <blockquote className="line-clamp-2 min-w-0 flex-1 border-l-2 border-warn pl-2 font-mono text-xs text-muted">
+                {quote}
+              </blockquote>
+            )}
+          />
+        </div>
+      )}
       {dialog}
     </Card>
   );

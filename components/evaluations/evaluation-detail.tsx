@@ -70,16 +70,16 @@ function Results({
       {misses ? (
         <MissList project={project} evaluation={id} methods={methods} misses={misses} />
       ) : (
-        current?.tables.map(({ id: key, title, description, ...table }) =>
-          key === 'accuracy' ? (
+        current?.tables.map((table) =>
+          table.id === 'accuracy' ? (
             <Leaderboard
-              key={key}
+              key={table.id}
               report={report}
-              table={{ id: key, title, description, ...table }}
+              table={table}
               missesHref={(method) => href('misses', method)}
             />
           ) : (
-            <TableCard key={key} title={title} description={description} table={table} />
+            <TableCard key={table.id} {...table} table={table} />
           ),
         )
       )}

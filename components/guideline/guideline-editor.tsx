@@ -57,10 +57,7 @@ function GuidelineForm({
   const here = `/p/${project}/guideline`;
 
   async function publish(): Promise<void> {
-    const input = {
-      ...{ project, text, note, baseVersion },
-      taxonomy,
-    };
+    const input = { project, text, note, baseVersion, taxonomy };
     try {
       await sync.submit((version) =>
         apiWithTimeout('POST /projects/{project}/guideline', { ...input, ...version }),

@@ -152,18 +152,10 @@ export function GuidelinePage({
       description={`Version ${version}. Each review records the version that it was made under.`}
       actions={
         newest ? (
-          <>
-            {mayEdit && (
-              <UnlessArchived>
-                <ButtonLink href={`${here}/edit`}>Edit</ButtonLink>
-              </UnlessArchived>
-            )}
-            {!view.confirmed && (
-              <UnlessArchived>
-                <ConfirmReading project={project} version={version} />
-              </UnlessArchived>
-            )}
-          </>
+          <UnlessArchived>
+            {mayEdit && <ButtonLink href={`${here}/edit`}>Edit</ButtonLink>}
+            {!view.confirmed && <ConfirmReading project={project} version={version} />}
+          </UnlessArchived>
         ) : (
           <ButtonLink href={here}>Read the newest version</ButtonLink>
         )

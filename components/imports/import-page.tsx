@@ -80,12 +80,8 @@ export function ImportPage({
 
   const actions = started ? (
     <>
-      {!working && (
-        <UnlessArchived>
-          <UndoImport project={project} view={view} />
-        </UnlessArchived>
-      )}
       <UnlessArchived>
+        {!working && <UndoImport project={project} view={view} />}
         <ButtonLink href={`/p/${project}/import`}>Import more</ButtonLink>
       </UnlessArchived>
       {report && (
@@ -95,14 +91,12 @@ export function ImportPage({
       )}
     </>
   ) : (
-    <>
-      <UnlessArchived>
-        <Button onClick={() => discard.run(leave)}>Discard</Button>
-        <Button variant="primary" disabled={!preview || unanswered || action.busy} onClick={start}>
-          {startLabel(view)}
-        </Button>
-      </UnlessArchived>
-    </>
+    <UnlessArchived>
+      <Button onClick={() => discard.run(leave)}>Discard</Button>
+      <Button variant="primary" disabled={!preview || unanswered || action.busy} onClick={start}>
+        {startLabel(view)}
+      </Button>
+    </UnlessArchived>
   );
   return (
     <Page
@@ -169,7 +163,8 @@ export function ImportPage({
       {result && <ReportView report={result} />}
       {view.withheld && (
         <Notice className="flex items-center justify-between gap-4">
-          The details of these labels are hidden. If you show them, that is recorded and you can no longer review these runs.
+          The details of these labels are hidden. If you show them, that is recorded and you can no
+          longer review these runs.
           <Button size="sm" onClick={() => action.run(() => reveal())}>
             Show label details
           </Button>

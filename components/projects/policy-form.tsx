@@ -4,7 +4,7 @@ import { useState, type ReactNode } from 'react';
 import { api } from '@/components/api/client';
 import { useAction } from '@/components/api/use-action';
 import { Button } from '@/components/ui/button';
-import { Checkbox, Field, Form, Input } from '@/components/ui/form';
+import { Checkbox, Field, Form, NumberInput } from '@/components/ui/form';
 import { Card, Page } from '@/components/ui/page';
 import { Notice } from '@/components/ui/status';
 import type { Policy } from '@/lib/core/protocol/policy';
@@ -35,14 +35,13 @@ function Control({
     );
   }
   const scale = field.kind === 'share' ? 100 : 1;
-  const limits =
-    field.kind === 'share' ? { min: 0, max: 100, step: 'any' } : { min: field.min, max: field.max };
+  const { min, max } = field.kind === 'share' ? { min: 0, max: 100 } : field;
   return (
     <Field label={label} hint={hint}>
-      <Input
-        type="number"
-        required
-        {...limits}
+      <NumberInput
+        min={min}
+        max={max}
+        step={field.kind === 'share' ? 'any' : 1}
         defaultValue={Number((policy[field.key] * scale).toFixed(4))}
         onChange={(event) => onChange(event.target.valueAsNumber / scale)}
       />

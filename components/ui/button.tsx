@@ -59,3 +59,8 @@ export function Kbd({ children }: { children: ReactNode }): ReactNode {
     </kbd>
   );
 }
+
+/** A button that looks like a link, for an action within a sentence. */
+export function TextButton({ className, ...props }: ComponentProps<'button'>): ReactNode {
+  return <button type="button" className={clsx('link', className)} {...props} />;
+}

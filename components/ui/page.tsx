@@ -32,15 +32,16 @@ export function Page({
   );
 }
 
-/** A titled section. `flush` drops the padding, for a table. */
+/** A titled section. `flush` drops the padding, for a table. `stack` spaces out its children. */
 export function Card({
   title,
   description,
   actions,
   flush,
+  stack,
   className,
   children,
-}: Partial<Headed> & { flush?: boolean; className?: string }): ReactNode {
+}: Partial<Headed> & { flush?: boolean; stack?: boolean; className?: string }): ReactNode {
   return (
     <section className={clsx('min-w-0 rounded-lg border bg-surface', className)}>
       {title && (
@@ -52,7 +53,7 @@ export function Card({
           {actions && <div className="flex shrink-0 items-center gap-2">{actions}</div>}
         </div>
       )}
-      <div className={clsx(!flush && 'p-4')}>{children}</div>
+      <div className={clsx(!flush && 'p-4', stack && 'flex flex-col gap-3')}>{children}</div>
     </section>
   );
 }

@@ -1,6 +1,6 @@
 import clsx from 'clsx';
 import { useMemo, type ReactNode } from 'react';
-import { Kbd } from '@/components/ui/button';
+import { Kbd, TextButton } from '@/components/ui/button';
 import { formatCount, plural } from '@/lib/core/format';
 import { isFiltering } from '@/lib/core/reading/visible-steps';
 import { useReader } from '../store/state';
@@ -64,9 +64,9 @@ export function Filters(): ReactNode {
           {plural(total, 'step')}
         </span>
         {isFiltering(filter) && (
-          <button type="button" className="link text-xs" onClick={() => setFilter({})}>
+          <TextButton className="text-xs" onClick={() => setFilter({})}>
             Clear filter
-          </button>
+          </TextButton>
         )}
         <ToolButton
           label="Skim"

@@ -1,5 +1,6 @@
 import { useMemo, useState, type ReactNode } from 'react';
 import { useLoad } from '@/components/api/use-api';
+import { TextButton } from '@/components/ui/button';
 import { Notice } from '@/components/ui/status';
 import { countPoints } from '@/lib/core/reading/code-points';
 import { pageOf } from '@/lib/core/reading/pages';
@@ -51,9 +52,7 @@ export function TaskPanel(): ReactNode {
   const lastSaid = closing && (
     <>
       Last said, at{' '}
-      <button type="button" className="link" onClick={() => revealStep(closing.step)}>
-        step {closing.step}
-      </button>
+      <TextButton onClick={() => revealStep(closing.step)}>step {closing.step}</TextButton>
     </>
   );
   const statement = (

@@ -1,4 +1,5 @@
 import { useState, type ReactNode } from 'react';
+import { TextButton } from '@/components/ui/button';
 import { plural } from '@/lib/core/format';
 import { opening } from '@/lib/core/reading/folding';
 import { startsAsDiff } from '@/lib/core/reading/forms';
@@ -133,14 +134,13 @@ export function JsonView({ focus, ...source }: Source & { focus?: number }): Rea
         );
       })}
       {source.lines === Infinity && shown.length < rows.length && (
-        <button
-          type="button"
-          className="link font-sans"
+        <TextButton
+          className="font-sans"
           onClick={() => setWanted(shown.length + ROWS_AT_ONCE)}
           {...OWN_WORDS}
         >
           Show more ({plural(rows.length - shown.length, 'row')} left)
-        </button>
+        </TextButton>
       )}
     </div>
   );

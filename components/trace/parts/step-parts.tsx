@@ -1,5 +1,6 @@
 import clsx from 'clsx';
 import { memo, useState, type ReactNode } from 'react';
+import { TextButton } from '@/components/ui/button';
 import type { StepBody } from '@/lib/core/api/steps';
 import { plural } from '@/lib/core/format';
 import { readingOrder } from '@/lib/core/reading/patterns';
@@ -27,13 +28,9 @@ function ResultCaption(props: PartProps & { name?: string; failed: boolean }): R
       </span>
       <span className="truncate font-mono">{call?.summary ?? name}</span>
       {call && (
-        <button
-          type="button"
-          className="link shrink-0"
-          onClick={() => host.revealStep?.(call.call)}
-        >
+        <TextButton className="shrink-0" onClick={() => host.revealStep?.(call.call)}>
           step {call.call}
-        </button>
+        </TextButton>
       )}
     </div>
   );
@@ -110,13 +107,12 @@ export const StepParts = memo(function StepParts({
         return part && <PartView key={index} {...{ part, step, host, raw, paints }} {...own} />;
       })}
       {shown.length < order.length && (
-        <button
-          type="button"
-          className="link self-start text-xs"
+        <TextButton
+          className="self-start text-xs"
           onClick={() => setWanted(shown.length + PARTS_AT_ONCE)}
         >
           Show more ({plural(order.length - shown.length, 'part')} left)
-        </button>
+        </TextButton>
       )}
     </div>
   );
