@@ -13,17 +13,15 @@ import { SignInFrame } from './sign-in-frame';
 
 const list = new Intl.ListFormat('en-GB');
 
-/** Creates the first lead, or takes up an invitation. */
-export function JoinForm({
-  token,
-  link,
-  provider,
-}: {
+interface JoinFormProps {
   token: string;
   /** The name of the single sign-on provider, if there is one. */
   provider?: string;
   link: OutputOf<'GET /links/{token}'>;
-}): ReactNode {
+}
+
+/** Creates the first lead, or takes up an invitation. */
+export function JoinForm({ token, link, provider }: JoinFormProps): ReactNode {
   const action = useAction({ refresh: false });
   const setup = link.kind === 'setup';
   const accept = (account?: InputOf<'POST /links/{token}'>['account']): Promise<boolean> =>

@@ -8,16 +8,14 @@ import { Field, Form, Input, NewPasswordField } from '@/components/ui/form';
 import { Notice } from '@/components/ui/status';
 import { goTo, signInWithPassword } from './session';
 
-/** Sets a password, by a reset link's token or with the current one, and signs in afresh. */
-export function PasswordForm({
-  email,
-  token,
-  hasPassword,
-}: {
+interface PasswordFormProps {
   email: string;
   token?: string;
   hasPassword?: boolean;
-}): ReactNode {
+}
+
+/** Sets a password, by a reset link's token or with the current one, and signs in afresh. */
+export function PasswordForm({ email, token, hasPassword }: PasswordFormProps): ReactNode {
   const action = useAction({ refresh: false });
   const save = (password: string, current: string): Promise<boolean> =>
     action.run(async () => {

@@ -1,18 +1,15 @@
 import type { ReactNode } from 'react';
 import { Logo } from '@/components/shell/top-bar';
 
-/** The frame of the pages for signing in, joining and resetting a password. */
-export function SignInFrame({
-  title,
-  description,
-  footer,
-  children,
-}: {
+interface SignInFrameProps {
   title: string;
   description?: ReactNode;
   footer?: ReactNode;
   children: ReactNode;
-}): ReactNode {
+}
+
+/** The frame of the pages for signing in, joining and resetting a password. */
+export function SignInFrame({ title, description, footer, children }: SignInFrameProps): ReactNode {
   return (
     <main className="mx-auto flex w-full max-w-sm flex-col gap-5 px-4 pt-[14vh] pb-10">
       <p className="flex items-center gap-2 text-base font-semibold">

@@ -59,7 +59,9 @@ export function Tokens({ items, project }: { items: Token[]; project?: string })
             <span className="truncate">{name}</span>
             {token.project && <Badge>Live runs: {token.project}</Badge>}
             {token.madeBy && <span className="truncate text-muted">made by {token.madeBy}</span>}
-            {token.working === false && <Badge tone="warn">Not working: its creator is no longer a lead</Badge>}
+            {token.working === false && (
+              <Badge tone="warn">Not working: its creator is no longer a lead</Badge>
+            )}
             <span className="ml-auto text-muted">
               {lastUsedAt ? (
                 <>

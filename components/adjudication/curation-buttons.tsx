@@ -21,16 +21,14 @@ function whatReopeningDoes({ state, precedentNote, nobodyToRule }: RunLabels): s
     .join(' ');
 }
 
-/** What a lead or an adjudicator can do with a run in each state. */
-export function CurationButtons({
-  target,
-  labels,
-  mayRule,
-}: {
+interface CurationButtonsProps {
   target: { project: string; run: string };
   labels: RunLabels;
   mayRule: boolean;
-}): ReactNode {
+}
+
+/** What a lead or an adjudicator can do with a run in each state. */
+export function CurationButtons({ target, labels, mayRule }: CurationButtonsProps): ReactNode {
   const action = useAction();
   const [asking, ask] = useState<'exclude' | 'pin'>();
   const [message, setMessage] = useState<string>();

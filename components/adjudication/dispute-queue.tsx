@@ -21,15 +21,13 @@ const STATUS_NAMES: Record<Queue['items'][number]['status'], string | null> = {
   awaiting_confirmation: 'Awaiting confirmation',
 };
 
-export function DisputeQueue({
-  project,
-  reason,
-  queue,
-}: {
+interface DisputeQueueProps {
   project: string;
   reason?: DisputeReason;
   queue: Queue;
-}): ReactNode {
+}
+
+export function DisputeQueue({ project, reason, queue }: DisputeQueueProps): ReactNode {
   const reasons = (Object.keys(DISPUTE_REASON_NAMES) as DisputeReason[]).filter(
     (each) => queue.byReason[each],
   );

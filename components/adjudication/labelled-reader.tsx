@@ -62,20 +62,17 @@ function ShownLabels({ labels }: { labels: RunLabels }): ReactNode {
   );
 }
 
-/** A run as a lead or an adjudicator reads it. `labels` is null while they are hidden. */
-export function LabelledReader({
-  project,
-  view,
-  labels,
-  mayRule,
-  mayAudit,
-}: {
+interface LabelledReaderProps {
   project: string;
   view: RunView;
   labels: RunLabels | null;
   mayRule: boolean;
   mayAudit: boolean;
-}): ReactNode {
+}
+
+/** A run as a lead or an adjudicator reads it. `labels` is null while they are hidden. */
+export function LabelledReader(props: LabelledReaderProps): ReactNode {
+  const { project, view, labels, mayRule, mayAudit } = props;
   const target = { project, run: view.run.id };
   const evidence = useEvidence(target);
   const final = labels?.finalLabel && { ...labels.finalLabel, findings: [] };

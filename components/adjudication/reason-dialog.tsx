@@ -19,18 +19,15 @@ const PURPOSES = {
   },
 };
 
-/** Asks for the sentence that an exclusion or a precedent needs. */
-export function ReasonDialog({
-  purpose,
-  initial,
-  onGiven,
-  onClose,
-}: {
+interface ReasonDialogProps {
   purpose: keyof typeof PURPOSES;
   initial?: string | null;
   onGiven(text: string): Promise<unknown>;
   onClose(): void;
-}): ReactNode {
+}
+
+/** Asks for the sentence that an exclusion or a precedent needs. */
+export function ReasonDialog({ purpose, initial, onGiven, onClose }: ReasonDialogProps): ReactNode {
   const { title, description, label, verb } = PURPOSES[purpose];
 
   return (

@@ -20,16 +20,14 @@ export function drawReviews(reviews: ShownReview[]): Drawing[] {
   return reviews.map((review, index) => drawAnswer(review.answer, review.letter, toneAt(index)));
 }
 
-/** One card a review, in the colour of its marks. */
-export function ReviewCards({
-  labels,
-  beside,
-  under,
-}: {
+interface ReviewCardsProps {
   labels: RunLabels;
   beside?: (review: ShownReview) => ReactNode;
   under?: (review: ShownReview) => ReactNode;
-}): ReactNode {
+}
+
+/** One card a review, in the colour of its marks. */
+export function ReviewCards({ labels, beside, under }: ReviewCardsProps): ReactNode {
   return labels.reviews.map((review, index) => (
     <AnswerCard
       key={review.letter}

@@ -44,15 +44,13 @@ function rulingParts(ruling: RulingDraft, taxonomy: Taxonomy): DraftParts {
   };
 }
 
-export function RulingPane({
-  opened,
-  evidence,
-  onNext,
-}: {
+interface RulingPaneProps {
   opened: OpenDispute;
   evidence: RunEvidence;
   onNext(ruled?: boolean): Promise<void>;
-}): ReactNode {
+}
+
+export function RulingPane({ opened, evidence, onNext }: RulingPaneProps): ReactNode {
   const { dispute, target, sync } = opened;
   const { labels } = dispute;
   const { draft, form } = useEditor();

@@ -18,7 +18,8 @@ const VIEWS = {
 const CAUTIONS: Partial<Record<Cohort, string>> = {
   blind: 'This pools pairs of different kinds. Report each kind by itself as well.',
   imported: 'An imported label was made elsewhere, perhaps under another guideline.',
-  synthetic: 'Synthetic labels were written for the demo. Their figures say nothing about real reviewers.',
+  synthetic:
+    'Synthetic labels were written for the demo. Their figures say nothing about real reviewers.',
   control: 'Successful runs mixed in as controls. They are not part of the blind figures.',
   calibration: 'Training and check runs. They are not part of the blind figures.',
   assisted:
@@ -27,21 +28,18 @@ const CAUTIONS: Partial<Record<Cohort, string>> = {
     'These reviews were requested during a dispute, so their runs are harder than most. They are not part of the blind figures.',
 };
 
-/** What every view of agreement shares: the choice of view and of pairs, and what is left out. */
-export function AgreementFrame({
-  project,
-  scope,
-  view,
-  query,
-  children,
-}: {
+interface AgreementFrameProps {
   project: string;
   scope: Scope;
   view: keyof typeof VIEWS;
   /** Kept when the cohort changes. */
   query?: Query;
   children: ReactNode;
-}): ReactNode {
+}
+
+/** What every view of agreement shares: the choice of view and of pairs, and what is left out. */
+export function AgreementFrame(props: AgreementFrameProps): ReactNode {
+  const { project, scope, view, query, children } = props;
   const { cohort, cohorts } = scope;
   const hasPairs = cohorts.some(
     ({ id }) => id === cohort || (cohort === 'blind' && BLIND_COHORTS.includes(id)),

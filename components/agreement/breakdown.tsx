@@ -19,17 +19,14 @@ const NOTES: Partial<Record<Dimension, string>> = {
 /** With more rows than this, a plot is no easier to read than the table. */
 const MOST_PLOTTED = 30;
 
-export function Breakdown({
-  project,
-  scope,
-  by,
-  rows,
-}: {
+interface BreakdownProps {
   project: string;
   scope: Scope;
   by: Dimension;
   rows: BreakdownRow[];
-}): ReactNode {
+}
+
+export function Breakdown({ project, scope, by, rows }: BreakdownProps): ReactNode {
   const pairsHref = (row: BreakdownRow, selection: Partial<Selection>) =>
     pairsHrefFor(project, scope)({ by, group: row.key, ...selection });
   const points = rows.map((row) => ({

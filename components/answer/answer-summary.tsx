@@ -36,17 +36,14 @@ function FindingSummary({ finding, answer, taxonomies }: Props & { finding: Find
   );
 }
 
-function Folded({
-  title,
-  count,
-  open,
-  children,
-}: {
+interface FoldedProps {
   title: string;
   count?: number;
   open?: boolean;
   children: ReactNode;
-}): ReactNode {
+}
+
+function Folded({ title, count, open, children }: FoldedProps): ReactNode {
   if (count === 0) return null;
   return (
     <details open={open} className="text-xs">

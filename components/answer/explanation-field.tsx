@@ -8,18 +8,15 @@ import { isStepless } from '@/lib/core/labels/answer';
 import { useEditor } from './editor';
 import { LEVELS, Section } from './form-parts';
 
-function TextField({
-  name,
-  title,
-  keyed,
-  hint,
-}: {
+interface TextFieldProps {
   name: 'shouldHave' | 'reason';
   title: string;
   /** W goes to this field. */
   keyed: boolean;
   hint?: string;
-}): ReactNode {
+}
+
+function TextField({ name, title, keyed, hint }: TextFieldProps): ReactNode {
   const { draft, set } = useEditor();
   const box = useRef<HTMLTextAreaElement>(null);
   const label = name === 'reason' ? 'Write why' : 'Write what should have happened';

@@ -5,21 +5,17 @@ import type { Option } from '@/components/ui/choice';
 import type { Evidence, Level } from '@/lib/core/labels/finding';
 import type { Taxonomy } from '@/lib/core/labels/taxonomy';
 
-/** The reader's side pane: a title, a body that scrolls, and buttons that stay in view. */
-export function Pane({
-  title,
-  status,
-  footer,
-  wide,
-  children,
-}: {
+interface PaneProps {
   title: string;
   status?: ReactNode;
   footer?: ReactNode;
   /** Room for two answers side by side. */
   wide?: boolean;
   children: ReactNode;
-}): ReactNode {
+}
+
+/** The reader's side pane: a title, a body that scrolls, and buttons that stay in view. */
+export function Pane({ title, status, footer, wide, children }: PaneProps): ReactNode {
   return (
     <aside aria-label={title} data-wide={wide} className="flex min-h-0 flex-1 flex-col">
       <div className="flex h-10 shrink-0 items-center justify-between gap-2 border-b px-3">
@@ -45,15 +41,13 @@ export const LEVELS: Option<Level>[] = [
   { value: 'high', label: 'High' },
 ];
 
-export function Section({
-  title,
-  action,
-  children,
-}: {
+interface SectionProps {
   title: string;
   action?: ReactNode;
   children?: ReactNode;
-}): ReactNode {
+}
+
+export function Section({ title, action, children }: SectionProps): ReactNode {
   return (
     <div className="flex flex-col gap-1.5">
       <div className="flex min-h-5 items-center justify-between gap-2">
@@ -118,18 +112,16 @@ export function controlsFor<Control>(
   return Object.entries(controls).filter(([, control]) => needed.delete(control));
 }
 
-/** Brings a step, or a quote in it, into view. */
-export function StepLink({
-  step,
-  evidence,
-  className = 'link whitespace-nowrap',
-  children,
-}: {
+interface StepLinkProps {
   step: number;
   evidence?: Evidence;
   className?: string;
   children?: ReactNode;
-}): ReactNode {
+}
+
+/** Brings a step, or a quote in it, into view. */
+export function StepLink(props: StepLinkProps): ReactNode {
+  const { step, evidence, className = 'link whitespace-nowrap', children } = props;
   const revealStep = useReader((state) => state.revealStep);
   return (
     <button type="button" className={className} onClick={() => revealStep(step, evidence)}>

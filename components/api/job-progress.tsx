@@ -11,16 +11,14 @@ import { useApi } from './use-api';
 
 const POLL_MS = 600;
 
-/** Follows a job to its end, then calls `onEnd`, or reloads the page's data. */
-export function JobProgress({
-  project,
-  job,
-  onEnd,
-}: {
+interface JobProgressProps {
   project: string;
   job: string;
   onEnd?: (job: JobView) => void;
-}): ReactNode {
+}
+
+/** Follows a job to its end, then calls `onEnd`, or reloads the page's data. */
+export function JobProgress({ project, job, onEnd }: JobProgressProps): ReactNode {
   const router = useRouter();
   const cancel = useAction({ refresh: false });
   const { data: view } = useApi(

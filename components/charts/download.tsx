@@ -6,15 +6,13 @@ import { Button } from '@/components/ui/button';
 
 const MEDIA_TYPES = { csv: 'text/csv', svg: 'image/svg+xml' };
 
-export function DownloadButton({
-  title,
-  format,
-  content,
-}: {
+interface DownloadButtonProps {
   title: string;
   format: keyof typeof MEDIA_TYPES;
   content: () => string | Promise<string>;
-}): ReactNode {
+}
+
+export function DownloadButton({ title, format, content }: DownloadButtonProps): ReactNode {
   async function save() {
     // Excel reads a CSV as UTF-8 only after a byte order mark.
     const parts = [format === 'csv' ? '\uFEFF' : '', await content()];

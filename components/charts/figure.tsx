@@ -49,18 +49,15 @@ export function Tiles({ children }: { children: ReactNode }): ReactNode {
   return <div className="grid gap-4 sm:grid-cols-2 lg:grid-cols-4">{children}</div>;
 }
 
-/** A headline number. */
-export function Tile({
-  name,
-  value,
-  detail,
-  children,
-}: {
+interface TileProps {
   name: string;
   value: ReactNode;
   detail?: ReactNode;
   children?: ReactNode;
-}): ReactNode {
+}
+
+/** A headline number. */
+export function Tile({ name, value, detail, children }: TileProps): ReactNode {
   return (
     <section aria-label={name} className="min-w-0 rounded-lg border bg-surface p-4">
       <h2 className="text-xs font-medium text-muted">{name}</h2>

@@ -60,17 +60,15 @@ export function AnnotatorsTable({
   );
 }
 
-export function DashboardView({
-  project,
-  dashboard,
-  filter,
-  roles,
-}: {
+interface DashboardViewProps {
   project: string;
   dashboard: Dashboard;
   filter: CorpusFilter;
   roles: Role[];
-}): ReactNode {
+}
+
+export function DashboardView(props: DashboardViewProps): ReactNode {
+  const { project, dashboard, filter, roles } = props;
   const isLead = can(roles, 'manage');
   const { states, hiddenRuns, heldBack, obstacles, arms, annotators, corpus } = dashboard;
   if (hiddenRuns === 0 && Object.values(states).every((count) => count === 0)) {

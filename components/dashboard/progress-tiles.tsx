@@ -25,15 +25,13 @@ function finishOf({ reviews, rulings }: Forecast): { value: string; detail?: str
   };
 }
 
-function WorkLeft({
-  outlook,
-  noun,
-  href,
-}: {
+interface WorkLeftProps {
   outlook: Outlook;
   noun: string;
   href?: string;
-}): ReactNode {
+}
+
+function WorkLeft({ outlook, noun, href }: WorkLeftProps): ReactNode {
   const { left, perDay, status } = outlook;
   if (status === 'done') return null;
   const rest = {

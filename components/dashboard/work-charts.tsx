@@ -5,22 +5,18 @@ import type { Dashboard } from '@/lib/core/api/dashboard';
 import { formatCount } from '@/lib/core/format';
 import { DISPUTE_REASON_NAMES, RUN_STATE_NAMES, RUN_STATES } from '@/lib/core/protocol/run-state';
 
-/** Counts as bars or columns. `subject` and `unit` head the two columns of its table. */
-export function CountChart({
-  kind,
-  title,
-  description,
-  subject,
-  unit,
-  counts,
-}: {
+interface CountChartProps {
   kind: 'bars' | 'columns';
   title: string;
   description?: string;
   subject: string;
   unit: string;
   counts: { name: string; count: number; href?: string }[];
-}): ReactNode {
+}
+
+/** Counts as bars or columns. `subject` and `unit` head the two columns of its table. */
+export function CountChart(props: CountChartProps): ReactNode {
+  const { kind, title, description, subject, unit, counts } = props;
   if (!counts.some(({ count }) => count > 0)) return null;
   const data = counts.map((row) => ({ ...row, title: `${row.name}: ${formatCount(row.count)}` }));
   return (
@@ -36,15 +32,13 @@ export function CountChart({
   );
 }
 
-export function WorkCharts({
-  project,
-  dashboard,
-  mayRule,
-}: {
+interface WorkChartsProps {
   project: string;
   dashboard: Dashboard;
   mayRule: boolean;
-}): ReactNode {
+}
+
+export function WorkCharts({ project, dashboard, mayRule }: WorkChartsProps): ReactNode {
   const { states, backlog, throughput } = dashboard;
   return (
     <div className="grid gap-4 empty:hidden lg:grid-cols-2 lg:[&>:last-child:nth-child(odd)]:col-span-2">

@@ -12,18 +12,15 @@ constraints:
     require:
       calledBefore: { tool: get_order, same: order_id }`;
 
-/** A text area with line numbers, and under it problems that lead to their place. */
-export function CodeEditor({
-  text,
-  problems,
-  readOnly,
-  onChange,
-}: {
+interface CodeEditorProps {
   text: string;
   problems: ConstraintProblem[];
   readOnly: boolean;
   onChange(text: string): void;
-}): ReactNode {
+}
+
+/** A text area with line numbers, and under it problems that lead to their place. */
+export function CodeEditor({ text, problems, readOnly, onChange }: CodeEditorProps): ReactNode {
   const area = useRef<HTMLTextAreaElement>(null);
   const gutter = useRef<HTMLDivElement>(null);
   const lines = text.split('\n');

@@ -142,15 +142,13 @@ function ConstraintsEditor({
   );
 }
 
-export function ConstraintsPage({
-  project,
-  policy,
-  stored,
-}: {
+interface ConstraintsPageProps {
   project: string;
   policy: Policy;
   stored: StoredConstraints;
-}): ReactNode {
+}
+
+export function ConstraintsPage({ project, policy, stored }: ConstraintsPageProps): ReactNode {
   return (
     <Page
       title="Constraints"

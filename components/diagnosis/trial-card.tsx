@@ -12,15 +12,13 @@ import { ValidationLog } from './validation-log';
 
 const TYPING_PAUSE_MS = 200;
 
-export function RunPicker({
-  project,
-  run,
-  onChange,
-}: {
+interface RunPickerProps {
   project: string;
   run?: string;
   onChange(run?: string): void;
-}): ReactNode {
+}
+
+export function RunPicker({ project, run, onChange }: RunPickerProps): ReactNode {
   const [search, setSearch] = useState('');
   const { latest, error } = useApi(
     'GET /projects/{project}/constraints/runs',

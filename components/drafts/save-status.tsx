@@ -31,14 +31,7 @@ export function SaveStatus<T>({
   );
 }
 
-/** Says why a draft cannot be saved, and offers what the person can do about it. */
-export function SaveProblems<T>({
-  sync,
-  draft,
-  name,
-  sent = 'submitted',
-  parts,
-}: {
+interface SaveProblemsProps<T> {
   sync: DraftSync<T>;
   /** What the form holds. */
   draft: T;
@@ -47,7 +40,11 @@ export function SaveProblems<T>({
   /** What the form's button does, such as "published". */
   sent?: string;
   parts(draft: T): DraftParts;
-}): ReactNode {
+}
+
+/** Says why a draft cannot be saved, and offers what the person can do about it. */
+export function SaveProblems<T>(props: SaveProblemsProps<T>): ReactNode {
+  const { sync, draft, name, sent = 'submitted', parts } = props;
   const { status, error, other, savedAfterAll } = useStore(sync.state);
   if (other) {
     return (

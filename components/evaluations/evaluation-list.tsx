@@ -23,15 +23,13 @@ export function Unfinished({
   return <p className="wrap-anywhere text-danger">{job?.error ?? 'Cancelled.'}</p>;
 }
 
-export function EvaluationList({
-  project,
-  page,
-  cursor,
-}: {
+interface EvaluationListProps {
   project: string;
   page: OutputOf<'GET /projects/{project}/evaluations'>;
   cursor?: string;
-}): ReactNode {
+}
+
+export function EvaluationList({ project, page, cursor }: EvaluationListProps): ReactNode {
   if (page.items.length === 0) return null;
   return (
     <Card flush>

@@ -14,17 +14,20 @@ export interface Misses {
   page: OutputOf<'GET /projects/{project}/evaluations/{evaluation}/misses'>;
 }
 
-export function MissList({
-  project,
-  evaluation,
-  methods,
-  misses: { method, agreed, cursor, page },
-}: {
+interface MissListProps {
   project: string;
   evaluation: string;
   methods: string[];
   misses: Misses;
-}): ReactNode {
+}
+
+export function MissList(props: MissListProps): ReactNode {
+  const {
+    project,
+    evaluation,
+    methods,
+    misses: { method, agreed, cursor, page },
+  } = props;
   const base = `evaluations/${evaluation}`;
   const href = (change: Query) =>
     projectHref(project, base, {

@@ -28,20 +28,17 @@ function Answer({ prediction }: { prediction: Prediction }): ReactNode {
   );
 }
 
-/** A run with its labelled step and one method's step both marked. */
-export function PredictionReader({
-  project,
-  evaluation,
-  view,
-  predictions,
-  shown,
-}: {
+interface PredictionReaderProps {
   project: string;
   evaluation: string;
   view: RunView;
   predictions: Prediction[];
   shown?: Prediction;
-}): ReactNode {
+}
+
+/** A run with its labelled step and one method's step both marked. */
+export function PredictionReader(props: PredictionReaderProps): ReactNode {
+  const { project, evaluation, view, predictions, shown } = props;
   const base = `evaluations/${evaluation}`;
   const marks: Mark[] = [];
   if (shown?.labelledStep)

@@ -6,15 +6,13 @@ import type { Report } from '@/lib/core/evaluation/report';
 import { provenance, rankedMethods, type ReportTable } from '@/lib/core/evaluation/tables';
 import { formatStatistic } from '@/lib/core/stats/statistic';
 
-export function Leaderboard({
-  report,
-  table,
-  missesHref,
-}: {
+interface LeaderboardProps {
   report: Report;
   table: ReportTable;
   missesHref: (method: string) => string;
-}): ReactNode {
+}
+
+export function Leaderboard({ report, table, missesHref }: LeaderboardProps): ReactNode {
   const methods = rankedMethods(report);
   const rows = methods.map(([name, { n, hits }], at) => [
     ...(table.rows[at] ?? []),

@@ -32,15 +32,13 @@ const ABLATIONS: [AblationKind, string][] = [
 
 const ALWAYS = 'position-prior';
 
-export function StartEvaluation({
-  project,
-  releases,
-  methods,
-}: {
+interface StartEvaluationProps {
   project: string;
   releases: string[];
   methods: OutputOf<'GET /projects/{project}/evaluation-methods'>;
-}): ReactNode {
+}
+
+export function StartEvaluation({ project, releases, methods }: StartEvaluationProps): ReactNode {
   const router = useRouter();
   const action = useAction({ refresh: false });
   const local = methods.items.filter((method) => !method.needsModel).map(({ name }) => name);

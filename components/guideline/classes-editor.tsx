@@ -9,17 +9,14 @@ import { DEFAULT_TAXONOMY, TAXONOMY_PRESETS } from '@/lib/core/labels/taxonomy-p
 const NEW_CLASS: FailureClass = { id: '', name: '', description: '' };
 const OWN_TAXONOMY: Taxonomy = { id: 'own', name: 'Our classes', classes: [NEW_CLASS] };
 
-function ClassFields({
-  label,
-  value,
-  mapped,
-  onChange,
-}: {
+interface ClassFieldsProps {
   label: string;
   value: FailureClass;
   mapped: boolean;
   onChange(change: Partial<FailureClass>): void;
-}): ReactNode {
+}
+
+function ClassFields({ label, value, mapped, onChange }: ClassFieldsProps): ReactNode {
   return (
     <>
       <Input

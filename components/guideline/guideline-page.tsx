@@ -134,15 +134,13 @@ function WhatChanged({ view, newest }: { view: GuidelineView; newest: boolean })
   );
 }
 
-export function GuidelinePage({
-  project,
-  view,
-  mayEdit,
-}: {
+interface GuidelinePageProps {
   project: string;
   view: GuidelineView;
   mayEdit: boolean;
-}): ReactNode {
+}
+
+export function GuidelinePage({ project, view, mayEdit }: GuidelinePageProps): ReactNode {
   const { version, text, taxonomy } = view.guideline;
   const newest = version === view.versions[0]?.version;
   const here = `/p/${project}/guideline`;

@@ -35,15 +35,13 @@ function stoppedText({ started, job }: ImportView): string {
   return `${cause} The runs stored so far are complete. Run the import again to add the rest.`;
 }
 
-export function ImportPage({
-  project,
-  view,
-  files,
-}: {
+interface ImportPageProps {
   project: string;
   view: ImportView;
   files: FilePage;
-}): ReactNode {
+}
+
+export function ImportPage({ project, view, files }: ImportPageProps): ReactNode {
   const router = useRouter();
   const action = useAction();
   const unblinder = useUnblind();

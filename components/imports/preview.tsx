@@ -28,15 +28,13 @@ const BASES = [
   { value: 1, label: 'From 1' },
 ] as const;
 
-export function OptionsForm({
-  options,
-  asksStepBase,
-  onChange,
-}: {
+interface OptionsFormProps {
   options: ImportOptions;
   asksStepBase: boolean;
   onChange(options: ImportOptions): void;
-}): ReactNode {
+}
+
+export function OptionsForm({ options, asksStepBase, onChange }: OptionsFormProps): ReactNode {
   return (
     <div className="flex flex-wrap gap-x-10 gap-y-4">
       <div className="flex w-112 flex-col gap-1">
@@ -60,7 +58,9 @@ export function OptionsForm({
             value={options.stepBase}
             onChange={(stepBase) => onChange({ ...options, stepBase })}
           />
-          <p className="text-xs text-muted">The number that your table uses for the first step of a run.</p>
+          <p className="text-xs text-muted">
+            The number that your table uses for the first step of a run.
+          </p>
         </div>
       )}
     </div>
@@ -110,7 +110,8 @@ export function LabelPlacements({
       {hidden > 0 && (
         <div className="flex items-center justify-between gap-4 px-4 py-3 text-muted not-first:border-t">
           {plural(hidden, 'row')} on runs that are still to be reviewed{' '}
-          {hidden === 1 ? 'is' : 'are'} hidden. A few runs are enough to check the numbering. If you show them, that is recorded and you can no longer review those few runs.
+          {hidden === 1 ? 'is' : 'are'} hidden. A few runs are enough to check the numbering. If you
+          show them, that is recorded and you can no longer review those few runs.
           <Button size="sm" variant="primary" onClick={onSample}>
             Show up to {SAMPLED_RUNS} runs
           </Button>

@@ -19,15 +19,13 @@ const LISTS = [
   { key: 'skipped', title: 'Skipped files', tone: 'neutral', note: 'They hold no runs or labels.' },
 ] as const;
 
-function Figure({
-  name,
-  value,
-  children,
-}: {
+interface FigureProps {
   name: string;
   value: number;
   children?: ReactNode;
-}): ReactNode {
+}
+
+function Figure({ name, value, children }: FigureProps): ReactNode {
   return (
     <div className="px-4 py-3">
       <dt className="text-xs text-muted">{name}</dt>

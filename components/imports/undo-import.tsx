@@ -21,15 +21,13 @@ function Lines({ title, lines }: { title: string; lines: string[] }): ReactNode 
   );
 }
 
-function UndoDialog({
-  project,
-  id,
-  onClose,
-}: {
+interface UndoDialogProps {
   project: string;
   id: string;
   onClose(): void;
-}): ReactNode {
+}
+
+function UndoDialog({ project, id, onClose }: UndoDialogProps): ReactNode {
   const on = { project, import: id };
   const { data: plan, error } = useApi('GET /projects/{project}/imports/{import}/undo', on);
   const lines = plan && undoLines(plan);

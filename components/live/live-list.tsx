@@ -21,7 +21,10 @@ interface LiveListProps {
 
 const WORDS = {
   open: { title: 'Open runs', empty: 'No run is open. Connect a harness as shown below.' },
-  closed: { title: 'Closed runs', empty: 'A run moves here once it is closed and stored in the project.' },
+  closed: {
+    title: 'Closed runs',
+    empty: 'A run moves here once it is closed and stored in the project.',
+  },
 };
 
 function Row({ project, run }: { project: string; run: LiveRun }): ReactNode {

@@ -12,15 +12,13 @@ import { Time } from '@/components/ui/time';
 import type { OutputOf } from '@/lib/core/api/routes';
 import { ROLES, type Role } from '@/lib/core/protocol/permissions';
 
-export function RoleBoxes({
-  label,
-  roles,
-  onChange,
-}: {
+interface RoleBoxesProps {
   label: string;
   roles: Role[];
   onChange(roles: Role[]): void;
-}): ReactNode {
+}
+
+export function RoleBoxes({ label, roles, onChange }: RoleBoxesProps): ReactNode {
   return (
     <div role="group" aria-label={label} className="flex gap-4 capitalize">
       {ROLES.map((role) => (

@@ -12,15 +12,13 @@ import type { PolicyEffect } from '@/lib/core/protocol/policy-effect';
 import { POLICY_SECTIONS, type PolicyField } from './policy-fields';
 import { EffectList, HeldLabels, PolicyReview } from './policy-review';
 
-function Control({
-  field,
-  policy,
-  onChange,
-}: {
+interface ControlProps {
   field: PolicyField;
   policy: Policy;
   onChange(value: number | boolean): void;
-}): ReactNode {
+}
+
+function Control({ field, policy, onChange }: ControlProps): ReactNode {
   const { label, hint } = field;
   if (field.kind === 'switch') {
     return (
@@ -53,15 +51,13 @@ function bringIntoView(element: HTMLElement | null): void {
   element?.scrollIntoView({ block: 'center' });
 }
 
-export function PolicyForm({
-  project,
-  policy,
-  heldBack,
-}: {
+interface PolicyFormProps {
   project: string;
   policy: Policy;
   heldBack: number;
-}): ReactNode {
+}
+
+export function PolicyForm({ project, policy, heldBack }: PolicyFormProps): ReactNode {
   const action = useAction({ refresh: false });
   // Only what was touched is sent, so two leads do not undo each other's changes.
   const [changes, setChanges] = useState<Partial<Policy>>();

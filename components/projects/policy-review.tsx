@@ -30,18 +30,21 @@ function settingText(field: PolicyField, policy: Policy): string {
   return String(Number((policy[field.key] * (field.kind === 'share' ? 100 : 1)).toFixed(4)));
 }
 
-/** What a change would do, with the choice to save it. */
-export function PolicyReview({
-  before,
-  preview: { policy, effect },
-  onSave,
-  onClose,
-}: {
+interface PolicyReviewProps {
   before: Policy;
   preview: { policy: Policy; effect: PolicyEffect };
   onSave(holdLabels: boolean): Promise<void>;
   onClose(): void;
-}): ReactNode {
+}
+
+/** What a change would do, with the choice to save it. */
+export function PolicyReview(props: PolicyReviewProps): ReactNode {
+  const {
+    before,
+    preview: { policy, effect },
+    onSave,
+    onClose,
+  } = props;
   const [hold, setHold] = useState(true);
   const changed = POLICY_SECTIONS.flatMap(({ fields }) => fields).filter(
     ({ key }) => policy[key] !== before[key],

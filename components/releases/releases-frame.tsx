@@ -9,15 +9,13 @@ const VIEWS = {
   'releases/replays': 'Replays',
 };
 
-export function ReleasesFrame({
-  project,
-  view,
-  children,
-}: {
+interface ReleasesFrameProps {
   project: string;
   view: keyof typeof VIEWS;
   children: ReactNode;
-}): ReactNode {
+}
+
+export function ReleasesFrame({ project, view, children }: ReleasesFrameProps): ReactNode {
   const tabs = Object.entries(VIEWS).map(([page, name]) => ({
     name,
     href: projectHref(project, page),

@@ -2,17 +2,14 @@ import type { ReactNode } from 'react';
 import { Link } from '@/components/ui/button';
 import { projectHref } from '@/components/ui/links';
 
-export function RunLink({
-  project,
-  run,
-  step,
-  children,
-}: {
+interface RunLinkProps {
   project: string;
   run: string;
   step?: number;
   children: ReactNode;
-}): ReactNode {
+}
+
+export function RunLink({ project, run, step, children }: RunLinkProps): ReactNode {
   return (
     <Link
       // A new tab, because leaving this page would lose its scan or comparison.

@@ -13,15 +13,13 @@ import { hiddenHeading, numeric, Table, Td } from '@/components/ui/table';
 import type { SourceView } from '@/lib/core/api/sources';
 import { formatCount } from '@/lib/core/format';
 
-function EditSource({
-  project,
-  source,
-  onClose,
-}: {
+interface EditSourceProps {
   project: string;
   source: SourceView;
   onClose: () => void;
-}): ReactNode {
+}
+
+function EditSource({ project, source, onClose }: EditSourceProps): ReactNode {
   async function save(field: FormFields): Promise<void> {
     await api('PATCH /projects/{project}/sources/{source}', {
       project,

@@ -37,16 +37,14 @@ function provenance({ steps, writtenForSteps: theirs }: UnseenText): string {
   return `It was adopted from a review that marks ${marked}.`;
 }
 
-/** Labels whose explanation was stored without being shown, for a lead to keep or remove. */
-export function UnseenTextPage({
-  project,
-  items,
-  total,
-}: {
+interface UnseenTextPageProps {
   project: string;
   items: UnseenText[];
   total: number;
-}): ReactNode {
+}
+
+/** Labels whose explanation was stored without being shown, for a lead to keep or remove. */
+export function UnseenTextPage({ project, items, total }: UnseenTextPageProps): ReactNode {
   const action = useAction();
   const [removing, setRemoving] = useState<UnseenText[]>();
   const [outcome, setOutcome] = useState('');

@@ -50,19 +50,16 @@ export function DraftNotices({
   );
 }
 
-export function EarlierFindingDialog({
-  finding,
-  marked,
-  onKeep,
-  onMove,
-  onClose,
-}: {
+interface EarlierFindingDialogProps {
   finding: Finding;
   marked: number | undefined;
   onKeep: () => void;
   onMove: () => void;
   onClose: () => void;
-}): ReactNode {
+}
+
+export function EarlierFindingDialog(props: EarlierFindingDialogProps): ReactNode {
+  const { finding, marked, onKeep, onMove, onClose } = props;
   return (
     <Dialog
       title={`Is step ${finding.step} the earliest?`}

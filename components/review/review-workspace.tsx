@@ -61,7 +61,8 @@ export function ReviewReader({
   );
 }
 
-const LATE = 'Your last review is kept but does not count, because the run had been given to someone else.';
+const LATE =
+  'Your last review is kept but does not count, because the run had been given to someone else.';
 
 /** A run fetched longer ago than this is asked for again, which also renews its lease. */
 const FRESH_MS = 5 * 60_000;

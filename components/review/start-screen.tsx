@@ -7,17 +7,14 @@ import { EmptyState, Page } from '@/components/ui/page';
 import { Notice } from '@/components/ui/status';
 import type { EmptyQueue } from '@/lib/core/api/reviews';
 
-export function StartScreen({
-  project,
-  empty,
-  note,
-  onStart,
-}: {
+interface StartScreenProps {
   project: string;
   empty: EmptyQueue | null;
   note: string | null;
   onStart(): Promise<void>;
-}): ReactNode {
+}
+
+export function StartScreen({ project, empty, note, onStart }: StartScreenProps): ReactNode {
   const action = useAction({ refresh: false });
   const [link, label] = empty ? ['reviews', 'My reviews'] : ['guideline', 'Read the guideline'];
   return (

@@ -36,7 +36,9 @@ const TYPING_PAUSE_MS = 250;
 function Preview({ preview }: { preview: BatchPreview }): ReactNode {
   const { recipe, reviews, controlsShort } = preview;
   if (recipe.drawn === 0) {
-    return <p>No matching run is available, since a run can be in only one batch. Try a wider filter.</p>;
+    return (
+      <p>No matching run is available, since a run can be in only one batch. Try a wider filter.</p>
+    );
   }
   return (
     <>
@@ -59,16 +61,7 @@ function othersHint({ othersQueued, autoQueue }: BatchPreview): string {
   return `Takes ${others} that nobody has started out of the queue${imports}. Other batches stay.`;
 }
 
-/** Designs and draws a batch from `scope`. With `facets`, the scope's filter can be changed. */
-export function BatchDialog({
-  project,
-  scope,
-  facets,
-  policy,
-  size = 100,
-  onDone,
-  onClose,
-}: {
+interface BatchDialogProps {
   project: string;
   scope?: RunScope;
   facets?: Facets;
@@ -76,7 +69,11 @@ export function BatchDialog({
   size?: number;
   onDone?(message: string): void;
   onClose(): void;
-}): ReactNode {
+}
+
+/** Designs and draws a batch from `scope`. With `facets`, the scope's filter can be changed. */
+export function BatchDialog(props: BatchDialogProps): ReactNode {
+  const { project, scope, facets, policy, size = 100, onDone, onClose } = props;
   const [design, setDesign] = useState<BatchDesign>({
     ...{ project, ...scope, size, seed: 1, stratifyBy: [], allocation: 'proportional' },
     ...{ reviewers: policy.reviewers, overlap: policy.overlap, tolerance: null, controlShare: 0 },

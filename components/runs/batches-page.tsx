@@ -45,17 +45,14 @@ function BatchCard({ project, batch }: { project: string; batch: BatchView }): R
   );
 }
 
-export function BatchesPage({
-  project,
-  batches,
-  facets,
-  policy,
-}: {
+interface BatchesPageProps {
   project: string;
   batches: { items: BatchView[]; nextCursor: string | null };
   facets: Facets;
   policy: Policy;
-}): ReactNode {
+}
+
+export function BatchesPage({ project, batches, facets, policy }: BatchesPageProps): ReactNode {
   const [drawing, setDrawing] = useState(false);
   return (
     <Page

@@ -8,18 +8,16 @@ import { describeBehind } from '@/lib/core/dashboard/behind';
 import { formatCount } from '@/lib/core/format';
 import { FIELD_NAMES, RUN_FIELDS, valueName, type RunField } from '@/lib/core/run-table/fields';
 
-/** One menu for each field that some run has a value in, and any filter that a figure set. */
-export function FilterSelects({
-  facets,
-  filter,
-  fields = RUN_FIELDS,
-  onChange,
-}: {
+interface FilterSelectsProps {
   facets: Facets;
   filter: RunFilter;
   fields?: RunField[];
   onChange(filter: RunFilter): void;
-}): ReactNode {
+}
+
+/** One menu for each field that some run has a value in, and any filter that a figure set. */
+export function FilterSelects(props: FilterSelectsProps): ReactNode {
+  const { facets, filter, fields = RUN_FIELDS, onChange } = props;
   const menus = fields.map((field) => {
     const [values, chosen] = [facets[field], filter[field]];
     if (values.length === 0 && chosen === undefined) return null;

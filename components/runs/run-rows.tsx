@@ -87,15 +87,13 @@ function StateCell({ row }: { row: TableRow }): ReactNode {
   );
 }
 
-export function RunRows({
-  project,
-  rows,
-  selection,
-}: {
+interface RunRowsProps {
   project: string;
   rows: TableRow[];
   selection: Selection;
-}): ReactNode {
+}
+
+export function RunRows({ project, rows, selection }: RunRowsProps): ReactNode {
   return (
     <Table label="Runs" columns={[{ children: <Tick selection={selection} /> }, ...COLUMNS]}>
       {rows.map((row) => (

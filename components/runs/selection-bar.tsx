@@ -7,15 +7,7 @@ import type { Policy } from '@/lib/core/protocol/policy';
 import { BulkActions, type Report } from './bulk-actions';
 import type { Selection } from './selection';
 
-/** Above the table: which runs are chosen, and what can be done with them. */
-export function SelectionBar({
-  project,
-  filter,
-  total,
-  selection,
-  onDone,
-  ...actions
-}: {
+interface SelectionBarProps {
   project: string;
   filter: RunFilter;
   total: number;
@@ -23,7 +15,11 @@ export function SelectionBar({
   isLead: boolean;
   policy: Policy;
   onDone(report: Report): void;
-}): ReactNode {
+}
+
+/** Above the table: which runs are chosen, and what can be done with them. */
+export function SelectionBar(props: SelectionBarProps): ReactNode {
+  const { project, filter, total, selection, onDone, ...actions } = props;
   const { ids, elsewhere, everything } = selection;
   const count = everything ? total : ids.length;
   const hint = count

@@ -28,16 +28,14 @@ export function ActorName({ name, colour }: { name: string; colour?: string }): 
   );
 }
 
-export function MarkBadges({
-  marks = [],
-  step,
-  tight,
-}: {
+interface MarkBadgesProps {
   marks?: readonly Mark[];
   step: number;
   /** There is room for one label, so several give only whose they are. */
   tight?: boolean;
-}): ReactNode {
+}
+
+export function MarkBadges({ marks = [], step, tight }: MarkBadgesProps): ReactNode {
   const own = marks.filter((mark) => mark.step === step);
   return own.map(({ label, tone }, index) => (
     <Badge key={index} tone={tone} title={label} className="min-w-6 py-0!">
@@ -46,16 +44,14 @@ export function MarkBadges({
   ));
 }
 
-/** Who acted, whether it went wrong, and what is marked on the step. */
-export function StepHeading({
-  step,
-  colour,
-  marks,
-}: {
+interface StepHeadingProps {
   step: Pick<Step, 'number' | 'actor' | 'error'>;
   colour?: string;
   marks?: readonly Mark[];
-}): ReactNode {
+}
+
+/** Who acted, whether it went wrong, and what is marked on the step. */
+export function StepHeading({ step, colour, marks }: StepHeadingProps): ReactNode {
   return (
     <>
       <ActorName name={step.actor} colour={colour} />

@@ -12,20 +12,17 @@ export interface Option<T> {
   shortcut?: string;
 }
 
-/** One of a few values, as a row of radio buttons drawn as segments. */
-export function Choice<T extends string | number | boolean>({
-  label,
-  options,
-  value,
-  onChange,
-  className = 'flex',
-}: {
+interface ChoiceProps<T extends string | number | boolean> {
   label: string;
   options: Option<T>[];
   value: T | null | undefined;
   onChange: (value: T) => void;
   className?: string;
-}): ReactNode {
+}
+
+/** One of a few values, as a row of radio buttons drawn as segments. */
+export function Choice<T extends string | number | boolean>(props: ChoiceProps<T>): ReactNode {
+  const { label, options, value, onChange, className = 'flex' } = props;
   const name = useId();
   return (
     <div role="radiogroup" aria-label={label} className={clsx('gap-1', className)}>

@@ -6,20 +6,16 @@ import { Dialog as Radix } from 'radix-ui';
 import { useState, type ComponentProps, type ReactNode } from 'react';
 import { Button, buttonClass } from './button';
 
-/** A modal, open for as long as it is rendered. */
-export function Dialog({
-  title,
-  description,
-  wide,
-  onClose,
-  children,
-}: {
+interface DialogProps {
   title: string;
   description?: ReactNode;
   wide?: boolean;
   onClose: () => void;
   children?: ReactNode;
-}): ReactNode {
+}
+
+/** A modal, open for as long as it is rendered. */
+export function Dialog({ title, description, wide, onClose, children }: DialogProps): ReactNode {
   return (
     <Radix.Root open onOpenChange={onClose}>
       <Radix.Portal>

@@ -28,16 +28,14 @@ const LOOKS = {
   },
 };
 
-/** A choice between views that lives in the URL. */
-export function LinkTabs({
-  label,
-  look,
-  tabs,
-}: {
+interface LinkTabsProps {
   label: string;
   look: keyof typeof LOOKS;
   tabs: { name: string; href: string; current: boolean }[];
-}): ReactNode {
+}
+
+/** A choice between views that lives in the URL. */
+export function LinkTabs({ label, look, tabs }: LinkTabsProps): ReactNode {
   const { list, tab, on, off } = LOOKS[look];
   return (
     <nav aria-label={label} className={clsx('flex flex-wrap', list)}>
@@ -61,16 +59,14 @@ export function runsHref(project: string, filter: RunFilter): string {
   return projectHref(project, 'runs', filter);
 }
 
-/** Links to the next page of a list and back to its first page. */
-export function PageLinks({
-  cursor,
-  nextCursor,
-  hrefOf,
-}: {
+interface PageLinksProps {
   cursor?: string;
   nextCursor: string | null;
   hrefOf(cursor?: string): string;
-}): ReactNode {
+}
+
+/** Links to the next page of a list and back to its first page. */
+export function PageLinks({ cursor, nextCursor, hrefOf }: PageLinksProps): ReactNode {
   if (!cursor && !nextCursor) return null;
   return (
     <nav aria-label="Pages" className="flex justify-center gap-2">

@@ -28,16 +28,14 @@ export function Badge({
   );
 }
 
-/** A message in the flow of a page. It renders nothing without one, so an error can be passed as is. */
-export function Notice({
-  tone = 'neutral',
-  className,
-  children,
-}: {
+interface NoticeProps {
   tone?: Tone;
   className?: string;
   children: ReactNode;
-}): ReactNode {
+}
+
+/** A message in the flow of a page. It renders nothing without one, so an error can be passed as is. */
+export function Notice({ tone = 'neutral', className, children }: NoticeProps): ReactNode {
   if (!children) return null;
   return (
     <div
@@ -49,16 +47,14 @@ export function Notice({
   );
 }
 
-/** `total` is null while the amount of work is not known. */
-export function Progress({
-  label,
-  done,
-  total,
-}: {
+interface ProgressProps {
   label: string;
   done: number;
   total: number | null;
-}): ReactNode {
+}
+
+/** `total` is null while the amount of work is not known. */
+export function Progress({ label, done, total }: ProgressProps): ReactNode {
   const percent = total ? Math.min(100, Math.round((100 * done) / total)) : undefined;
   return (
     <div

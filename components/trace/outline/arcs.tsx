@@ -12,15 +12,13 @@ const LOOKS = {
   recovery: { tone: 'ok', dashes: '1 3', verb: 'was recovered from at' },
 } as const;
 
-export function Arcs({
-  arcs,
-  visible,
-  rowHeight,
-}: {
+interface ArcsProps {
   arcs: readonly Arc[];
   visible: number[];
   rowHeight: number;
-}): ReactNode {
+}
+
+export function Arcs({ arcs, visible, rowHeight }: ArcsProps): ReactNode {
   const middle = (step: number): number => (indexFrom(visible, step) + 0.5) * rowHeight;
   const span = (arc: Arc): number => Math.abs(arc.to - arc.from);
   // Short arcs run inside long ones.

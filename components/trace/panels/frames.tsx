@@ -5,22 +5,17 @@ import type { KeyboardEvent, ReactNode } from 'react';
 import { useReaderStore } from '../store/state';
 import { ToolButton } from '../tool-button';
 
-/** A panel under the steps, which stay in view and keep their place. */
-export function Dock({
-  title,
-  note,
-  actions,
-  className,
-  onClose,
-  children,
-}: {
+interface DockProps {
   title: string;
   note?: ReactNode;
   actions?: ReactNode;
   className?: string;
   onClose?: () => void;
   children: ReactNode;
-}): ReactNode {
+}
+
+/** A panel under the steps, which stay in view and keep their place. */
+export function Dock({ title, note, actions, className, onClose, children }: DockProps): ReactNode {
   const store = useReaderStore();
   return (
     <section

@@ -23,15 +23,13 @@ function tally({ hits, total, steps }: FindResult, index: number): string {
   return `${position}${plural(total, 'match', 'matches')} in ${plural(steps.length, 'step')}${cut}`;
 }
 
-function Origin({
-  search,
-  first,
-  later,
-}: {
+interface OriginProps {
   search: Search;
   first: Hit;
   later: number;
-}): ReactNode {
+}
+
+function Origin({ search, first, later }: OriginProps): ReactNode {
   const task = useReader((state) => state.run.task);
   const actor = useOutlineRow(first.step)?.actor;
   return (

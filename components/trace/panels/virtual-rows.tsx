@@ -2,16 +2,7 @@ import { useVirtualizer } from '@tanstack/react-virtual';
 import clsx from 'clsx';
 import { Fragment, useEffect, useRef, type ReactNode } from 'react';
 
-/** Any number of equal rows, or columns, of which only those on screen exist. */
-export function VirtualRows({
-  label,
-  count,
-  size,
-  keepInView = -1,
-  horizontal,
-  centre,
-  row,
-}: {
+interface VirtualRowsProps {
   label: string;
   count: number;
   size: number;
@@ -19,7 +10,11 @@ export function VirtualRows({
   horizontal?: boolean;
   centre?: boolean;
   row: (index: number) => ReactNode;
-}): ReactNode {
+}
+
+/** Any number of equal rows, or columns, of which only those on screen exist. */
+export function VirtualRows(props: VirtualRowsProps): ReactNode {
+  const { label, count, size, keepInView = -1, horizontal, centre, row } = props;
   const scroller = useRef<HTMLDivElement>(null);
   const list = useVirtualizer({
     count,

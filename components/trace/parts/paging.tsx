@@ -39,15 +39,13 @@ export function usePage(
   return alreadyHere ? first : { ...(latest ?? first), problem: error, waiting: !error && !data };
 }
 
-export function Pager({
-  page,
-  length,
-  onPage,
-}: {
+interface PagerProps {
   page: number;
   length: number;
   onPage: (page: number) => void;
-}): ReactNode {
+}
+
+export function Pager({ page, length, onPage }: PagerProps): ReactNode {
   const last = Math.ceil(length / PAGE_LENGTH) - 1;
   if (last < 1) return null;
   const moves = [

@@ -15,16 +15,14 @@ import { useOutlineRow, useReader, useReaderStore } from '../store/state';
 const CHIP =
   'flex h-6 shrink-0 items-center gap-1 rounded px-1 text-xs text-muted hover:bg-sunken hover:text-ink [&_svg]:size-3.5';
 
-export function StepHeader({
-  step,
-  answersCall,
-  children,
-}: {
+interface StepHeaderProps {
   step: number;
   answersCall: boolean;
   /** The page's actions on the step. */
   children: ReactNode;
-}): ReactNode {
+}
+
+export function StepHeader({ step, answersCall, children }: StepHeaderProps): ReactNode {
   const store = useReaderStore();
   const { marks, bands } = useContext(AnnotationsContext);
   const row = useReader((state) => state.outline.get(step) ?? state.bodies.get(step));
