@@ -1,15 +1,15 @@
 import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { csvLine, toCsv } from './csv';
+import { toCsv } from './csv';
 
 test.each(['=1+1', '+1', '-2+3', '@SUM(A1)', '\t=1', '\r=1', '  =1', '＝1'])(
   'the text %j cannot become a formula',
-  (text) => expect(parse(csvLine([text, 'x']))).toEqual([[`'${text}`, 'x']]),
+  (text) => expect(parse(toCsv([[text, 'x']]))).toEqual([[`'${text}`, 'x']]),
 );
 
 test('negative numbers stay numbers and missing values are empty', () => {
-  expect(csvLine([-0.5, null, undefined, true])).toBe('-0.5,,,true\r\n');
+  expect(toCsv([[-0.5, null, undefined, true, false]])).toBe('-0.5,,,true,false\r\n');
 });
 
 test('any text reads back as itself, apart from a protecting apostrophe', () => {
@@ -20,5 +20,11 @@ test('any text reads back as itself, apart from a protecting apostrophe', () => 
       expect(rows.map((row) => row.map((cell) => cell.replace(/^'/, '')))).toEqual([[a, b]]);
     }),
     { seed: 1 },
+  );
+});
+
+test('only a cell that some reader would split is quoted', () => {
+  expect(toCsv([['a b', '', 'a;b', 'a\tb', 'a\nb', 'a"b']])).toBe(
+    'a b,,"a;b","a\tb","a\nb","a""b"\r\n',
   );
 });

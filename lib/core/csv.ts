@@ -1,22 +1,19 @@
+import { stringify } from 'csv-stringify/browser/esm/sync';
+
 export type CsvCell = string | number | boolean | null | undefined;
 
-/** What a spreadsheet may run: OWASP's list, with full-width signs and after any leading space. */
+/**
+ * What a spreadsheet may run: OWASP's list, with full-width signs and after any leading space. The
+ * library's own `escape_formulas` looks at the first character only.
+ */
 const FORMULA = /^(?:[\t\r\n]|[\s\p{Cc}]*[=+\-@＝＋－＠])/u;
 
-/** Text that could start a formula gets a leading apostrophe. Numbers stay numbers. */
-function csvCell(cell: CsvCell): string {
-  if (typeof cell !== 'string') return String(cell ?? '');
-  const text = FORMULA.test(cell) ? `'${cell}` : cell;
-  // Some locales split on semicolons, and some importers on tabs.
-  return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
-}
-
-/** One RFC 4180 record with its line ending, for writing a file as a stream. */
-export function csvLine(cells: readonly CsvCell[]): string {
-  return `${cells.map(csvCell).join(',')}\r\n`;
-}
-
-/** A whole table, header first. */
-export function toCsv(rows: readonly (readonly CsvCell[])[]): string {
-  return rows.map(csvLine).join('');
+/** RFC 4180 records. Text that could start a formula gets a leading apostrophe. */
+export function toCsv(rows: CsvCell[][]): string {
+  return stringify(rows, {
+    record_delimiter: 'windows',
+    // Some locales split on semicolons, and some importers on tabs.
+    quoted_match: /[;\t\r\n]/,
+    cast: { boolean: String, string: (text) => (FORMULA.test(text) ? `'${text}` : text) },
+  });
 }
