@@ -34,6 +34,9 @@ export function CurationButtons({ target, labels, mayRule }: CurationButtonsProp
   const [message, setMessage] = useState<string>();
   const { state, finalLabel, precedentNote } = labels;
   const ruled = state === 'ruled';
+  const staysUnpinned = labels.formerNote
+    ? ' It stays out of the guideline’s precedents until you pin it again.'
+    : '';
 
   const act = (work: () => Promise<unknown>, done: string): Promise<boolean> =>
     action.run(async () => {
@@ -91,11 +94,11 @@ export function CurationButtons({ target, labels, mayRule }: CurationButtonsProp
           <ConfirmButton
             {...small}
             question="Take this run back from adjudication?"
-            consequence="Its last ruling becomes the final label again. If it has none, its reviews decide the label. A proposal or a request for another review is dropped."
+            consequence={`Its last ruling becomes the final label again. If it has none, its reviews decide the label. A proposal or a request for another review is dropped.${staysUnpinned}`}
             onConfirm={() =>
               act(
                 () => api('DELETE /projects/{project}/runs/{run}/reopening', target),
-                'Taken back from adjudication.',
+                `Taken back from adjudication.${staysUnpinned}`,
               )
             }
           >

@@ -1,42 +1,21 @@
-import { createStore, type StoreApi } from 'zustand';
 import { createEditor, type Editor } from '@/components/answer/editor';
 import { api, apiWithTimeout } from '@/components/api/client';
-import { editorForm } from '@/components/drafts/answer-draft';
+import { rulingForm } from '@/components/drafts/answer-draft';
 import { browserCopies } from '@/components/drafts/browser-copies';
-import { createDraftSync, type DraftForm, type DraftSync } from '@/components/drafts/draft-sync';
+import { createDraftSync, type DraftSync } from '@/components/drafts/draft-sync';
 import type { RulingDraft } from '@/lib/core/api/drafts';
 import type { Dispute } from '@/lib/core/api/rulings';
 
 const RENEW_MS = 5 * 60_000;
-
-/** What a ruling holds besides its answer. */
-export type RulingDetails = Omit<RulingDraft, 'answer'>;
 
 /** One adjudicator at work on one dispute. */
 export interface OpenDispute {
   dispute: Dispute;
   target: { project: string; run: string };
   editor: Editor;
-  details: StoreApi<RulingDetails>;
-  setDetails(fields: Partial<RulingDetails>): void;
   sync: DraftSync<RulingDraft>;
   /** Keeps the draft saved and the lease alive. Returns how to stop. */
   start(): () => void;
-}
-
-function rulingForm(editor: Editor, details: StoreApi<RulingDetails>): DraftForm<RulingDraft> {
-  const answerForm = editorForm(editor);
-  return {
-    read: () => ({ ...details.getState(), answer: answerForm.read() }),
-    write({ answer, ...rest }) {
-      answerForm.write(answer);
-      details.setState(rest, true);
-    },
-    subscribe(onEdit) {
-      const stops = [answerForm.subscribe(onEdit), details.subscribe(onEdit)];
-      return () => stops.forEach((stop) => stop());
-    },
-  };
 }
 
 /** Holds a dispute's lease for as long as this tab shows it. Returns how to let go. */
@@ -63,14 +42,13 @@ function holdLease(lease: { project: string; run: string; tab: string }): () => 
 export function openDispute(project: string, dispute: Dispute, tab: string): OpenDispute {
   const target = { project, run: dispute.view.run.id };
   const { draft, ...stored } = dispute.draft;
-  const { answer, ...kept } = draft;
+  const { answer, ...details } = draft;
   const parts = { ...dispute.form.parts };
   parts.correction ||= dispute.labels.reviews.some((review) => review.answer.correction);
-  const editor = createEditor({ ...dispute.form, parts }, answer);
-  const details = createStore<RulingDetails>(() => kept);
+  const editor = createEditor({ ...dispute.form, parts }, answer, details);
   const sync = createDraftSync<RulingDraft>({
     stored,
-    form: rulingForm(editor, details),
+    form: rulingForm(editor),
     copies: browserCopies(`ruling-draft:${project}:${target.run}:${stored.user}`),
     save: (change) =>
       apiWithTimeout('PUT /projects/{project}/runs/{run}/ruling-draft', { ...target, ...change }),
@@ -79,11 +57,7 @@ export function openDispute(project: string, dispute: Dispute, tab: string): Ope
     dispute,
     target,
     editor,
-    details,
     sync,
-    setDetails(fields) {
-      if (!editor.getState().frozen) details.setState(fields);
-    },
     start() {
       const stops = [sync.start(), holdLease({ ...target, tab })];
       return () => stops.forEach((stop) => stop());

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { useStore } from 'zustand';
 import { useEditor } from '@/components/answer/editor';
+import type { RulingDetails } from '@/components/answer/history';
 import { Section } from '@/components/answer/form-parts';
 import { useCommandGroup } from '@/components/trace/commands';
 import { useReader } from '@/components/trace/store/state';
@@ -18,16 +18,16 @@ const keysFor = ({ letter }: ShownReview): string[] =>
 /** The disputed reviews, with buttons that copy an answer or its findings into the ruling. */
 export function ReviewsSideBySide({ opened }: { opened: OpenDispute }): ReactNode {
   const { labels } = opened.dispute;
-  const { draft, edit } = useEditor();
+  const { draft, details, edit, setDetails } = useEditor();
   const showStatus = useReader((state) => state.showStatus);
   const revealStep = useReader((state) => state.revealStep);
-  const upheld = useStore(opened.details, (details) => details.compoundUpheld);
+  const upheld = details.compoundUpheld;
   const compound = labels.reasons.includes('compound')
     ? labels.reviews.find(({ answer }) => answer.verdict === 'compound')
     : undefined;
 
-  const adopt = (review: ShownReview): void => {
-    edit((now) => adoptReview(now, review, labels.reviews));
+  const adopt = (review: ShownReview, flag?: Partial<RulingDetails>): void => {
+    edit((now) => adoptReview(now, review, labels.reviews), flag);
     const [step] = review.answer.steps;
     if (step) revealStep(step);
     if (ownFields(draft, labels.reviews).length) {
@@ -38,10 +38,10 @@ export function ReviewsSideBySide({ opened }: { opened: OpenDispute }): ReactNod
   };
   const merge = (): void => edit((now) => mergeFindings(now, labels.reviews));
   const decideFlag = (compoundUpheld: boolean): void => {
-    opened.setDetails({ compoundUpheld });
     const isCompound = opened.editor.getState().draft.verdict === 'compound';
-    if (compound && compoundUpheld && !isCompound) adopt(compound);
-    if (!compoundUpheld && isCompound) edit(clearVerdict);
+    if (compound && compoundUpheld && !isCompound) adopt(compound, { compoundUpheld });
+    else if (!compoundUpheld && isCompound) edit(clearVerdict, { compoundUpheld });
+    else setDetails({ compoundUpheld });
   };
   const flagCommands = [
     { id: 'uphold', label: 'Uphold the compound flag', keys: ['U'], run: () => decideFlag(true) },

@@ -1,12 +1,13 @@
 import { useRef, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { AnswerForm } from '@/components/answer/answer-form';
-import { closeEditor, useEditor } from '@/components/answer/editor';
+import { closeEditor, focusAtEnd, useEditor } from '@/components/answer/editor';
 import { Pane, Section } from '@/components/answer/form-parts';
+import type { RulingDetails } from '@/components/answer/history';
 import { apiWithTimeout } from '@/components/api/client';
 import { useAction } from '@/components/api/use-action';
 import { EvidencePanel, type RunEvidence } from '@/components/diagnosis/evidence-panel';
-import { answerParts } from '@/components/drafts/answer-draft';
+import { useAnswerParts } from '@/components/drafts/answer-draft';
 import type { DraftParts } from '@/components/drafts/draft-differences';
 import { SaveProblems, SaveStatus, SubmitError } from '@/components/drafts/save-status';
 import { useCommandGroup } from '@/components/trace/commands';
@@ -14,12 +15,11 @@ import { Button, Kbd } from '@/components/ui/button';
 import { Choice, type Option } from '@/components/ui/choice';
 import { Textarea } from '@/components/ui/form';
 import { Notice } from '@/components/ui/status';
-import type { RulingDraft } from '@/lib/core/api/drafts';
 import type { DisputeKind } from '@/lib/core/api/rulings';
+import { isRefusal } from '@/lib/core/errors';
 import type { Answer } from '@/lib/core/labels/answer';
 import { describeVerdict } from '@/lib/core/labels/names';
 import { forSubmission } from '@/lib/core/labels/shown-fields';
-import type { Taxonomy } from '@/lib/core/labels/taxonomy';
 import { answerProblems } from '@/lib/core/protocol/check-answer';
 import type { OpenDispute } from './open-dispute';
 import { ReasonBadges } from './reason-badges';
@@ -34,10 +34,10 @@ const KINDS: (Option<DisputeKind> & { label: string })[] = [
   { value: 'ambiguous', label: 'Truly ambiguous' },
 ];
 
-function rulingParts(ruling: RulingDraft, taxonomy: Taxonomy): DraftParts {
-  const { answer, rationale, disputeKind, compoundUpheld } = ruling;
+const RULING_STANDS = 'That ruling stands. To change it, reopen the run from its page.';
+
+function detailParts({ rationale, disputeKind, compoundUpheld }: RulingDetails): DraftParts {
   return {
-    ...answerParts(answer, taxonomy),
     Rationale: rationale,
     'Kind of dispute': KINDS.find(({ value }) => value === disputeKind)?.label,
     'Compound flag': compoundUpheld === undefined ? '' : compoundUpheld ? 'Upheld' : 'Rejected',
@@ -53,13 +53,27 @@ interface RulingPaneProps {
 export function RulingPane({ opened, evidence, onNext }: RulingPaneProps): ReactNode {
   const { dispute, target, sync } = opened;
   const { labels } = dispute;
-  const { draft, form } = useEditor();
-  const details = useStore(opened.details);
+  const { draft, details, setDetails, form } = useEditor();
+  const answerParts = useAnswerParts('ruling');
   const action = useAction({ refresh: false });
   const rationale = useRef<HTMLTextAreaElement>(null);
   const [excluding, setExcluding] = useState(false);
   const [requesting, setRequesting] = useState(false);
 
+  const [refusal, setRefusal] = useState<string | null>(null);
+  const proposes = dispute.byConsensus && !dispute.unconfirmed;
+  // A proposal made in another tab can still be replaced. A ruling cannot.
+  const ruledElsewhere = useStore(sync.state, ({ other }) => !proposes && other?.submitted);
+  const closed = ruledElsewhere ? RULING_STANDS : refusal;
+
+  /** Runs an action, and notes a refusal which says that the dispute is over. */
+  const attempt = (work: () => Promise<void>): void =>
+    void action.run(() =>
+      work().catch((error: unknown) => {
+        if (isRefusal(error) && error.details?.disputeOver) setRefusal(error.message);
+        throw error;
+      }),
+    );
   const thenNext = (work: Promise<unknown>): Promise<void> =>
     closeEditor(opened.editor, async () => {
       await work;
@@ -67,14 +81,14 @@ export function RulingPane({ opened, evidence, onNext }: RulingPaneProps): React
       await onNext();
     });
   const rule = (): void =>
-    void action.run(async () => {
+    attempt(async () => {
       // This reads the stores directly, since the shortcut can come before the last edit is
       // rendered.
       const answer = forSubmission(opened.editor.getState().draft, {
         as: 'ruling',
         parts: form.parts,
       });
-      const latest = opened.details.getState();
+      const latest = opened.editor.getState().details;
       const { stepCount } = dispute.view.run;
       const problems = answerProblems(answer, { stepCount, taxonomy: form.taxonomy, as: 'ruling' });
       if (!latest.rationale.trim()) problems.push('Give your rationale.');
@@ -89,7 +103,7 @@ export function RulingPane({ opened, evidence, onNext }: RulingPaneProps): React
     });
   const askForReview = (): void => setRequesting(true);
   const confirm = (ruling: number): void =>
-    void action.run(() =>
+    attempt(() =>
       thenNext(
         apiWithTimeout('POST /projects/{project}/runs/{run}/ruling/confirmation', {
           ...target,
@@ -97,24 +111,39 @@ export function RulingPane({ opened, evidence, onNext }: RulingPaneProps): React
         }),
       ),
     );
-  const pass = (): void => void action.run(() => closeEditor(opened.editor, onNext));
-  const verb = dispute.byConsensus && !dispute.unconfirmed ? 'Propose' : 'Rule';
+  const pass = (): void => {
+    // Otherwise this browser would offer the form again if the run were reopened.
+    if (ruledElsewhere) sync.finish();
+    void action.run(() => closeEditor(opened.editor, onNext));
+  };
+  const verb = proposes ? 'Propose' : 'Rule';
   useCommandGroup('Ruling', [
     {
       id: 'rationale',
       label: 'Write the rationale',
       keys: ['s'],
-      run: () => rationale.current?.focus(),
+      run: () => focusAtEnd(rationale.current),
     },
-    { id: 'rule', label: `${verb} and open the next dispute`, keys: ['Mod+Enter'], run: rule },
+    {
+      id: 'rule',
+      label: `${verb} and open the next dispute`,
+      keys: ['Mod+Enter'],
+      run: closed ? pass : rule,
+    },
     { id: 'pass', label: 'Skip this dispute', keys: ['S'], run: pass },
-    { id: 'extra', label: 'Ask for another review', keys: [], run: askForReview },
+    {
+      id: 'extra',
+      label: 'Ask for another review',
+      keys: [],
+      run: askForReview,
+      disabled: !!closed,
+    },
     { id: 'exclude', label: 'Exclude this run', keys: [], run: () => setExcluding(true) },
     ...KINDS.map(({ value, label }) => ({
       id: `kind ${value}`,
       label: `Kind of dispute: ${label.toLowerCase()}`,
       keys: [],
-      run: () => opened.setDetails({ disputeKind: value }),
+      run: () => setDetails({ disputeKind: value }),
     })),
   ]);
 
@@ -124,7 +153,7 @@ export function RulingPane({ opened, evidence, onNext }: RulingPaneProps): React
       title="Dispute"
       status={
         <>
-          <SaveStatus sync={sync} />
+          {!closed && <SaveStatus sync={sync} />}
           <ReasonBadges reasons={labels.reasons} />
         </>
       }
@@ -136,31 +165,43 @@ export function RulingPane({ opened, evidence, onNext }: RulingPaneProps): React
             placeholder="Rationale: why this answer? Press S to write."
             className="field-sizing-content max-h-32 min-h-13"
             value={details.rationale}
-            onChange={(event) => opened.setDetails({ rationale: event.target.value })}
+            onChange={(event) => setDetails({ rationale: event.target.value })}
           />
           <SaveProblems
             sync={sync}
             draft={{ ...details, answer: draft }}
             name="this ruling"
-            parts={(ruling) => rulingParts(ruling, form.taxonomy)}
+            closed={closed}
+            parts={(ruling, submitted) => ({
+              ...answerParts(ruling.answer, submitted),
+              ...detailParts(ruling),
+            })}
           />
-          <SubmitError sync={sync} error={action.error} />
-          <div className="flex gap-2">
-            <Button disabled={action.busy} onClick={pass}>
-              Skip
+          {closed ? (
+            <Button variant="primary" disabled={action.busy} onClick={pass}>
+              Next dispute <Kbd>Ctrl ↵</Kbd>
             </Button>
-            <Button
-              variant="primary"
-              className="min-w-0 flex-1"
-              disabled={action.busy}
-              onClick={rule}
-            >
-              <span className="truncate">
-                {draft.verdict ? `${verb}: ${describeVerdict(draft)}` : verb}
-              </span>
-              <Kbd>Ctrl ↵</Kbd>
-            </Button>
-          </div>
+          ) : (
+            <>
+              <SubmitError sync={sync} error={action.error} />
+              <div className="flex gap-2">
+                <Button disabled={action.busy} onClick={pass}>
+                  Skip
+                </Button>
+                <Button
+                  variant="primary"
+                  className="min-w-0 flex-1"
+                  disabled={action.busy}
+                  onClick={rule}
+                >
+                  <span className="truncate">
+                    {draft.verdict ? `${verb}: ${describeVerdict(draft)}` : verb}
+                  </span>
+                  <Kbd>Ctrl ↵</Kbd>
+                </Button>
+              </div>
+            </>
+          )}
         </>
       }
     >
@@ -168,6 +209,7 @@ export function RulingPane({ opened, evidence, onNext }: RulingPaneProps): React
       <RulingCards
         labels={labels}
         under={({ id, status, isYours }) =>
+          !closed &&
           status === 'proposed' &&
           (!isYours || dispute.unconfirmed) && (
             <Button variant="primary" size="sm" disabled={action.busy} onClick={() => confirm(id)}>
@@ -191,11 +233,11 @@ export function RulingPane({ opened, evidence, onNext }: RulingPaneProps): React
           label="Kind of dispute"
           options={KINDS}
           value={details.disputeKind}
-          onChange={(disputeKind) => opened.setDetails({ disputeKind })}
+          onChange={(disputeKind) => setDetails({ disputeKind })}
         />
       </Section>
       <div className="flex gap-2 border-t pt-3">
-        <Button size="sm" disabled={action.busy} onClick={askForReview}>
+        <Button size="sm" disabled={action.busy || !!closed} onClick={askForReview}>
           Ask for another review
         </Button>
         {!dispute.byConsensus && (

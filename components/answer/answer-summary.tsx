@@ -1,7 +1,7 @@
 import { useState, type ComponentProps, type ReactNode } from 'react';
 import { TextButton } from '@/components/ui/button';
 import type { Draft } from '@/lib/core/labels/answer';
-import { className } from '@/lib/core/labels/compare-classes';
+import { categoryName, className } from '@/lib/core/labels/compare-classes';
 import type { Finding } from '@/lib/core/labels/finding';
 import { LUCK_NAMES, NODE_KIND_NAMES, VERDICT_NAMES } from '@/lib/core/labels/names';
 import type { Taxonomy } from '@/lib/core/labels/taxonomy';
@@ -15,7 +15,7 @@ interface Props {
 
 function FindingSummary({ finding, answer, taxonomies }: Props & { finding: Finding }): ReactNode {
   const facts = [
-    className({ ...answer, failureClass: finding.category }, taxonomies),
+    categoryName(finding, answer, taxonomies),
     finding.impact && `${finding.impact} impact`,
     finding.severity,
     finding.impactAt && `reached the outcome at ${finding.impactAt}`,

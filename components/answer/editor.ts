@@ -12,11 +12,19 @@ import { sameData } from '@/lib/core/json';
 import type { Draft } from '@/lib/core/labels/answer';
 import { addFinding, addQuote, followSteps } from '@/lib/core/labels/edit-draft';
 import type { Evidence } from '@/lib/core/labels/finding';
-import { NO_HISTORY, recordEdit, redone, undone, type History } from './history';
+import {
+  NO_HISTORY,
+  recordEdit,
+  recordStep,
+  redone,
+  undone,
+  type History,
+  type RulingDetails,
+  type Snapshot,
+} from './history';
 
-export interface EditorState {
+export interface EditorState extends Snapshot {
   form: FormRules;
-  draft: Draft;
   /** The step whose correction is open for editing. */
   correcting: number | null;
   /** The name of a text field that has been opened, and has yet to take the focus. */
@@ -24,8 +32,12 @@ export interface EditorState {
   history: History;
   /** The answer is being submitted, so edits are ignored. */
   frozen: boolean;
-  edit(change: (draft: Draft) => Draft): void;
+  /** Changes the answer, and with it any of a ruling's details, as one step to undo. */
+  edit(change: (draft: Draft) => Draft, details?: Partial<RulingDetails>): void;
   set(fields: Partial<Draft>): void;
+  setDetails(fields: Partial<RulingDetails>): void;
+  /** Puts another tab's work in place of everything here, as one step to undo. */
+  replace(draft: Draft, details?: RulingDetails): void;
   correct(step: number | null): void;
   /** Gives the focus to a text field as soon as it is drawn. */
   want(name: string | null): void;
@@ -36,20 +48,27 @@ export interface EditorState {
 /** The answer being written, by an annotator or an adjudicator. */
 export type Editor = StoreApi<EditorState>;
 
-export function createEditor(form: FormRules, draft: Draft): Editor {
+const NO_DETAILS: RulingDetails = { rationale: '' };
+
+export function createEditor(form: FormRules, draft: Draft, details = NO_DETAILS): Editor {
   return createStore<EditorState>((set, get) => ({
     form,
     draft: followSteps(draft),
+    details,
     correcting: null,
     wanted: null,
     history: NO_HISTORY,
     frozen: false,
-    edit(change) {
-      const { frozen, draft: before, history } = get();
-      const after = frozen ? before : change(before);
-      if (sameData(before, after)) return;
-      set({ draft: after, history: recordEdit(history, before, after, Date.now()) });
+    edit(change, fields) {
+      const now = get();
+      if (now.frozen) return;
+      const after = { draft: change(now.draft), details: { ...now.details, ...fields } };
+      if (sameData({ draft: now.draft, details: now.details }, after)) return;
+      set({ ...after, history: recordEdit(now.history, now, after, Date.now()) });
     },
+    setDetails: (fields) => get().edit((now) => now, fields),
+    replace: (given, details = NO_DETAILS) =>
+      set((now) => ({ draft: followSteps(given), details, history: recordStep(now.history, now) })),
     set: (fields) => get().edit((now) => ({ ...now, ...fields })),
     correct: (correcting) => set({ correcting, wanted: correcting === null ? null : 'correction' }),
     want: (wanted) => set((state) => (state.frozen ? state : { wanted })),
@@ -80,11 +99,19 @@ export function useEditor(): EditorState {
   return useStore(editor);
 }
 
+type TextBox = HTMLInputElement | HTMLTextAreaElement;
+
+/** A browser starts the caret before any text that the person did not type in this visit. */
+export function focusAtEnd(box: TextBox | null): void {
+  box?.focus();
+  box?.setSelectionRange(box.value.length, box.value.length);
+}
+
 /**
  * The ref of a text field that takes the focus when the editor wants it by name. `autoFocus` would
  * not do: a field is also drawn after a reload or a scroll, and would then take J and K as text.
  */
-export function useOpenedField<T extends HTMLElement>(
+export function useOpenedField<T extends TextBox>(
   name: string,
   onFocused?: (element: T) => void,
 ): RefObject<T | null> {
@@ -93,7 +120,7 @@ export function useOpenedField<T extends HTMLElement>(
   const take = useEffectEvent(() => {
     if (!ref.current) return;
     want(null);
-    ref.current.focus();
+    focusAtEnd(ref.current);
     onFocused?.(ref.current);
   });
   useLayoutEffect(() => {

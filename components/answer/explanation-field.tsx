@@ -5,7 +5,7 @@ import { Kbd } from '@/components/ui/button';
 import { Choice } from '@/components/ui/choice';
 import { Select, Textarea } from '@/components/ui/form';
 import { isStepless } from '@/lib/core/labels/answer';
-import { useEditor } from './editor';
+import { focusAtEnd, useEditor } from './editor';
 import { LEVELS, Section } from './form-parts';
 
 interface TextFieldProps {
@@ -20,7 +20,7 @@ function TextField({ name, title, keyed, hint }: TextFieldProps): ReactNode {
   const { draft, set } = useEditor();
   const box = useRef<HTMLTextAreaElement>(null);
   const label = name === 'reason' ? 'Write why' : 'Write what should have happened';
-  const run = (): void => box.current?.focus();
+  const run = (): void => focusAtEnd(box.current);
   useCommands(keyed ? [{ id: 'explain', label, keys: ['w'], group: 'Answer', run }] : []);
   return (
     <Section title={title} action={keyed && <Kbd>W</Kbd>}>

@@ -5,6 +5,7 @@ import { Button, Kbd } from '@/components/ui/button';
 import { Choice } from '@/components/ui/choice';
 import { Select, Textarea } from '@/components/ui/form';
 import { Badge } from '@/components/ui/status';
+import { categoryName } from '@/lib/core/labels/compare-classes';
 import type { FormSetting } from '@/lib/core/labels/field';
 import { findingSchema, type Finding } from '@/lib/core/labels/finding';
 import { shownFields } from '@/lib/core/labels/shown-fields';
@@ -25,7 +26,8 @@ import {
 type Row = ListRow<Finding> & { index: number };
 
 function Heading({ item, change, remove }: Row): ReactNode {
-  const { taxonomy } = useEditor().form;
+  const { draft, form } = useEditor();
+  const { taxonomy } = form;
   const foreign = item.category && !taxonomy.classes.some(({ id }) => id === item.category);
   return (
     <div className="flex items-center gap-2">
@@ -40,7 +42,7 @@ function Heading({ item, change, remove }: Row): ReactNode {
         }
       >
         <option value="">Category</option>
-        {foreign && <option value={item.category}>{item.category}</option>}
+        {foreign && <option value={item.category}>{categoryName(item, draft, [taxonomy])}</option>}
         <ClassOptions taxonomy={taxonomy} />
       </Select>
       <RemoveButton what="this finding" onClick={remove} />
@@ -69,7 +71,6 @@ function Impact({ item, change }: Row): ReactNode {
 
 function Description({ item, change, index }: Row): ReactNode {
   const box = useOpenedField<HTMLTextAreaElement>(`finding ${index}`, (textarea) => {
-    textarea.setSelectionRange(textarea.value.length, textarea.value.length);
     textarea.closest('li')?.scrollIntoView({ block: 'nearest' });
   });
   return (

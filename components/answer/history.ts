@@ -1,3 +1,4 @@
+import type { RulingDraft } from '@/lib/core/api/drafts';
 import { answerFieldsSchema, type Draft } from '@/lib/core/labels/answer';
 import { valuesOf } from '@/lib/core/labels/field';
 
@@ -5,31 +6,58 @@ const MOST_EDITS = 200;
 /** Typing in one field is one edit until it pauses for this long. */
 const PAUSE_MS = 1500;
 
-/** The drafts that undo and redo go to, the nearest last. */
+/** What a ruling holds besides its answer. */
+export type RulingDetails = Omit<RulingDraft, 'answer'>;
+
+/** Everything that undo puts back. A review leaves the details empty. */
+export interface Snapshot {
+  draft: Draft;
+  details: RulingDetails;
+}
+
+/** What undo and redo go to, the nearest last. */
 export interface History {
-  past: Draft[];
-  future: Draft[];
+  past: Snapshot[];
+  future: Snapshot[];
   /** The text that the last edit changed, if it changed nothing else. */
   typing?: { path: string; at: number };
 }
 
 export const NO_HISTORY: History = { past: [], future: [] };
 
-function typedPath(before: Draft, after: Draft): string | undefined {
-  const old = new Map(valuesOf(answerFieldsSchema, before).map(({ path, value }) => [path, value]));
-  const changed = valuesOf(answerFieldsSchema, after).filter(
-    ({ path, value }) => old.get(path) !== value,
-  );
+function valuesIn({ draft, details }: Snapshot): { path: string; value: unknown; holds: string }[] {
+  return [
+    ...valuesOf(answerFieldsSchema, draft),
+    ...Object.entries(details).map(([path, value]) => ({
+      path,
+      value,
+      holds: path === 'rationale' ? 'prose' : 'structure',
+    })),
+  ];
+}
+
+function typedPath(before: Snapshot, after: Snapshot): string | undefined {
+  const old = new Map(valuesIn(before).map(({ path, value }) => [path, value]));
+  const changed = valuesIn(after).filter(({ path, value }) => old.get(path) !== value);
   return changed.length === 1 && changed[0]?.holds === 'prose' ? changed[0].path : undefined;
 }
 
-function lengthAt(draft: Draft, path: string): number {
-  const found = valuesOf(answerFieldsSchema, draft).find((each) => each.path === path);
-  return String(found?.value ?? '').length;
+function lengthAt(snapshot: Snapshot, path: string): number {
+  return String(valuesIn(snapshot).find((each) => each.path === path)?.value ?? '').length;
 }
 
-export function recordEdit(history: History, before: Draft, after: Draft, at: number): History {
-  const { past, typing } = history;
+/** Records a change that is undone by itself, whatever is typed before or after it. */
+export function recordStep({ past }: History, { draft, details }: Snapshot): History {
+  return { past: [...past, { draft, details }].slice(-MOST_EDITS), future: [] };
+}
+
+export function recordEdit(
+  history: History,
+  before: Snapshot,
+  after: Snapshot,
+  at: number,
+): History {
+  const { typing } = history;
   const path = typedPath(before, after);
   const goesOn =
     path !== undefined &&
@@ -38,31 +66,29 @@ export function recordEdit(history: History, before: Draft, after: Draft, at: nu
     // Typing over a selection is an edit of its own, so that undo brings the selection back.
     lengthAt(after, path) >= lengthAt(before, path) - 1;
   return {
-    past: goesOn ? past : [...past, before].slice(-MOST_EDITS),
-    future: [],
+    ...(goesOn ? history : recordStep(history, before)),
     typing: path === undefined ? undefined : { path, at },
   };
 }
 
-interface Position {
-  draft: Draft;
+interface Position extends Snapshot {
   history: History;
 }
 
-export function undone({ draft, history }: Position): Position {
+export function undone({ draft, details, history }: Position): Position {
   const last = history.past.at(-1);
-  if (!last) return { draft, history };
+  if (!last) return { draft, details, history };
   return {
-    draft: last,
-    history: { past: history.past.slice(0, -1), future: [...history.future, draft] },
+    ...last,
+    history: { past: history.past.slice(0, -1), future: [...history.future, { draft, details }] },
   };
 }
 
-export function redone({ draft, history }: Position): Position {
+export function redone({ draft, details, history }: Position): Position {
   const next = history.future.at(-1);
-  if (!next) return { draft, history };
+  if (!next) return { draft, details, history };
   return {
-    draft: next,
-    history: { past: [...history.past, draft], future: history.future.slice(0, -1) },
+    ...next,
+    history: { past: [...history.past, { draft, details }], future: history.future.slice(0, -1) },
   };
 }

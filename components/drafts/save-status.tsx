@@ -39,20 +39,34 @@ interface SaveProblemsProps<T> {
   name: string;
   /** What the form's button does, such as "published". */
   sent?: string;
-  parts(draft: T): DraftParts;
+  parts(draft: T, submitted: boolean): DraftParts;
+  /** Why nothing more can be sent, if so. There is then nothing to choose between. */
+  closed?: string | null;
 }
 
 /** Says why a draft cannot be saved, and offers what the person can do about it. */
 export function SaveProblems<T>(props: SaveProblemsProps<T>): ReactNode {
-  const { sync, draft, name, sent = 'submitted', parts } = props;
+  const { sync, draft, name, sent = 'submitted', parts, closed } = props;
   const { status, error, other, savedAfterAll } = useStore(sync.state);
+  const differences = other && (
+    <DraftDifferences mine={parts(draft, false)} other={parts(other.draft, other.submitted)} />
+  );
+  if (closed && (other || !error)) {
+    return (
+      <Notice tone="warn" className="flex flex-col gap-2">
+        {other?.submitted && `You ${sent} ${name} in another tab. `}
+        {closed}
+        {differences}
+      </Notice>
+    );
+  }
   if (other) {
     return (
       <Notice tone="warn" className="flex flex-col gap-2">
         {other.submitted
           ? `You ${sent} ${name} in another tab, and the form here is different:`
           : `Another tab has a different draft of ${name}:`}
-        <DraftDifferences mine={parts(draft)} other={parts(other.draft)} />
+        {differences}
         <div className="flex flex-wrap gap-2">
           <Button size="sm" onClick={() => sync.choose('mine')}>
             Keep the form as it is

@@ -54,6 +54,7 @@ function GuidelineForm({
   const [published, setPublished] = useState(false);
   const { text, taxonomy, note, baseVersion } = draft;
   const base = useBase(project, baseVersion, newest);
+  const behind = newest.baseVersion > baseVersion;
   const here = `/p/${project}/guideline`;
 
   async function publish(): Promise<void> {
@@ -101,11 +102,11 @@ function GuidelineForm({
           {view === 'Changes' && <Changes from={base ?? newest} to={{ text, taxonomy }} />}
         </Card>
         <ClassesEditor taxonomy={taxonomy} onChange={(next) => edit({ taxonomy: next })} />
-        {newest.baseVersion > baseVersion && (
+        {behind && (
           <Card
             className="border-warn"
             title={`Version ${newest.baseVersion} was published while you were editing`}
-            description="Your edit is still here. Carry over what you want to keep of these changes."
+            description="Your edit is still here. Before you publish, carry over what you want to keep of these changes."
             actions={
               <Button onClick={() => edit({ baseVersion: newest.baseVersion })}>
                 I have carried them over
@@ -134,8 +135,8 @@ function GuidelineForm({
           </Field>
           <DiscardButton draft={draft} start={newest} sync={sync} />
           <ButtonLink href={here}>Close</ButtonLink>
-          <Button type="submit" variant="primary">
-            Publish version {baseVersion + 1}
+          <Button type="submit" variant="primary" disabled={behind}>
+            Publish version {Math.max(baseVersion, newest.baseVersion) + 1}
           </Button>
         </div>
         <div className="-mt-4 flex h-5 justify-end text-xs">

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { DraftBadge } from '@/components/drafts/draft-badge';
 import { Markdown } from '@/components/trace/markdown';
 import { UnlessArchived } from '@/components/ui/archived';
 import { ButtonLink, Link } from '@/components/ui/button';
@@ -151,6 +152,7 @@ export function GuidelinePage({ project, view, mayEdit }: GuidelinePageProps): R
       actions={
         newest ? (
           <UnlessArchived>
+            {mayEdit && <DraftBadge project={project} subject="guideline" />}
             {mayEdit && <ButtonLink href={`${here}/edit`}>Edit</ButtonLink>}
             {!view.confirmed && <ConfirmReading project={project} version={version} />}
           </UnlessArchived>

@@ -83,7 +83,7 @@ export function PolicyForm({ project, policy, heldBack }: PolicyFormProps): Reac
       {saved && (
         <div role="status" ref={bringIntoView}>
           <Card title="Saved. This is what changed">
-            <EffectList effect={saved} />
+            <EffectList effect={saved} saved />
           </Card>
         </div>
       )}

@@ -13,8 +13,14 @@ import { POLICY_SECTIONS, type PolicyField } from './policy-fields';
 const SHOWING_COSTS =
   'No lead or adjudicator can review these runs afterwards, even if the reviewer count goes up again.';
 
-export function EffectList({ effect }: { effect: PolicyEffect }): ReactNode {
-  const lines = describeEffect(effect);
+export function EffectList({
+  effect,
+  saved,
+}: {
+  effect: PolicyEffect;
+  saved?: boolean;
+}): ReactNode {
+  const lines = describeEffect(effect, saved);
   if (lines.length === 0) return <p>No run that you can see changes its state.</p>;
   return (
     <ul className="flex list-disc flex-col gap-1 pl-5">

@@ -4,6 +4,7 @@ import { useState, type ReactNode } from 'react';
 import { useUnblind } from '@/components/api/actions';
 import { api } from '@/components/api/client';
 import { useAction } from '@/components/api/use-action';
+import { UnlessArchived } from '@/components/ui/archived';
 import { Button, ButtonLink } from '@/components/ui/button';
 import { Field, Form, Select, type FormFields } from '@/components/ui/form';
 import { projectHref } from '@/components/ui/links';
@@ -72,7 +73,11 @@ export function CompareReleases({
       <EmptyState
         title="Two releases are needed"
         description="Once there are two, this lists the runs that were added or removed and the labels that changed."
-        actions={<ButtonLink href={projectHref(project, 'releases')}>Cut a release</ButtonLink>}
+        actions={
+          <UnlessArchived>
+            <ButtonLink href={projectHref(project, 'releases')}>Cut a release</ButtonLink>
+          </UnlessArchived>
+        }
       />
     );
   }

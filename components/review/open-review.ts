@@ -55,6 +55,8 @@ export interface OpenReview {
   sync: DraftSync<Draft>;
   reviewStatus: StoreApi<ReviewStatus>;
   clock: ActiveClock;
+  /** Asks whether the run has closed, without saving the draft. */
+  checkStatus(): void;
 }
 
 export function openReview(project: string, assignment: Assignment): OpenReview {
@@ -78,7 +80,15 @@ export function openReview(project: string, assignment: Assignment): OpenReview 
     save,
     renew: (sender) => save({ sender }),
   });
-  return { assignment, target, editor, sync, reviewStatus, clock };
+  // If this fails the form stays open, and the server still refuses a revision of a closed run.
+  const checkStatus = (): void =>
+    void save({ sender: { user: assignment.draftState.user, tab: 'status' } }).catch(
+      () => undefined,
+    );
+  sync.state.subscribe(({ other }, old) => {
+    if (other && other !== old.other) checkStatus();
+  });
+  return { assignment, target, editor, sync, reviewStatus, clock, checkStatus };
 }
 
 /** Starts saving and timing. The lease is renewed only while the annotator is at work. */

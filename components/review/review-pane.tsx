@@ -5,7 +5,7 @@ import { AnswerCard } from '@/components/answer/answer-summary';
 import { closeEditor, useEditor } from '@/components/answer/editor';
 import { Pane } from '@/components/answer/form-parts';
 import { useAction } from '@/components/api/use-action';
-import { answerParts } from '@/components/drafts/answer-draft';
+import { useAnswerParts } from '@/components/drafts/answer-draft';
 import { SaveProblems, SaveStatus, SubmitError } from '@/components/drafts/save-status';
 import { useCommandGroup } from '@/components/trace/commands';
 import { useReader } from '@/components/trace/store/state';
@@ -24,15 +24,23 @@ const LEASE_LOST =
 const NOT_YET =
   'These changes do not count yet. Your submitted review stands until you submit the revision, which you can do until the run closes.';
 const CLOSED =
-  'This run has closed, so your submitted review is final. These changes do not count, but you can still read them from My reviews.';
+  'This run has closed, so your submitted review is final. Changes here do not count, but you can still read them from My reviews.';
+
+/** Whether the review is final, so that nothing more can be submitted. */
+function useClosed({ assignment, reviewStatus }: OpenReview): boolean {
+  // A training run is final at once, and sending it again is how its feedback is fetched.
+  return useStore(
+    reviewStatus,
+    ({ review }) => review === 'final' && assignment.mode !== 'training',
+  );
+}
 
 /** Says why a draft is not saved, or why it would not count as a review. */
-export function DraftNotices({
-  review: { sync, reviewStatus },
-}: {
-  review: OpenReview;
-}): ReactNode {
-  const { draft, form } = useEditor();
+export function DraftNotices({ review: opened }: { review: OpenReview }): ReactNode {
+  const { sync, reviewStatus } = opened;
+  const { draft } = useEditor();
+  const parts = useAnswerParts('review');
+  const closed = useClosed(opened);
   const { leaseLost, review } = useStore(reviewStatus);
   const changed = useStore(sync.state, ({ status, other }) => status !== 'idle' && !other);
   return (
@@ -41,10 +49,11 @@ export function DraftNotices({
         sync={sync}
         draft={draft}
         name="this review"
-        parts={(answer) => answerParts(answer, form.taxonomy)}
+        parts={parts}
+        closed={closed ? CLOSED : null}
       />
       <Notice tone="warn">
-        {leaseLost ? LEASE_LOST : changed && review && (review === 'final' ? CLOSED : NOT_YET)}
+        {!closed && (leaseLost ? LEASE_LOST : changed && review === 'revisable' && NOT_YET)}
       </Notice>
     </>
   );
@@ -100,6 +109,7 @@ interface Props {
   onComplete(): void;
   onSubmit(answer: Answer): Promise<void>;
   onSkip(): Promise<void>;
+  onNext(): Promise<void>;
 }
 
 export function ReviewPane({
@@ -109,10 +119,12 @@ export function ReviewPane({
   onComplete,
   onSubmit,
   onSkip,
+  onNext,
 }: Props): ReactNode {
   const { assignment, editor, sync, target } = review;
   const { mode, suggestion } = assignment;
   const { draft, form, edit } = useEditor();
+  const closed = useClosed(review);
   const revealStep = useReader((state) => state.revealStep);
   const action = useAction({ refresh: false });
   const [tried, setTried] = useState(false);
@@ -129,7 +141,9 @@ export function ReviewPane({
   const earlier = earlierUnrecovered(answer);
   // The cast is safe because this runs only once `answerProblems` finds nothing.
   const send = (): void =>
-    void action.run(() => closeEditor(editor, () => onSubmit(answer as Answer)));
+    void action
+      .run(() => closeEditor(editor, () => onSubmit(answer as Answer)))
+      .then((sent) => sent || review.checkStatus());
   const submit = (): void => {
     setTried(true);
     if (problems.length) return;
@@ -137,10 +151,28 @@ export function ReviewPane({
     else send();
   };
   const skip = (): void => void action.run(() => closeEditor(editor, onSkip));
+  const moveOn = (): void =>
+    void action.run(async () => {
+      // Saved, the form can be read later as an unsubmitted revision.
+      sync.choose('mine');
+      await sync.flush();
+      await onNext();
+    });
   const guideline = `/p/${target.project}/guideline`;
   useCommandGroup('Review', [
-    { id: 'submit', label: 'Submit the review', keys: ['Mod+Enter'], run: submit },
-    { id: 'skip', label: 'Skip this run', keys: ['S'], run: skip, disabled: mode === 'revise' },
+    {
+      id: 'submit',
+      label: 'Submit the review',
+      keys: ['Mod+Enter'],
+      run: closed ? moveOn : submit,
+    },
+    {
+      id: 'skip',
+      label: 'Skip this run',
+      keys: ['S'],
+      run: skip,
+      disabled: mode === 'revise' || closed,
+    },
     {
       id: 'guideline',
       label: 'Open the guideline',
@@ -154,7 +186,9 @@ export function ReviewPane({
       title={TITLES[mode]}
       status={
         <>
-          <SaveStatus sync={sync} idle={afterSubmit ? 'Last review submitted' : undefined} />
+          {!closed && (
+            <SaveStatus sync={sync} idle={afterSubmit ? 'Last review submitted' : undefined} />
+          )}
           <a href={guideline} target="_blank" className="link">
             Guideline
           </a>
@@ -163,17 +197,30 @@ export function ReviewPane({
       footer={
         <>
           <DraftNotices review={review} />
-          <SubmitError sync={sync} error={action.error ?? (tried && problems.join(' '))} />
-          <div className="flex gap-2">
-            {mode !== 'revise' && (
-              <Button disabled={action.busy} onClick={skip}>
-                Skip
-              </Button>
-            )}
-            <Button variant="primary" className="flex-1" disabled={action.busy} onClick={submit}>
-              {mode === 'revise' ? 'Submit revision' : 'Submit'} <Kbd>Ctrl ↵</Kbd>
+          {closed ? (
+            <Button variant="primary" disabled={action.busy} onClick={moveOn}>
+              Next run <Kbd>Ctrl ↵</Kbd>
             </Button>
-          </div>
+          ) : (
+            <>
+              <SubmitError sync={sync} error={action.error ?? (tried && problems.join(' '))} />
+              <div className="flex gap-2">
+                {mode !== 'revise' && (
+                  <Button disabled={action.busy} onClick={skip}>
+                    Skip
+                  </Button>
+                )}
+                <Button
+                  variant="primary"
+                  className="flex-1"
+                  disabled={action.busy}
+                  onClick={submit}
+                >
+                  {mode === 'revise' ? 'Submit revision' : 'Submit'} <Kbd>Ctrl ↵</Kbd>
+                </Button>
+              </div>
+            </>
+          )}
         </>
       }
     >

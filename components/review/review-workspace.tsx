@@ -161,6 +161,7 @@ export function ReviewWorkspace({ project, first }: { project: string; first: Cl
       onComplete={fetchAhead}
       onSubmit={submit}
       onSkip={skip}
+      onNext={next}
     />
   );
   if (feedback) side = <FeedbackPane feedback={feedback} onNext={next} />;

@@ -1,6 +1,7 @@
 import { usePathname, useSearchParams } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { create } from 'zustand';
+import { createJSONStorage, persist } from 'zustand/middleware';
 
 export interface Selection {
   /** The ticked rows, on every page of the list. */
@@ -17,8 +18,13 @@ export interface Selection {
   toggleAll(): void;
 }
 
-/** Kept outside the page, so that the selection survives opening a run and coming back. */
-const useTicks = create(() => ({ list: '', ids: [] as string[], everything: false }));
+/** Kept for as long as the tab, so that ticks outlast a reload or a look at one of the runs. */
+const useTicks = create(
+  persist(() => ({ list: '', ids: [] as string[], everything: false }), {
+    name: 'faultline:v1:ticks',
+    storage: createJSONStorage(() => sessionStorage),
+  }),
+);
 
 /** Identifies a list by its address and filters, without its paging and order. */
 function useListName(): string {
@@ -35,7 +41,8 @@ export function useSelection(rows: { id: string }[]): Selection {
   const listed = rows.map(({ id }) => id);
   const everything = ticks.list === list && ticks.everything;
   const ids = everything ? listed : ticks.list === list ? ticks.ids : [];
-  const set = (next: string[]): void => useTicks.setState({ list, ids: next, everything: false });
+  const set = (next: string[]): void =>
+    void useTicks.setState({ list, ids: next, everything: false });
   const elsewhere = ids.filter((id) => !listed.includes(id));
   const all = listed.length > 0 && ids.length - elsewhere.length === listed.length;
   return {

@@ -23,7 +23,10 @@ it.each<[z.ZodType, unknown, string]>([
 it('counts the entries of a list from 1', () => {
   const schema = z.object({ redact: z.object({ texts: z.array(z.string().min(3)) }) });
   expect(said(schema, { redact: { texts: ['long', 'x'] } })).toBe(
-    'The 2nd entry in the texts of the masks must have at least 3 characters.',
+    'The 2nd text to mask must have at least 3 characters.',
+  );
+  expect(said(z.object({ tags: z.array(z.string()) }), { tags: ['a', 1] })).toBe(
+    'The 2nd entry in the tags must be text.',
   );
 });
 

@@ -45,8 +45,14 @@ function fieldName(key: string): string {
   );
 }
 
-/** `redact.texts.0` is "the 1st entry in the texts of the masks". */
+/** `answer.findings.0` is "the 1st entry in the findings of the answer". */
 function placeInWords(path: PropertyKey[]): string {
+  const [first, second, index] = path;
+  if (first === 'redact' && second === 'texts') {
+    return typeof index === 'number'
+      ? `the ${ordinal(index + 1)} text to mask`
+      : 'the texts to mask';
+  }
   const parts = path.map((key) =>
     typeof key === 'number'
       ? `the ${ordinal(key + 1)} entry in`

@@ -1,4 +1,5 @@
 import type { Draft } from './answer';
+import type { Finding } from './finding';
 import type { FailureClass, Taxonomy } from './taxonomy';
 import { DEFAULT_TAXONOMY, TAXONOMY_PRESETS } from './taxonomy-presets';
 
@@ -41,6 +42,21 @@ export function className(answer: Classed, own: Taxonomy[] = []): string | undef
   const [mapped, name] = [defaultClass(answer, own), ownClassName(answer, own)];
   const counted = mapped ? countedClassName(mapped, own) : name;
   return counted === name ? name : `${counted} (${name})`;
+}
+
+/**
+ * A finding's category by name. A ruling can adopt findings from reviews that were made under other
+ * taxonomies than its own, so those are searched too.
+ */
+export function categoryName(
+  { category, sourceCategory }: Pick<Finding, 'category' | 'sourceCategory'>,
+  answer: Classed,
+  own: Taxonomy[] = [],
+): string | undefined {
+  const known = [answer.taxonomy, ...[...own, ...TAXONOMY_PRESETS].map(({ id }) => id)]
+    .map((taxonomy) => ({ failureClass: category, taxonomy }))
+    .find((candidate) => findClass(candidate, own));
+  return known ? className(known, own) : category && (sourceCategory ?? category);
 }
 
 /**

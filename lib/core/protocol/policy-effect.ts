@@ -60,8 +60,8 @@ export function tallyChanges(changes: RunChange[]): Omit<PolicyEffect, 'kept' | 
   };
 }
 
-/** One line for each thing that happens, worded to serve both before and after saving. */
-export function describeEffect(effect: PolicyEffect): string[] {
+/** One line for each thing that happens, or that has happened once the change is `saved`. */
+export function describeEffect(effect: PolicyEffect, saved = false): string[] {
   const lost =
     effect.finalLabelsLost > 0
       ? ` ${plural(effect.finalLabelsLost, 'final label')} must wait for those reviews.`
@@ -79,8 +79,10 @@ export function describeEffect(effect: PolicyEffect): string[] {
     [effect.newlyAgreed, 'From disputed to agreed'],
     [
       effect.hiddenRuns,
-      'Open to you for review, with the new reviewer count',
-      ' Those that already have that many reviews close.',
+      saved ? 'Open to you for review before the change' : 'Open to you for review now',
+      saved
+        ? ' Any or all of them may have closed, if they had the new number of reviews already.'
+        : ' Any or all of them may close, if they have the new number of reviews already.',
     ],
     [
       effect.kept,

@@ -38,9 +38,11 @@ export default async function EvaluationsPage(props: ProjectProps): Promise<Reac
           title="Nothing to score yet"
           description="Methods are scored on a release, so that every figure can be made again."
           actions={
-            <ButtonLink variant="primary" href={projectHref(project, 'releases')}>
-              Cut a release
-            </ButtonLink>
+            <UnlessArchived>
+              <ButtonLink variant="primary" href={projectHref(project, 'releases')}>
+                Cut a release
+              </ButtonLink>
+            </UnlessArchived>
           }
         />
       )}
