@@ -56,7 +56,6 @@ async function review(page: Page): Promise<void> {
   await press(page, 'd', '3', '+', 'w');
   await page.keyboard.type('Said that the brown pair is not waterproof, and offered the grey one.');
   await press(page, 'Escape');
-  await goToStep(page, 1);
   await goToStep(page, 12);
   await page.getByText('Draft saved').waitFor();
   await save(page, 'review');
