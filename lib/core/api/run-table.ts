@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { behindSchema } from '../dashboard/behind';
+import { figureFilterSchema } from '../dashboard/behind';
 import { verdictSchema } from '../labels/answer';
 import { RUN_STATES } from '../protocol/run-state';
 import { SKIP_WORDS, type Skip } from '../run-table/bulk-actions';
@@ -30,7 +30,7 @@ export const runFilterSchema = z.strictObject({
   batch: value,
   /** Words or quoted phrases in the task or the steps; or a run's id, source id or task id. */
   q: z.string().max(200).optional(),
-  ...behindSchema.shape,
+  ...figureFilterSchema.shape,
 });
 export type RunFilter = z.infer<typeof runFilterSchema>;
 

@@ -1,5 +1,5 @@
 import type { Recipe } from '../api/batches';
-import { describeBehind } from '../dashboard/behind';
+import { describeFigureFilter } from '../dashboard/behind';
 import { formatCount, formatPercent, plural } from '../format';
 import { FIELD_NAMES, RUN_FIELDS, valueName, type RunField } from '../run-table/fields';
 
@@ -12,7 +12,7 @@ function population({ filter, selected, includeSucceeded, population: count }: R
       const value = filter[field];
       return value !== undefined && `${lower(field)}: ${valueName(field, value)}`;
     }),
-    ...describeBehind(filter).map(({ text }) => text),
+    ...describeFigureFilter(filter).map(({ text }) => text),
     filter.q && `search: ${filter.q}`,
     includeSucceeded ? 'successful runs included' : 'successful runs left out',
   ];

@@ -24,8 +24,8 @@ const keysOf = <Key extends string>(names: Record<Key, string>) =>
   z.enum(Object.keys(names) as Key[]);
 const day = z.iso.date().refine((text) => !text.startsWith('0000'), 'There is no year 0');
 
-/** The filters of the table of runs that open the runs behind the dashboard's figures. */
-export const behindSchema = z
+/** Filters that narrow the table of runs to those that a figure on the dashboard counted. */
+export const figureFilterSchema = z
   .object({
     label: keysOf(LABEL_NAMES),
     /** The tenth of the run, from 0, that holds the decisive step. */
@@ -40,12 +40,14 @@ export const behindSchema = z
     review: keysOf(REVIEW_NAMES),
   })
   .partial();
-export type Behind = z.infer<typeof behindSchema>;
+export type FigureFilter = z.infer<typeof figureFilterSchema>;
 
 /** Each filter that is set, in words. A datasheet can quote these, so they name nobody. */
-export function describeBehind(filter: Behind): { key: keyof Behind; text: string }[] {
+export function describeFigureFilter(
+  filter: FigureFilter,
+): { key: keyof FigureFilter; text: string }[] {
   const { label, position, unstated, reason, ruledOn, reviewedOn, reviewer, review } = filter;
-  const texts: Record<keyof Behind, string | undefined> = {
+  const texts: Record<keyof FigureFilter, string | undefined> = {
     label: label && `final label: ${LABEL_NAMES[label]}`,
     position: position && `decisive step at ${positionName(Number(position))}% of the run`,
     unstated: unstated && `${unstated} not stated`,
@@ -55,7 +57,7 @@ export function describeBehind(filter: Behind): { key: keyof Behind; text: strin
     reviewer: reviewer === undefined ? undefined : 'reviewed by one annotator',
     review: review && `review: ${REVIEW_NAMES[review]}`,
   };
-  return behindSchema.keyof().options.flatMap((key) => {
+  return figureFilterSchema.keyof().options.flatMap((key) => {
     const text = texts[key];
     return text ? [{ key, text }] : [];
   });

@@ -1,68 +1,45 @@
 import type { Coverage } from '@/lib/core/agreement/report';
-import { RUN_STATES, type RunState } from '@/lib/core/protocol/run-state';
+import type { RunState } from '@/lib/core/protocol/run-state';
 import {
-  COMPARED_REVIEW,
+  comparedReviews,
   comparedSql,
   countBlindRuns,
   HELD_BACK,
-  visibleSql,
+  visibleRuns,
   type Viewer,
 } from '../labels/visibility';
 
-/** The runs in each state, of those whose state the viewer may know. */
-export async function countStates(viewer: Viewer): Promise<Record<RunState, number>> {
-  const rows = await viewer.db.$queryRaw<{ state: RunState; count: number }[]>`
-    SELECT r.state::text, count(*)::int FROM "Run" r WHERE ${visibleSql(viewer)} GROUP BY r.state`;
-  const counts = RUN_STATES.map((state) => [
-    state,
-    rows.find((row) => row.state === state)?.count ?? 0,
-  ]);
-  return Object.fromEntries(counts) as Record<RunState, number>;
-}
-
-type Pairing = Pick<Coverage, 'reopenedWithPairs' | 'withoutPair'>;
-
-/** Which of the visible runs give the figures no pair, and why. */
-async function countPairing(viewer: Viewer): Promise<Pairing> {
-  const rows = await viewer.db.$queryRaw<{ state: RunState; paired: boolean; count: number }[]>`
-    SELECT r.state::text, count(*)::int,
-      CASE WHEN r."closedAt" IS NOT NULL AND r."reviewsIn" > 1 THEN TRUE
-        WHEN ${comparedSql(viewer)} THEN (SELECT count(*) > 1 FROM "Review" v
-          WHERE v."runId" = r.id AND v.origin <> 'model' AND ${COMPARED_REVIEW})
-        ELSE FALSE END AS paired
-    FROM "Run" r WHERE ${visibleSql(viewer)} GROUP BY 1, 3`;
-  const runs = (paired: boolean, ...states: RunState[]): number =>
-    rows
-      .filter((row) => row.paired === paired && states.includes(row.state))
-      .reduce((sum, { count }) => sum + count, 0);
-  return {
-    reopenedWithPairs: runs(true, 'open'),
-    withoutPair: {
-      awaitingReview: runs(false, 'open'),
-      oneReview: runs(false, 'single', 'agreed', 'disputed', 'ruled'),
-      unqueued: runs(false, 'unqueued'),
-      excluded: runs(false, 'excluded'),
-    },
-  };
-}
-
+/** What the agreement figures cover, and which runs they leave out and why. */
 export async function loadCoverage(viewer: Viewer): Promise<Coverage> {
-  const [states, pairing, hiddenRuns, heldBack] = await Promise.all([
-    countStates(viewer),
-    countPairing(viewer),
+  const [rows, hiddenRuns, heldBack] = await Promise.all([
+    viewer.db.$queryRaw<{ state: RunState; paired: boolean; count: number }[]>`
+      SELECT r.state::text, count(*)::int,
+        CASE WHEN r."closedAt" IS NOT NULL AND r."reviewsIn" > 1 THEN TRUE
+          WHEN ${comparedSql(viewer)} THEN (SELECT count(*) > 1 FROM ${comparedReviews(viewer)} v
+            WHERE v."runId" = r.id AND v.origin <> 'model')
+          ELSE FALSE END AS paired
+      FROM ${visibleRuns(viewer)} r GROUP BY 1, 3`,
     countBlindRuns(viewer),
     countBlindRuns(viewer, HELD_BACK),
   ]);
-  const { agreed, ruled, single, unqueued, disputed, open } = states;
+  const count = (from: typeof rows, ...states: RunState[]): number =>
+    from.reduce((sum, row) => sum + (states.includes(row.state) ? row.count : 0), 0);
+  const unpaired = rows.filter((row) => !row.paired);
   return {
-    agreed,
-    ruled,
-    single,
-    unqueued,
-    awaitingAdjudication: disputed,
-    awaitingReview: open,
+    agreed: count(rows, 'agreed'),
+    ruled: count(rows, 'ruled'),
+    single: count(rows, 'single'),
+    unqueued: count(rows, 'unqueued'),
+    awaitingAdjudication: count(rows, 'disputed'),
+    awaitingReview: count(rows, 'open'),
     hiddenRuns,
     heldBack,
-    ...pairing,
+    reopenedWithPairs: count(rows, 'open') - count(unpaired, 'open'),
+    withoutPair: {
+      awaitingReview: count(unpaired, 'open'),
+      oneReview: count(unpaired, 'single', 'agreed', 'disputed', 'ruled'),
+      unqueued: count(unpaired, 'unqueued'),
+      excluded: count(unpaired, 'excluded'),
+    },
   };
 }

@@ -5,13 +5,23 @@ import { forecast } from '@/lib/core/dashboard/forecast';
 import { findObstacles } from '@/lib/core/dashboard/obstacles';
 import { medianSeconds } from '@/lib/core/dashboard/times';
 import { can } from '@/lib/core/protocol/permissions';
+import { RUN_STATES, type RunState } from '@/lib/core/protocol/run-state';
 import { projectTaxonomies } from '../labels/current-guideline';
-import { countBlindRuns, HELD_BACK } from '../labels/visibility';
+import { countBlindRuns, HELD_BACK, visibleRuns, type Viewer } from '../labels/visibility';
 import { operation } from '../platform/operation';
-import { countStates } from './count-states';
 import { loadActivity, loadAnnotators, loadArms, loadTimes } from './load-activity';
 import { loadCorpus } from './load-corpus';
 import { loadDisputeReasons, loadStaffing, loadWorkload } from './staffing';
+
+async function countStates(viewer: Viewer): Promise<Record<RunState, number>> {
+  const rows = await viewer.db.$queryRaw<{ state: RunState; count: number }[]>`
+    SELECT r.state::text, count(*)::int FROM ${visibleRuns(viewer)} r GROUP BY r.state`;
+  const count = (state: RunState): number => rows.find((row) => row.state === state)?.count ?? 0;
+  return Object.fromEntries(RUN_STATES.map((state) => [state, count(state)])) as Record<
+    RunState,
+    number
+  >;
+}
 
 export const getDashboard = operation(contracts.getDashboard, async (ctx, filter) => {
   const now = Date.now();

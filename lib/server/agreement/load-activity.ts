@@ -2,28 +2,32 @@ import type { Dashboard } from '@/lib/core/api/dashboard';
 import type { ArmCell } from '@/lib/core/dashboard/arms';
 import { isoDay, PACE_DAYS, type Work } from '@/lib/core/dashboard/forecast';
 import { medianSeconds, type Timed } from '@/lib/core/dashboard/times';
-import { closedSql, visibleSql, type Viewer } from '../labels/visibility';
+import { reviewsOf, rulingsOf, UNFILTERED, visibleRuns, type Viewer } from '../labels/visibility';
 import { Prisma } from '../platform/db';
 
 const DAY = 86_400_000;
 const SHOWN_DAYS = 30;
 
-/** The work of one date that lies `age` whole spans of 24 hours back. */
+/** How much was done on a date, and how many whole days ago. */
 type Day = { day: string; age: number; count: number; first: Date };
 type Pace = Pick<Work, 'daily' | 'startedAt'>;
 
 export const RECENT = Prisma.sql`now() - make_interval(days => ${PACE_DAYS})`;
-/** A review with no recorded time came through the API, and is not one of zero seconds. */
+/** The time spent on the review `v`. One that came through the API has none, which is not 0. */
 export const SECONDS = Prisma.sql`round(nullif(v."activeMs", 0) / 1000::float8)::int`;
 
-/** On "Review" v. Imports and calibration are not progress. */
-export const MEMBER_REVIEW = Prisma.sql`(v."userId" IS NOT NULL AND v.kind IN ('standard', 'extra'))`;
-/** On "Ruling" g. */
-export const MEMBER_RULING = Prisma.sql`(g."userId" IS NOT NULL AND g.status = 'standing')`;
+/** Imported labels and calibration reviews are not the team's progress. */
+const BY_MEMBER = Prisma.sql`(v."userId" IS NOT NULL AND v.kind IN ('standard', 'extra'))`;
 
-function reviewsSql(runs: Prisma.Sql): Prisma.Sql {
-  return Prisma.sql`"Review" v JOIN "Run" r ON r.id = v."runId" AND ${runs} AND ${MEMBER_REVIEW}`;
-}
+/** To select from: members' reviews `v`, without their answers, and their runs `r`. */
+export const memberReviews = (viewer: Viewer): Prisma.Sql =>
+  Prisma.sql`${UNFILTERED.whoReviewed} v
+    JOIN ${visibleRuns(viewer)} r ON r.id = v."runId" AND ${BY_MEMBER}`;
+
+/** To select from: members' standing rulings `g`. */
+export const memberRulings = (viewer: Viewer): Prisma.Sql =>
+  Prisma.sql`(SELECT * FROM ${rulingsOf(viewer)} g
+    WHERE g."userId" IS NOT NULL AND g.status = 'standing') g`;
 
 function byDay({ db }: Viewer, time: Prisma.Sql, from: Prisma.Sql): Promise<Day[]> {
   return db.$queryRaw`
@@ -49,13 +53,8 @@ export async function loadActivity(
   now: number,
 ): Promise<{ throughput: Dashboard['throughput']; reviews: Pace; rulings: Pace }> {
   const [reviews, rulings] = await Promise.all([
-    byDay(viewer, Prisma.sql`v."submittedAt"`, reviewsSql(visibleSql(viewer))),
-    byDay(
-      viewer,
-      Prisma.sql`g."createdAt"`,
-      Prisma.sql`"Ruling" g JOIN "Run" r ON r.id = g."runId"
-        AND ${visibleSql(viewer)} AND ${MEMBER_RULING}`,
-    ),
+    byDay(viewer, Prisma.sql`v."submittedAt"`, memberReviews(viewer)),
+    byDay(viewer, Prisma.sql`g."createdAt"`, memberRulings(viewer)),
   ]);
   const throughput = Array.from({ length: SHOWN_DAYS }, (_, at) => {
     const day = isoDay(now - (SHOWN_DAYS - 1 - at) * DAY);
@@ -67,7 +66,7 @@ export async function loadActivity(
 
 export function loadTimes(viewer: Viewer): Promise<Timed[]> {
   return viewer.db.$queryRaw`
-    SELECT ${SECONDS} AS seconds, count(*)::int FROM ${reviewsSql(visibleSql(viewer))} GROUP BY 1`;
+    SELECT ${SECONDS} AS seconds, count(*)::int FROM ${memberReviews(viewer)} GROUP BY 1`;
 }
 
 export async function loadAnnotators(viewer: Viewer): Promise<Dashboard['annotators']> {
@@ -77,7 +76,7 @@ export async function loadAnnotators(viewer: Viewer): Promise<Dashboard['annotat
     SELECT u.id, u.name, work.reviews, work.recent, work.times FROM (
       SELECT v."userId", count(*)::int AS reviews, json_agg(${SECONDS})::text AS times,
         count(*) FILTER (WHERE v."submittedAt" > ${RECENT})::int AS recent
-      FROM ${reviewsSql(visibleSql(viewer))} GROUP BY v."userId") work
+      FROM ${memberReviews(viewer)} GROUP BY v."userId") work
     JOIN "User" u ON u.id = work."userId" ORDER BY u.name, u.id`;
   return rows.map(({ times, ...row }) => {
     const cells = (JSON.parse(times) as Timed['seconds'][]).map((seconds) => ({
@@ -89,16 +88,16 @@ export async function loadAnnotators(viewer: Viewer): Promise<Dashboard['annotat
 }
 
 /**
- * On "Review" v: it is from the period in which suggestions were shown, since people get faster
- * with practice. Null when none was.
+ * The review `v` is from the period in which suggestions were shown. Assisted and blind reviews are
+ * compared only within it, since people get faster with practice. Null if there was no such period.
  */
 export async function inArmsSql(viewer: Viewer): Promise<Prisma.Sql | null> {
   const { db, project } = viewer;
   const [period] = await db.$queryRaw<{ first: Date | null; last: Date | null }[]>`
     SELECT min(least(a."createdAt", v."submittedAt")) AS first, max(v."submittedAt") AS last
-    FROM ${reviewsSql(closedSql(viewer))}
+    FROM ${reviewsOf(viewer)} v
     LEFT JOIN "Assignment" a ON a."runId" = v."runId" AND a."userId" = v."userId"
-    WHERE v.assisted AND v.kind = 'standard'`;
+    WHERE ${BY_MEMBER} AND v.assisted AND v.kind = 'standard'`;
   if (!period?.first) return null;
   const until = project.policy.assistShare > 0 ? null : period.last;
   return Prisma.sql`(v.kind = 'standard'
@@ -115,10 +114,10 @@ export async function loadArms(viewer: Viewer): Promise<ArmCell[]> {
       WHERE "projectId" = ${project.id} AND suggestion->'steps'->>0 IS NOT NULL)
     SELECT v.assisted, ${SECONDS} AS seconds, count(*)::int,
       CASE WHEN suggested.step IS NOT NULL THEN v.steps = ARRAY[suggested.step] END AS matches
-    FROM ${reviewsSql(closedSql(viewer))}
+    FROM ${reviewsOf(viewer)} v
     LEFT JOIN shown own ON own."runId" = v."runId" AND own."userId" = v."userId"
     LEFT JOIN (SELECT "runId", min(step) AS step FROM shown GROUP BY 1) other ON other."runId" = v."runId"
     CROSS JOIN LATERAL (SELECT CASE WHEN v.assisted THEN own.step ELSE other.step END AS step) suggested
-    WHERE ${inArms}
+    WHERE ${BY_MEMBER} AND ${inArms}
     GROUP BY v.assisted, seconds, matches`;
 }

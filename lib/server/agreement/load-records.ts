@@ -11,7 +11,7 @@ import { Refusal } from '@/lib/core/errors';
 import { can } from '@/lib/core/protocol/permissions';
 import { nameInKey, reviewerKey } from '@/lib/core/protocol/reviewer-key';
 import { projectTaxonomies } from '../labels/current-guideline';
-import { COMPARED_REVIEW, comparedSql, type Viewer } from '../labels/visibility';
+import { comparedReviews, comparedRuns, UNFILTERED, type Viewer } from '../labels/visibility';
 import { Prisma } from '../platform/db';
 import { loadCoverage } from './count-states';
 
@@ -32,7 +32,7 @@ type ReviewGroup = Pick<
   optional: (Optional | null)[];
 };
 
-type RunRow = [
+type PackedRun = [
   key: number,
   stepCount: number,
   batch: string | null,
@@ -61,8 +61,7 @@ function reviewGroups(viewer: Viewer): Promise<ReviewGroup[]> {
           THEN json_build_object('processQuality', v.answer->'processQuality',
             'outcomeQuality', v.answer->'outcomeQuality', 'criticalNodes', v.answer->'criticalNodes')
           END AS optional
-      FROM "Review" v JOIN "Run" r ON r.id = v."runId"
-      WHERE ${comparedSql(viewer)} AND ${COMPARED_REVIEW})
+      FROM ${comparedReviews(viewer)} v)
     SELECT json_agg(grouped)::text AS rows FROM (
       SELECT reviewer, origin, kind, assisted, "guidelineVersion", verdict, "failureClass", taxonomy,
         array_agg("runId") AS runs, array_agg(seconds) AS seconds, json_agg(steps) AS steps,
@@ -71,13 +70,13 @@ function reviewGroups(viewer: Viewer): Promise<ReviewGroup[]> {
   );
 }
 
-function runRows(viewer: Viewer): Promise<RunRow[]> {
+function runRows(viewer: Viewer): Promise<PackedRun[]> {
   return asJson(
     viewer,
     Prisma.sql`SELECT json_agg(json_build_array(
         r.id, r."stepCount", b.name, r.purpose::text, r.state = 'ruled', r."finalVerdict", r."finalStep",
         CASE WHEN r."finalVerdict" = 'compound' THEN r."finalLabel"->'steps' END))::text AS rows
-      FROM "Run" r LEFT JOIN "Batch" b ON b.id = r."batchId" WHERE ${comparedSql(viewer)}`,
+      FROM ${comparedRuns(viewer)} r LEFT JOIN "Batch" b ON b.id = r."batchId"`,
   );
 }
 
@@ -113,10 +112,9 @@ export async function loadRecords(viewer: Viewer): Promise<RunRecord[]> {
 }
 
 export async function loadGlossary({ db, project }: Viewer): Promise<Glossary> {
-  const users = await db.user.findMany({
-    where: { reviews: { some: { projectId: project.id } } },
-    select: { id: true, name: true },
-  });
+  const users = await db.$queryRaw<{ id: string; name: string }[]>`
+    SELECT id, name FROM "User" u WHERE EXISTS (SELECT 1 FROM ${UNFILTERED.whoReviewed} v
+      WHERE v."projectId" = ${project.id} AND v."userId" = u.id)`;
   const names = new Map(users.map(({ id, name }) => [reviewerKey({ userId: id }), name]));
   return {
     taxonomies: await projectTaxonomies(db, project.id),
@@ -135,7 +133,7 @@ export async function loadCohort(
   ]);
   const all = pairUp(runs);
   const present = presentCohorts(all);
-  // Controls or calibration never stand in for blind pairs unasked.
+  // Pairs on controls or calibration runs are shown only on request, even if there are no others.
   const cohort = wanted ?? (all.blind.length > 0 ? present[0] : undefined) ?? 'blind';
   const cohorts = present.map((id) => ({ id, pairs: all[id].length }));
   const named = can(viewer.roles, 'manage');

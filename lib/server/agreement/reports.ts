@@ -9,7 +9,8 @@ import { summarise } from '@/lib/core/agreement/summary';
 import type { Agreement } from '@/lib/core/api/agreement';
 import * as contracts from '@/lib/core/api/agreement';
 import { projectTaxonomies } from '../labels/current-guideline';
-import type { Viewer } from '../labels/visibility';
+import { comparedRuns, type Viewer } from '../labels/visibility';
+import type { Row } from '../platform/db';
 import { operation } from '../platform/operation';
 import { cursorId } from '../platform/paging';
 import { loadCoverage } from './count-states';
@@ -58,6 +59,7 @@ export const getReviewerAgreement = operation(
 );
 
 const TASK_PREVIEW = 200;
+type PairRun = Pick<Row.Run, 'id' | 'digest' | 'sourceId' | 'task' | 'stepCount' | 'state'>;
 
 export const listAgreementPairs = operation(contracts.listAgreementPairs, async (ctx, input) => {
   if (input.by === 'pair' || input.reviewer !== undefined) requireNames(ctx);
@@ -67,15 +69,14 @@ export const listAgreementPairs = operation(contracts.listAgreementPairs, async 
     (x, y) => Number(x.agrees) - Number(y.agrees) || x.run.key - y.run.key,
   );
   const page = selected.slice(start, start + input.limit);
-  const runs = await ctx.db.run.findMany({
-    where: { id: { in: page.map(({ run }) => run.key) } },
-    select: { id: true, digest: true, sourceId: true, task: true, stepCount: true, state: true },
-  });
+  const runs = await ctx.db.$queryRaw<PairRun[]>`
+    SELECT id, digest, "sourceId", task, "stepCount", state FROM ${comparedRuns(ctx)} r
+    WHERE id = ANY(${page.map(({ run }) => run.key)}::int[])`;
 
   const items = page.flatMap(({ run: { key }, a, b, agrees }) => {
     const run = runs.find(({ id }) => id === key);
     if (!run) return [];
-    // A lead may be the one who rules, so neither a name nor a side says whose a disputed answer is.
+    // A lead may have to rule on a dispute, so its answers carry no names and are put in sorted order.
     const disputed = run.state === 'disputed';
     const named = scope.named && !disputed;
     const side = (review: ReviewRecord) => ({

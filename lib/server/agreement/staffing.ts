@@ -1,18 +1,27 @@
 import type { Dashboard } from '@/lib/core/api/dashboard';
 import type { Staffing } from '@/lib/core/dashboard/obstacles';
 import { can, type Permission } from '@/lib/core/protocol/permissions';
-import { blindSql, closedSql, HELD_BACK, visibleSql, type Viewer } from '../labels/visibility';
+import {
+  blindSql,
+  closedRuns,
+  HELD_BACK,
+  OPEN_RUNS,
+  RUNS,
+  UNFILTERED,
+  visibleRuns,
+  type Viewer,
+} from '../labels/visibility';
 import { Prisma } from '../platform/db';
 
 /**
- * The most members that a run in the queue needs, since an imported label is a review. Null when
- * none is queued. Members' own reviews are not read, so it tells a blind viewer nothing of them.
+ * The most members that any queued run needs besides its imported labels, or null if none is queued.
+ * Members' own reviews are not counted, so this tells a blind viewer nothing of them.
  */
 async function mostMembersNeeded({ db, project }: Viewer): Promise<number | null> {
   const [row] = await db.$queryRaw<{ needed: number | null }[]>`
-    SELECT max(r."reviewsWanted" - (SELECT count(*) FROM "Review" v
+    SELECT max(r."reviewsWanted" - (SELECT count(*) FROM ${UNFILTERED.whoReviewed} v
       WHERE v."runId" = r.id AND v.kind = 'standard' AND v."userId" IS NULL))::int AS needed
-    FROM "Run" r WHERE r."projectId" = ${project.id} AND r.state = 'open' AND ${HANDED_OUT}`;
+    FROM ${OPEN_RUNS} r WHERE r."projectId" = ${project.id} AND ${HANDED_OUT}`;
   return row?.needed ?? null;
 }
 
@@ -26,27 +35,27 @@ export async function loadStaffing(viewer: Viewer): Promise<Omit<Staffing, 'revi
   const annotators = who('review');
   const adjudicators = who('adjudicate');
   // Once a run's labels have been in view of leads and adjudicators, none of them may review it.
-  const sighted = who('review', 'readLabels');
+  const labelReaders = who('review', 'readLabels');
 
   const [row] = await db.$queryRaw<Pick<Staffing, 'unreviewable' | 'unrulable'>[]>`
     SELECT (
       SELECT count(*)::int FROM (
-        SELECT 1 FROM "Run" r
-        LEFT JOIN (SELECT "runId", "userId" FROM "Review" WHERE "projectId" = ${project.id}
+        SELECT 1 FROM ${visibleRuns(viewer)} r
+        LEFT JOIN (SELECT "runId", "userId" FROM ${UNFILTERED.whoReviewed} v WHERE "projectId" = ${project.id}
           UNION ALL SELECT "runId", "userId" FROM "Exposure"
           UNION ALL SELECT "runId", "userId" FROM "Assignment"
-            WHERE "projectId" = ${project.id} AND state = 'skipped') spent
-          ON spent."runId" = r.id AND spent."userId" = ANY(${annotators}::text[])
-            AND NOT (r."labelsShown" AND spent."userId" = ANY(${sighted}::text[]))
-        WHERE ${visibleSql(viewer)} AND ${HANDED_OUT}
+            WHERE "projectId" = ${project.id} AND state = 'skipped') ruledOut
+          ON ruledOut."runId" = r.id AND ruledOut."userId" = ANY(${annotators}::text[])
+            AND NOT (r."labelsShown" AND ruledOut."userId" = ANY(${labelReaders}::text[]))
+        WHERE ${HANDED_OUT}
           AND (r.state = 'open' OR (r.state = 'disputed' AND r."extraWanted" > 0))
-        GROUP BY r.id
-        HAVING ${MISSING} > ${annotators.length}::int - count(DISTINCT spent."userId")
-          - CASE WHEN r."labelsShown" THEN ${sighted.length}::int ELSE 0 END) stuck
+        GROUP BY r.id, r."labelsShown", r.state, r."reviewsWanted", r."reviewsIn", r."extraWanted"
+        HAVING ${MISSING} > ${annotators.length}::int - count(DISTINCT ruledOut."userId")
+          - CASE WHEN r."labelsShown" THEN ${labelReaders.length}::int ELSE 0 END) stuck
     ) AS unreviewable, (
       SELECT count(*)::int FROM (
-        SELECT 1 FROM "Run" r LEFT JOIN "Review" v ON v."runId" = r.id
-        WHERE ${visibleSql(viewer)} AND r.state = 'disputed'
+        SELECT 1 FROM ${visibleRuns(viewer)} r LEFT JOIN ${UNFILTERED.whoReviewed} v ON v."runId" = r.id
+        WHERE r.state = 'disputed'
         GROUP BY r.id
         HAVING count(*) FILTER (WHERE v."userId" = ANY(${adjudicators}::text[])) = ${adjudicators.length}::int
           AND NOT (${project.policy.consensus}::boolean AND count(*) FILTER (
@@ -63,13 +72,13 @@ export async function loadStaffing(viewer: Viewer): Promise<Omit<Staffing, 'revi
 }
 
 /** Precedents and calibration runs are never handed out as blind work. */
-export const HANDED_OUT = Prisma.sql`(NOT r."everPinned" AND r.purpose IN ('corpus', 'control'))`;
+const HANDED_OUT = Prisma.sql`(NOT r."everPinned" AND r.purpose IN ('corpus', 'control'))`;
 
 /** The reviews that a run is waiting for. */
-export const MISSING = Prisma.sql`CASE
+const MISSING = Prisma.sql`CASE
   WHEN r.state = 'open' THEN r."reviewsWanted" - r."reviewsIn"
   WHEN r.state = 'disputed' AND r."extraWanted" > 0 THEN greatest(0, r."extraWanted" - (
-    SELECT count(*) FROM "Review" WHERE "runId" = r.id AND kind = 'extra'))
+    SELECT count(*) FROM ${UNFILTERED.whoReviewed} v WHERE "runId" = r.id AND kind = 'extra'))
   ELSE 0 END`;
 
 export interface Workload {
@@ -88,11 +97,11 @@ export async function loadWorkload(viewer: Viewer): Promise<Workload> {
         avg((r.state <> 'agreed')::int)
           FILTER (WHERE r.state IN ('agreed', 'disputed', 'ruled') AND r."reviewsIn" > 1) AS rate,
         min(r."closedAt") FILTER (WHERE r.state = 'disputed') AS oldest
-      FROM "Run" r WHERE ${visibleSql(viewer)}),
+      FROM ${visibleRuns(viewer)} r),
     unseen AS (
       SELECT coalesce(sum(r."reviewsWanted"), 0) AS reviews,
         count(*) FILTER (WHERE r."reviewsWanted" > 1) AS pending
-      FROM "Run" r WHERE r."projectId" = ${viewer.project.id} AND ${blindSql(viewer)}
+      FROM ${RUNS} r WHERE r."projectId" = ${viewer.project.id} AND ${blindSql(viewer)}
         AND NOT ${HELD_BACK} AND r."exclusionReason" IS NULL AND ${HANDED_OUT})
     SELECT (seen.reviews + unseen.reviews)::int AS "reviewsLeft",
       round(coalesce(rate, 0) * (seen.pending + unseen.pending))::int AS "disputesExpected",
@@ -103,6 +112,6 @@ export async function loadWorkload(viewer: Viewer): Promise<Workload> {
 
 export function loadDisputeReasons(viewer: Viewer): Promise<Dashboard['backlog']['reasons']> {
   return viewer.db.$queryRaw`
-    SELECT reason, count(*)::int FROM "Run" r, unnest(r."disputeReasons") reason
-    WHERE r.state = 'disputed' AND ${closedSql(viewer)} GROUP BY reason ORDER BY 2 DESC, reason`;
+    SELECT reason, count(*)::int FROM ${closedRuns(viewer)} r, unnest(r."disputeReasons") reason
+    WHERE r.state = 'disputed' GROUP BY reason ORDER BY 2 DESC, reason`;
 }

@@ -3,20 +3,20 @@ import { updatePolicy } from '@/lib/core/api/projects';
 import { dequeueRuns } from '@/lib/core/api/run-table';
 import { Refusal } from '@/lib/core/errors';
 import { settleRuns } from '../labels/settle-runs';
-import { closedSql, countBlindRuns } from '../labels/visibility';
+import { closedSql, countBlindRuns, RUNS } from '../labels/visibility';
 import type { ProjectContext } from '../platform/context';
 import { json, Prisma, type Row } from '../platform/db';
 import { operation } from '../platform/operation';
 import { cursorId, toPage } from '../platform/paging';
 import { auditEachRun } from '../projects/audit-log';
 import { mayAskSql } from './change-runs';
-import { othersQueued, planBatch, recipeFor } from './plan-batch';
+import { othersQueued, planBatch, recipeSeenBy } from './plan-batch';
 
 export const previewBatch = operation(contracts.previewBatch, async (ctx, design) => {
   const plan = await planBatch(ctx, design);
   const blind = (await countBlindRuns(ctx)) > 0;
   return {
-    recipe: recipeFor(ctx, plan.recipe),
+    recipe: recipeSeenBy(ctx, plan.recipe),
     controlsShort: plan.controlsShort,
     reviews: (plan.recipe.got ?? []).reduce(
       (sum, { reviewers, runs }) => sum + reviewers * runs,
@@ -76,7 +76,7 @@ export const drawBatch = operation(
     await auditEachRun(ctx, ids, contracts.drawBatch.id, { name });
     await ctx.audit({ detail: { name, runs: ids.length, seed: recipe.seed, onlyBatches } });
     if (onlyBatches) await queueOnlyBatches(ctx, others);
-    return { name, recipe: recipeFor(ctx, recipe) };
+    return { name, recipe: recipeSeenBy(ctx, recipe) };
   },
   { lock: 'alone' },
 );
@@ -85,7 +85,7 @@ export const listBatches = operation(contracts.listBatches, async (ctx, { cursor
   const rows = await ctx.db.$queryRaw<(Row.Batch & { runs: number; reviewed: number })[]>`
     SELECT b.*, count(r.id)::int AS runs,
       count(r.id) FILTER (WHERE ${closedSql(ctx)})::int AS reviewed
-    FROM "Batch" b LEFT JOIN "Run" r ON r."batchId" = b.id
+    FROM "Batch" b LEFT JOIN ${RUNS} r ON r."batchId" = b.id
     WHERE b."projectId" = ${ctx.project.id} AND b.id < ${cursorId(cursor) ?? 2 ** 31 - 1}
     GROUP BY b.id ORDER BY b.id DESC LIMIT ${limit + 1}`;
   return toPage(rows, limit, (row) => {
@@ -93,7 +93,7 @@ export const listBatches = operation(contracts.listBatches, async (ctx, { cursor
     return {
       ...row,
       createdAt: row.createdAt.toISOString(),
-      recipe: recipe ? recipeFor(ctx, recipe) : null,
+      recipe: recipe ? recipeSeenBy(ctx, recipe) : null,
     };
   });
 });

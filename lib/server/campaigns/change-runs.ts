@@ -4,46 +4,50 @@ import { Refusal } from '@/lib/core/errors';
 import type { RunState } from '@/lib/core/protocol/run-state';
 import type { Skip } from '@/lib/core/run-table/bulk-actions';
 import { settleRuns } from '../labels/settle-runs';
-import { closedSql, visibleSql } from '../labels/visibility';
+import { closedSql, UNFILTERED, visibleSql } from '../labels/visibility';
 import { nobodyToRuleSql } from '../labels/who-rules';
 import type { ProjectContext } from '../platform/context';
 import { Prisma } from '../platform/db';
 import { operation } from '../platform/operation';
 import { auditEachRun } from '../projects/audit-log';
 import { NO_RULING_LEASE } from '../rulings/may-rule';
-import { RUNS, scopeSql } from '../runs/list-runs';
+import { runTable, scopeSql } from '../runs/list-runs';
 
 interface Change {
   action: string;
-  /** On "Run" r: the runs that it leaves alone. The first condition that holds gives the cause. */
+  /** Conditions on the runs that it leaves alone. The first condition that holds gives the cause. */
   skips: Partial<Record<Skip, Prisma.Sql>>;
   set: Prisma.RunUpdateManyMutationInput;
   detail?: object;
-  /** On "Run" r: a JSON object of the values that it replaces, for each run's log. */
+  /** SQL for a JSON object of the values that it replaces, for each run's log. */
   was?: Prisma.Sql;
 }
 
 /** Prisma sends each id as a parameter, and Postgres takes only so many. */
 const CHUNK = 5000;
 
-/** On "Run" r: it can be asked for this many reviews without losing a dispute or a ruling. */
+/** The run can be asked for this many reviews without losing a dispute or a ruling. */
 export function mayAskSql(reviews: Prisma.Sql): Prisma.Sql {
   return Prisma.sql`(r.purpose IN ('corpus', 'control') AND NOT r."everPinned"
     AND (r.state IN ('unqueued', 'open')
       OR (r.state IN ('single', 'agreed') AND r."reviewsIn" < ${reviews})))`;
 }
 
-export const stateIs = (...states: RunState[]): Prisma.Sql =>
+const stateIs = (...states: RunState[]): Prisma.Sql =>
   Prisma.sql`r.state::text = ANY(${states}::text[])`;
 
-interface Fate {
+interface Effect {
   id: number;
   visible: boolean;
   why: Skip | null;
   nobodyToRule: boolean;
 }
 
-function loadFates(ctx: ProjectContext, ids: number[], { skips, set }: Change): Promise<Fate[]> {
+function loadEffects(
+  ctx: ProjectContext,
+  ids: number[],
+  { skips, set }: Change,
+): Promise<Effect[]> {
   const causes = Object.entries(skips).map(
     ([why, holds]) => Prisma.sql`WHEN ${holds} THEN ${why}::text`,
   );
@@ -51,18 +55,18 @@ function loadFates(ctx: ProjectContext, ids: number[], { skips, set }: Change): 
   return ctx.db.$queryRaw`
     SELECT r.id, ${visibleSql(ctx)} AS visible, CASE ${Prisma.join(causes, ' ')} END AS why,
       ${stuck} AS "nobodyToRule"
-    FROM "Run" r WHERE r.id = ANY(${ids}::int[])`;
+    FROM ${UNFILTERED.bulkChange.runs} r WHERE r.id = ANY(${ids}::int[])`;
 }
 
-function summarise(fates: Fate[]): BulkResult {
-  const told = fates.filter(({ visible }) => visible);
+function summarise(effects: Effect[]): BulkResult {
+  const told = effects.filter(({ visible }) => visible);
   const changed = told.filter(({ why }) => why === null);
   const counts = new Map<Skip, number>();
   for (const { why } of told) if (why) counts.set(why, (counts.get(why) ?? 0) + 1);
   return {
     changed: changed.length,
     unchanged: told.length - changed.length,
-    hidden: fates.length - told.length,
+    hidden: effects.length - told.length,
     skipped: [...counts]
       .map(([why, runs]) => ({ why, runs }))
       .sort((a, b) => b.runs - a.runs || a.why.localeCompare(b.why)),
@@ -70,7 +74,7 @@ function summarise(fates: Fate[]): BulkResult {
   };
 }
 
-/** One bulk action. What it does to a run that the caller is blind to, the reply does not tell. */
+/** Applies one bulk action. The reply does not say what it did to runs that the caller is blind to. */
 export async function changeRuns(
   ctx: ProjectContext,
   { runs, filter, preview }: RunScope & { preview: boolean },
@@ -80,16 +84,16 @@ export async function changeRuns(
   const { db } = ctx;
   const { action, set, detail } = change;
   const chosen = await db.$queryRaw<{ id: number }[]>`
-    SELECT r.id FROM ${RUNS} WHERE ${await scopeSql(ctx, { runs, filter })}
+    SELECT r.id FROM ${runTable(ctx)} WHERE ${await scopeSql(ctx, { runs, filter })}
     ORDER BY r.id ${preview ? Prisma.empty : Prisma.sql`FOR NO KEY UPDATE OF r`}`;
   const ids = chosen.map(({ id }) => id);
-  const fates = await loadFates(ctx, ids, change);
+  const effects = await loadEffects(ctx, ids, change);
   if (preview) {
     await ctx.audit({ action: 'runs.preview' });
-    return summarise(fates);
+    return summarise(effects);
   }
 
-  const changed = fates.filter(({ why }) => why === null).map(({ id }) => id);
+  const changed = effects.filter(({ why }) => why === null).map(({ id }) => id);
   await auditEachRun(ctx, changed, action, detail, change.was);
   for (let start = 0; start < changed.length; start += CHUNK) {
     await db.run.updateMany({
@@ -99,7 +103,7 @@ export async function changeRuns(
   }
   await settleRuns(db, ctx.project, changed);
   await ctx.audit({ detail: { ...detail, runsChosen: ids.length } });
-  return summarise(fates);
+  return summarise(effects);
 }
 
 export const queueRuns = operation(contracts.queueRuns, (ctx, input) => {

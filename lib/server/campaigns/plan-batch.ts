@@ -3,14 +3,14 @@ import { drawSample, seededOrder, type Candidate } from '@/lib/core/batches/samp
 import { Refusal } from '@/lib/core/errors';
 import { formatCount } from '@/lib/core/format';
 import { can } from '@/lib/core/protocol/permissions';
-import { blindSql, type Viewer } from '../labels/visibility';
+import { blindSql, OPEN_RUNS, UNFILTERED, type Viewer } from '../labels/visibility';
 import { Prisma } from '../platform/db';
-import { fieldsSql, RUNS, scopeSql } from '../runs/list-runs';
+import { fieldsSql, runTable, scopeSql } from '../runs/list-runs';
 import { mayAskSql } from './change-runs';
 
 const MOST_STRATA = 500;
 
-/** On "Run" r: a batch may take it. */
+/** A batch may take the run. */
 const FREE = Prisma.sql`(r."batchId" IS NULL AND r.purpose = 'corpus'
   AND r."exclusionReason" IS NULL AND NOT r."everPinned")`;
 
@@ -28,7 +28,7 @@ async function loadPopulation(viewer: Viewer, design: BatchDesign): Promise<Draw
   return viewer.db.$queryRaw<Drawable[]>`
     SELECT r.id AS key, r.digest AS id,
       jsonb_build_array(${values.length ? Prisma.join(values) : Prisma.empty}) AS stratum
-    FROM ${RUNS} WHERE ${FREE} AND (${design.includeSucceeded}::boolean OR r.outcome <> 'succeeded')
+    FROM ${runTable(viewer)} WHERE ${FREE} AND (${design.includeSucceeded}::boolean OR r.outcome <> 'succeeded')
       AND ${await scopeSql(viewer, design)}`;
 }
 
@@ -37,14 +37,14 @@ async function loadControls(viewer: Viewer, design: BatchDesign): Promise<Drawab
   const { benchmark, model, taskCategory, length, q } = design.filter ?? {};
   const filter = { benchmark, model, taskCategory, length, q };
   return viewer.db.$queryRaw<Drawable[]>`
-    SELECT r.id AS key, r.digest AS id, '[]'::jsonb AS stratum FROM ${RUNS}
-    WHERE ${FREE} AND r.outcome = 'succeeded' AND r.state = 'unqueued'
+    SELECT r.id AS key, r.digest AS id, '[]'::jsonb AS stratum FROM ${runTable(viewer)}
+    WHERE ${FREE} AND r.outcome = 'succeeded' AND r."reviewsWanted" = 0 AND r."closedAt" IS NULL
       AND ${await scopeSql(viewer, { filter })}`;
 }
 
 /**
- * The reviewers that the runs end up with. The reviews of a run that the viewer is blind to are
- * not counted, unless the draw is for real and gives a count that they meet, which closes the run.
+ * How many runs end up with each number of reviewers. A preview ignores the reviews already made on
+ * runs that the viewer is blind to. A real draw counts them, since it closes a run that has enough.
  */
 function countReviewers(
   viewer: Viewer,
@@ -57,7 +57,7 @@ function countReviewers(
         ELSE r."reviewsIn" END AS reviewers,
       count(*)::int AS runs
     FROM jsonb_to_recordset(${JSON.stringify(runs)}::jsonb) AS drawn(key int, reviews int)
-    JOIN "Run" r ON r.id = drawn.key GROUP BY 1 ORDER BY 1 DESC`;
+    JOIN ${UNFILTERED.bulkChange.runs} r ON r.id = drawn.key GROUP BY 1 ORDER BY 1 DESC`;
 }
 
 /** The whole draw, which a preview shows and drawing stores. */
@@ -107,20 +107,21 @@ export async function planBatch(
   };
 }
 
-/** Set against the table of runs, the strata would show someone who reviews where the controls are. */
-export function recipeFor({ roles }: Viewer, recipe: Recipe): Recipe {
+/** Someone who reviews gets no strata: compared with the table of runs, they reveal the controls. */
+export function recipeSeenBy({ roles }: Viewer, recipe: Recipe): Recipe {
   return recipe.controls > 0 && can(roles, 'review') ? { ...recipe, strata: [] } : recipe;
 }
 
-/** On "Run" r: queued outside any batch, and no member has worked on it. */
-const UNSTARTED = Prisma.sql`(${FREE} AND r.state = 'open'
+/** The run is in no batch, and no member has worked on it. */
+const UNSTARTED = Prisma.sql`(${FREE}
   AND NOT EXISTS (SELECT 1 FROM "Assignment" a WHERE a."runId" = r.id AND a.state = 'active')
-  AND NOT EXISTS (SELECT 1 FROM "Review" v WHERE v."runId" = r.id AND v."userId" IS NOT NULL))`;
+  AND NOT EXISTS (SELECT 1 FROM ${UNFILTERED.whoReviewed} v
+    WHERE v."runId" = r.id AND v."userId" IS NOT NULL))`;
 
 /** The unstarted runs that a plan leaves in the queue. */
 export async function othersQueued({ db, project }: Viewer, plan: BatchPlan): Promise<number[]> {
   const rows = await db.$queryRaw<{ id: number }[]>`
-    SELECT r.id FROM "Run" r WHERE r."projectId" = ${project.id} AND ${UNSTARTED}
+    SELECT r.id FROM ${OPEN_RUNS} r WHERE r."projectId" = ${project.id} AND ${UNSTARTED}
       AND r.id <> ALL(${plan.runs.map(({ key }) => key)}::int[])`;
   return rows.map(({ id }) => id);
 }

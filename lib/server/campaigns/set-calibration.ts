@@ -8,33 +8,35 @@ import { reviewsFor } from '@/lib/core/protocol/queue';
 import { lockRuns } from '../labels/find-run';
 import { settleRuns } from '../labels/settle-runs';
 import { unblind } from '../labels/unblind';
-import { visibleSql, type Viewer } from '../labels/visibility';
+import { comparedReviews, UNFILTERED, visibleRuns, type Viewer } from '../labels/visibility';
 import type { ProjectContext } from '../platform/context';
 import { json, Prisma, type Row } from '../platform/db';
 import { operation } from '../platform/operation';
 import { auditEachRun } from '../projects/audit-log';
 
+const all = UNFILTERED.calibration;
+
 /**
- * On "Run" r, to join laterally: its trusted label's `answer`, and where it is `from`. A ruling
- * comes first, then a label imported for calibration, then one imported as a review.
+ * To join laterally to a run `r`: the `answer` to trust, and where it is `from`. A ruling comes
+ * first, then a label imported for calibration, then one imported as a review.
  */
 export const TRUSTED = Prisma.sql`(
   SELECT answer, "from" FROM (
-    SELECT 0 AS rank, id, answer, coalesce(source, 'Ruling') AS "from" FROM "Ruling"
+    SELECT 0 AS rank, id, answer, coalesce(source, 'Ruling') AS "from" FROM ${all.rulings}
     WHERE "runId" = r.id AND status = 'standing'
     UNION ALL
-    SELECT CASE kind WHEN 'trusted' THEN 1 ELSE 2 END, id, answer, source FROM "Review"
+    SELECT CASE kind WHEN 'trusted' THEN 1 ELSE 2 END, id, answer, source FROM ${all.reviews}
     WHERE "runId" = r.id AND origin = 'imported'
       AND (kind = 'trusted' OR (kind = 'standard' AND r.state <> 'disputed'))) labels
   ORDER BY rank, id LIMIT 1)`;
 
-/** On "Run" r: it can serve for calibration. Everyone may have read a pinned run's answer. */
-export const USABLE = Prisma.sql`(r.purpose <> 'control' AND NOT r."everPinned"
+/** The run can be used for calibration. A pinned run cannot, since everyone may know its answer. */
+const USABLE = Prisma.sql`(r.purpose <> 'control' AND NOT r."everPinned"
   AND r."exclusionReason" IS NULL AND EXISTS ${TRUSTED})`;
 
-/** On "Run" r: the viewer may know that it serves this purpose or, in the corpus, that it could. */
-export function servingSql(viewer: Viewer, purpose: CalibrationPurpose): Prisma.Sql {
-  return Prisma.sql`(${visibleSql(viewer)} AND r.purpose = ${purpose}::"RunPurpose"
+/** The run is a training run or a check. For `corpus`: it is not, but could become one. */
+export function servesSql(purpose: CalibrationPurpose): Prisma.Sql {
+  return Prisma.sql`(r.purpose = ${purpose}::"RunPurpose"
     AND ${purpose === 'corpus' ? USABLE : Prisma.sql`r."exclusionReason" IS NULL`})`;
 }
 
@@ -54,7 +56,8 @@ export async function loadAttempts(viewer: Viewer, where: Prisma.Sql): Promise<A
   >`
     SELECT v."runId", v."userId", r.purpose::text, v.verdict, v.steps, jsonb_build_object(
       'verdict', r."trustedLabel"->'verdict', 'steps', r."trustedLabel"->'steps') AS trusted
-    FROM "Run" r JOIN "Review" v ON v."runId" = r.id AND v.kind = 'calibration'
+    FROM ${visibleRuns(viewer)} r
+    JOIN ${comparedReviews(viewer)} v ON v."runId" = r.id AND v.kind = 'calibration'
     WHERE r.purpose IN ('training', 'check') AND ${where}`;
   const { tolerance } = viewer.project.policy;
   return rows.map((row) => ({ ...row, correct: matchesTrusted(row, row.trusted, tolerance) }));
@@ -78,7 +81,7 @@ async function choose(ctx: ProjectContext, { purpose, runs, count }: Choice): Pr
     ? Prisma.sql`r.digest = ANY(${runs}::text[])`
     : Prisma.sql`r.purpose = 'corpus' AND ${USABLE} ORDER BY r."queueOrder" & 1073741823 LIMIT ${count}`;
   const rows = await ctx.db.$queryRaw<{ id: number }[]>`
-    SELECT r.id FROM "Run" r WHERE r."projectId" = ${ctx.project.id} AND ${chosen}`;
+    SELECT r.id FROM ${all.runs} r WHERE r."projectId" = ${ctx.project.id} AND ${chosen}`;
   if (count && rows.length === 0) {
     throw new Refusal('conflict', 'No corpus run has a ruling or an imported label to trust.');
   }
@@ -92,7 +95,7 @@ async function intoCalibration(
 ): Promise<number[]> {
   const runs = await db.$queryRaw<{ id: number; answer: unknown; closed: boolean }[]>`
     SELECT r.id, trusted.answer, r."closedAt" IS NOT NULL AS closed
-    FROM "Run" r, LATERAL ${TRUSTED} trusted WHERE r.id = ANY(${ids}::int[]) AND ${USABLE}`;
+    FROM ${all.runs} r, LATERAL ${TRUSTED} trusted WHERE r.id = ANY(${ids}::int[]) AND ${USABLE}`;
   for (const run of runs) {
     const answer = answerSchema.parse(run.answer);
     // Trainees are shown this answer, and a finding's credit would name a reviewer.
@@ -106,7 +109,7 @@ async function intoCalibration(
     });
   }
   const changed = runs.map(({ id }) => id);
-  // Someone who is at work on one carries on, as calibration.
+  // Someone who is reviewing one of these runs carries on, and their review counts as calibration.
   await db.assignment.updateMany({
     where: { runId: { in: changed }, state: 'active' },
     data: { kind: 'calibration' },
@@ -141,7 +144,7 @@ export const setCalibration = operation(contracts.setCalibration, async (ctx, in
   const ids = await choose(ctx, input);
   await lockRuns(ctx.db, ids);
   if (purpose !== 'corpus') {
-    // Every run named, with a trusted label or not: the reply would tell which is which.
+    // This covers runs with no label to trust too, since the reply reveals which those are.
     await unblind(ctx, { runIds: ids, what: 'This calibration set', confirmed: input.unblind });
   }
   const changed = await (purpose === 'corpus'

@@ -1,38 +1,33 @@
 import { createHmac } from 'node:crypto';
 import type { RunLabels } from '@/lib/core/api/labels';
 import * as contracts from '@/lib/core/api/labels';
+import { Refusal } from '@/lib/core/errors';
 import { answerSchema, draftSchema } from '@/lib/core/labels/answer';
 import { labelSchema } from '@/lib/core/labels/label';
 import { disputeReasonSchema } from '@/lib/core/protocol/dispute';
 import { can } from '@/lib/core/protocol/permissions';
-import type { ProjectContext } from '../platform/context';
-import { Prisma, type Db, type Row } from '../platform/db';
+import type { Project, ProjectContext } from '../platform/context';
+import type { Row } from '../platform/db';
 import { operation } from '../platform/operation';
 import { projectTaxonomies } from './current-guideline';
 import { findRun } from './find-run';
 import { unblind } from './unblind';
-import { closedSql, runsWhere } from './visibility';
+import { labelsOn, openedRuns, runIn, runMeets, UNFILTERED, type RunRow } from './visibility';
 import { nobodyToRuleSql } from './who-rules';
-
-export type LetteredReview = Row.Review & { letter: string; user: { name: string } | null };
 
 function letterAt(index: number): string {
   const letter = String.fromCharCode(65 + (index % 26));
   return index < 26 ? letter : `${letter}${Math.floor(index / 26) + 1}`;
 }
 
-/** A run's reviews as A, B and so on. The order is keyed by a secret, so it names nobody. */
-export async function letteredReviews(
-  db: Db,
-  secret: string,
-  run: Row.Run,
-): Promise<LetteredReview[]> {
-  const reviews = await db.review.findMany({
-    where: { runId: run.id },
-    include: { user: { select: { name: true } } },
-  });
+/** Letters a run's reviews A, B and so on. The order is keyed by a secret, so it names nobody. */
+export function withLetters<Review extends Pick<Row.Review, 'kind' | 'reviewerKey'>>(
+  { secret }: Project,
+  run: RunRow,
+  reviews: Review[],
+): (Review & { letter: string })[] {
   // Reviews that count come first, so a later extra review leaves their letters alone.
-  const place = (review: Row.Review): string =>
+  const place = (review: Review): string =>
     (review.kind === 'standard' ? '0' : '1') +
     createHmac('sha256', secret).update(`${run.digest} ${review.reviewerKey}`).digest('hex');
   return reviews
@@ -40,11 +35,15 @@ export async function letteredReviews(
     .map((review, index) => ({ ...review, letter: letterAt(index) }));
 }
 
-/** Everything said about one run. The caller has passed the visibility filter or been unblinded. */
+/** Everything said about one run. Only a filtered table gives the whole row that this needs. */
 export async function loadRunLabels(ctx: ProjectContext, run: Row.Run): Promise<RunLabels> {
   const { db, project } = ctx;
-  const reviews = await letteredReviews(db, project.secret, run);
-  const rulings = await db.ruling.findMany({ where: { runId: run.id }, orderBy: { id: 'desc' } });
+  const shown = UNFILTERED.alreadyShown;
+  const stored = await db.$queryRaw<(Row.Review & { name: string | null })[]>`
+    SELECT v.*, u.name FROM ${shown.reviews} v LEFT JOIN "User" u ON u.id = v."userId"
+    WHERE v."runId" = ${run.id}`;
+  const reviews = withLetters(project, run, stored);
+  const rulings = (await labelsOn(db, shown.rulings, [run.id])).reverse();
   const named = can(ctx.roles, 'manage') && run.state !== 'disputed' && run.state !== 'open';
   const finalLabel = labelSchema.nullable().parse(run.finalLabel);
   const letterOf = new Map(reviews.map((review) => [review.reviewerKey, review.letter]));
@@ -66,7 +65,7 @@ export async function loadRunLabels(ctx: ProjectContext, run: Row.Run): Promise<
     reviews: reviews.map((review) => ({
       ...review,
       by: named
-        ? (review.user?.name ?? [review.source, review.annotator].filter(Boolean).join(', '))
+        ? (review.name ?? [review.source, review.annotator].filter(Boolean).join(', '))
         : null,
       answer: byLetter(draftSchema.parse(review.answer)),
     })),
@@ -86,26 +85,22 @@ export async function loadRunLabels(ctx: ProjectContext, run: Row.Run): Promise<
         ? { note: run.extraNote, waiting: run.extraWanted > extras }
         : null,
     referred: disputed && run.referral !== null,
-    nobodyToRule: (await runsWhere(db, [run.id], nobodyToRuleSql(project))).size > 0,
+    nobodyToRule: await runMeets(db, run.id, nobodyToRuleSql(project)),
     taxonomies: await projectTaxonomies(db, project.id),
   };
 }
 
 export const getRunLabels = operation(contracts.getRunLabels, async (ctx, input) => {
-  const run = await findRun(ctx, input.run);
-  const opened = Prisma.sql`EXISTS (
-    SELECT 1 FROM "Exposure" e WHERE e."runId" = r.id AND e."userId" = ${ctx.userId})`;
-  const shown = await runsWhere(ctx.db, [run.id], Prisma.sql`(${closedSql(ctx)} OR ${opened})`);
-  if (shown.size === 0) {
-    await ctx.audit({ action: 'run.open', runId: run.id });
-    return { labels: null };
-  }
-  await ctx.audit({ runId: run.id });
-  return { labels: await loadRunLabels(ctx, run) };
+  const { id } = await findRun(ctx, input.run);
+  const run = await runIn(ctx.db, openedRuns(ctx), id);
+  await ctx.audit({ runId: id, ...(!run && { action: 'run.open' }) });
+  return { labels: run ? await loadRunLabels(ctx, run) : null };
 });
 
 export const openRunLabels = operation(contracts.openRunLabels, async (ctx, input) => {
-  const run = await findRun(ctx, input.run);
-  await unblind(ctx, { runIds: [run.id], what: 'This panel', confirmed: input.unblind });
+  const { id } = await findRun(ctx, input.run);
+  await unblind(ctx, { runIds: [id], what: 'This panel', confirmed: input.unblind });
+  const run = await runIn(ctx.db, UNFILTERED.alreadyShown.runs, id);
+  if (!run) throw new Refusal('not_found', `This project has no run ${input.run}.`);
   return loadRunLabels(ctx, run);
 });

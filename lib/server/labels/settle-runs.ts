@@ -8,7 +8,8 @@ import { settle, type Opinion, type RunFacts, type Settlement } from '@/lib/core
 import type { Project } from '../platform/context';
 import type { Db } from '../platform/db';
 import { projectTaxonomies } from './current-guideline';
-import { HELD_BACK } from './visibility';
+import { lockRuns } from './find-run';
+import { HELD_BACK, UNFILTERED } from './visibility';
 
 type StoredOpinion = Omit<Opinion, 'answer' | 'source'> & {
   answer: unknown;
@@ -31,23 +32,24 @@ export async function loadRunFacts(
   project: Project,
   runIds: number[],
 ): Promise<StoredRunFacts[]> {
+  const { runs, reviews, rulings } = UNFILTERED.settling;
   const rows = await db.$queryRaw<FactsRow[]>`
     SELECT r.id AS key, r.digest AS id, r."reviewsWanted", r.referral,
       (SELECT tolerance FROM "Batch" WHERE id = r."batchId") AS tolerance,
       r."exclusionReason" IS NOT NULL AS excluded,
       r."everPinned" OR r.purpose IN ('training', 'check') AS withheld,
       greatest(0, r."extraWanted" - (
-        SELECT count(*) FROM "Review" WHERE "runId" = r.id AND kind = 'extra'
+        SELECT count(*) FROM ${reviews} WHERE "runId" = r.id AND kind = 'extra'
       ))::int AS "extraPending",
       (SELECT count(*) FROM "Assignment"
         WHERE "runId" = r.id AND state = 'active' AND kind <> 'calibration')::int AS leases,
       (SELECT coalesce(jsonb_agg(to_jsonb(v) ORDER BY v."submittedAt", v.id), '[]') FROM (
         SELECT id, "submittedAt", "reviewerKey", origin, source, assisted, answer
-        FROM "Review" WHERE "runId" = r.id AND kind = 'standard') v) AS reviews,
+        FROM ${reviews} WHERE "runId" = r.id AND kind = 'standard') v) AS reviews,
       (SELECT to_jsonb(g) FROM (
         SELECT 'ruling' AS "reviewerKey", origin, source, assisted, answer
-        FROM "Ruling" WHERE "runId" = r.id AND status = 'standing') g) AS ruling
-    FROM "Run" r WHERE r.id = ANY(${runIds}::int[]) AND r."projectId" = ${project.id}`;
+        FROM ${rulings} WHERE "runId" = r.id AND status = 'standing') g) AS ruling
+    FROM ${runs} r WHERE r.id = ANY(${runIds}::int[]) AND r."projectId" = ${project.id}`;
 
   const opinion = (stored: StoredOpinion): Opinion => ({
     ...stored,
@@ -108,7 +110,7 @@ export async function settleRuns(
   const ordered = [...new Set(runIds)].sort((a, b) => a - b);
   for (let start = 0; start < ordered.length; start += SETTLE_CHUNK) {
     const ids = ordered.slice(start, start + SETTLE_CHUNK);
-    await db.$executeRaw`SELECT 1 FROM "Run" WHERE id = ANY(${ids}::int[]) ORDER BY id FOR NO KEY UPDATE`;
+    await lockRuns(db, ids);
     const facts = await loadRunFacts(db, project, ids);
     const rows = JSON.stringify(facts.map((run) => columns(run, project, taxonomies)));
     await db.$executeRaw`

@@ -2,8 +2,9 @@ import { Refusal } from '@/lib/core/errors';
 import { plural } from '@/lib/core/format';
 import type { ProjectContext } from '../platform/context';
 import { holdProject } from '../platform/project-lock';
+import { lockRuns } from './find-run';
 import { settleRuns } from './settle-runs';
-import { blindSql, runsWhere } from './visibility';
+import { blindSql, RUNS, runsWhere } from './visibility';
 
 interface Opening {
   runIds: number[];
@@ -32,11 +33,10 @@ export async function unblind(ctx: ProjectContext, opening: Opening): Promise<vo
         { runs: blind.length },
       );
     }
-    await db.$executeRaw`
-      SELECT 1 FROM "Run" WHERE id = ANY(${blind}::int[]) ORDER BY id FOR NO KEY UPDATE`;
+    await lockRuns(db, blind);
     await db.$executeRaw`
       INSERT INTO "Exposure" ("runId", "userId")
-      SELECT id, ${userId} FROM "Run" WHERE id = ANY(${runIds}::int[]) ON CONFLICT DO NOTHING`;
+      SELECT id, ${userId} FROM ${RUNS} r WHERE id = ANY(${runIds}::int[]) ON CONFLICT DO NOTHING`;
     await db.$executeRaw`
       UPDATE "Review" SET "lockedAt" = now()
       WHERE "userId" = ${userId} AND "runId" = ANY(${blind}::int[]) AND "lockedAt" IS NULL`;

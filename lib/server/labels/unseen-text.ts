@@ -3,19 +3,19 @@ import { answerSchema } from '@/lib/core/labels/answer';
 import { json, Prisma, type Db } from '../platform/db';
 import { operation } from '../platform/operation';
 import { settleRuns } from './settle-runs';
-import { closedSql, type Viewer } from './visibility';
+import { closedRuns, reviewsOf, rulingsOf, type Viewer } from './visibility';
 
 /**
- * From and where: each label `l` with an unseen explanation that the viewer may read, and its run
- * `r`. A review that was revised without the explanation has none left.
+ * An early review form could store an explanation that it was not showing. This gives FROM and WHERE
+ * for each such label `l` that the viewer may read and that still has the explanation, with its run `r`.
  */
 export function unseenLabelsSql(viewer: Viewer): Prisma.Sql {
   const flagged = Prisma.sql`"projectId" = ${viewer.project.id} AND "unseenReason"`;
   return Prisma.sql`FROM (
-      SELECT 'review' AS kind, id, "runId", answer FROM "Review" WHERE ${flagged}
-      UNION ALL SELECT 'ruling', id, "runId", answer FROM "Ruling" WHERE ${flagged}) l
-    JOIN "Run" r ON r.id = l."runId"
-    WHERE ${closedSql(viewer)} AND l.answer->>'reason' <> '' AND l.answer->'steps' <> '[]'`;
+      SELECT 'review' AS kind, id, "runId", answer FROM ${reviewsOf(viewer)} v WHERE ${flagged}
+      UNION ALL SELECT 'ruling', id, "runId", answer FROM ${rulingsOf(viewer)} g WHERE ${flagged}) l
+    JOIN ${closedRuns(viewer)} r ON r.id = l."runId"
+    WHERE l.answer->>'reason' <> '' AND l.answer->'steps' <> '[]'`;
 }
 
 export const listUnseenText = operation(contracts.listUnseenText, async (ctx) => {
@@ -23,7 +23,7 @@ export const listUnseenText = operation(contracts.listUnseenText, async (ctx) =>
     SELECT l.kind, l.id, r.digest AS run, r."sourceId", l.answer->>'verdict' AS verdict,
       l.answer->'steps' AS steps, l.answer->>'reason' AS reason,
       coalesce(r."finalLabel"->'reason' = l.answer->'reason', FALSE) AS "inFinalLabel",
-      (SELECT v.answer->'steps' FROM "Review" v
+      (SELECT v.answer->'steps' FROM ${reviewsOf(ctx)} v
         WHERE l.kind = 'ruling' AND v."runId" = r.id AND v.answer->'reason' = l.answer->'reason'
         ORDER BY v.id LIMIT 1) AS "writtenForSteps",
       count(*) OVER ()::int AS total
@@ -52,6 +52,7 @@ async function removeReason(db: Db, { kind, id, runId, answer: stored }: Found):
   const { version, guidelineVersion } = await db.review.update({
     where: { id },
     data: { answer, version: { increment: 1 } },
+    select: { version: true, guidelineVersion: true },
   });
   await db.reviewVersion.createMany({ data: { reviewId: id, version, answer, guidelineVersion } });
 }

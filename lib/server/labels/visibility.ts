@@ -92,6 +92,10 @@ const RUN_COLUMNS = Prisma.raw(
 /** Every run of every project, without the label columns. */
 export const RUNS: Table<RunRow> = Prisma.sql`(SELECT ${RUN_COLUMNS} FROM "Run" r)`;
 
+/** The same for the runs that await reviews, which is a state that depends on no answer. */
+export const OPEN_RUNS: Table<RunRow> = Prisma.sql`(
+  SELECT ${RUN_COLUMNS} FROM "Run" r WHERE r.state = 'open')`;
+
 const wholeRuns = (condition: Prisma.Sql): Table<Row.Run> =>
   Prisma.sql`(SELECT * FROM "Run" r WHERE ${condition})`;
 
@@ -119,13 +123,22 @@ export function maskedRuns(viewer: Viewer): Prisma.Sql {
   ])} FROM "Run" r WHERE r."projectId" = ${viewer.project.id})`;
 }
 
-export type Dispute = Row.Run & { reviewed: boolean; proposedBy: string | null };
+export interface Dispute extends Row.Run {
+  /** The viewer is one of its reviewers. */
+  reviewed: boolean;
+  extraReviews: number;
+  /** The id of the ruling that waits for confirmation, and its author. */
+  proposal: number | null;
+  proposedBy: string | null;
+}
 
 /** The disputes that the viewer may rule on: as an adjudicator, or by consensus as a reviewer. */
 export function disputesFor(viewer: Viewer): Table<Dispute> {
   const { project, roles } = viewer;
+  const proposal = Prisma.sql`FROM "Ruling" WHERE "runId" = r.id AND status = 'proposed'`;
   return Prisma.sql`(SELECT r.*, ${reviewedSql(viewer)} AS reviewed,
-      (SELECT "userId" FROM "Ruling" WHERE "runId" = r.id AND status = 'proposed') AS "proposedBy"
+      (SELECT count(*)::int FROM "Review" WHERE "runId" = r.id AND kind = 'extra') AS "extraReviews",
+      (SELECT id ${proposal}) AS proposal, (SELECT "userId" ${proposal}) AS "proposedBy"
     FROM "Run" r WHERE r."projectId" = ${project.id} AND r.state = 'disputed'
       AND CASE WHEN ${reviewedSql(viewer)} THEN ${project.policy.consensus}::boolean
         ELSE ${can(roles, 'adjudicate')}::boolean END
@@ -150,11 +163,12 @@ export const rulingsOf = (viewer: Viewer): Table<Row.Ruling> =>
 export const predictionsOf = (viewer: Viewer): Table<Row.Prediction> =>
   labelsWhere('Prediction', closedSql(viewer));
 
-export const ownReviews = ({ project, userId }: Viewer): Table<Row.Review> =>
-  Prisma.sql`(SELECT * FROM "Review" WHERE "projectId" = ${project.id} AND "userId" = ${userId})`;
+/** The viewer's own reviews and rulings, in any project. */
+export const ownReviews = ({ userId }: Viewer): Table<Row.Review> =>
+  Prisma.sql`(SELECT * FROM "Review" WHERE "userId" = ${userId})`;
 
-export const ownRulings = ({ project, userId }: Viewer): Table<Row.Ruling> =>
-  Prisma.sql`(SELECT * FROM "Ruling" WHERE "projectId" = ${project.id} AND "userId" = ${userId})`;
+export const ownRulings = ({ userId }: Viewer): Table<Row.Ruling> =>
+  Prisma.sql`(SELECT * FROM "Ruling" WHERE "userId" = ${userId})`;
 
 /** How the runs that the viewer reviewed were ruled. A hidden check must not reveal itself. */
 export const rulingsOnOwnReviews = (viewer: Viewer): Table<Row.Ruling> =>
@@ -224,13 +238,17 @@ export const UNFILTERED = {
    * Join it to `visibleRuns` before counting it for someone.
    */
   whoReviewed: Prisma.sql`(SELECT id, "projectId", "runId", "userId", "reviewerKey", origin, source,
-    annotator, kind, assisted, "activeMs", "submittedAt" FROM "Review")`,
+    annotator, kind, assisted, "activeMs", "submittedAt" FROM "Review")` as Table<
+    Pick<Row.Review, 'reviewerKey' | 'kind'>
+  >,
   /** Works out runs' states from their labels. The result is stored and read through the filter. */
   settling: EVERYTHING,
   /** The caller has just called `unblind` on these runs, or holds a row from a filtered table. */
   alreadyShown: EVERYTHING,
   /** A lead's change reaches blind runs too. Its reply counts only the visible ones. */
   bulkChange: EVERYTHING,
+  /** Finds the label that a calibration run trusts. It is told only of visible or unblinded runs. */
+  calibration: EVERYTHING,
   /** Matches a file's labels with the stored ones, or takes them out again. It shows no answer. */
   importing: EVERYTHING,
   /** A release holds only closed runs, and opening one calls `unblind`. */
@@ -270,21 +288,4 @@ export async function countRows(db: Db, table: Prisma.Sql, where?: Prisma.Sql): 
 export function countBlindRuns(viewer: Viewer, among = Prisma.sql`TRUE`): Promise<number> {
   const where = Prisma.sql`r."projectId" = ${viewer.project.id} AND ${among} AND ${blindSql(viewer)}`;
   return countRows(viewer.db, RUNS, where);
-}
-
-/** On "Review" v of a compared run: it is not one of those that an open run is still collecting. */
-export const COMPARED_REVIEW = Prisma.sql`(v.verdict IS NOT NULL
-  AND v.kind IN ('standard', 'extra', 'calibration', 'trusted')
-  AND (${ANSWERS_FINAL} OR v."lockedAt" IS NOT NULL))`;
-
-/** Runs whose ruling an annotator may read: those they have reviewed, once all reviews are in. */
-export function reviewedAndClosedSql({ userId }: Viewer): Prisma.Sql {
-  return Prisma.sql`(r."closedAt" IS NOT NULL AND EXISTS (
-    SELECT 1 FROM "Review" own WHERE own."runId" = r.id AND own."userId" = ${userId}))`;
-}
-
-export async function countHeldBack({ db, project }: Viewer): Promise<number> {
-  const [row] = await db.$queryRaw<{ count: number }[]>`
-    SELECT count(*)::int FROM "Run" r WHERE r."projectId" = ${project.id} AND ${HELD_BACK}`;
-  return row?.count ?? 0;
 }

@@ -1,7 +1,14 @@
 import * as contracts from '@/lib/core/api/audit';
 import { actionPhrase, detailText, NO_PERSON, ROUTINE_ACTIONS } from '@/lib/core/audit-log';
 import { findRun } from '../labels/find-run';
-import { blindSql, countBlindRuns, runsWhere, visibleSql } from '../labels/visibility';
+import {
+  blindSql,
+  countBlindRuns,
+  runMeets,
+  RUNS,
+  visibleSql,
+  type RunRow,
+} from '../labels/visibility';
 import type { ProjectContext } from '../platform/context';
 import { Prisma, type Row } from '../platform/db';
 import { operation } from '../platform/operation';
@@ -9,7 +16,7 @@ import { cursorId, toPage } from '../platform/paging';
 
 /**
  * Puts a bulk action in the log of each run that it changed. The project's log shows it once.
- * `was` reads the old values from "Run" r, so with it this is called before the change.
+ * `was` reads the old values from the run `r`, so with it this is called before the change.
  */
 export async function auditEachRun(
   { db, project, userId }: ProjectContext,
@@ -23,7 +30,7 @@ export async function auditEachRun(
     INSERT INTO "AuditEntry" ("projectId", "runId", "userId", action, detail)
     SELECT ${project.id}, r.id, ${userId}, ${action},
       ${JSON.stringify({ ...detail, bulk: true })}::jsonb ${old}
-    FROM "Run" r WHERE r.id = ANY(${runIds}::int[]) ORDER BY r.id`;
+    FROM ${RUNS} r WHERE r.id = ANY(${runIds}::int[]) ORDER BY r.id`;
 }
 
 type Entry = Pick<Row.AuditEntry, 'id' | 'userId' | 'action' | 'createdAt'> & {
@@ -35,11 +42,11 @@ const BULK = Prisma.sql`coalesce(e.detail @> '{"bulk": true}', FALSE)`;
 /** Asking for work when there is none. */
 const IDLE = Prisma.sql`(e."runId" IS NULL AND e.action IN ('review.claim', 'dispute.claim'))`;
 
-function conditions(ctx: ProjectContext, query: contracts.AuditQuery, run?: Row.Run): Prisma.Sql {
+function conditions(ctx: ProjectContext, query: contracts.AuditQuery, run?: RunRow): Prisma.Sql {
   const { person, action, routine } = query;
   const all = [
     Prisma.sql`e."projectId" = ${ctx.project.id}`,
-    // On a blind run, only one's own work. Whether a bulk action reached it would tell its state.
+    // A blind viewer sees only their own entries on a run. A bulk action's would reveal its state.
     Prisma.sql`(e."runId" IS NULL OR ${visibleSql(ctx)}
       OR (e."userId" = ${ctx.userId} AND NOT ${BULK}))`,
     run && Prisma.sql`e."runId" = ${run.id}`,
@@ -57,8 +64,8 @@ function conditions(ctx: ProjectContext, query: contracts.AuditQuery, run?: Row.
 }
 
 /**
- * A reason or a note is free text, which can tell what a run's labels say. On a blind run the old
- * value may be someone else's. The entry of a bulk action names no run, so it may be about any.
+ * Leaves out free text that could reveal a blind run's labels: the value that an entry replaced, which
+ * may be someone else's, and the reason for a bulk exclusion, which may be about any run.
  */
 function detailSql(ctx: ProjectContext, blindToAny: boolean): Prisma.Sql {
   return Prisma.sql`CASE
@@ -80,9 +87,9 @@ function loadPeople({ db, project }: ProjectContext): Promise<contracts.AuditLog
 
 async function aboutRun(
   ctx: ProjectContext,
-  run: Row.Run,
+  run: RunRow,
 ): Promise<Pick<contracts.AuditLog, 'blind' | 'run'>> {
-  const blind = (await runsWhere(ctx.db, [run.id], blindSql(ctx))).size > 0;
+  const blind = await runMeets(ctx.db, run.id, blindSql(ctx));
   const exposures = await ctx.db.exposure.findMany({
     where: { runId: run.id },
     include: { user: { select: { name: true } } },
@@ -101,7 +108,7 @@ export const listAudit = operation(contracts.listAudit, async (ctx, input) => {
   const entries = await ctx.db.$queryRaw<Entry[]>`
     SELECT e.id, e."userId", e.action, ${detailSql(ctx, blindToAny)} AS detail, e."createdAt", CASE WHEN r.id IS NOT NULL
       THEN jsonb_build_object('id', r.digest, 'sourceId', r."sourceId") END AS run
-    FROM "AuditEntry" e LEFT JOIN "Run" r ON r.id = e."runId"
+    FROM "AuditEntry" e LEFT JOIN ${RUNS} r ON r.id = e."runId"
     WHERE ${conditions(ctx, input, run)} AND e.id < ${cursorId(input.cursor) ?? 2 ** 31 - 1}
     ORDER BY e.id DESC LIMIT ${input.limit + 1}`;
   const mentioned = entries.flatMap(({ userId, detail }) => [userId, detail?.user]);

@@ -22,7 +22,7 @@ export async function requireMayCreate(ctx: Context): Promise<void> {
   throw new Refusal('forbidden', 'Only someone who already leads a project can create one.');
 }
 
-/** Not annotator: that role hides open runs' progress, so a lead takes it on by choice. */
+/** The founder is no annotator at first, since that role hides the progress of open runs. */
 export const FOUNDER_ROLES: Role[] = ['adjudicator', 'lead'];
 
 interface NewProject {

@@ -9,13 +9,14 @@ import type { Taxonomy } from '@/lib/core/labels/taxonomy';
 import { TAXONOMY_PRESETS } from '@/lib/core/labels/taxonomy-presets';
 import { currentGuideline, projectTaxonomies } from '../labels/current-guideline';
 import { settleRuns } from '../labels/settle-runs';
+import { ownReviews, pinnedRulings, RUNS, UNFILTERED } from '../labels/visibility';
 import { requireUser, type ProjectContext } from '../platform/context';
 import { json } from '../platform/db';
 import { submitDraft } from '../platform/drafts';
 import { operation } from '../platform/operation';
 import { projectPlace } from './draft-places';
 
-export async function findGuideline(ctx: ProjectContext, version: number): Promise<Guideline> {
+async function findGuideline(ctx: ProjectContext, version: number): Promise<Guideline> {
   const row = await ctx.db.guideline.findUnique({
     where: { projectId_version: { projectId: ctx.project.id, version } },
   });
@@ -23,51 +24,37 @@ export async function findGuideline(ctx: ProjectContext, version: number): Promi
   return guidelineSchema.parse(row);
 }
 
-export async function markRead(
-  ctx: ProjectContext,
-  userId: string,
-  version: number,
-): Promise<void> {
+async function markRead(ctx: ProjectContext, userId: string, version: number): Promise<void> {
   await ctx.db.member.updateMany({
     where: { projectId: ctx.project.id, userId, guidelineSeen: { lt: version } },
     data: { guidelineSeen: version },
   });
 }
 
-/** Pinning ends all blind work on a run, so every member may read these. */
-async function precedents({ db, project }: ProjectContext): Promise<contracts.Precedent[]> {
-  const rulings = await db.ruling.findMany({
-    where: {
-      projectId: project.id,
-      status: 'standing',
-      run: { precedentNote: { not: null }, exclusionReason: null },
-    },
-    include: { run: { select: { digest: true, sourceId: true, precedentNote: true } } },
-    orderBy: { id: 'asc' },
-  });
-  const taxonomies = await projectTaxonomies(db, project.id);
-  return rulings.map(({ run, rationale, ...ruling }) => {
-    const answer = answerSchema.parse(ruling.answer);
-    return {
-      run: run.digest,
-      sourceId: run.sourceId,
-      note: run.precedentNote ?? '',
-      verdict: answer.verdict,
-      steps: answer.steps,
-      className: className(answer, taxonomies) ?? null,
-      rationale,
-    };
+type Pinned = Pick<contracts.Precedent, 'run' | 'sourceId' | 'note' | 'rationale'>;
+
+async function precedents(ctx: ProjectContext): Promise<contracts.Precedent[]> {
+  const rulings = await ctx.db.$queryRaw<(Pinned & { answer: unknown })[]>`
+    SELECT r.digest AS run, r."sourceId", g."precedentNote" AS note, g.rationale, g.answer
+    FROM ${pinnedRulings(ctx)} g JOIN ${RUNS} r ON r.id = g."runId" ORDER BY g.id`;
+  const taxonomies = await projectTaxonomies(ctx.db, ctx.project.id);
+  return rulings.map(({ answer: stored, ...ruling }) => {
+    const answer = answerSchema.parse(stored);
+    const { verdict, steps } = answer;
+    return { ...ruling, verdict, steps, className: className(answer, taxonomies) ?? null };
   });
 }
 
 /** Someone who has never confirmed a version knows the one that they first reviewed under. */
-async function reading(ctx: ProjectContext): Promise<{ seen: number; known: number }> {
+async function versionsRead(ctx: ProjectContext): Promise<{ seen: number; known: number }> {
   if (ctx.userId === null) return { seen: 0, known: 0 };
   const where = { projectId: ctx.project.id, userId: ctx.userId };
   const seen = (await ctx.db.member.findFirst({ where }))?.guidelineSeen ?? 0;
   if (seen > 0) return { seen, known: seen };
-  const { _min } = await ctx.db.review.aggregate({ where, _min: { guidelineVersion: true } });
-  return { seen, known: _min.guidelineVersion ?? 0 };
+  const [first] = await ctx.db.$queryRaw<{ version: number | null }[]>`
+    SELECT min("guidelineVersion") AS version FROM ${ownReviews(ctx)} v
+    WHERE "projectId" = ${ctx.project.id}`;
+  return { seen, known: first?.version ?? 0 };
 }
 
 export const getGuideline = operation(contracts.getGuideline, async (ctx, input) => {
@@ -78,7 +65,7 @@ export const getGuideline = operation(contracts.getGuideline, async (ctx, input)
   });
   const newest = versions[0]?.version ?? 1;
   const version = input.version ?? newest;
-  const { seen, known } = await reading(ctx);
+  const { seen, known } = await versionsRead(ctx);
   return {
     guideline: await findGuideline(ctx, version),
     previous: version > 1 ? await findGuideline(ctx, version - 1) : null,
@@ -106,9 +93,9 @@ async function remappedRuns({ db, project }: ProjectContext, next: Taxonomy): Pr
       return defaultClass(answer, before) !== defaultClass(answer, [next, ...before]);
     });
   const rows = await db.$queryRaw<{ runId: number }[]>`
-    SELECT "runId" FROM "Review" WHERE "projectId" = ${project.id}
+    SELECT "runId" FROM ${UNFILTERED.settling.reviews} WHERE "projectId" = ${project.id}
       AND taxonomy = ${next.id} AND "failureClass" = ANY(${remapped}::text[])
-    UNION SELECT "runId" FROM "Ruling" WHERE "projectId" = ${project.id}
+    UNION SELECT "runId" FROM ${UNFILTERED.settling.rulings} WHERE "projectId" = ${project.id}
       AND answer->>'taxonomy' = ${next.id} AND answer->>'failureClass' = ANY(${remapped}::text[])`;
   return rows.map((row) => row.runId);
 }

@@ -6,9 +6,16 @@ import { reviewsFor } from '@/lib/core/protocol/queue';
 import type { RunState } from '@/lib/core/protocol/run-state';
 import { projectTaxonomies } from '../labels/current-guideline';
 import { loadRunFacts, SETTLE_CHUNK, settleRuns, settleUnder } from '../labels/settle-runs';
-import { blindSql, countHeldBack, HELD_BACK, type Viewer } from '../labels/visibility';
+import {
+  blindSql,
+  countRows,
+  HELD_BACK,
+  RUNS,
+  UNFILTERED,
+  type Viewer,
+} from '../labels/visibility';
 import { oldAndNew } from '../platform/audit';
-import { json } from '../platform/db';
+import { json, Prisma } from '../platform/db';
 import { operation } from '../platform/operation';
 
 const COUNT_KEYS: (keyof Policy)[] = ['reviewers', 'overlap'];
@@ -20,7 +27,7 @@ const DISPUTE_KEYS: (keyof Policy)[] = [
   'disputeCriticalNodes',
 ];
 
-interface RunRow {
+interface PolicyRun {
   id: number;
   digest: string;
   state: RunState;
@@ -28,7 +35,7 @@ interface RunRow {
   blind: boolean;
   reviewsWanted: number;
   failed: boolean;
-  /** It is a corpus run, no batch governs it and no adjudicator has it in hand. */
+  /** It is a corpus run, is in no batch, and nobody is ruling on it. */
   followsPolicy: boolean;
 }
 
@@ -43,21 +50,22 @@ export interface PolicyPlan {
   effect: PolicyEffect;
 }
 
-function loadRuns(viewer: Viewer): Promise<RunRow[]> {
-  return viewer.db.$queryRaw<RunRow[]>`
+function loadRuns(viewer: Viewer): Promise<PolicyRun[]> {
+  const all = UNFILTERED.bulkChange;
+  return viewer.db.$queryRaw<PolicyRun[]>`
     SELECT r.id, r.digest, r.state::text, r."closedAt" IS NOT NULL AS closed, r."reviewsWanted",
       ${blindSql(viewer)} AS blind, r.outcome <> 'succeeded' AS failed,
       r."batchId" IS NULL AND r.purpose = 'corpus' AND r.state NOT IN ('ruled', 'excluded')
         AND (r."rulingLeaseUntil" IS NULL OR r."rulingLeaseUntil" < now())
-        AND NOT EXISTS (SELECT 1 FROM "Ruling" g WHERE g."runId" = r.id AND g.status = 'proposed')
+        AND NOT EXISTS (SELECT 1 FROM ${all.rulings} g WHERE g."runId" = r.id AND g.status = 'proposed')
         AS "followsPolicy"
-    FROM "Run" r WHERE r."projectId" = ${viewer.project.id}`;
+    FROM ${all.runs} r WHERE r."projectId" = ${viewer.project.id}`;
 }
 
 /** Settles the runs under the new policy without storing anything. */
-async function foresee(
+async function simulate(
   { db, project }: Viewer,
-  runs: RunRow[],
+  runs: PolicyRun[],
   { policy, counts }: Pick<PolicyPlan, 'policy' | 'counts'>,
 ): Promise<RunChange[]> {
   const taxonomies = await projectTaxonomies(db, project.id);
@@ -120,11 +128,15 @@ export async function planPolicy(
     ...{ policy, changes, counts },
     runIds: affected.map(({ id }) => id),
     effect: {
-      ...tallyChanges(await foresee(viewer, affected, { policy, counts })),
+      ...tallyChanges(await simulate(viewer, affected, { policy, counts })),
       kept: differing.filter((run) => !run.followsPolicy && !run.blind).length,
       holdsLabels: asked.holdLabels ?? (await someoneReviewsAndReads(viewer)),
     },
   };
+}
+
+function countHeldBack({ db, project }: Viewer): Promise<number> {
+  return countRows(db, RUNS, Prisma.sql`r."projectId" = ${project.id} AND ${HELD_BACK}`);
 }
 
 export const previewPolicy = operation(contracts.previewPolicy, async (ctx, input) => {

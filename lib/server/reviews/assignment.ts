@@ -3,6 +3,7 @@ import * as contracts from '@/lib/core/api/reviews';
 import { draftSchema } from '@/lib/core/labels/answer';
 import { labelSchema } from '@/lib/core/labels/label';
 import { findRun } from '../labels/find-run';
+import { RUN_LABELS, type RunRow } from '../labels/visibility';
 import { requireUser, type ProjectContext } from '../platform/context';
 import type { Row } from '../platform/db';
 import { operation } from '../platform/operation';
@@ -17,7 +18,7 @@ type Progress = Pick<Assignment, 'mode' | 'ruling'> & { draft: unknown };
 async function progress(
   ctx: ProjectContext,
   held: Row.Assignment,
-  run: Row.Run,
+  run: RunRow,
   review: Row.Review | null,
 ): Promise<Progress> {
   if (!review) {
@@ -33,13 +34,13 @@ async function progress(
 export async function assignmentView(
   ctx: ProjectContext,
   held: Row.Assignment,
-  run: Row.Run,
+  run: RunRow,
   around?: number,
 ): Promise<Assignment> {
   const form = await formRules(ctx);
-  const review = await submittedReview(ctx.db, held);
+  const review = await submittedReview(ctx, held);
   const { draft, ...standing } = await progress(ctx, held, run, review);
-  const behind =
+  const guidelineChanged =
     form.guidelineVersion > 1 &&
     (await ctx.db.member.count({
       where: {
@@ -60,7 +61,7 @@ export async function assignmentView(
     draftState: reviewDraft(held, review),
     unsubmittedRevision: unsubmittedRevision(held, review),
     activeMs: held.activeMs,
-    guidelineChanged: behind,
+    guidelineChanged,
     suggestion: held.suggestion ? labelSchema.parse(held.suggestion) : null,
   };
 }
@@ -73,7 +74,7 @@ export const getAssignment = operation(contracts.getAssignment, async (ctx, { ru
       ...(run ? { runId: (await findRun(ctx, run)).id } : { state: 'active' }),
     },
     orderBy: { id: 'asc' },
-    include: { run: true },
+    include: { run: { omit: RUN_LABELS } },
   });
   return { assignment: held && (await assignmentView(ctx, held, held.run, around)) };
 });

@@ -2,6 +2,7 @@ import * as contracts from '@/lib/core/api/reviews';
 import { Refusal } from '@/lib/core/errors';
 import { findRun, lockRun } from '../labels/find-run';
 import { settleRuns } from '../labels/settle-runs';
+import { RUNS, type RunRow } from '../labels/visibility';
 import { requireUser, type ProjectContext } from '../platform/context';
 import type { Row } from '../platform/db';
 import { operation } from '../platform/operation';
@@ -11,7 +12,7 @@ import { pickRun } from './pick-run';
 import { whyEmpty } from './queue';
 import { failedTraining, nextCalibrationRun } from './training';
 
-type Claim = Row.Assignment & { run: Row.Run };
+type Claim = Row.Assignment & { run: RunRow };
 
 async function resume(ctx: ProjectContext, digest: string): Promise<Claim> {
   const run = await lockRun(ctx, digest);
@@ -28,13 +29,13 @@ async function stillHeld(ctx: ProjectContext, after?: string): Promise<Claim | u
   const held = await ctx.db.$queryRaw<(Row.Assignment & { digest: string })[]>`
     UPDATE "Assignment" a SET "leaseUntil" = ${leaseEnd(ctx)}, "updatedAt" = now()
     WHERE "projectId" = ${ctx.project.id} AND "userId" = ${requireUser(ctx).id} AND state = 'active'
-    RETURNING a.*, (SELECT digest FROM "Run" WHERE id = a."runId")`;
+    RETURNING a.*, (SELECT digest FROM ${RUNS} r WHERE id = a."runId")`;
   const lease = held.sort((a, b) => a.id - b.id).find(({ digest }) => digest !== after);
   return lease && { ...lease, run: await findRun(ctx, lease.digest) };
 }
 
 /** Training comes first, then the queue, with now and then a hidden check. */
-async function nextRun(ctx: ProjectContext): Promise<Row.Run | null> {
+async function nextRun(ctx: ProjectContext): Promise<RunRow | null> {
   const training = await nextCalibrationRun(ctx, 'training');
   if (training) return lockRun(ctx, training);
   if (await failedTraining(ctx)) return null;
@@ -43,7 +44,7 @@ async function nextRun(ctx: ProjectContext): Promise<Row.Run | null> {
   return check ? lockRun(ctx, check) : pickRun(ctx);
 }
 
-async function fresh(ctx: ProjectContext): Promise<Claim | null> {
+async function leaseNext(ctx: ProjectContext): Promise<Claim | null> {
   await expireLeases(ctx);
   const run = await nextRun(ctx);
   const lease = run && (await takeLease(ctx, run));
@@ -57,7 +58,7 @@ export const claimRun = operation(contracts.claimRun, async (ctx, input) => {
     FOR NO KEY UPDATE`;
   const claim = input.run
     ? await resume(ctx, input.run)
-    : ((await stillHeld(ctx, input.after)) ?? (await fresh(ctx)));
+    : ((await stillHeld(ctx, input.after)) ?? (await leaseNext(ctx)));
   if (!claim) return { assignment: null, empty: await whyEmpty(ctx) };
   await ctx.audit({ runId: claim.runId });
   return { assignment: await assignmentView(ctx, claim, claim.run), empty: null };

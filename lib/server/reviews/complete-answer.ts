@@ -5,8 +5,9 @@ import { taxonomySchema } from '@/lib/core/labels/taxonomy';
 import { answerProblems, type AnswerContext } from '@/lib/core/protocol/check-answer';
 import { stepSchema } from '@/lib/core/trace/step';
 import { partText } from '@/lib/core/trace/text';
+import type { RunRow } from '../labels/visibility';
 import type { ProjectContext } from '../platform/context';
-import type { Db, Row } from '../platform/db';
+import type { Db } from '../platform/db';
 
 /** The form under a version of the guideline, by default the newest. */
 export async function formRules(
@@ -27,7 +28,7 @@ export async function formRules(
 }
 
 /** A quote with offsets must be the text at those offsets, and a correction must have its part. */
-async function checkAgainstSteps(db: Db, run: Row.Run, answer: Answer): Promise<void> {
+async function checkAgainstSteps(db: Db, run: RunRow, answer: Answer): Promise<void> {
   const quotes = answer.findings.flatMap((finding) =>
     (finding.evidence ?? [])
       .filter((evidence) => evidence.start !== undefined)
@@ -58,7 +59,7 @@ async function checkAgainstSteps(db: Db, run: Row.Run, answer: Answer): Promise<
 /** Checks an answer against its run and fills in the taxonomy and the responsible actor. */
 export async function completeAnswer(
   db: Db,
-  run: Row.Run,
+  run: RunRow,
   answer: Answer,
   context: Omit<AnswerContext, 'stepCount'>,
 ): Promise<Answer> {

@@ -2,7 +2,7 @@ import { Refusal } from '@/lib/core/errors';
 import { queueOrder } from '@/lib/core/protocol/queue';
 import { drawSuggestion } from '../diagnosis/evidence';
 import { settleRuns } from '../labels/settle-runs';
-import { runsWhere } from '../labels/visibility';
+import { runMeets, RUNS, type RunRow } from '../labels/visibility';
 import { requireUser, type ProjectContext } from '../platform/context';
 import type { Row } from '../platform/db';
 import { unseenSql } from './pick-run';
@@ -23,7 +23,7 @@ export async function findAssignment(ctx: ProjectContext, runId: number): Promis
 export async function expireLeases({ db, project }: ProjectContext): Promise<void> {
   const expired = await db.$queryRaw<{ runId: number }[]>`
     WITH due AS (
-      SELECT a.id FROM "Assignment" a JOIN "Run" r ON r.id = a."runId"
+      SELECT a.id FROM "Assignment" a JOIN ${RUNS} r ON r.id = a."runId"
       WHERE a."projectId" = ${project.id} AND a.state = 'active' AND a."leaseUntil" < now()
       FOR NO KEY UPDATE OF r, a SKIP LOCKED)
     UPDATE "Assignment" SET state = 'expired' WHERE id = ANY(ARRAY(SELECT id FROM due))
@@ -36,11 +36,11 @@ export async function expireLeases({ db, project }: ProjectContext): Promise<voi
 }
 
 /** Leases a run that the caller has locked. Null when it has no place for them. */
-export async function takeLease(ctx: ProjectContext, run: Row.Run): Promise<Row.Assignment | null> {
+export async function takeLease(ctx: ProjectContext, run: RunRow): Promise<Row.Assignment | null> {
   const { db } = ctx;
   const calibration = run.purpose === 'training' || run.purpose === 'check';
   if (!calibration && run.openSlots === 0) return null;
-  if (!(await runsWhere(db, [run.id], unseenSql(ctx))).size) return null;
+  if (!(await runMeets(db, run.id, unseenSql(ctx)))) return null;
 
   if (!calibration) {
     await db.run.updateMany({
@@ -49,13 +49,14 @@ export async function takeLease(ctx: ProjectContext, run: Row.Run): Promise<Row.
     });
   }
   const key = { runId: run.id, userId: requireUser(ctx).id };
-  const kind = calibration ? 'calibration' : run.state === 'disputed' ? 'extra' : 'standard';
+  // A closed run has a place only when an adjudicator has asked for another review.
+  const kind = calibration ? 'calibration' : run.closedAt ? 'extra' : 'standard';
   const lease = { kind, state: 'active', leaseUntil: leaseEnd(ctx) } as const;
   const suggestion = kind === 'standard' ? await drawSuggestion(ctx, run) : undefined;
   return db.assignment.upsert({
     where: { runId_userId: key },
     create: { ...key, ...lease, projectId: ctx.project.id, suggestion },
-    // The arm is drawn once: a run that is taken up again keeps the one it had.
+    // A run that is taken up again keeps the suggestion that it had, or its lack of one.
     update: lease,
   });
 }

@@ -2,6 +2,7 @@ import * as contracts from '@/lib/core/api/reviews';
 import { draftSchema } from '@/lib/core/labels/answer';
 import { className } from '@/lib/core/labels/compare-classes';
 import { projectTaxonomies } from '../labels/current-guideline';
+import { labelsOn, ownReviews } from '../labels/visibility';
 import { requireUser } from '../platform/context';
 import type { Row } from '../platform/db';
 import { operation } from '../platform/operation';
@@ -24,18 +25,15 @@ export const listOwnReviews = operation(contracts.listOwnReviews, async (ctx, in
     where: { projectId: ctx.project.id, userId, id: { lt: cursorId(input.cursor) } },
     orderBy: { id: 'desc' },
     take: input.limit + 1,
-    include: {
-      run: { select: { digest: true, sourceId: true, task: true, reviews: { where: { userId } } } },
-    },
+    include: { run: { select: { digest: true, sourceId: true, task: true } } },
   });
-  const rulings = await rulingsForReviewer(
-    ctx,
-    rows.map((row) => row.runId),
-  );
+  const runIds = rows.map((row) => row.runId);
+  const reviews = await labelsOn(ctx.db, ownReviews(ctx), runIds);
+  const rulings = await rulingsForReviewer(ctx, runIds);
   const taxonomies = await projectTaxonomies(ctx.db, ctx.project.id);
 
   return toPage(rows, input.limit, ({ run, ...held }) => {
-    const [review] = run.reviews;
+    const review = reviews.find(({ runId }) => runId === held.runId);
     const answer = draftSchema.nullable().parse(review?.answer ?? held.draft);
     return {
       run: run.digest,

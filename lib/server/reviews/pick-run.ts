@@ -1,27 +1,27 @@
 import { can } from '@/lib/core/protocol/permissions';
 import { FIRST_ORDINARY_PLACE } from '@/lib/core/protocol/queue';
+import { exposedSql, reviewedSql, RUNS, type RunRow } from '../labels/visibility';
 import { requireUser, type ProjectContext } from '../platform/context';
-import { Prisma, type Row } from '../platform/db';
+import { Prisma } from '../platform/db';
 
-/** On "Run" r: the caller cannot have seen any of its labels, so their review would be blind. */
+/** The caller cannot have seen any of the run's labels, so their review would be blind. */
 export function unseenSql(ctx: ProjectContext): Prisma.Sql {
   const shown = can(ctx.roles, 'readLabels') ? Prisma.sql`r."labelsShown"` : Prisma.sql`FALSE`;
-  return Prisma.sql`(NOT ${shown} AND NOT r."everPinned" AND NOT EXISTS (
-    SELECT 1 FROM "Exposure" e WHERE e."runId" = r.id AND e."userId" = ${requireUser(ctx).id}))`;
+  return Prisma.sql`(NOT ${shown} AND NOT r."everPinned" AND NOT ${exposedSql(ctx)})`;
 }
 
-/** On "Run" r: it may be offered to the caller. A run whose lease ran out may be offered again. */
+/** The run may be offered to the caller. A run whose lease ran out may be offered again. */
 export function offerableSql(ctx: ProjectContext): Prisma.Sql {
   const userId = requireUser(ctx).id;
   return Prisma.sql`(r."projectId" = ${ctx.project.id} AND ${unseenSql(ctx)}
     AND NOT EXISTS (SELECT 1 FROM "Assignment" a
       WHERE a."runId" = r.id AND a."userId" = ${userId} AND a.state <> 'expired')
-    AND NOT EXISTS (SELECT 1 FROM "Review" v WHERE v."runId" = r.id AND v."userId" = ${userId}))`;
+    AND NOT ${reviewedSql(ctx)})`;
 }
 
-/** How far down the queue a claim looks for the partner that the caller has had least. */
+/** How far down the queue a claim looks for the reviewer that the caller was least often paired with. */
 const WINDOW = 24;
-/** How many of the caller's latest assignments that count goes back over. */
+/** How many of the caller's latest assignments are counted for that. */
 const MEMORY = 40;
 
 /** The head of the queue: disputes, then started runs, each with the least familiar partner first. */
@@ -29,7 +29,7 @@ async function candidates(ctx: ProjectContext): Promise<number[]> {
   const userId = requireUser(ctx).id;
   const rows = await ctx.db.$queryRaw<{ id: number }[]>`
     WITH head AS MATERIALIZED (
-      SELECT r.id, r."queueOrder" FROM "Run" r WHERE r."openSlots" > 0 AND ${offerableSql(ctx)}
+      SELECT r.id, r."queueOrder" FROM ${RUNS} r WHERE r."openSlots" > 0 AND ${offerableSql(ctx)}
       ORDER BY r."queueOrder" LIMIT ${WINDOW}),
     partners AS MATERIALIZED (
       SELECT other."userId", count(*) AS times FROM "Assignment" other
@@ -48,18 +48,19 @@ async function candidates(ctx: ProjectContext): Promise<number[]> {
 }
 
 /** Locks and returns the caller's next run from the queue. */
-export async function pickRun(ctx: ProjectContext): Promise<Row.Run | null> {
+export async function pickRun(ctx: ProjectContext): Promise<RunRow | null> {
   const { db } = ctx;
   for (let ids = await candidates(ctx); ids.length > 0; ids = await candidates(ctx)) {
-    let [run] = await db.$queryRaw<Row.Run[]>`
-      SELECT * FROM "Run" WHERE id = ANY(${ids}::int[]) AND "openSlots" > 0
-      ORDER BY array_position(${ids}::int[], id) LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED`;
-    // Others hold every candidate for the moment. Waiting beats calling the queue empty.
-    if (!run) {
-      [run] = await db.$queryRaw<Row.Run[]>`
-        SELECT * FROM "Run" WHERE id = ANY(${ids}::int[]) AND "openSlots" > 0
-        ORDER BY id LIMIT 1 FOR NO KEY UPDATE`;
-    }
+    const first = async (order: Prisma.Sql, wait: Prisma.Sql): Promise<RunRow | undefined> =>
+      (
+        await db.$queryRaw<RunRow[]>`
+        SELECT * FROM ${RUNS} r WHERE id = ANY(${ids}::int[]) AND "openSlots" > 0
+        ORDER BY ${order} LIMIT 1 FOR NO KEY UPDATE ${wait}`
+      )[0];
+    // If others have locked every candidate, it waits for one instead of calling the queue empty.
+    const run =
+      (await first(Prisma.sql`array_position(${ids}::int[], id)`, Prisma.sql`SKIP LOCKED`)) ??
+      (await first(Prisma.sql`id`, Prisma.empty));
     if (run) return run;
   }
   return null;

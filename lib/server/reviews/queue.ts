@@ -1,7 +1,9 @@
 import type { EmptyQueue } from '@/lib/core/api/reviews';
 import * as contracts from '@/lib/core/api/reviews';
 import { formatPercent, plural } from '@/lib/core/format';
+import { countRows, exposedSql, OPEN_RUNS, ownReviews, RUNS } from '../labels/visibility';
 import { requireUser, type ProjectContext } from '../platform/context';
+import { Prisma } from '../platform/db';
 import { operation } from '../platform/operation';
 import { offerableSql } from './pick-run';
 import { failedTraining, nextCalibrationRun } from './training';
@@ -21,13 +23,12 @@ export async function whyEmpty(ctx: ProjectContext): Promise<EmptyQueue> {
   const [facts] = await ctx.db.$queryRaw<
     Record<'runs' | 'queued' | 'skipped' | 'taken', boolean>[]
   >`
-    SELECT EXISTS (SELECT 1 FROM "Run" WHERE "projectId" = ${projectId}) AS runs,
-      EXISTS (SELECT 1 FROM "Run" WHERE "projectId" = ${projectId} AND "reviewsWanted" > 0) AS queued,
-      EXISTS (SELECT 1 FROM "Assignment" a JOIN "Run" r ON r.id = a."runId"
+    SELECT EXISTS (SELECT 1 FROM ${RUNS} r WHERE "projectId" = ${projectId}) AS runs,
+      EXISTS (SELECT 1 FROM ${RUNS} r WHERE "projectId" = ${projectId} AND "reviewsWanted" > 0) AS queued,
+      EXISTS (SELECT 1 FROM "Assignment" a JOIN ${RUNS} r ON r.id = a."runId"
         WHERE a."projectId" = ${projectId} AND a."userId" = ${requireUser(ctx).id}
-          AND a.state = 'skipped' AND r."openSlots" > 0 AND NOT EXISTS (
-            SELECT 1 FROM "Exposure" e WHERE e."runId" = r.id AND e."userId" = a."userId")) AS skipped,
-      EXISTS (SELECT 1 FROM "Run" r WHERE r.state = 'open' AND ${offerableSql(ctx)}) AS taken`;
+          AND a.state = 'skipped' AND r."openSlots" > 0 AND NOT ${exposedSql(ctx)}) AS skipped,
+      EXISTS (SELECT 1 FROM ${OPEN_RUNS} r WHERE ${offerableSql(ctx)}) AS taken`;
 
   if (!facts?.runs) {
     return { reason: 'no_runs', message: 'This project has no runs yet. A lead can import some.' };
@@ -55,7 +56,7 @@ export const getQueue = operation(contracts.getQueue, async (ctx) => {
   const { db } = ctx;
   const mine = { projectId: ctx.project.id, userId: requireUser(ctx).id };
   const [open] = await db.$queryRaw<{ count: number }[]>`
-    SELECT count(*)::int FROM "Run" r WHERE ${offerableSql(ctx)} AND (
+    SELECT count(*)::int FROM ${RUNS} r WHERE ${offerableSql(ctx)} AND (
       r."openSlots" > 0 OR (r.purpose = 'training' AND r."exclusionReason" IS NULL)
       OR r.id = ANY(ARRAY(SELECT "runId" FROM "Assignment" WHERE "projectId" = ${mine.projectId}
         AND state = 'active' AND kind <> 'calibration' AND "leaseUntil" < now())))`;
@@ -65,7 +66,7 @@ export const getQueue = operation(contracts.getQueue, async (ctx) => {
   return {
     available,
     inProgress,
-    reviewed: await db.review.count({ where: mine }),
+    reviewed: await countRows(db, ownReviews(ctx), Prisma.sql`"projectId" = ${mine.projectId}`),
     empty: available || inProgress ? null : await whyEmpty(ctx),
   };
 });

@@ -1,11 +1,15 @@
 import type { StoredDraft } from '@/lib/core/api/draft-fields';
 import { sameData } from '@/lib/core/json';
 import { draftSchema, type Draft } from '@/lib/core/labels/answer';
-import type { Db, Row } from '../platform/db';
+import { labelsOn, ownReviews, type Viewer } from '../labels/visibility';
+import type { Row } from '../platform/db';
 
-export async function submittedReview(db: Db, held: Row.Assignment): Promise<Row.Review | null> {
+export async function submittedReview(
+  viewer: Viewer,
+  held: Row.Assignment,
+): Promise<Row.Review | null> {
   if (held.state !== 'submitted') return null;
-  return db.review.findFirst({ where: { runId: held.runId, userId: held.userId } });
+  return (await labelsOn(viewer.db, ownReviews(viewer), [held.runId]))[0] ?? null;
 }
 
 /** A review's draft is kept on its assignment, so that one statement saves it and renews the lease. */

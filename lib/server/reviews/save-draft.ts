@@ -1,6 +1,7 @@
 import * as contracts from '@/lib/core/api/reviews';
 import type { InputOf } from '@/lib/core/api/routes';
 import { lockRun } from '../labels/find-run';
+import { ownReviews, RUNS } from '../labels/visibility';
 import type { ProjectContext } from '../platform/context';
 import { Prisma } from '../platform/db';
 import { checkSender, draftConflict } from '../platform/drafts';
@@ -20,7 +21,7 @@ interface Saved {
  * Stores the draft and renews the lease, unless the draft has since been changed elsewhere. A script
  * may repeat a save. A browser tab is told of the newer version, which may be its own submission.
  */
-async function write(
+async function storeDraft(
   ctx: ProjectContext,
   { run, draft, baseVersion, activeMs, sender }: Save,
   condition: Prisma.Sql,
@@ -34,25 +35,25 @@ async function write(
       "activeMs" = greatest(a."activeMs", ${activeMs}::int),
       "leaseUntil" = ${leaseEnd(ctx)}, "updatedAt" = now()
     WHERE a."userId" = ${ctx.userId} AND ${condition}
-      AND a."runId" = (SELECT id FROM "Run" WHERE "projectId" = ${ctx.project.id} AND digest = ${run})
+      AND a."runId" = (SELECT id FROM ${RUNS} r WHERE "projectId" = ${ctx.project.id} AND digest = ${run})
       AND ((${!sender}::boolean AND ${sent} IS NOT DISTINCT FROM a.draft)
         OR a."draftVersion" = coalesce(${baseVersion ?? null}::int, a."draftVersion"))
     RETURNING a."runId", a."draftVersion" AS version, (
       SELECT CASE WHEN v."lockedAt" IS NULL THEN 'revisable' ELSE 'final' END
-      FROM "Review" v WHERE v."runId" = a."runId" AND v."userId" = a."userId" LIMIT 1) AS review`;
+      FROM ${ownReviews(ctx)} v WHERE v."runId" = a."runId" LIMIT 1) AS review`;
   return saved;
 }
 
 export const saveDraft = operation(contracts.saveDraft, async (ctx, input) => {
   checkSender(ctx, input.sender);
   // The usual save changes no lease's state, so it need not wait for the run's lock.
-  let saved = await write(ctx, input, Prisma.sql`a.state <> 'expired'`);
+  let saved = await storeDraft(ctx, input, Prisma.sql`a.state <> 'expired'`);
   let leaseLost = false;
   if (!saved) {
     const run = await lockRun(ctx, input.run);
-    saved = await write(ctx, input, Prisma.sql`TRUE`);
+    saved = await storeDraft(ctx, input, Prisma.sql`TRUE`);
     const held = await findAssignment(ctx, run.id);
-    if (!saved) throw draftConflict(reviewDraft(held, await submittedReview(ctx.db, held)));
+    if (!saved) throw draftConflict(reviewDraft(held, await submittedReview(ctx, held)));
     leaseLost = held.state === 'expired' && !(await takeLease(ctx, run));
   }
   await ctx.audit({ runId: saved.runId });

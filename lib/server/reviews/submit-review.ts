@@ -2,13 +2,12 @@ import type { SubmitFields } from '@/lib/core/api/draft-fields';
 import * as contracts from '@/lib/core/api/reviews';
 import { Refusal } from '@/lib/core/errors';
 import { sameData } from '@/lib/core/json';
-import { answerSchema, type Answer } from '@/lib/core/labels/answer';
-import { matchesTrusted } from '@/lib/core/protocol/calibration';
+import type { Answer } from '@/lib/core/labels/answer';
 import { reviewerKey } from '@/lib/core/protocol/reviewer-key';
 import { lockRun } from '../labels/find-run';
 import { reviewColumns } from '../labels/review-columns';
 import { settleRuns } from '../labels/settle-runs';
-import { runsWhere } from '../labels/visibility';
+import { labelsOn, ownReviews, runMeets, type RunRow } from '../labels/visibility';
 import type { ProjectContext } from '../platform/context';
 import { json, type Row } from '../platform/db';
 import { checkSender, checkVersion } from '../platform/drafts';
@@ -17,21 +16,22 @@ import { completeAnswer, formRules } from './complete-answer';
 import { findAssignment, takeLease } from './leases';
 import { unseenSql } from './pick-run';
 import { reviewDraft } from './review-draft';
+import { trainingFeedback } from './training';
 
 interface Submission extends SubmitFields {
-  run: Row.Run;
+  run: RunRow;
   held: Row.Assignment;
   answer: Answer;
   guidelineVersion: number;
   activeMs: number;
 }
 
-/** Half an hour's work is never turned away: a review with no place left is kept as `late`. */
+/** A review is never refused for being late. If the run has no place left, it is kept uncounted. */
 async function kindOf(ctx: ProjectContext, { run, held }: Submission): Promise<Row.Review['kind']> {
   if (held.state !== 'active') return (await takeLease(ctx, run))?.kind ?? 'late';
   // While a run's labels are held back, a review that was under way is as blind as any other.
   if (held.kind === 'standard' && run.closedAt && run.labelsShown) return 'late';
-  return (await runsWhere(ctx.db, [run.id], unseenSql(ctx))).size ? held.kind : 'late';
+  return (await runMeets(ctx.db, run.id, unseenSql(ctx))) ? held.kind : 'late';
 }
 
 async function insert(ctx: ProjectContext, submission: Submission): Promise<Row.Review> {
@@ -54,7 +54,7 @@ async function insert(ctx: ProjectContext, submission: Submission): Promise<Row.
   });
 }
 
-function revise(
+async function revise(
   ctx: ProjectContext,
   review: Row.Review,
   submission: Submission,
@@ -63,18 +63,18 @@ function revise(
     throw new Refusal('conflict', 'Your review of this run is final and can no longer be revised.');
   }
   const { answer, guidelineVersion, activeMs } = submission;
-  return ctx.db.review.update({
+  const version = review.version + 1;
+  await ctx.db.review.updateMany({
     where: { id: review.id },
-    data: { ...reviewColumns(answer), guidelineVersion, activeMs, version: review.version + 1 },
+    data: { ...reviewColumns(answer), guidelineVersion, activeMs, version },
   });
+  return { ...review, version };
 }
 
 async function store(ctx: ProjectContext, submission: Submission): Promise<Row.Review> {
   const { db } = ctx;
   const { run, held, answer, guidelineVersion, activeMs, draftVersion, sender } = submission;
-  const standing = await db.review.findUnique({
-    where: { runId_reviewerKey: { runId: run.id, reviewerKey: reviewerKey(held) } },
-  });
+  const [standing = null] = await labelsOn(db, ownReviews(ctx), [run.id]);
   const markSubmitted = (): Promise<unknown> =>
     db.assignment.updateMany({
       where: { id: held.id },
@@ -118,13 +118,5 @@ export const submitReview = operation(contracts.submitReview, async (ctx, input)
     activeMs,
   });
   await ctx.audit({ runId: run.id, detail: { version } });
-
-  const trusted =
-    kind === 'calibration' && run.purpose === 'training' && answerSchema.parse(run.trustedLabel);
-  const { tolerance } = ctx.project.policy;
-  return {
-    version,
-    counted: kind !== 'late',
-    feedback: trusted ? { trusted, correct: matchesTrusted(answer, trusted, tolerance) } : null,
-  };
+  return { version, counted: kind !== 'late', feedback: await trainingFeedback(ctx, run) };
 });

@@ -1,8 +1,8 @@
 import type { Feedback, Training } from '@/lib/core/api/calibration';
 import { answerSchema } from '@/lib/core/labels/answer';
 import { matchesTrusted, trainingStanding } from '@/lib/core/protocol/calibration';
+import { labelsOn, ownTrainingAnswers, reviewedSql, RUNS, type RunRow } from '../labels/visibility';
 import { requireUser, type ProjectContext } from '../platform/context';
-import type { Row } from '../platform/db';
 import { offerableSql, unseenSql } from './pick-run';
 
 /** The caller's next training run or hidden check, if there is one. */
@@ -11,7 +11,7 @@ export async function nextCalibrationRun(
   purpose: 'training' | 'check',
 ): Promise<string | undefined> {
   const [run] = await ctx.db.$queryRaw<{ digest: string }[]>`
-    SELECT r.digest FROM "Run" r
+    SELECT r.digest FROM ${RUNS} r
     WHERE r.purpose IN ('training', 'check') AND r.purpose::text = ${purpose}
       AND r."exclusionReason" IS NULL AND ${offerableSql(ctx)}
     ORDER BY r."queueOrder" LIMIT 1`;
@@ -25,29 +25,24 @@ function mark(ctx: ProjectContext, answer: unknown, trustedLabel: unknown): Feed
 }
 
 /** The feedback on the caller's answer to a training run. A hidden check has none. */
-export async function trainingFeedback(
-  ctx: ProjectContext,
-  run: Row.Run,
-): Promise<Feedback | null> {
+export async function trainingFeedback(ctx: ProjectContext, run: RunRow): Promise<Feedback | null> {
   if (run.purpose !== 'training') return null;
-  const review = await ctx.db.review.findFirst({
-    where: { runId: run.id, userId: requireUser(ctx).id, kind: 'calibration' },
-  });
-  return review && mark(ctx, review.answer, run.trustedLabel);
+  const [own] = await labelsOn(ctx.db, ownTrainingAnswers(ctx), [run.id]);
+  return own ? mark(ctx, own.answer, own.trustedLabel) : null;
 }
 
 /** The caller's training round: the runs that they have answered, and those still open to them. */
 export async function loadTraining(ctx: ProjectContext): Promise<Training> {
+  requireUser(ctx);
   const rows = await ctx.db.$queryRaw<
     { run: string; task: string; trusted: unknown; answer: unknown }[]
   >`
     SELECT r.digest AS run, coalesce(nullif(left(r.task, 300), ''), r."sourceId") AS task,
-      r."trustedLabel" AS trusted, v.answer
-    FROM "Run" r
-    LEFT JOIN "Review" v ON v."runId" = r.id AND v."userId" = ${requireUser(ctx).id}
+      v."trustedLabel" AS trusted, v.answer
+    FROM ${RUNS} r LEFT JOIN ${ownTrainingAnswers(ctx)} v ON v."runId" = r.id
     WHERE r."projectId" = ${ctx.project.id} AND r.purpose = 'training'
       AND r."exclusionReason" IS NULL
-      AND (v.kind = 'calibration' OR (v.id IS NULL AND ${unseenSql(ctx)}))
+      AND (v.id IS NOT NULL OR (NOT ${reviewedSql(ctx)} AND ${unseenSql(ctx)}))
     ORDER BY v.id`;
   const items = rows
     .filter(({ answer }) => answer)

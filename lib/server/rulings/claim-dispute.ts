@@ -2,15 +2,15 @@ import * as contracts from '@/lib/core/api/rulings';
 import { Refusal } from '@/lib/core/errors';
 import { lockRun } from '../labels/find-run';
 import { loadRunLabels } from '../labels/run-labels';
+import { disputesFor, labelsOn, ownRulings, type RunRow } from '../labels/visibility';
 import type { ProjectContext } from '../platform/context';
-import type { Row } from '../platform/db';
 import { readDraft } from '../platform/drafts';
 import { operation } from '../platform/operation';
 import { rulingPlace } from '../projects/draft-places';
 import { formRules } from '../reviews/complete-answer';
 import { loadRunView } from '../runs/run-view';
-import { addTab, leaveDisputes } from './lease-tabs';
-import { disputeStatusSql, leaseDispute, mayRuleSql } from './may-rule';
+import { leaveDisputes } from './lease-tabs';
+import { disputeStatusSql, leaseDispute } from './may-rule';
 
 async function nextDispute(
   ctx: ProjectContext,
@@ -18,8 +18,8 @@ async function nextDispute(
   except: string[],
 ): Promise<string | undefined> {
   const [next] = await ctx.db.$queryRaw<{ digest: string }[]>`
-    SELECT r.digest FROM "Run" r
-    WHERE ${mayRuleSql(ctx)} AND ${disputeStatusSql(ctx)} IN ('ready', 'to_confirm')
+    SELECT r.digest FROM ${disputesFor(ctx)} r
+    WHERE ${disputeStatusSql(ctx)} IN ('ready', 'to_confirm')
       AND (${reason}::text IS NULL OR ${reason} = ANY(r."disputeReasons"))
       AND r.digest <> ALL(${except}::text[])
     ORDER BY r.distance DESC, r.id LIMIT 1 FOR NO KEY UPDATE OF r SKIP LOCKED`;
@@ -27,9 +27,9 @@ async function nextDispute(
 }
 
 /** Someone who comes back to a run after ruling on it, as after a lost reply, is told so. */
-async function refuseIfRuledByCaller({ db, userId }: ProjectContext, run: Row.Run): Promise<void> {
-  if (run.state === 'disputed' || !userId) return;
-  if (await db.ruling.count({ where: { runId: run.id, userId, status: 'standing' } })) {
+async function refuseIfRuledByCaller(ctx: ProjectContext, run: RunRow): Promise<void> {
+  const own = await labelsOn(ctx.db, ownRulings(ctx), [run.id]);
+  if (own.some(({ status }) => status === 'standing')) {
     throw new Refusal('conflict', 'You have ruled on this run.', { ruledByYou: true });
   }
 }
@@ -41,10 +41,9 @@ export const claimDispute = operation(contracts.claimDispute, async (ctx, input)
 
   const run = await lockRun(ctx, digest);
   await refuseIfRuledByCaller(ctx, run);
-  const standing = await leaseDispute(ctx, run);
-  await addTab(ctx, run, input.tab);
+  const dispute = await leaseDispute(ctx, run, input.tab);
   await ctx.audit({ runId: run.id });
-  const labels = await loadRunLabels(ctx, run);
+  const labels = await loadRunLabels(ctx, dispute);
   const marked = labels.reviews.flatMap((review) => review.answer.steps);
   const around = marked.length ? Math.min(...marked) : undefined;
   const view = await loadRunView(ctx, run, { around });
@@ -52,15 +51,14 @@ export const claimDispute = operation(contracts.claimDispute, async (ctx, input)
   const stored = await readDraft(ctx, place);
   // A run that comes back after a ruling is judged afresh.
   const draft = stored.submitted ? { ...stored, draft: place.start } : stored;
-  return { dispute: { view, form: await formRules(ctx), labels, draft, ...standing } };
+  const { reviewed: byConsensus, unconfirmed } = dispute;
+  return { dispute: { view, form: await formRules(ctx), labels, draft, byConsensus, unconfirmed } };
 });
 
 export const holdDispute = operation(contracts.holdDispute, async (ctx, input) => {
   const run = await lockRun(ctx, input.run);
-  if (input.held) {
-    await leaseDispute(ctx, run);
-    await addTab(ctx, run, input.tab);
-  } else await leaveDisputes(ctx, input.tab, run.id);
+  if (input.held) await leaseDispute(ctx, run, input.tab);
+  else await leaveDisputes(ctx, input.tab, run.id);
   await ctx.audit({ runId: run.id, detail: { held: input.held } });
   return { ok: true as const };
 });

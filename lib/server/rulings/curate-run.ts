@@ -2,26 +2,34 @@ import * as contracts from '@/lib/core/api/rulings';
 import { Refusal } from '@/lib/core/errors';
 import { lockRun } from '../labels/find-run';
 import { settleRuns } from '../labels/settle-runs';
-import { closedSql, runsWhere } from '../labels/visibility';
+import {
+  closedRuns,
+  labelsOn,
+  reviewsOf,
+  rulingsOf,
+  runIn,
+  type RunRow,
+} from '../labels/visibility';
 import { everStood } from '../labels/who-rules';
 import { oldAndNew } from '../platform/audit';
 import type { ProjectContext } from '../platform/context';
 import type { Prisma, Row } from '../platform/db';
 import { operation } from '../platform/operation';
-import { NO_RULING_LEASE } from './may-rule';
+import { leaseHolder, NO_RULING_LEASE } from './may-rule';
 
-/** Locks a run whose state the caller may know. A refusal tells a blind caller nothing. */
-export async function lockClosedRun(ctx: ProjectContext, digest: string): Promise<Row.Run> {
-  const run = await lockRun(ctx, digest);
-  if ((await runsWhere(ctx.db, [run.id], closedSql(ctx))).size) return run;
+/** Locks a run whose labels the caller may read. The refusal tells a blind caller nothing. */
+async function lockClosedRun(ctx: ProjectContext, digest: string): Promise<Row.Run> {
+  const run = await runIn(ctx.db, closedRuns(ctx), (await lockRun(ctx, digest)).id);
+  if (run) return run;
   throw new Refusal('conflict', "This can be done once all of the run's reviews are in.");
 }
 
-export async function curateRun(
+/** Writes to a locked run, settles it and records the change. */
+export async function changeRun(
   ctx: ProjectContext,
-  run: Row.Run,
+  run: RunRow,
   data: Prisma.RunUpdateManyMutationInput,
-  detail: object,
+  detail?: object,
 ): Promise<{ ok: true }> {
   await ctx.db.run.updateMany({ where: { id: run.id }, data });
   await settleRuns(ctx.db, ctx.project, [run.id]);
@@ -41,7 +49,7 @@ export const reopenRun = operation(contracts.reopenRun, async (ctx, input) => {
   const referral = run.state === 'ruled' ? 'reopened' : 'spot_check';
   const unpinned = { precedentNote: null, formerNote: run.precedentNote ?? run.formerNote };
   const detail = { referral, precedentUnpinned: run.precedentNote !== null || undefined };
-  return curateRun(ctx, run, { referral, ...unpinned, extraWanted: 0 }, detail);
+  return changeRun(ctx, run, { referral, ...unpinned, extraWanted: 0 }, detail);
 });
 
 export const undoReopening = operation(contracts.undoReopening, async (ctx, input) => {
@@ -53,21 +61,21 @@ export const undoReopening = operation(contracts.undoReopening, async (ctx, inpu
       'This run is not reopened or sent for a spot check. Someone may have just ruled on it.',
     );
   }
-  if (run.rulingLeaseUserId !== ctx.userId && (run.rulingLeaseUntil?.getTime() ?? 0) > Date.now()) {
+  const holder = leaseHolder(run);
+  if (holder && holder !== ctx.userId) {
     throw new Refusal('conflict', 'Someone is ruling on this run, so it cannot be taken back.');
   }
-  const onRun = { runId: run.id };
   await db.ruling.updateMany({
-    where: { ...onRun, status: 'proposed' },
+    where: { runId: run.id, status: 'proposed' },
     data: { status: 'superseded' },
   });
   if (run.referral === 'reopened') {
-    const reviews = await db.review.findMany({ where: onRun });
-    const rulings = await db.ruling.findMany({ where: onRun, orderBy: { id: 'desc' } });
-    const last = rulings.find((ruling) => everStood(ruling, reviews));
-    if (last) await db.ruling.update({ where: { id: last.id }, data: { status: 'standing' } });
+    const reviews = await labelsOn(db, reviewsOf(ctx), [run.id]);
+    const rulings = await labelsOn(db, rulingsOf(ctx), [run.id]);
+    const last = rulings.findLast((ruling) => everStood(ruling, reviews));
+    if (last) await db.ruling.updateMany({ where: { id: last.id }, data: { status: 'standing' } });
   }
-  return curateRun(ctx, run, { referral: null, extraWanted: 0, ...NO_RULING_LEASE }, {});
+  return changeRun(ctx, run, { referral: null, extraWanted: 0, ...NO_RULING_LEASE }, {});
 });
 
 export const setExclusion = operation(contracts.setExclusion, async (ctx, { reason, ...input }) => {
@@ -75,7 +83,7 @@ export const setExclusion = operation(contracts.setExclusion, async (ctx, { reas
   const before = { reason: run.exclusionReason };
   const reasons = before.reason === null ? { reason } : oldAndNew(before, { reason });
   const detail = { excluded: reason !== null, ...reasons };
-  return curateRun(ctx, run, { exclusionReason: reason, ...NO_RULING_LEASE }, detail);
+  return changeRun(ctx, run, { exclusionReason: reason, ...NO_RULING_LEASE }, detail);
 });
 
 export const setPrecedent = operation(
@@ -85,7 +93,7 @@ export const setPrecedent = operation(
     const detail = { pinned: note !== null, ...oldAndNew({ note: run.precedentNote }, { note }) };
     if (note === null) {
       const formerNote = run.precedentNote ?? run.formerNote;
-      return curateRun(ctx, run, { precedentNote: null, formerNote }, detail);
+      return changeRun(ctx, run, { precedentNote: null, formerNote }, detail);
     }
     if (run.state !== 'ruled') throw new Refusal('conflict', 'Only a ruling can be a precedent.');
 
@@ -94,6 +102,6 @@ export const setPrecedent = operation(
       where: { runId: run.id, state: 'active' },
       data: { state: 'skipped' },
     });
-    return curateRun(ctx, run, { precedentNote: note, everPinned: true }, detail);
+    return changeRun(ctx, run, { precedentNote: note, everPinned: true }, detail);
   },
 );

@@ -1,10 +1,10 @@
 import type { OutputOf } from '@/lib/core/api/routes';
 import * as contracts from '@/lib/core/api/rulings';
 import { Refusal } from '@/lib/core/errors';
-import { closedSql } from '../labels/visibility';
+import { closedRuns, countRows, disputesFor, reviewedSql } from '../labels/visibility';
 import { Prisma } from '../platform/db';
 import { operation } from '../platform/operation';
-import { disputeStatusSql, mayRuleSql, reviewedSql } from './may-rule';
+import { disputeStatusSql } from './may-rule';
 
 type Item = OutputOf<'GET /projects/{project}/disputes'>['items'][number];
 
@@ -21,15 +21,12 @@ export const listDisputes = operation(contracts.listDisputes, async (ctx, input)
   const rows = await db.$queryRaw<(Item & { id: number })[]>`
     SELECT r.id, r.digest AS run, r."sourceId", left(r.task, 300) AS task, r."stepCount",
       r."disputeReasons" AS reasons, r.distance, ${disputeStatusSql(ctx)} AS status
-    FROM "Run" r WHERE ${mayRuleSql(ctx)} AND ${afterSql(input.cursor)}
+    FROM ${disputesFor(ctx)} r WHERE ${afterSql(input.cursor)}
       AND (${reason}::text IS NULL OR ${reason} = ANY(r."disputeReasons"))
     ORDER BY r.distance DESC, r.id LIMIT ${limit + 1}`;
   const groups = await db.$queryRaw<{ reasons: Item['reasons']; count: number }[]>`
-    SELECT r."disputeReasons" AS reasons, count(*)::int FROM "Run" r
-    WHERE ${mayRuleSql(ctx)} GROUP BY 1`;
-  const [own] = await db.$queryRaw<{ count: number }[]>`
-    SELECT count(*)::int FROM "Run" r WHERE r.state = 'disputed' AND ${closedSql(ctx)}
-      AND ${reviewedSql(ctx)} AND NOT ${ctx.project.policy.consensus}::boolean`;
+    SELECT r."disputeReasons" AS reasons, count(*)::int FROM ${disputesFor(ctx)} r GROUP BY 1`;
+  const ownDispute = Prisma.sql`r.state = 'disputed' AND ${reviewedSql(ctx)}`;
 
   const byReason: Partial<Record<Item['reasons'][number], number>> = {};
   for (const { reasons, count } of groups) {
@@ -41,6 +38,6 @@ export const listDisputes = operation(contracts.listDisputes, async (ctx, input)
     nextCursor: last ? `${last.distance}-${last.id}` : null,
     total: groups.reduce((sum, group) => sum + group.count, 0),
     byReason,
-    ownRuns: own?.count ?? 0,
+    ownRuns: ctx.project.policy.consensus ? 0 : await countRows(db, closedRuns(ctx), ownDispute),
   };
 });

@@ -1,6 +1,12 @@
 import { Refusal } from '@/lib/core/errors';
-import { can } from '@/lib/core/protocol/permissions';
-import { blindSql, runsWhere } from '../labels/visibility';
+import {
+  disputesFor,
+  reviewedSql,
+  runIn,
+  runMeets,
+  type Dispute,
+  type RunRow,
+} from '../labels/visibility';
 import { nobodyToConfirmSql } from '../labels/who-rules';
 import { requireUser, type ProjectContext } from '../platform/context';
 import { Prisma, type Row } from '../platform/db';
@@ -10,74 +16,60 @@ const LEASE_MS = 20 * 60_000;
 /** The columns of a run that nobody is ruling on. */
 export const NO_RULING_LEASE = { rulingLeaseUserId: null, rulingLeaseUntil: null };
 
-export function reviewedSql(ctx: ProjectContext): Prisma.Sql {
-  return Prisma.sql`EXISTS (
-    SELECT 1 FROM "Review" own WHERE own."runId" = r.id AND own."userId" = ${requireUser(ctx).id})`;
-}
-
-/** On "Run" r: a dispute that the caller may rule on, alone or by consensus. */
-export function mayRuleSql(ctx: ProjectContext): Prisma.Sql {
-  const alone = can(ctx.roles, 'adjudicate');
-  const together = ctx.project.policy.consensus;
-  return Prisma.sql`(r."projectId" = ${ctx.project.id} AND r.state = 'disputed'
-    AND CASE WHEN ${reviewedSql(ctx)} THEN ${together}::boolean ELSE ${alone}::boolean END
-    AND NOT ${blindSql(ctx)})`;
-}
-
-/** On "Run" r: where a dispute stands for the caller. */
+/** Where a dispute `r` from `disputesFor` stands for the caller. */
 export function disputeStatusSql(ctx: ProjectContext): Prisma.Sql {
   const userId = requireUser(ctx).id;
   return Prisma.sql`CASE
     WHEN r."rulingLeaseUntil" > now() AND r."rulingLeaseUserId" <> ${userId} THEN 'leased'
-    WHEN r."extraWanted" > 0 AND r."extraWanted" > (
-      SELECT count(*) FROM "Review" v WHERE v."runId" = r.id AND v.kind = 'extra')
-      THEN 'awaiting_review'
-    ELSE coalesce((
-      SELECT CASE WHEN g."userId" <> ${userId} OR ${nobodyToConfirmSql(ctx.project, userId)}
-        THEN 'to_confirm' ELSE 'awaiting_confirmation' END
-      FROM "Ruling" g WHERE g."runId" = r.id AND g.status = 'proposed'), 'ready') END`;
+    WHEN r."extraWanted" > 0 AND r."extraWanted" > r."extraReviews" THEN 'awaiting_review'
+    WHEN r.proposal IS NULL THEN 'ready'
+    WHEN r."proposedBy" <> ${userId} OR ${nobodyToConfirmSql(ctx.project, userId)} THEN 'to_confirm'
+    ELSE 'awaiting_confirmation' END`;
 }
 
-export interface Standing {
-  /** The caller is one of the run's reviewers. */
-  byConsensus: boolean;
-  /** They are, and nobody else could confirm their ruling, so it stands without that. */
-  unconfirmed: boolean;
+/** The id of whoever is ruling on the run at this moment. */
+export function leaseHolder({ rulingLeaseUserId, rulingLeaseUntil }: Row.Run): string | null {
+  return (rulingLeaseUntil?.getTime() ?? 0) > Date.now() ? rulingLeaseUserId : null;
 }
 
 /** Refuses a caller who may not rule on the run. */
-export async function requireMayRule(
-  ctx: ProjectContext,
-  run: Row.Run,
-): Promise<Pick<Standing, 'byConsensus'>> {
-  const { db } = ctx;
-  const byConsensus = (await runsWhere(db, [run.id], reviewedSql(ctx))).size > 0;
-  if (!(await runsWhere(db, [run.id], mayRuleSql(ctx))).size) {
-    // One message for every cause, since a blind caller may not learn the run's state.
-    throw new Refusal(
-      'conflict',
-      byConsensus && !ctx.project.policy.consensus
-        ? 'You reviewed this run, so someone else rules on it.'
-        : 'This run is not awaiting a ruling from you. Someone may have just ruled on it.',
-    );
-  }
-  return { byConsensus };
+export async function findDispute(ctx: ProjectContext, run: RunRow): Promise<Dispute> {
+  requireUser(ctx);
+  const dispute = await runIn(ctx.db, disputesFor(ctx), run.id);
+  if (dispute) return dispute;
+  // Other causes share one message, since a blind caller may not learn the run's state.
+  throw new Refusal(
+    'conflict',
+    !ctx.project.policy.consensus && (await runMeets(ctx.db, run.id, reviewedSql(ctx)))
+      ? 'You reviewed this run, so someone else rules on it.'
+      : 'This run is not awaiting a ruling from you. Someone may have just ruled on it.',
+  );
 }
 
-/** Takes or renews the caller's lease on a locked run. */
-export async function leaseDispute(ctx: ProjectContext, run: Row.Run): Promise<Standing> {
-  const { db, userId } = ctx;
-  const { byConsensus } = await requireMayRule(ctx, run);
-  if (run.rulingLeaseUserId !== userId && (run.rulingLeaseUntil?.getTime() ?? 0) > Date.now()) {
+/**
+ * Takes or renews the caller's lease on a locked run, noting the browser tab that has it open.
+ * `unconfirmed` says that they reviewed the run and nobody else could confirm their ruling, so it
+ * stands without that.
+ */
+export async function leaseDispute(
+  ctx: ProjectContext,
+  run: RunRow,
+  tab?: string,
+): Promise<Dispute & { unconfirmed: boolean }> {
+  const dispute = await findDispute(ctx, run);
+  const userId = requireUser(ctx).id;
+  const holder = leaseHolder(dispute);
+  if (holder && holder !== userId)
     throw new Refusal('conflict', 'Someone else is ruling on this run.');
-  }
-  await db.run.updateMany({
+  const tabs = new Set([...(holder ? dispute.rulingLeaseTabs : []), ...(tab ? [tab] : [])]);
+  await ctx.db.run.updateMany({
     where: { id: run.id },
-    data: { rulingLeaseUserId: userId, rulingLeaseUntil: new Date(Date.now() + LEASE_MS) },
+    data: {
+      rulingLeaseUserId: userId,
+      rulingLeaseUntil: new Date(Date.now() + LEASE_MS),
+      rulingLeaseTabs: [...tabs],
+    },
   });
-  const alone = nobodyToConfirmSql(ctx.project, requireUser(ctx).id);
-  return {
-    byConsensus,
-    unconfirmed: byConsensus && (await runsWhere(db, [run.id], alone)).size > 0,
-  };
+  const alone = nobodyToConfirmSql(ctx.project, userId);
+  return { ...dispute, unconfirmed: dispute.reviewed && (await runMeets(ctx.db, run.id, alone)) };
 }

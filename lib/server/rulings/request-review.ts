@@ -1,54 +1,39 @@
 import * as contracts from '@/lib/core/api/rulings';
 import { Refusal } from '@/lib/core/errors';
 import { lockRun } from '../labels/find-run';
-import { settleRuns } from '../labels/settle-runs';
+import { countRows, UNFILTERED } from '../labels/visibility';
+import { Prisma } from '../platform/db';
 import { operation } from '../platform/operation';
-import { curateRun } from './curate-run';
-import { leaseDispute, NO_RULING_LEASE, requireMayRule } from './may-rule';
+import { changeRun } from './curate-run';
+import { findDispute, leaseDispute, NO_RULING_LEASE } from './may-rule';
 
 export const requestReview = operation(contracts.requestReview, async (ctx, input) => {
-  const { db, project } = ctx;
-  const run = await lockRun(ctx, input.run);
-  await leaseDispute(ctx, run);
-
-  const onRun = { none: { runId: run.id } };
-  const stillBlind = await db.member.count({
-    where: {
-      projectId: project.id,
-      roles: { equals: ['annotator'] },
-      user: {
-        reviews: onRun,
-        exposures: onRun,
-        assignments: { none: { runId: run.id, state: 'skipped' } },
-      },
-    },
-  });
+  const run = await leaseDispute(ctx, await lockRun(ctx, input.run));
+  const stillBlind = await countRows(
+    ctx.db,
+    Prisma.sql`(SELECT "userId" FROM "Member" WHERE "projectId" = ${ctx.project.id} AND roles = '{annotator}'
+      EXCEPT SELECT "userId" FROM ${UNFILTERED.whoReviewed} v WHERE "runId" = ${run.id}
+      EXCEPT SELECT "userId" FROM "Exposure" WHERE "runId" = ${run.id}
+      EXCEPT SELECT "userId" FROM "Assignment" WHERE "runId" = ${run.id} AND state = 'skipped')`,
+  );
   if (stillBlind === 0 || run.everPinned || run.trustedLabel !== null) {
     throw new Refusal(
       'conflict',
       'Nobody is left who could review this run blind. That takes an annotator who has not seen or skipped it and is neither a lead nor an adjudicator.',
     );
   }
-
-  const extras = await db.review.count({ where: { runId: run.id, kind: 'extra' } });
-  await db.run.updateMany({
-    where: { id: run.id },
-    data: { extraWanted: extras + 1, extraNote: input.note || null, ...NO_RULING_LEASE },
-  });
-  await settleRuns(db, project, [run.id]);
-  await ctx.audit({ runId: run.id });
+  const request = { extraWanted: run.extraReviews + 1, extraNote: input.note || null };
+  await changeRun(ctx, run, { ...request, ...NO_RULING_LEASE });
   return { ok: true as const, annotators: stillBlind };
 });
 
 export const cancelReviewRequest = operation(contracts.cancelReviewRequest, async (ctx, input) => {
-  const run = await lockRun(ctx, input.run);
-  await requireMayRule(ctx, run);
-  const extras = await ctx.db.review.count({ where: { runId: run.id, kind: 'extra' } });
-  if (run.extraWanted <= extras) {
+  const run = await findDispute(ctx, await lockRun(ctx, input.run));
+  if (run.extraWanted <= run.extraReviews) {
     throw new Refusal(
       'conflict',
       'This run is not waiting for another review. It may just have come in.',
     );
   }
-  return curateRun(ctx, run, { extraWanted: extras, extraNote: null }, {});
+  return changeRun(ctx, run, { extraWanted: run.extraReviews, extraNote: null }, {});
 });

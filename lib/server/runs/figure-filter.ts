@@ -1,19 +1,19 @@
-import type { Behind } from '@/lib/core/dashboard/behind';
+import type { FigureFilter } from '@/lib/core/dashboard/behind';
 import { POSITION_BINS } from '@/lib/core/dashboard/corpus';
 import {
   inArmsSql,
-  MEMBER_REVIEW,
-  MEMBER_RULING,
+  memberReviews,
+  memberRulings,
   RECENT,
   SECONDS,
 } from '../agreement/load-activity';
 import { IN_CORPUS, POSITION } from '../agreement/load-corpus';
 import { requireNames } from '../agreement/load-records';
-import { closedSql, visibleSql, type Viewer } from '../labels/visibility';
+import { closedRuns, type Viewer } from '../labels/visibility';
 import { Prisma } from '../platform/db';
 
 const FAILURE = Prisma.sql`${IN_CORPUS} AND r."finalVerdict" IN ('decisive', 'compound')`;
-const LABELS: Record<NonNullable<Behind['label']>, Prisma.Sql> = {
+const LABELS: Record<NonNullable<FigureFilter['label']>, Prisma.Sql> = {
   any: Prisma.sql`r."finalVerdict" IS NOT NULL`,
   corpus: IN_CORPUS,
   compound: Prisma.sql`${IN_CORPUS} AND r."finalVerdict" = 'compound'`,
@@ -26,7 +26,7 @@ const LABELS: Record<NonNullable<Behind['label']>, Prisma.Sql> = {
 const given = (conditions: (Prisma.Sql | false | undefined | '')[]): Prisma.Sql[] =>
   conditions.filter((condition) => typeof condition === 'object');
 
-async function reviewConditions(viewer: Viewer, filter: Behind): Promise<Prisma.Sql[]> {
+async function reviewConditions(viewer: Viewer, filter: FigureFilter): Promise<Prisma.Sql[]> {
   const { reviewedOn, reviewer, review } = filter;
   if (reviewer !== undefined) requireNames(viewer);
   return given([
@@ -40,23 +40,25 @@ async function reviewConditions(viewer: Viewer, filter: Behind): Promise<Prisma.
   ]);
 }
 
-/** On "Run" r: the runs behind a figure, by the same conditions that the figure is counted with. */
-export async function behindSql(viewer: Viewer, filter: Behind): Promise<Prisma.Sql[]> {
+/** Narrows the table of runs to those that a dashboard figure counted, by the figure's own SQL. */
+export async function figureFilterSql(viewer: Viewer, filter: FigureFilter): Promise<Prisma.Sql[]> {
   const { label, position, unstated, reason, ruledOn } = filter;
-  const [visible, closed] = [visibleSql(viewer), closedSql(viewer)];
+  const allOf = (conditions: Prisma.Sql[]): Prisma.Sql => Prisma.join(conditions, ' AND ');
   const review = await reviewConditions(viewer, filter);
+  const outcome = given([
+    label && LABELS[label],
+    position && Prisma.sql`${POSITION} = ${Number(position)}::int`,
+    reason && Prisma.sql`r.state = 'disputed' AND ${reason} = ANY(r."disputeReasons")`,
+  ]);
   return given([
-    label && Prisma.sql`${closed} AND ${LABELS[label]}`,
-    position && Prisma.sql`${closed} AND ${POSITION} = ${Number(position)}::int`,
     unstated &&
       (unstated === 'model' ? Prisma.sql`r.model IS NULL` : Prisma.sql`r.benchmark IS NULL`),
-    reason &&
-      Prisma.sql`${closed} AND r.state = 'disputed' AND ${reason} = ANY(r."disputeReasons")`,
+    outcome.length > 0 &&
+      Prisma.sql`r.id IN (SELECT id FROM ${closedRuns(viewer)} r WHERE ${allOf(outcome)})`,
     ruledOn &&
-      Prisma.sql`${visible} AND EXISTS (SELECT 1 FROM "Ruling" g WHERE g."runId" = r.id
-        AND ${MEMBER_RULING} AND g."createdAt"::date = ${ruledOn}::text::date)`,
+      Prisma.sql`r.id IN (SELECT "runId" FROM ${memberRulings(viewer)}
+        WHERE g."createdAt"::date = ${ruledOn}::text::date)`,
     review.length > 0 &&
-      Prisma.sql`${visible} AND EXISTS (SELECT 1 FROM "Review" v WHERE v."runId" = r.id
-        AND ${MEMBER_REVIEW} AND ${Prisma.join(review, ' AND ')})`,
+      Prisma.sql`r.id IN (SELECT "runId" FROM ${memberReviews(viewer)} WHERE ${allOf(review)})`,
   ]);
 }

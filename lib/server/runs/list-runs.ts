@@ -4,21 +4,21 @@ import { RUN_FIELDS, valueName, type RunField } from '@/lib/core/run-table/field
 import { LENGTH_LIMITS } from '@/lib/core/trace/length';
 import { projectTaxonomies } from '../labels/current-guideline';
 import { findRun } from '../labels/find-run';
-import { blindSql, closedSql, visibleSql, type Viewer } from '../labels/visibility';
+import { blindSql, maskedRuns, visibleSql, type Viewer } from '../labels/visibility';
 import { Prisma } from '../platform/db';
 import { operation } from '../platform/operation';
-import { behindSql } from './figure-filter';
+import { figureFilterSql } from './figure-filter';
 import { firstHits, searchSql } from './search';
 
-/** What the expressions below select from. */
-export const RUNS = Prisma.sql`"Run" r LEFT JOIN "Batch" b ON b.id = r."batchId"`;
+/** What the expressions below select from: the project's runs `r` and their batches `b`. */
+export const runTable = (viewer: Viewer): Prisma.Sql =>
+  Prisma.sql`${maskedRuns(viewer)} r LEFT JOIN "Batch" b ON b.id = r."batchId"`;
 
 /**
  * Each field as the viewer may know it. Rows, filters, counts and strata all use these, so none
  * can tell more than another.
  */
 export function fieldsSql(viewer: Viewer): Record<RunField, Prisma.Sql> {
-  const blind = blindSql(viewer);
   const withheld = viewer.project.policy.showOutcome
     ? Prisma.sql`b."hideOutcome"`
     : Prisma.sql`TRUE`;
@@ -26,39 +26,39 @@ export function fieldsSql(viewer: Viewer): Record<RunField, Prisma.Sql> {
     benchmark: Prisma.sql`r.benchmark`,
     model: Prisma.sql`r.model`,
     taskCategory: Prisma.sql`r."taskCategory"`,
-    outcome: Prisma.sql`CASE WHEN ${withheld} AND ${blind} THEN 'hidden' ELSE r.outcome::text END`,
+    outcome: Prisma.sql`CASE WHEN ${withheld} AND ${blindSql(viewer)}
+      THEN 'hidden' ELSE r.outcome::text END`,
     length: Prisma.sql`CASE WHEN r."stepCount" <= ${LENGTH_LIMITS.short} THEN 'short'
       WHEN r."stepCount" <= ${LENGTH_LIMITS.medium} THEN 'medium' ELSE 'long' END`,
-    state: Prisma.sql`CASE WHEN ${blind} THEN 'hidden' ELSE r.state::text END`,
-    class: Prisma.sql`CASE WHEN ${closedSql(viewer)} THEN r."finalClass" END`,
+    state: Prisma.sql`coalesce(r.state::text, 'hidden')`,
+    class: Prisma.sql`r."finalClass"`,
     batch: Prisma.sql`b.name`,
   };
 }
 
-/** On `RUNS`: the project's runs that a filter and a selection leave. */
+/** The condition on `runTable` for a filter and a selection. */
 export async function scopeSql(
   viewer: Viewer,
   { filter = {}, runs }: RunScope,
 ): Promise<Prisma.Sql> {
   const fields = fieldsSql(viewer);
   const conditions = [
-    Prisma.sql`r."projectId" = ${viewer.project.id}`,
+    Prisma.sql`TRUE`,
     ...RUN_FIELDS.filter((field) => filter[field] !== undefined).map(
       (field) => Prisma.sql`${fields[field]} = ${filter[field]}`,
     ),
-    ...(await behindSql(viewer, filter)),
+    ...(await figureFilterSql(viewer, filter)),
   ];
   if (runs) conditions.push(Prisma.sql`r.digest = ANY(${runs}::text[])`);
   const filtered = Prisma.join(conditions, ' AND ');
   if (!filter.q) return filtered;
   // The CASE keeps the search from reading runs that the filters rule out.
-  return Prisma.sql`r."projectId" = ${viewer.project.id}
-    AND CASE WHEN ${filtered} THEN ${await searchSql(viewer, filter.q)} END`;
+  return Prisma.sql`CASE WHEN ${filtered} THEN ${await searchSql(viewer, filter.q)} END`;
 }
 
 /**
- * On `RUNS`: ascending keys, after which the digest breaks ties. Sources often keep successes
- * together, so runs with a hidden outcome are not put in the order of import.
+ * The columns to sort by. Sources often keep their successes together, so the order of import would
+ * reveal a hidden outcome. Such runs come last, in the order of their digests.
  */
 function orderSql(viewer: Viewer, sort: contracts.RunSort): Prisma.Sql {
   const byLength = { oldest: 0, newest: 0, longest: -1, shortest: 1 }[sort];
@@ -81,12 +81,10 @@ function loadRows(viewer: Viewer, ids: number[]): Promise<StoredRow[]> {
       r."taskCategory", r."stepCount", b.name AS batch,
       ${fields.outcome} AS outcome, ${fields.state} AS state, ${fields.class} AS class,
       CASE WHEN ${visible} THEN r.purpose::text END AS purpose,
-      CASE WHEN ${visible} THEN r."reviewsIn" END AS "reviewsIn",
       CASE WHEN ${visible} THEN r."reviewsWanted" END AS "reviewsWanted",
-      CASE WHEN ${closedSql(viewer)} THEN r."finalStep" END AS "finalStep",
-      CASE WHEN ${closedSql(viewer)} THEN r."finalVerdict" END AS "finalVerdict",
-      CASE WHEN ${closedSql(viewer)} THEN r."finalLabel" -> 'steps' END AS "finalSteps"
-    FROM ${RUNS} WHERE r.id = ANY(${ids}::int[]) ORDER BY array_position(${ids}::int[], r.id)`;
+      r."reviewsIn", r."finalStep", r."finalVerdict", r."finalLabel" -> 'steps' AS "finalSteps"
+    FROM ${runTable(viewer)}
+    WHERE r.id = ANY(${ids}::int[]) ORDER BY array_position(${ids}::int[], r.id)`;
 }
 
 export const listRuns = operation(contracts.listRuns, async (ctx, input) => {
@@ -94,12 +92,12 @@ export const listRuns = operation(contracts.listRuns, async (ctx, input) => {
   const order = orderSql(ctx, sort);
   const pastCursor = cursor
     ? Prisma.sql`(length, place, digest) > (
-        SELECT ${order} FROM ${RUNS} WHERE r.id = ${(await findRun(ctx, cursor)).id})`
+        SELECT ${order} FROM ${runTable(ctx)} WHERE r.id = ${(await findRun(ctx, cursor)).id})`
     : Prisma.sql`TRUE`;
   const [found] = await ctx.db.$queryRaw<{ total: number; hidden: number; ids: number[] }[]>`
     WITH matched AS MATERIALIZED (
       SELECT r.id, ${order}, ${blindSql(ctx)} AS blind
-      FROM ${RUNS} WHERE ${await scopeSql(ctx, { filter })})
+      FROM ${runTable(ctx)} WHERE ${await scopeSql(ctx, { filter })})
     SELECT count(*)::int AS total, count(*) FILTER (WHERE blind)::int AS hidden,
       ARRAY(SELECT id FROM matched WHERE ${pastCursor}
         ORDER BY length, place, digest LIMIT ${limit + 1}) AS ids
@@ -130,7 +128,7 @@ export const getRunFacets = operation(contracts.getRunFacets, async (ctx) => {
   // Each row of the result counts one value of one field; its other fields are null.
   const rows = await ctx.db.$queryRaw<(Record<RunField, string | null> & { runs: number })[]>`
     WITH shown AS MATERIALIZED (
-      SELECT ${Prisma.join(named)} FROM ${RUNS} WHERE r."projectId" = ${ctx.project.id})
+      SELECT ${Prisma.join(named)} FROM ${runTable(ctx)})
     SELECT ${columns}, count(*)::int AS runs FROM shown
     GROUP BY GROUPING SETS (${columns}) ORDER BY runs DESC, ${columns}`;
   const taxonomies = await projectTaxonomies(ctx.db, ctx.project.id);

@@ -53,7 +53,7 @@ export function readSteps(db: Db, runId: number, stretch: Stretch): Promise<Step
   return readWhere(db, runId, within(stretch));
 }
 
-/** The end of a run, less any step too large to read in passing. */
+/** The end of a run, without any step that is too large to load for a preview. */
 export function readLastSteps(db: Db, run: Pick<Row.Run, 'id' | 'stepCount'>): Promise<Step[]> {
   const most = BATCH_SIZE / LAST_STEPS;
   return readWhere(
@@ -69,7 +69,7 @@ export async function readStep(db: Db, runId: number, number: number): Promise<S
   return step;
 }
 
-/** A run's steps in order. `holding` (letters and digits, any case) skips the steps without it. */
+/** A run's steps in order. With `holding` (letters and digits, any case), only those that have it. */
 export async function* eachStep(db: Db, runId: number, holding = ''): AsyncGenerator<Step> {
   const sizes = await db.step.findMany({
     where: { runId, ...(holding && { parts: { contains: holding, mode: 'insensitive' } }) },

@@ -4,11 +4,12 @@ import { alignRuns, sketchStep, type Sketch } from '@/lib/core/reading/align-run
 import { findInStep, requiredText, searchPattern } from '@/lib/core/reading/find';
 import { PatternFinder } from '@/lib/core/reading/patterns';
 import type { FindResult } from '@/lib/core/reading/schemas';
-import { findRun } from '../labels/find-run';
-import type { Db, Prisma, Row } from '../platform/db';
+import { findRun, type Scope } from '../labels/find-run';
+import type { RunRow } from '../labels/visibility';
+import type { Db, Prisma } from '../platform/db';
 import { operation } from '../platform/operation';
 import { eachStep } from './read-steps';
-import { showsOutcome, type Scope } from './run-view';
+import { showsOutcome } from './run-view';
 
 export const findInRun = operation(contracts.findInRun, async (ctx, { run, query, mode }) => {
   const { id } = await findRun(ctx, run);
@@ -30,17 +31,17 @@ export const getPatterns = operation(contracts.getPatterns, async (ctx, input) =
 const MOST_SUCCESSES = 20;
 
 export type SuccessRow = Pick<
-  Row.Run,
+  RunRow,
   'id' | 'digest' | 'sourceId' | 'trial' | 'model' | 'stepCount'
 >;
 
-function sameTask({ taskId, task, benchmark }: Row.Run): Prisma.RunWhereInput | undefined {
+function sameTask({ taskId, task, benchmark }: RunRow): Prisma.RunWhereInput | undefined {
   if (taskId !== null) return { taskId };
   return task.trim() ? { taskId: null, task, benchmark } : undefined;
 }
 
 /** Naming a run here tells its outcome, so one whose outcome is hidden is never named. */
-export async function findSuccesses(ctx: Scope, run: Row.Run): Promise<SuccessRow[]> {
+export async function findSuccesses(ctx: Scope, run: RunRow): Promise<SuccessRow[]> {
   const task = sameTask(run);
   if (!task || !(await showsOutcome(ctx, run))) return [];
   const rows = await ctx.db.run.findMany({

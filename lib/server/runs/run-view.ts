@@ -6,19 +6,16 @@ import { closingWords } from '@/lib/core/reading/closing-words';
 import { clip } from '@/lib/core/reading/code-points';
 import { cutStep } from '@/lib/core/reading/pages';
 import type { OutlineRow } from '@/lib/core/reading/schemas';
-import { findRun } from '../labels/find-run';
+import { findRun, type Scope } from '../labels/find-run';
+import type { RunRow } from '../labels/visibility';
 import { readBlob } from '../platform/blobs';
-import type { ProjectContext } from '../platform/context';
-import type { Row } from '../platform/db';
 import { operation } from '../platform/operation';
 import { readLastSteps, readOutline, readSteps } from './read-steps';
-
-export type Scope = Pick<ProjectContext, 'db' | 'project'>;
 
 /** A batch with controls mixed in hides the outcome, whatever the policy says. */
 export async function showsOutcome(
   { db, project }: Scope,
-  run: Pick<Row.Run, 'batchId'>,
+  run: Pick<RunRow, 'batchId'>,
 ): Promise<boolean> {
   if (!project.policy.showOutcome) return false;
   if (run.batchId === null) return true;
@@ -43,7 +40,7 @@ function stepsToFillScreen(rows: OutlineRow[]): number {
 /** The first screen of a run, starting at step `around`. It costs the same at any length. */
 export async function loadRunView(
   ctx: Scope,
-  run: Row.Run,
+  run: RunRow,
   { around = 1 }: { around?: number } = {},
 ): Promise<RunView> {
   const start = Math.max(1, Math.min(around, run.stepCount));

@@ -5,12 +5,12 @@ import {
   wordQuery,
   type SearchTerm,
 } from '@/lib/core/run-table/search-terms';
-import type { Viewer } from '../labels/visibility';
+import { RUNS, type Viewer } from '../labels/visibility';
 import { db, Prisma } from '../platform/db';
 import { createPacer } from '../platform/jobs/give-way';
 
 /**
- * On "Step" s: the text that search sees. Arguments are usually JSON, where an escaped line break
+ * The text of the step `s` that search sees. Arguments are usually JSON, where an escaped line break
  * would otherwise join its "n" to the next word.
  */
 export const STEP_TEXT = Prisma.sql`(
@@ -38,7 +38,7 @@ async function nextBatch(after: number): Promise<Waiting[]> {
       SELECT *, sum(size) OVER (ORDER BY id) - size AS before FROM (
         SELECT r.id, r.task,
           (SELECT coalesce(sum(size), 0)::float FROM "Step" WHERE "runId" = r.id) AS size
-        FROM "Run" r
+        FROM ${RUNS} r
         WHERE r.id > ${after} AND NOT EXISTS (SELECT 1 FROM "RunWords" w WHERE w."runId" = r.id)
           AND (r."stepCount" = 0 OR EXISTS (
             SELECT 1 FROM "Step" WHERE "runId" = r.id AND number = r."stepCount"))
@@ -64,7 +64,7 @@ async function indexBatch(runs: Waiting[]): Promise<void> {
     INSERT INTO "RunWords" ("runId", "projectId", words)
     SELECT r.id, r."projectId", array_to_tsvector(string_to_array(made.words, ' '))
     FROM jsonb_to_recordset(${JSON.stringify(rows)}::jsonb) AS made(id int, words text)
-    JOIN "Run" r USING (id) ON CONFLICT DO NOTHING`;
+    JOIN ${RUNS} r USING (id) ON CONFLICT DO NOTHING`;
 }
 
 /** Indexes the runs that have no entry yet, for as long as `mayGoOn` allows. */
@@ -99,7 +99,7 @@ export function indexRunsWhenIdle(): Promise<void> {
 const BEFORE = 40;
 const AROUND = 220;
 
-/** On "Step" s. Looking for a word in the stored JSON is much cheaper than taking it apart. */
+/** The step `s` matches. Looking for a word in the stored JSON is much cheaper than taking it apart. */
 function stepMatchesSql({ words, pattern }: SearchTerm): Prisma.Sql {
   const longest = words.reduce((best, word) => (word.length > best.length ? word : best), '');
   return Prisma.sql`CASE WHEN s.parts ILIKE ${`%${longest}%`} THEN ${STEP_TEXT} ~ ${pattern} END`;
@@ -114,7 +114,7 @@ function scanSql(terms: SearchTerm[]): Prisma.Sql {
   return Prisma.join([Prisma.sql`TRUE`, ...found], ' AND ');
 }
 
-/** On "Run" r: it matches the query. Runs that the index lacks are read, so none is missed. */
+/** The run matches the query. Runs that the index lacks are read, so none is missed. */
 export async function searchSql({ db, project }: Viewer, query: string): Promise<Prisma.Sql> {
   const terms = searchTerms(query);
   if (terms.length === 0) return Prisma.sql`TRUE`;
@@ -122,7 +122,7 @@ export async function searchSql({ db, project }: Viewer, query: string): Promise
   const [index] = words
     ? await db.$queryRaw<{ likely: number[]; unindexed: number[] }[]>`
         SELECT runs_with_words(${project.id}::int, ${words}::text::tsquery) AS likely,
-          ARRAY(SELECT r.id FROM "Run" r WHERE r."projectId" = ${project.id} AND NOT EXISTS (
+          ARRAY(SELECT r.id FROM ${RUNS} r WHERE r."projectId" = ${project.id} AND NOT EXISTS (
             SELECT 1 FROM "RunWords" w WHERE w."runId" = r.id AND w.words IS NOT NULL)) AS unindexed`
     : [];
   const text = index
@@ -154,7 +154,7 @@ export async function firstHits(
       CASE WHEN at > ${BEFORE + 1}::int THEN '…' ELSE '' END ||
       substr(found.text, greatest(1, at - ${BEFORE}::int), least(at - 1, ${BEFORE}::int)) AS before,
       substr(found.text, at + length(located.match), ${AROUND}::int) AS after
-    FROM "Run" r,
+    FROM ${RUNS} r,
       LATERAL (${firstStep(false)} UNION ALL ${firstStep(true)}
         UNION ALL (SELECT NULL, r.task WHERE r.task ~ ${term.pattern}) LIMIT 1) found,
       LATERAL (SELECT substring(found.text FROM ${term.pattern}::text) AS match OFFSET 0) located,
