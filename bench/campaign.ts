@@ -1,7 +1,7 @@
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { withDatabase } from '@/lib/server/platform/database/open-database';
-import { resolveProject } from '@/lib/server/projects/create-project';
+import { resolveProject } from '@/lib/server/projects/projects';
 import { indexRuns } from '@/lib/server/runs/search';
 import { firstLead, type ApiClient } from '@/test/support/api-client';
 import { seedCampaign } from './support/seed-campaign';

@@ -3,8 +3,7 @@ import type { Answer } from '@/lib/core/labels/answer';
 import { DEFAULT_TAXONOMY } from '@/lib/core/labels/taxonomy-presets';
 import { reviewerKey } from '@/lib/core/protocol/reviewer-key';
 import { seededRandom, shuffled, type Random } from '@/lib/core/random';
-import { reviewColumns } from '@/lib/server/labels/review-columns';
-import { settleRuns } from '@/lib/server/labels/settle-runs';
+import { reviewColumns, settleRuns } from '@/lib/server/labels/settle-runs';
 import type { Project } from '@/lib/server/platform/context';
 import { db, transaction } from '@/lib/server/platform/db';
 

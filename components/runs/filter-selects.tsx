@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
 import { Select } from '@/components/ui/form';
 import type { Facets, RunFilter } from '@/lib/core/api/run-table';
-import { describeFigureFilter } from '@/lib/core/dashboard/behind';
+import { describeFigureFilter } from '@/lib/core/dashboard/figure-filter';
 import { formatCount } from '@/lib/core/format';
 import { FIELD_NAMES, RUN_FIELDS, valueName, type RunField } from '@/lib/core/run-table/fields';
 

@@ -8,11 +8,10 @@ import type { Run } from '@/lib/core/trace/run';
 import type { Step } from '@/lib/core/trace/step';
 import { summariseStep } from '@/lib/core/trace/summary';
 import { stepTools } from '@/lib/core/trace/text';
-import { reviewColumns } from '@/lib/server/labels/review-columns';
-import { settleRuns } from '@/lib/server/labels/settle-runs';
+import { reviewColumns, settleRuns } from '@/lib/server/labels/settle-runs';
 import { userActor, type Project, type UserActor } from '@/lib/server/platform/context';
 import { db, transaction, type Prisma } from '@/lib/server/platform/db';
-import { insertProject } from '@/lib/server/projects/create-project';
+import { insertProject } from '@/lib/server/projects/projects';
 
 export function seedProject(policy: Partial<Policy> = {}, name = 'Test project') {
   return transaction((tx) => insertProject(tx, { name, members: [], policy }));

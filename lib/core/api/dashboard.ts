@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { armsSchema } from '../dashboard/arms';
 import { corpusSchema } from '../dashboard/corpus';
 import { forecastSchema } from '../dashboard/forecast';
 import { obstacleSchema } from '../dashboard/obstacles';
+import { armsSchema } from '../dashboard/times';
 import { disputeReasonSchema } from '../protocol/dispute';
 import { statisticSchema } from '../stats/statistic';
 import { contract, inProject, runStateSchema } from './contract';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { figureFilterSchema } from '../dashboard/behind';
+import { figureFilterSchema } from '../dashboard/figure-filter';
 import { verdictSchema } from '../labels/answer';
 import { RUN_STATES } from '../protocol/run-state';
 import { SKIP_WORDS, type Skip } from '../run-table/bulk-actions';

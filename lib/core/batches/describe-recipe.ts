@@ -1,5 +1,5 @@
 import type { Recipe } from '../api/batches';
-import { describeFigureFilter } from '../dashboard/behind';
+import { describeFigureFilter } from '../dashboard/figure-filter';
 import { formatCount, formatPercent, plural } from '../format';
 import { FIELD_NAMES, RUN_FIELDS, valueName, type RunField } from '../run-table/fields';
 

@@ -4,7 +4,7 @@ import { ROLES } from '@/lib/core/protocol/permissions';
 import { hashPassword } from '../platform/auth/credentials';
 import type { Db, Row } from '../platform/db';
 import { operation } from '../platform/operation';
-import { FOUNDER_ROLES, lockProjectNames } from '../projects/create-project';
+import { FOUNDER_ROLES, lockProjectNames } from '../projects/projects';
 import { lockAddress } from './identity';
 import { findLink, markLinkUsed } from './links';
 

@@ -11,7 +11,7 @@ import {
   updatePolicy,
   updateProject,
 } from '../projects';
-import { resolveProject } from '../projects/create-project';
+import { resolveProject } from '../projects/projects';
 import { submitRuling } from '../rulings';
 import {
   acceptLink,

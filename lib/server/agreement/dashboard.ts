@@ -1,17 +1,38 @@
 import * as contracts from '@/lib/core/api/dashboard';
-import { compareArms } from '@/lib/core/dashboard/arms';
-import { describeCorpus } from '@/lib/core/dashboard/corpus';
+import { describeCorpus, POSITION_BINS, type CorpusCell } from '@/lib/core/dashboard/corpus';
 import { forecast } from '@/lib/core/dashboard/forecast';
 import { findObstacles } from '@/lib/core/dashboard/obstacles';
-import { medianSeconds } from '@/lib/core/dashboard/times';
+import { compareArms, medianSeconds } from '@/lib/core/dashboard/times';
 import { can } from '@/lib/core/protocol/permissions';
 import { RUN_STATES, type RunState } from '@/lib/core/protocol/run-state';
 import { projectTaxonomies } from '../labels/current-guideline';
-import { countBlindRuns, HELD_BACK, visibleRuns, type Viewer } from '../labels/visibility';
+import {
+  closedRuns,
+  countBlindRuns,
+  HELD_BACK,
+  visibleRuns,
+  type Viewer,
+} from '../labels/visibility';
+import { Prisma } from '../platform/db';
 import { operation } from '../platform/operation';
 import { loadActivity, loadAnnotators, loadArms, loadTimes } from './load-activity';
-import { loadCorpus } from './load-corpus';
 import { loadDisputeReasons, loadStaffing, loadWorkload } from './staffing';
+
+/** The run has a final label and is no control. */
+export const IN_CORPUS = Prisma.sql`(r."finalVerdict" IS NOT NULL AND r.purpose <> 'control')`;
+
+/** The tenth of the run that holds its decisive step, whose position is (step - 1) / (steps - 1). */
+export const POSITION = Prisma.sql`CASE WHEN r."finalVerdict" = 'decisive'
+  THEN least(${POSITION_BINS - 1}::int,
+    ${POSITION_BINS}::int * (r."finalStep" - 1) / greatest(1, r."stepCount" - 1)) END`;
+
+export function loadCorpus(viewer: Viewer): Promise<CorpusCell[]> {
+  return viewer.db.$queryRaw`
+    SELECT r.benchmark, r.model, r."finalVerdict" AS verdict, r."finalClass" AS "failureClass",
+      ${POSITION} AS bin, count(*)::int
+    FROM ${closedRuns(viewer)} r WHERE ${IN_CORPUS}
+    GROUP BY 1, 2, 3, 4, 5`;
+}
 
 async function countStates(viewer: Viewer): Promise<Record<RunState, number>> {
   const rows = await viewer.db.$queryRaw<{ state: RunState; count: number }[]>`

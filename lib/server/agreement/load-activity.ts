@@ -1,7 +1,6 @@
 import type { Dashboard } from '@/lib/core/api/dashboard';
-import type { ArmCell } from '@/lib/core/dashboard/arms';
 import { isoDay, PACE_DAYS, type Work } from '@/lib/core/dashboard/forecast';
-import { medianSeconds, type Timed } from '@/lib/core/dashboard/times';
+import { medianSeconds, type ArmCell, type Timed } from '@/lib/core/dashboard/times';
 import { reviewsOf, rulingsOf, UNFILTERED, visibleRuns, type Viewer } from '../labels/visibility';
 import { Prisma } from '../platform/db';
 

@@ -6,14 +6,59 @@ import type {
   ReviewRecord,
   RunRecord,
 } from '@/lib/core/agreement/records';
+import type { Coverage } from '@/lib/core/agreement/report';
 import type { Scope } from '@/lib/core/api/agreement';
 import { Refusal } from '@/lib/core/errors';
 import { can } from '@/lib/core/protocol/permissions';
 import { nameInKey, reviewerKey } from '@/lib/core/protocol/reviewer-key';
+import type { RunState } from '@/lib/core/protocol/run-state';
 import { projectTaxonomies } from '../labels/current-guideline';
-import { comparedReviews, comparedRuns, UNFILTERED, type Viewer } from '../labels/visibility';
+import {
+  comparedReviews,
+  comparedRuns,
+  comparedSql,
+  countBlindRuns,
+  HELD_BACK,
+  UNFILTERED,
+  visibleRuns,
+  type Viewer,
+} from '../labels/visibility';
 import { Prisma } from '../platform/db';
-import { loadCoverage } from './count-states';
+
+/** What the agreement figures cover, and which runs they leave out and why. */
+export async function loadCoverage(viewer: Viewer): Promise<Coverage> {
+  const [rows, hiddenRuns, heldBack] = await Promise.all([
+    viewer.db.$queryRaw<{ state: RunState; paired: boolean; count: number }[]>`
+      SELECT r.state::text, count(*)::int,
+        CASE WHEN r."closedAt" IS NOT NULL AND r."reviewsIn" > 1 THEN TRUE
+          WHEN ${comparedSql(viewer)} THEN (SELECT count(*) > 1 FROM ${comparedReviews(viewer)} v
+            WHERE v."runId" = r.id AND v.origin <> 'model')
+          ELSE FALSE END AS paired
+      FROM ${visibleRuns(viewer)} r GROUP BY 1, 3`,
+    countBlindRuns(viewer),
+    countBlindRuns(viewer, HELD_BACK),
+  ]);
+  const count = (from: typeof rows, ...states: RunState[]): number =>
+    from.reduce((sum, row) => sum + (states.includes(row.state) ? row.count : 0), 0);
+  const unpaired = rows.filter((row) => !row.paired);
+  return {
+    agreed: count(rows, 'agreed'),
+    ruled: count(rows, 'ruled'),
+    single: count(rows, 'single'),
+    unqueued: count(rows, 'unqueued'),
+    awaitingAdjudication: count(rows, 'disputed'),
+    awaitingReview: count(rows, 'open'),
+    hiddenRuns,
+    heldBack,
+    reopenedWithPairs: count(rows, 'open') - count(unpaired, 'open'),
+    withoutPair: {
+      awaitingReview: count(unpaired, 'open'),
+      oneReview: count(unpaired, 'single', 'agreed', 'disputed', 'ruled'),
+      unqueued: count(unpaired, 'unqueued'),
+      excluded: count(unpaired, 'excluded'),
+    },
+  };
+}
 
 type Optional = {
   [Part in 'processQuality' | 'outcomeQuality' | 'criticalNodes']: Mark[Part] | null;

@@ -13,8 +13,7 @@ import { comparedRuns, type Viewer } from '../labels/visibility';
 import type { Row } from '../platform/db';
 import { operation } from '../platform/operation';
 import { cursorId } from '../platform/paging';
-import { loadCoverage } from './count-states';
-import { loadCohort, loadRecords, requireNames } from './load-records';
+import { loadCohort, loadCoverage, loadRecords, requireNames } from './load-records';
 
 /** The whole report as this viewer may see it. It reads through `viewer.db`, so it can share a snapshot. */
 export async function computeAgreement(viewer: Viewer): Promise<Agreement> {

@@ -10,7 +10,7 @@ import type { ProjectContext } from '../platform/context';
 import { Prisma } from '../platform/db';
 import { operation } from '../platform/operation';
 import { auditEachRun } from '../projects/audit-log';
-import { NO_RULING_LEASE } from '../rulings/may-rule';
+import { NO_RULING_LEASE } from '../rulings/dispute-lease';
 import { runTable, scopeSql } from '../runs/list-runs';
 
 interface Change {

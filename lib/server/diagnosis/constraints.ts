@@ -8,6 +8,7 @@ import { createModelClient } from '@/lib/eval/model/client';
 import { isUnusableReply } from '@/lib/eval/model/reply';
 import { modelSettings, type ModelSettings } from '@/lib/eval/model/settings';
 import { findRun } from '../labels/find-run';
+import { RUN_LABELS, RUNS } from '../labels/visibility';
 import { db } from '../platform/db';
 import { defineJob, enqueueJob } from '../platform/jobs/define-job';
 import { operation } from '../platform/operation';
@@ -23,7 +24,7 @@ export const listTrialRuns = operation(contracts.listTrialRuns, async ({ db, pro
   const search = input.search.trim().toLowerCase();
   return db.$queryRaw<{ id: string; sourceId: string; task: string }[]>`
     SELECT r.digest AS id, left(r."sourceId", 40) AS "sourceId", left(r.task, 100) AS task
-    FROM "Run" r
+    FROM ${RUNS} r
     WHERE r."projectId" = ${project.id} AND (r.digest = ${search}
       OR strpos(lower(r."sourceId"), ${search}) > 0 OR strpos(lower(r.task), ${search}) > 0)
     ORDER BY lower(r."sourceId") = ${search} DESC, r.id LIMIT 30`;
@@ -47,7 +48,7 @@ export const proposalJob = defineJob({
   input: z.object({ text: z.string(), policy: z.string(), runId: z.number().optional() }),
   async run(job, { text, policy, runId }): Promise<ProposalView> {
     job.progress(0, null, 'Asking the model');
-    const row = runId && (await db().run.findUnique({ where: { id: runId } }));
+    const row = runId && (await db().run.findUnique({ where: { id: runId }, omit: RUN_LABELS }));
     const run = row ? await loadBlindRun(db(), row) : undefined;
     const model = createModelClient(requireModelSettings());
     const given = { policy, run, existing: readConstraints(text) };

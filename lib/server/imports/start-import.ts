@@ -11,7 +11,7 @@ import { db, json, Prisma, transaction, type Row } from '../platform/db';
 import { isFinished } from '../platform/jobs/attempt-job';
 import { defineJob, enqueueJob, type RunningJob } from '../platform/jobs/define-job';
 import { operation } from '../platform/operation';
-import { resolveProject } from '../projects/create-project';
+import { resolveProject } from '../projects/projects';
 import { buildPreview } from './build-preview';
 import { importView, lockImport, requireStaged, stopJob } from './import-view';
 import { importEntries, type ImportInput } from './read-input';

@@ -1,4 +1,4 @@
-import { answerSchema } from '@/lib/core/labels/answer';
+import { answerSchema, type Draft } from '@/lib/core/labels/answer';
 import { countedClass } from '@/lib/core/labels/compare-classes';
 import type { Taxonomy } from '@/lib/core/labels/taxonomy';
 import { disputeReasonSchema } from '@/lib/core/protocol/dispute';
@@ -6,10 +6,29 @@ import type { Policy } from '@/lib/core/protocol/policy';
 import { extraReviewOrder, queueOrder } from '@/lib/core/protocol/queue';
 import { settle, type Opinion, type RunFacts, type Settlement } from '@/lib/core/protocol/settle';
 import type { Project } from '../platform/context';
-import type { Db } from '../platform/db';
+import { json, type Db, type Prisma } from '../platform/db';
 import { projectTaxonomies } from './current-guideline';
 import { lockRuns } from './find-run';
 import { HELD_BACK, UNFILTERED } from './visibility';
+
+interface ReviewColumns {
+  answer: Prisma.InputJsonValue;
+  verdict: string | null;
+  steps: number[];
+  failureClass: string | null;
+  taxonomy: string | null;
+}
+
+/** A review's answer, with the columns that repeat parts of it for queries. */
+export function reviewColumns(answer: Draft): ReviewColumns {
+  return {
+    answer: json(answer),
+    verdict: answer.verdict,
+    steps: answer.steps,
+    failureClass: answer.failureClass ?? null,
+    taxonomy: answer.taxonomy ?? null,
+  };
+}
 
 type StoredOpinion = Omit<Opinion, 'answer' | 'source'> & {
   answer: unknown;

@@ -5,7 +5,7 @@ import { modelSettings } from '@/lib/eval/model/settings';
 import { submitDraft } from '../platform/drafts';
 import { operation } from '../platform/operation';
 import { latestConstraints } from './current-constraints';
-import { projectPlace } from './draft-places';
+import { projectPlace } from './drafts';
 
 export const getConstraints = operation(contracts.getConstraints, async ({ db, project }) => ({
   ...(await latestConstraints(db, project.id)),

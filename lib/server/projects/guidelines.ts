@@ -14,7 +14,7 @@ import { requireUser, type ProjectContext } from '../platform/context';
 import { json } from '../platform/db';
 import { submitDraft } from '../platform/drafts';
 import { operation } from '../platform/operation';
-import { projectPlace } from './draft-places';
+import { projectPlace } from './drafts';
 
 async function findGuideline(ctx: ProjectContext, version: number): Promise<Guideline> {
   const row = await ctx.db.guideline.findUnique({

@@ -1,17 +1,39 @@
 import type { Assignment } from '@/lib/core/api/reviews';
 import * as contracts from '@/lib/core/api/reviews';
-import { draftSchema } from '@/lib/core/labels/answer';
+import { answerSchema, draftSchema, type Answer } from '@/lib/core/labels/answer';
+import { className } from '@/lib/core/labels/compare-classes';
 import { labelSchema } from '@/lib/core/labels/label';
+import { projectTaxonomies } from '../labels/current-guideline';
 import { findRun } from '../labels/find-run';
-import { RUN_LABELS, type RunRow } from '../labels/visibility';
+import {
+  labelsOn,
+  ownReviews,
+  rulingsOnOwnReviews,
+  RUN_LABELS,
+  type RunRow,
+} from '../labels/visibility';
 import { requireUser, type ProjectContext } from '../platform/context';
 import type { Row } from '../platform/db';
 import { operation } from '../platform/operation';
+import { cursorId, toPage } from '../platform/paging';
 import { loadRunView } from '../runs/run-view';
 import { formRules } from './complete-answer';
-import { rulingsForReviewer } from './own-rulings';
-import { reviewDraft, submittedReview, unsubmittedRevision } from './review-draft';
+import { reviewDraft, submittedReview, unsubmittedRevision } from './drafts';
 import { trainingFeedback } from './training';
+
+/** The rulings on those of these runs that the caller reviewed, by run. */
+export async function rulingsForReviewer(
+  ctx: ProjectContext,
+  runIds: number[],
+): Promise<Map<number, { answer: Answer; rationale: string }>> {
+  const rulings = await labelsOn(ctx.db, rulingsOnOwnReviews(ctx), runIds);
+  return new Map(
+    rulings.map(({ runId, answer, rationale }) => [
+      runId,
+      { answer: answerSchema.parse(answer), rationale },
+    ]),
+  );
+}
 
 type Progress = Pick<Assignment, 'mode' | 'ruling'> & { draft: unknown };
 
@@ -77,4 +99,44 @@ export const getAssignment = operation(contracts.getAssignment, async (ctx, { ru
     include: { run: { omit: RUN_LABELS } },
   });
   return { assignment: held && (await assignmentView(ctx, held, held.run, around)) };
+});
+
+function statusOf(
+  held: Row.Assignment,
+  review: Row.Review | undefined,
+): 'in_progress' | 'set_aside' | 'revisable' | 'final' | 'late' {
+  if (!review) return held.state === 'active' ? 'in_progress' : 'set_aside';
+  if (review.kind === 'late') return 'late';
+  return review.lockedAt ? 'final' : 'revisable';
+}
+
+export const listOwnReviews = operation(contracts.listOwnReviews, async (ctx, input) => {
+  const userId = requireUser(ctx).id;
+  const rows = await ctx.db.assignment.findMany({
+    where: { projectId: ctx.project.id, userId, id: { lt: cursorId(input.cursor) } },
+    orderBy: { id: 'desc' },
+    take: input.limit + 1,
+    include: { run: { select: { digest: true, sourceId: true, task: true } } },
+  });
+  const runIds = rows.map((row) => row.runId);
+  const reviews = await labelsOn(ctx.db, ownReviews(ctx), runIds);
+  const rulings = await rulingsForReviewer(ctx, runIds);
+  const taxonomies = await projectTaxonomies(ctx.db, ctx.project.id);
+
+  return toPage(rows, input.limit, ({ run, ...held }) => {
+    const review = reviews.find(({ runId }) => runId === held.runId);
+    const answer = draftSchema.nullable().parse(review?.answer ?? held.draft);
+    return {
+      run: run.digest,
+      sourceId: run.sourceId,
+      task: run.task.slice(0, 300).toWellFormed(),
+      status: statusOf(held, review),
+      answer,
+      hasUnsubmittedRevision: unsubmittedRevision(held, review ?? null) !== null,
+      className: (answer && className(answer, taxonomies)) ?? null,
+      ruling: rulings.get(held.runId)?.answer ?? null,
+      activeMs: held.activeMs,
+      updatedAt: held.updatedAt.toISOString(),
+    };
+  });
 });

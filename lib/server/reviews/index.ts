@@ -1,6 +1,5 @@
-export { getAssignment } from './assignment';
+export { getAssignment, listOwnReviews } from './assignment';
 export { claimRun, skipRun } from './claim-run';
-export { listOwnReviews } from './list-own-reviews';
+export { saveDraft } from './drafts';
 export { getQueue } from './queue';
-export { saveDraft } from './save-draft';
 export { submitReview } from './submit-review';

@@ -5,17 +5,16 @@ import { sameData } from '@/lib/core/json';
 import type { Answer } from '@/lib/core/labels/answer';
 import { reviewerKey } from '@/lib/core/protocol/reviewer-key';
 import { lockRun } from '../labels/find-run';
-import { reviewColumns } from '../labels/review-columns';
-import { settleRuns } from '../labels/settle-runs';
+import { reviewColumns, settleRuns } from '../labels/settle-runs';
 import { labelsOn, ownReviews, runMeets, type RunRow } from '../labels/visibility';
 import type { ProjectContext } from '../platform/context';
 import { json, type Row } from '../platform/db';
 import { checkSender, checkVersion } from '../platform/drafts';
 import { operation } from '../platform/operation';
 import { completeAnswer, formRules } from './complete-answer';
+import { reviewDraft } from './drafts';
 import { findAssignment, takeLease } from './leases';
 import { unseenSql } from './pick-run';
-import { reviewDraft } from './review-draft';
 import { trainingFeedback } from './training';
 
 interface Submission extends SubmitFields {

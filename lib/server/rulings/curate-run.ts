@@ -4,18 +4,20 @@ import { lockRun } from '../labels/find-run';
 import { settleRuns } from '../labels/settle-runs';
 import {
   closedRuns,
+  countRows,
   labelsOn,
   reviewsOf,
   rulingsOf,
   runIn,
+  UNFILTERED,
   type RunRow,
 } from '../labels/visibility';
 import { everStood } from '../labels/who-rules';
 import { oldAndNew } from '../platform/audit';
 import type { ProjectContext } from '../platform/context';
-import type { Prisma, Row } from '../platform/db';
+import { Prisma, type Row } from '../platform/db';
 import { operation } from '../platform/operation';
-import { leaseHolder, NO_RULING_LEASE } from './may-rule';
+import { findDispute, leaseDispute, leaseHolder, NO_RULING_LEASE } from './dispute-lease';
 
 /** Locks a run whose labels the caller may read. The refusal tells a blind caller nothing. */
 async function lockClosedRun(ctx: ProjectContext, digest: string): Promise<Row.Run> {
@@ -105,3 +107,34 @@ export const setPrecedent = operation(
     return changeRun(ctx, run, { precedentNote: note, everPinned: true }, detail);
   },
 );
+
+export const requestReview = operation(contracts.requestReview, async (ctx, input) => {
+  const run = await leaseDispute(ctx, await lockRun(ctx, input.run));
+  const stillBlind = await countRows(
+    ctx.db,
+    Prisma.sql`(SELECT "userId" FROM "Member" WHERE "projectId" = ${ctx.project.id} AND roles = '{annotator}'
+      EXCEPT SELECT "userId" FROM ${UNFILTERED.whoReviewed} v WHERE "runId" = ${run.id}
+      EXCEPT SELECT "userId" FROM "Exposure" WHERE "runId" = ${run.id}
+      EXCEPT SELECT "userId" FROM "Assignment" WHERE "runId" = ${run.id} AND state = 'skipped')`,
+  );
+  if (stillBlind === 0 || run.everPinned || run.trustedLabel !== null) {
+    throw new Refusal(
+      'conflict',
+      'Nobody is left who could review this run blind. That takes an annotator who has not seen or skipped it and is neither a lead nor an adjudicator.',
+    );
+  }
+  const request = { extraWanted: run.extraReviews + 1, extraNote: input.note || null };
+  await changeRun(ctx, run, { ...request, ...NO_RULING_LEASE });
+  return { ok: true as const, annotators: stillBlind };
+});
+
+export const cancelReviewRequest = operation(contracts.cancelReviewRequest, async (ctx, input) => {
+  const run = await findDispute(ctx, await lockRun(ctx, input.run));
+  if (run.extraWanted <= run.extraReviews) {
+    throw new Refusal(
+      'conflict',
+      'This run is not waiting for another review. It may just have come in.',
+    );
+  }
+  return changeRun(ctx, run, { extraWanted: run.extraReviews, extraNote: null }, {});
+});

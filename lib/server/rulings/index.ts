@@ -1,5 +1,10 @@
-export { claimDispute, holdDispute } from './claim-dispute';
-export { reopenRun, setExclusion, setPrecedent, undoReopening } from './curate-run';
-export { listDisputes } from './list-disputes';
-export { cancelReviewRequest, requestReview } from './request-review';
+export {
+  cancelReviewRequest,
+  reopenRun,
+  requestReview,
+  setExclusion,
+  setPrecedent,
+  undoReopening,
+} from './curate-run';
+export { claimDispute, holdDispute, listDisputes } from './disputes';
 export { confirmRuling, submitRuling } from './submit-ruling';

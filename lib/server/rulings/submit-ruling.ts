@@ -10,10 +10,10 @@ import { requireUser } from '../platform/context';
 import { json } from '../platform/db';
 import { checkSender, submitDraft } from '../platform/drafts';
 import { operation } from '../platform/operation';
-import { rulingPlace } from '../projects/draft-places';
+import { rulingPlace } from '../projects/drafts';
 import { completeAnswer, formRules } from '../reviews/complete-answer';
 import { changeRun } from './curate-run';
-import { leaseDispute, NO_RULING_LEASE } from './may-rule';
+import { leaseDispute, NO_RULING_LEASE } from './dispute-lease';
 
 /** The adjudicator credits a finding to A or B; the record keeps who that was. */
 function creditReviewers(

@@ -1,5 +1,6 @@
-import type { FigureFilter } from '@/lib/core/dashboard/behind';
 import { POSITION_BINS } from '@/lib/core/dashboard/corpus';
+import type { FigureFilter } from '@/lib/core/dashboard/figure-filter';
+import { IN_CORPUS, POSITION } from '../agreement/dashboard';
 import {
   inArmsSql,
   memberReviews,
@@ -7,7 +8,6 @@ import {
   RECENT,
   SECONDS,
 } from '../agreement/load-activity';
-import { IN_CORPUS, POSITION } from '../agreement/load-corpus';
 import { requireNames } from '../agreement/load-records';
 import { closedRuns, type Viewer } from '../labels/visibility';
 import { Prisma } from '../platform/db';

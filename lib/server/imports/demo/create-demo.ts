@@ -3,7 +3,7 @@ import { ROLES } from '@/lib/core/protocol/permissions';
 import { stepsDigest } from '@/lib/formats/pipeline/identity';
 import { requireUser } from '../../platform/context';
 import { operation } from '../../platform/operation';
-import { insertProject, lockProjectNames, requireMayCreate } from '../../projects/create-project';
+import { insertProject, lockProjectNames, requireMayCreate } from '../../projects/projects';
 import { storeRuns } from '../store-runs';
 import { DEMO_RUNS } from './runs';
 

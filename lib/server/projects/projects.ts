@@ -5,7 +5,7 @@ import { DEFAULT_GUIDELINE } from '@/lib/core/guidelines/default-guideline';
 import { DEFAULT_TAXONOMY } from '@/lib/core/labels/taxonomy-presets';
 import type { Role } from '@/lib/core/protocol/permissions';
 import { DEFAULT_POLICY, type Policy } from '@/lib/core/protocol/policy';
-import { writeAudit } from '../platform/audit';
+import { oldAndNew, writeAudit } from '../platform/audit';
 import { requireUser, toProject, type Context, type Project } from '../platform/context';
 import { json, transaction, type Db } from '../platform/db';
 import { operation } from '../platform/operation';
@@ -102,3 +102,59 @@ export function resolveProject(given: string, { create = false } = {}): Promise<
     return project;
   });
 }
+
+export const listProjects = operation(contracts.listProjects, async (ctx) => {
+  const members = await ctx.db.member.findMany({
+    where: { userId: requireUser(ctx).id },
+    include: { project: { include: { _count: { select: { runs: true } } } } },
+    orderBy: { projectId: 'desc' },
+  });
+  return {
+    items: members.map(({ project, roles }) => ({
+      ...project,
+      archived: project.archivedAt !== null,
+      roles,
+      runs: project._count.runs,
+    })),
+    mayCreate: await mayCreateProjects(ctx),
+  };
+});
+
+export const getProject = operation(contracts.getProject, async ({ project, roles }) => ({
+  ...project,
+  archived: project.archivedAt !== null,
+  roles,
+}));
+
+export const updateProject = operation(
+  contracts.updateProject,
+  async (ctx, { name, archived }) => {
+    const { id, archivedAt } = ctx.project;
+    const archive = archived ?? archivedAt !== null;
+    await ctx.db.project.update({
+      where: { id },
+      data: { name, archivedAt: archive ? (archivedAt ?? new Date()) : null },
+    });
+    const before = { name: ctx.project.name, archived: archivedAt !== null };
+    await ctx.audit({ detail: oldAndNew(before, { name, archived }) });
+    return { ok: true as const };
+  },
+  { lock: 'alone' },
+);
+
+export const deleteProject = operation(
+  contracts.deleteProject,
+  async (ctx, input) => {
+    const { id, name, slug } = ctx.project;
+    if (input.name !== name)
+      throw new Refusal('invalid', `Type the project's name exactly: ${name}`);
+    if (await ctx.db.job.count({ where: { projectId: id, status: 'running' } })) {
+      throw new Refusal('conflict', 'A job is running in this project. Cancel it or wait for it.');
+    }
+    await ctx.db.project.delete({ where: { id } });
+    // The project's own log goes with it; this entry belongs to the installation.
+    await ctx.audit({ projectId: null, detail: { project: slug } });
+    return { ok: true as const };
+  },
+  { lock: 'alone' },
+);
