@@ -104,6 +104,7 @@ test('a large upload arrives whole, its text stays text, and discarding it store
   expect(requested.filter((url) => url.includes('from-trace'))).toEqual([]);
 
   await page.getByRole('button', { name: 'Discard' }).click();
+  await page.getByRole('dialog').getByRole('button', { name: 'Discard' }).click();
   await expect(page.getByText('Drop files, folders or archives here')).toBeVisible();
   await expect(page.getByText('Past imports')).toHaveCount(0);
 });

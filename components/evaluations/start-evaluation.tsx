@@ -18,6 +18,7 @@ import { projectHref } from '@/components/ui/links';
 import { Card } from '@/components/ui/page';
 import { Notice } from '@/components/ui/status';
 import type { InputOf, OutputOf } from '@/lib/core/api/routes';
+import { decodeText } from '@/lib/core/decode-text';
 import type { AblationKind } from '@/lib/core/evaluation/report';
 import { formatCount } from '@/lib/core/format';
 
@@ -64,7 +65,10 @@ export function StartEvaluation({ project, releases, methods }: StartEvaluationP
       setEstimate((await api('GET /projects/{project}/evaluation-estimate', request)).promptTokens);
       return;
     }
-    const predictions = file && { name: file.name.slice(0, 100), text: await file.text() };
+    const predictions = file && {
+      name: file.name.slice(0, 100),
+      text: decodeText(await file.arrayBuffer()),
+    };
     const { id } = await api('POST /projects/{project}/evaluations', { ...request, predictions });
     router.push(projectHref(project, `evaluations/${id}`));
   }

@@ -8,6 +8,7 @@ import { JobProgress } from '@/components/api/job-progress';
 import { useAction } from '@/components/api/use-action';
 import { UnlessArchived } from '@/components/ui/archived';
 import { Button, ButtonLink } from '@/components/ui/button';
+import { ConfirmButton } from '@/components/ui/dialog';
 import { Card, Page } from '@/components/ui/page';
 import { Notice } from '@/components/ui/status';
 import { Time } from '@/components/ui/time';
@@ -90,7 +91,13 @@ export function ImportPage({ project, view, files }: ImportPageProps): ReactNode
     </>
   ) : (
     <UnlessArchived>
-      <Button onClick={() => discard.run(leave)}>Discard</Button>
+      <ConfirmButton
+        question="Discard this import?"
+        consequence="Nothing has been imported yet. To import these files later, you will have to upload them again."
+        onConfirm={() => discard.run(leave)}
+      >
+        Discard
+      </ConfirmButton>
       <Button variant="primary" disabled={!preview || unanswered || action.busy} onClick={start}>
         {startLabel(view)}
       </Button>

@@ -2,7 +2,7 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { Command } from 'commander';
 import type { Image } from '@/lib/formats';
-import { convertRuns } from '@/lib/formats/pipeline/convert-runs';
+import { convertRuns } from '@/lib/formats/pipeline/load-runs';
 import { readOptions, reportProblems, withInput, type InputFlags } from './input';
 import { printStream } from './output';
 

@@ -3,9 +3,8 @@ import type { FileFormat, RecordFormat, StepDraft } from './format';
 import { recordFacts } from './openai-chat';
 import { anthropicStep, isAnthropicBlock } from './shared/anthropic-blocks';
 import { isChatList } from './shared/chat';
-import { at, objectsIn } from './shared/fields';
 import { closingText, nameResults } from './shared/transcript';
-import { isObject, parseEmbedded } from './shared/values';
+import { at, isObject, objectsIn, parseEmbedded } from './shared/values';
 
 const FORMAT = { id: 'anthropic', name: 'Anthropic messages' };
 const messagesSchema = z.array(z.object({ role: z.string(), content: z.unknown().optional() }));

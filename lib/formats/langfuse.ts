@@ -1,15 +1,16 @@
 import { z } from 'zod';
 import { groupBy } from '@/lib/core/group-by';
 import type { FileFormat, RecordFormat, RunDraft } from './format';
-import { objectsIn, type Fields } from './shared/fields';
 import {
   asText,
   fieldsOf,
   isObject,
   looseId,
   looseText,
+  objectsIn,
   optionalText,
   parseEmbedded,
+  type Fields,
 } from './shared/values';
 import { readSpan, spanKind } from './spans/attributes';
 import { traceItems, traceRun } from './spans/run';

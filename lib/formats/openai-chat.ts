@@ -3,8 +3,14 @@ import { groupBy } from '@/lib/core/group-by';
 import type { FileFormat, RecordFormat, RunFacts } from './format';
 import { anthropicStep } from './shared/anthropic-blocks';
 import { chatSteps, chatTools, isChatList, isChatMessage } from './shared/chat';
-import { textAt } from './shared/fields';
-import { asNumber, isObject, optionalText, outcomeOf, parseEmbedded } from './shared/values';
+import {
+  asNumber,
+  isObject,
+  optionalText,
+  outcomeOf,
+  parseEmbedded,
+  textAt,
+} from './shared/values';
 
 const SOURCE = { name: 'OpenAI chat' };
 const MESSAGE_KEYS = ['messages', 'conversation', 'history', 'trajectory', 'traj'];

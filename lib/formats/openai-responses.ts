@@ -1,12 +1,19 @@
 import { z } from 'zod';
-import type { FileFormat, RecordFormat, RunFacts, StepDraft } from './format';
 import { harborFacts } from './atif/harbor';
+import type { FileFormat, RecordFormat, RunFacts, StepDraft } from './format';
 import { recordFacts } from './openai-chat';
-import { at, objectsIn, stated, textAt, type Fields } from './shared/fields';
 import { isToolItem, responseItemSteps } from './shared/response-items';
-import { statedTask } from './shared/stated-task';
-import { closingText, nameResults, systemStep } from './shared/transcript';
-import { isObject, optionalText, parseEmbedded } from './shared/values';
+import { closingText, nameResults, statedTask, systemStep } from './shared/transcript';
+import {
+  at,
+  isObject,
+  objectsIn,
+  optionalText,
+  parseEmbedded,
+  stated,
+  textAt,
+  type Fields,
+} from './shared/values';
 import { tau2TaskFacts } from './tau2-bench';
 
 const FORMAT = { id: 'openai-responses', name: 'OpenAI Responses' };

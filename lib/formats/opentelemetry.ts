@@ -1,8 +1,7 @@
 import { groupBy } from '@/lib/core/group-by';
 import type { FileFormat, RunDraft } from './format';
 import { messagesOf } from './openai-chat';
-import { objectsIn, type Fields } from './shared/fields';
-import { isObject, optionalText } from './shared/values';
+import { isObject, objectsIn, optionalText, type Fields } from './shared/values';
 import { readSpan, spanKind, type Attributes } from './spans/attributes';
 import { otlpSpans, resourceSpans, type OtlpSpan } from './spans/otlp';
 import { traceItems, traceRun } from './spans/run';

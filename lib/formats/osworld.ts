@@ -1,8 +1,16 @@
 import { Refusal } from '@/lib/core/errors';
 import type { FileFormat, PartDraft, SourceFile, StepDraft } from './format';
 import { contentParts } from './shared/chat';
-import { objectsIn, type Fields } from './shared/fields';
-import { asNumber, asText, fieldsOf, isObject, optionalText, outcomeOf } from './shared/values';
+import {
+  asNumber,
+  asText,
+  fieldsOf,
+  isObject,
+  objectsIn,
+  optionalText,
+  outcomeOf,
+  type Fields,
+} from './shared/values';
 
 const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}/i;
 const OBSERVATION_TYPE = /^(screenshot|a11y_tree|screenshot_a11y_tree|som)$/;

@@ -2,9 +2,20 @@ import { z } from 'zod';
 import type { Source } from '@/lib/core/trace/run';
 import type { RecordFormat, RunDraft, RunFacts } from './format';
 import { chatSteps, chatTools } from './shared/chat';
-import { at, objectsIn, stated, textAt, type Fields } from './shared/fields';
 import { runOrRejection, systemStep } from './shared/transcript';
-import { asNumber, isObject, looseId, looseText, optionalText, outcomeOf } from './shared/values';
+import {
+  asNumber,
+  at,
+  isObject,
+  looseId,
+  looseText,
+  objectsIn,
+  optionalText,
+  outcomeOf,
+  stated,
+  textAt,
+  type Fields,
+} from './shared/values';
 
 const NAME = 'tau2-bench';
 const SOURCE: Source = {

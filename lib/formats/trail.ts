@@ -5,8 +5,16 @@ import { TRAIL_TAXONOMY } from '@/lib/core/labels/taxonomy-presets';
 import type { Source } from '@/lib/core/trace/run';
 import type { PartDraft, RecordFormat, RunFacts } from './format';
 import { findingCategory } from './shared/categories';
-import { objectsIn, type Fields } from './shared/fields';
-import { asText, isObject, looseId, looseText, optionalText, parseEmbedded } from './shared/values';
+import {
+  asText,
+  isObject,
+  looseId,
+  looseText,
+  objectsIn,
+  optionalText,
+  parseEmbedded,
+  type Fields,
+} from './shared/values';
 import { readSpan } from './spans/attributes';
 import { traceRun } from './spans/run';
 import { spanTime, type Message, type Span } from './spans/span';

@@ -2,8 +2,14 @@ import { z } from 'zod';
 import { promptLoopSteps } from './agent-error-bench';
 import type { LabelDraft, RecordFormat } from './format';
 import { labelClass } from './shared/categories';
-import { objectsIn } from './shared/fields';
-import { fieldsOf, looseInteger, looseText, optionalText, outcomeOf } from './shared/values';
+import {
+  fieldsOf,
+  looseInteger,
+  looseText,
+  objectsIn,
+  optionalText,
+  outcomeOf,
+} from './shared/values';
 
 const NAME = 'TrajDebug';
 

@@ -1,7 +1,6 @@
 import type { RunFacts, SourceFile } from '../format';
-import { at, stated, textAt } from '../shared/fields';
 import { perFolder } from '../shared/neighbours';
-import { asNumber, isObject, outcomeOf } from '../shared/values';
+import { asNumber, at, isObject, outcomeOf, stated, textAt } from '../shared/values';
 import { isAtif } from './schema';
 
 /** The reward named `reward`, or the only one. A verifier that never ran gives none. */

@@ -1,9 +1,7 @@
 import type { RecordFormat, SourceFile, StepDraft } from '../format';
 import { chatTools } from '../shared/chat';
-import { stated } from '../shared/fields';
-import { statedTask } from '../shared/stated-task';
-import { closingText, nameResults, nest } from '../shared/transcript';
-import { asBoolean } from '../shared/values';
+import { closingText, nameResults, nest, statedTask } from '../shared/transcript';
+import { asBoolean, stated } from '../shared/values';
 import { trialFacts } from './harbor';
 import { continuation, follow, isPartOfAnother, type Located } from './links';
 import { isAtif, subAgentReferences, trajectorySchema, type Reference } from './schema';

@@ -1,9 +1,8 @@
 import type { PartDraft, SourceFile, StepDraft } from '../format';
 import { contentParts, resultParts, roleOf } from '../shared/chat';
-import { at, textAt } from '../shared/fields';
 import { imagePart } from '../shared/image';
 import { mediaNote, thoughtParts } from '../shared/transcript';
-import { asBoolean, asText } from '../shared/values';
+import { asBoolean, asText, at, textAt } from '../shared/values';
 import type { AtifStep } from './schema';
 
 async function blockParts(block: unknown, file: SourceFile): Promise<PartDraft[]> {

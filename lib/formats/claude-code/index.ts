@@ -1,9 +1,8 @@
 import type { FileFormat, SourceFile, StepDraft } from '../format';
 import { anthropicStep } from '../shared/anthropic-blocks';
-import { at, objectsIn, stated, textAt, type Fields } from '../shared/fields';
 import { perFolder, recordsBeside } from '../shared/neighbours';
 import { closingText, textOf } from '../shared/transcript';
-import { asBoolean, asText } from '../shared/values';
+import { asBoolean, asText, at, objectsIn, stated, textAt, type Fields } from '../shared/values';
 import { sessionSteps, startedAgents } from './threads';
 
 const NAME = 'Claude Code';

@@ -1,6 +1,5 @@
 import type { StepDraft } from '../format';
 import { anthropicStep } from '../shared/anthropic-blocks';
-import { at, textAt, type Fields } from '../shared/fields';
 import {
   nameResults,
   systemStep,
@@ -8,7 +7,7 @@ import {
   withSubAgents,
   type SubAgent,
 } from '../shared/transcript';
-import { asBoolean, asText, parseEmbedded } from '../shared/values';
+import { asBoolean, asText, at, parseEmbedded, textAt, type Fields } from '../shared/values';
 
 /** The main conversation, or one sub-agent's. */
 interface Thread {

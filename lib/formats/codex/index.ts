@@ -1,10 +1,16 @@
 import type { FileFormat, StepDraft } from '../format';
-import { objectsIn, stated, textAt, type Fields } from '../shared/fields';
 import { recordsBeside } from '../shared/neighbours';
 import { closingText, withSubAgents, type SubAgent } from '../shared/transcript';
-import { isObject } from '../shared/values';
-import { childrenOf, isReadByParent, threadOf, type Thread } from './family';
-import { payloads, rolloutSteps, spawnCalls } from './rollout';
+import { isObject, objectsIn, stated, textAt, type Fields } from '../shared/values';
+import {
+  childrenOf,
+  isReadByParent,
+  payloads,
+  rolloutSteps,
+  spawnCalls,
+  threadOf,
+  type Thread,
+} from './rollout';
 
 const NAME = 'Codex';
 

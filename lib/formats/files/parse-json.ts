@@ -1,7 +1,7 @@
 import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
 import { isTooDeep } from '@/lib/core/json';
 import { LIMITS } from '../limits';
-import { isRounded, nullNonNumbers, quoteLongNumbers } from '../shared/json-numbers';
+import { isRounded, nullNonNumbers, quoteLongNumbers } from '../shared/values';
 
 /** `fault` is a message for the user. `isCut` means that the text ends in the middle of a value. */
 export type Fault = { fault: string; isCut?: boolean };

@@ -1,5 +1,6 @@
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
+import { LRUCache } from 'lru-cache';
 import { errorMessage, isRefusal, Refusal } from '@/lib/core/errors';
 import type { PartDraft, SourceFile } from '../format';
 import { LIMITS, tooLarge } from '../limits';
@@ -12,7 +13,6 @@ import { readRecords } from './records';
 
 /** What operating systems leave in folders and archives. */
 const SYSTEM_FILES = /(^|\/)(__MACOSX\/|\._[^/]*$|\.DS_Store$|Thumbs\.db$)/;
-const CACHED_FILES = 8;
 
 /** A path as files are related by it: with no `.gz`, and its extension in lower case. */
 function keyOf(location: string): string {
@@ -67,13 +67,15 @@ export class TreeFile implements SourceFile {
   }
 
   json(): Promise<unknown> {
-    return this.tree.cached(this, async () => {
-      const text = await this.text();
-      const parsed = parseJson(text);
-      if ('value' in parsed) return parsed.value;
-      if (text.trim()) return this.records();
-      return this.read(() => Promise.reject(new Refusal('invalid', parsed.fault)));
-    });
+    return this.tree.parsed.memo(this);
+  }
+
+  async parse(): Promise<unknown> {
+    const text = await this.text();
+    const parsed = parseJson(text);
+    if ('value' in parsed) return parsed.value;
+    if (text.trim()) return this.records();
+    throw new Refusal('invalid', `${this.name} cannot be read. It is empty.`);
   }
 
   records(): Promise<unknown[]> {
@@ -136,11 +138,15 @@ export class FileTree {
   readonly files: TreeFile[] = [];
   readonly rejected: Problem[] = [];
   readonly skipped: Problem[] = [];
+  /** Many runs can refer to one file, which is then parsed once. */
+  readonly parsed = new LRUCache<TreeFile, Promise<unknown>>({
+    max: 8,
+    memoMethod: (file) => file.parse(),
+  });
   private searchableFolders: string[] = [];
   private readonly byKey = new Map<string, TreeFile>();
   private readonly byName = new Map<string, TreeFile[]>();
   private readonly byFolder = new Map<string, TreeFile[]>();
-  private readonly cache = new Map<TreeFile, Promise<unknown>>();
   private readonly unpacker: Unpacker;
 
   constructor(private readonly signal?: AbortSignal) {
@@ -179,15 +185,6 @@ export class FileTree {
       for (const name of names) await this.at(path.join(folder, name));
     }
     return byPath(this.byFolder.get(folder) ?? []).filter((file) => file.isInput || !inputsOnly);
-  }
-
-  cached(file: TreeFile, parse: () => Promise<unknown>): Promise<unknown> {
-    const value = this.cache.get(file) ?? parse();
-    this.cache.delete(file);
-    this.cache.set(file, value);
-    const [oldest] = this.cache.keys();
-    if (oldest && this.cache.size > CACHED_FILES) this.cache.delete(oldest);
-    return value;
   }
 
   private index(file: TreeFile): TreeFile {

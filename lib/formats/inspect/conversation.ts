@@ -1,7 +1,6 @@
 import type { StepDraft } from '../format';
-import { at, objectsIn, type Fields } from '../shared/fields';
 import { nameResults, nest } from '../shared/transcript';
-import { isObject, optionalText } from '../shared/values';
+import { at, isObject, objectsIn, optionalText, type Fields } from '../shared/values';
 import { inputOf, modelCalls, replyOf, type ModelCall, type Scope } from './events';
 import { inspectStep, withAttachments } from './message';
 

@@ -1,5 +1,4 @@
-import { at, objectsIn, textAt, type Fields } from '../shared/fields';
-import { asNumber, asText } from '../shared/values';
+import { asNumber, asText, at, objectsIn, textAt, type Fields } from '../shared/values';
 
 /** A tool call or handoff inside which a sub-agent talks to a model. */
 export interface Scope {

@@ -1,16 +1,20 @@
 import { z } from 'zod';
 import type { RecordFormat, RunDraft, RunFacts, SourceFile } from '../format';
 import { chatTools } from '../shared/chat';
-import { at, objectsIn, stated, textAt, type Fields } from '../shared/fields';
 import { closingText, runOrRejection, textOf } from '../shared/transcript';
 import {
   asBoolean,
   asNumber,
   asText,
+  at,
   isObject,
   looseId,
   looseText,
+  objectsIn,
   outcomeOf,
+  stated,
+  textAt,
+  type Fields,
 } from '../shared/values';
 import { readConversation } from './conversation';
 

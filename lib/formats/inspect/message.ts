@@ -1,9 +1,16 @@
 import type { PartDraft, StepDraft } from '../format';
 import { callPart, contentParts, resultParts, roleOf } from '../shared/chat';
-import { objectsIn, textAt, type Fields } from '../shared/fields';
 import { imagePart } from '../shared/image';
 import { mediaNote, resultStep, thoughtParts } from '../shared/transcript';
-import { asBoolean, asText, isObject, optionalText } from '../shared/values';
+import {
+  asBoolean,
+  asText,
+  isObject,
+  objectsIn,
+  optionalText,
+  textAt,
+  type Fields,
+} from '../shared/values';
 
 /** The R package vitals writes a tool's plot into the text of its output. */
 const INLINE_IMAGE = /data:image\/\w+;base64,[\w+/]+=*/g;

@@ -1,8 +1,15 @@
 import type { PartDraft, StepDraft } from '../format';
 import { callPart, contentParts, resultParts } from '../shared/chat';
 import { base64Image, imagePart } from '../shared/image';
-import { objectsIn, type Fields } from '../shared/fields';
-import { asBoolean, asNumber, asText, fieldsOf, optionalText } from '../shared/values';
+import {
+  asBoolean,
+  asNumber,
+  asText,
+  fieldsOf,
+  objectsIn,
+  optionalText,
+  type Fields,
+} from '../shared/values';
 
 export const AGENT = 'agent';
 

@@ -2,15 +2,16 @@ import { z } from 'zod';
 import { Refusal } from '@/lib/core/errors';
 import type { FileFormat, RecordFormat, RunFacts, SourceFile, StepDraft } from '../format';
 import { chatTools } from '../shared/chat';
-import { objectsIn, type Fields } from '../shared/fields';
 import {
   asBoolean,
   asText,
   fieldsOf,
   isObject,
   looseNumber,
+  objectsIn,
   optionalText,
   outcomeOf,
+  type Fields,
 } from '../shared/values';
 import { eventSteps, isEvent, modelResponse } from './events';
 import { isSdkEvent, sdkConversation } from './sdk-events';

@@ -1,8 +1,14 @@
 import type { FileFormat, PartDraft, RunDraft, StepDraft } from '../format';
 import { callPart, chatTools, contentParts, resultParts, roleOf } from '../shared/chat';
 import { base64Image, imagePart } from '../shared/image';
-import { objectsIn, type Fields } from '../shared/fields';
-import { asBoolean, asText, fieldsOf, optionalText } from '../shared/values';
+import {
+  asBoolean,
+  asText,
+  fieldsOf,
+  objectsIn,
+  optionalText,
+  type Fields,
+} from '../shared/values';
 import { AGENT, exitFailed, thought } from './events';
 
 const KIND = /^(Action|Observation|Message|SystemPrompt|AgentError|ConversationStateUpdate)Event$/;

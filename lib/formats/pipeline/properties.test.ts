@@ -5,7 +5,7 @@ import { runSchema } from '@/lib/core/trace/run';
 import { storableText } from '@/lib/core/trace/text';
 import { agentRxLabel, chatRun, tauRun, whoAndWhenRun } from '@/test/support/chat-runs';
 import { jsonLines, loadFiles } from '@/test/support/load-files';
-import { splitItems } from '../files/split';
+import { splitItems } from '../files/records';
 
 const SEEDED = { seed: 2026, numRuns: 100 };
 

@@ -1,8 +1,7 @@
 import type { PartDraft, StepDraft } from '../format';
 import { callPart, contentParts, resultParts, roleOf } from './chat';
-import { at, textAt, type Fields } from './fields';
 import { mediaNote } from './transcript';
-import { asBoolean, asText, isObject, optionalText } from './values';
+import { asBoolean, asText, at, isObject, optionalText, textAt, type Fields } from './values';
 
 /** Server and MCP tools have block types of their own, such as `web_search_tool_result`. */
 const CALL = /(?:^|_)tool_use$/;

@@ -2,8 +2,8 @@ import { Refusal } from '@/lib/core/errors';
 import type { Tool } from '@/lib/core/trace/run';
 import type { StepRole } from '@/lib/core/trace/step';
 import type { PartDraft, StepDraft } from '../format';
-import { looksLikeError } from './error-flag';
 import { base64Image, imagePart } from './image';
+import { looksLikeError } from './transcript';
 import { asBoolean, asText, isObject, optionalText, parseEmbedded } from './values';
 
 type Message = Record<string, unknown>;

@@ -1,9 +1,8 @@
 import type { PartDraft, StepDraft } from '../format';
 import { callPart, contentParts, resultParts, roleOf } from './chat';
-import { objectsIn, textAt, type Fields } from './fields';
 import { base64Image } from './image';
 import { mediaNote, resultStep, thoughtParts } from './transcript';
-import { asText, isObject, optionalText } from './values';
+import { asText, isObject, objectsIn, optionalText, textAt, type Fields } from './values';
 
 /** `function_call` and `custom_tool_call`, and built-in tools such as `web_search_call`. */
 const CALL = /_call$/;

@@ -2,6 +2,26 @@ import type { Item, PartDraft, RunDraft, StepDraft } from '../format';
 import { describeError } from '../pipeline/problem';
 import { resultParts } from './chat';
 
+const WINDOW = 400;
+
+/** Only the start counts for these, since a file or page that merely mentions errors is not one. */
+const OPENS_WITH_ERROR =
+  /^\s*(?:<tool_use_error>|(?:error|fatal|exception)\b\s*(?:[:!-]|executing|occurred|while|when|in\b)|\w+ error:|\{\s*"error"\s*:\s*(?!null|false|""|\[\]|\{\}|\s))/i;
+const OPENS_WITH_EXCEPTION = /^\s*[\w.]+(?:Error|Exception):/;
+const FAILED_COMMAND =
+  /^Traceback \(most recent call last\):|: command not found$|<returncode>-?[1-9]\d*<|^\[?(?:exit ?code|(?:process|command) (?:exited|finished|failed) with (?:exit )?(?:code|status)):? -?[1-9]|exited with Unix exit code: [1-9]/im;
+
+/** Whether tool output reads as a failure. For sources that have no flag or exit code. */
+export function looksLikeError(output: string): boolean {
+  const start = output.slice(0, WINDOW);
+  return (
+    OPENS_WITH_ERROR.test(start) ||
+    OPENS_WITH_EXCEPTION.test(start) ||
+    FAILED_COMMAND.test(start) ||
+    (output.length > WINDOW && FAILED_COMMAND.test(output.slice(-WINDOW)))
+  );
+}
+
 export function thoughtParts(text: string | undefined): PartDraft[] {
   return text ? [{ type: 'thought', text }] : [];
 }
@@ -88,4 +108,26 @@ export function runOrRejection(place: string, read: () => RunDraft): Item {
   } catch (error) {
     return { type: 'rejected', message: describeError(error), place };
   }
+}
+
+/** What the default prompts of SWE-agent, mini-swe-agent, Terminus and OpenHands put around a task. */
+const FRAMES: [before: string, after: string][] = [
+  ['<pr_description>\nConsider the following PR description:', '</pr_description>'],
+  ['<pr_description>', '</pr_description>'],
+  ['<issue_description>', '</issue_description>'],
+  ['\nISSUE:\n', '\nINSTRUCTIONS:\n'],
+  ['Please solve this issue:', '\nYou can execute bash commands'],
+  ['\nTask Description:\n', '\nCurrent terminal state:'],
+  ['- NEW TASK DESCRIPTION ---------------------', '--------------------- END OF NEW TASK'],
+];
+
+/** The first user message, less the harness's standing instructions. The step keeps them. */
+export function statedTask(steps: StepDraft[]): string | undefined {
+  const prompt = textOf(steps.find((step) => step.role === 'user'))?.replaceAll('\r\n', '\n') ?? '';
+  for (const [before, after] of FRAMES) {
+    const start = prompt.indexOf(before);
+    const end = start < 0 ? -1 : prompt.indexOf(after, start + before.length);
+    if (end >= 0) return prompt.slice(start + before.length, end).trim() || prompt;
+  }
+  return prompt || undefined;
 }

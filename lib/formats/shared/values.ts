@@ -1,6 +1,25 @@
 import { z } from 'zod';
 import type { Outcome } from '@/lib/core/trace/run';
-import { quoteLongNumbers } from './json-numbers';
+
+/** Strings are matched too, so that a number inside one is left alone. */
+const STRING_OR_NUMBER =
+  /"[^"\\]*(?:\\.[^"\\]*)*(?:"|\\?$)|-?\d[\d.eE+-]*|-?\bInfinity\b|\bNaN\b/gs;
+
+export function isRounded(value: unknown): boolean {
+  return Number.isInteger(value) && !Number.isSafeInteger(value);
+}
+
+/** Puts quotes around each whole number that parsing would round, such as a long id. */
+export function quoteLongNumbers(json: string): string {
+  return json.replace(STRING_OR_NUMBER, (token) =>
+    /^-?\d{16,}$/.test(token) && isRounded(Number(token)) ? `"${token}"` : token,
+  );
+}
+
+/** Python writes NaN and Infinity, which JSON does not have. */
+export function nullNonNumbers(json: string): string {
+  return json.replace(STRING_OR_NUMBER, (token) => (/^-?[IN]/.test(token) ? 'null' : token));
+}
 
 export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -67,3 +86,28 @@ export const looseInteger = z.preprocess((value) => asNumber(value) ?? value, z.
 export const looseId = z.union([z.string(), z.number()]).transform(String);
 /** Any value or none, as optional text. */
 export const looseText = z.unknown().optional().transform(optionalText);
+
+export type Fields = Record<string, unknown>;
+
+/** The value at a dotted path, or undefined where the path breaks off. */
+export function at(value: unknown, path: string): unknown {
+  return path.split('.').reduce((held, key) => (isObject(held) ? held[key] : undefined), value);
+}
+
+/** The text at the first of these paths that holds any. */
+export function textAt(value: unknown, ...paths: string[]): string | undefined {
+  return paths.map((path) => optionalText(at(value, path))).find(Boolean);
+}
+
+/** The objects in a list. Anything else holds none. */
+export function objectsIn(value: unknown): Fields[] {
+  return Array.isArray(value) ? value.filter(isObject) : [];
+}
+
+/** The entries that have a value, or undefined when none has. */
+export function stated<T>(
+  entries: Record<string, T | null | undefined>,
+): Record<string, T> | undefined {
+  const kept = Object.entries(entries).filter((entry): entry is [string, T] => entry[1] != null);
+  return kept.length ? Object.fromEntries(kept) : undefined;
+}

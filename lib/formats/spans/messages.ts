@@ -2,8 +2,14 @@ import type { StepRole } from '@/lib/core/trace/step';
 import type { PartDraft } from '../format';
 import { callPart, contentParts, resultParts, roleOf } from '../shared/chat';
 import { base64Image, imagePart } from '../shared/image';
-import { type Fields } from '../shared/fields';
-import { asBoolean, asText, isObject, optionalText, parseEmbedded } from '../shared/values';
+import {
+  asBoolean,
+  asText,
+  isObject,
+  optionalText,
+  parseEmbedded,
+  type Fields,
+} from '../shared/values';
 import type { Message } from './span';
 
 const CALL = /^(tool[_-]call|function_call|custom_tool_call|tool_use|invalid_tool_call)$/;

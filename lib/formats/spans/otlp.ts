@@ -1,6 +1,5 @@
 import { Refusal } from '@/lib/core/errors';
-import { objectsIn, type Fields } from '../shared/fields';
-import { asNumber, asText, isObject, optionalText } from '../shared/values';
+import { asNumber, asText, isObject, objectsIn, optionalText, type Fields } from '../shared/values';
 import type { Attributes } from './attributes';
 import { spanTime, type SpanHead } from './span';
 

@@ -4,8 +4,7 @@ import { Repeats } from '../shared/repeats';
 import { asText } from '../shared/values';
 import { History } from './history';
 import { messagesOf } from './messages';
-import { streamedReply, type Message, type Span } from './span';
-import { spanCall, spanResult } from './tool-span';
+import { spanCall, spanResult, streamedReply, type Message, type Span } from './span';
 import { descendants, type SpanNode } from './tree';
 
 /** The agent at work, and the step that started it. */

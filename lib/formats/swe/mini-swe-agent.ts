@@ -1,11 +1,9 @@
 import { z } from 'zod';
 import type { FileFormat, RecordFormat, RunDraft, StepDraft } from '../format';
 import { chatSteps } from '../shared/chat';
-import { at, objectsIn, stated, textAt, type Fields } from '../shared/fields';
 import { responseItemSteps } from '../shared/response-items';
-import { statedTask } from '../shared/stated-task';
-import { nameResults, systemStep, textOf } from '../shared/transcript';
-import { asNumber, asText } from '../shared/values';
+import { nameResults, statedTask, systemStep, textOf } from '../shared/transcript';
+import { asNumber, asText, at, objectsIn, stated, textAt, type Fields } from '../shared/values';
 import { benchmarkOfImage, commandParts, withCommandOutputs } from './commands';
 
 const NAME = 'mini-swe-agent';

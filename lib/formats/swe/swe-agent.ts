@@ -1,11 +1,16 @@
 import { z } from 'zod';
 import type { RecordFormat, StepDraft } from '../format';
 import { chatSteps, contentParts } from '../shared/chat';
-import { looksLikeError } from '../shared/error-flag';
-import { objectsIn, stated, textAt, type Fields } from '../shared/fields';
-import { statedTask } from '../shared/stated-task';
-import { nameResults, resultStep } from '../shared/transcript';
-import { asBoolean, asText, parseEmbedded } from '../shared/values';
+import { looksLikeError, nameResults, resultStep, statedTask } from '../shared/transcript';
+import {
+  asBoolean,
+  asText,
+  objectsIn,
+  parseEmbedded,
+  stated,
+  textAt,
+  type Fields,
+} from '../shared/values';
 import { benchmarkOfImage, commandParts, withCommandOutputs } from './commands';
 
 const NAME = 'SWE-agent';

@@ -1,7 +1,6 @@
 import type { Outcome } from '@/lib/core/trace/run';
 import type { Item, RecordFormat } from '../format';
-import { at, stated, textAt, type Fields } from '../shared/fields';
-import { asText, isObject, outcomeOf } from '../shared/values';
+import { asText, at, isObject, outcomeOf, stated, textAt, type Fields } from '../shared/values';
 
 /** The lists of a summary. An instance whose evaluation broke (`error_ids`) stays unknown. */
 const LISTS: Record<string, Outcome> = {

@@ -3,14 +3,12 @@ import type { Run } from '@/lib/core/trace/run';
 import type { Part, Step } from '@/lib/core/trace/step';
 import { summariseStep } from '@/lib/core/trace/summary';
 import type { AddressedEvent, RunEvent } from '@/lib/formats/pipeline/events';
-import { missingFacts } from '@/lib/formats/pipeline/fill-facts';
 import { problemAt } from '@/lib/formats/pipeline/problem';
-import { RunSet } from '@/lib/formats/pipeline/run-set';
+import { missingFacts, RunSet } from '@/lib/formats/pipeline/run-set';
 import { STEP_BASE_NEEDED, TABLE_SOURCE } from '@/lib/formats/table/rows';
 import { db } from '../platform/db';
-import { projectAuthors } from './earlier-tables';
 import { emptyLabelState, loadLabelStates, planLabel, type LabelState } from './plan-labels';
-import { readInput, type ImportInput } from './read-input';
+import { projectAuthors, readInput, type ImportInput } from './read-input';
 import {
   runsNamed,
   runsWithSteps,

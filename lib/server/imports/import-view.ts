@@ -10,7 +10,7 @@ import { Refusal } from '@/lib/core/errors';
 import type { Problem } from '@/lib/formats';
 import type { ProjectContext } from '../platform/context';
 import type { Db, Row } from '../platform/db';
-import { visibleLandings } from './landings';
+import { visibleLandings } from './seen-labels';
 
 type Scope = Pick<ProjectContext, 'db' | 'project'>;
 

@@ -4,7 +4,7 @@ import type { Label } from '@/lib/core/labels/label';
 import { reviewsFor } from '@/lib/core/protocol/queue';
 import type { Problem } from '@/lib/formats';
 import type { RunFacts } from '@/lib/formats/format';
-import { FACT_FIELDS, missingFacts, outcomeConflict } from '@/lib/formats/pipeline/fill-facts';
+import { FACT_FIELDS, missingFacts, outcomeConflict } from '@/lib/formats/pipeline/run-set';
 import { problemAt } from '@/lib/formats/pipeline/problem';
 import { lockRuns } from '../labels/find-run';
 import { reviewColumns, settleRuns } from '../labels/settle-runs';

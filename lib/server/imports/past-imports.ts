@@ -6,7 +6,7 @@ import { readBlob } from '../platform/blobs';
 import { transaction } from '../platform/db';
 import { operation } from '../platform/operation';
 import { findImport, importSummaries, importView, lockImport } from './import-view';
-import { openSample } from './landings';
+import { openSample } from './seen-labels';
 
 export const getImport = operation(contracts.getImport, async (ctx, input) =>
   importView(ctx, await findImport(ctx, input.import)),

@@ -1,8 +1,8 @@
 import { queueFields } from '@/lib/core/protocol/queue';
 import type { Run, Source } from '@/lib/core/trace/run';
 import type { Image, Problem } from '@/lib/formats';
-import { missingFacts } from '@/lib/formats/pipeline/fill-facts';
 import { identify, stepsDigest } from '@/lib/formats/pipeline/identity';
+import { missingFacts } from '@/lib/formats/pipeline/run-set';
 import { putBlob } from '../platform/blobs';
 import { holdBlobsUntilCommit } from '../platform/blobs/removal';
 import type { Project } from '../platform/context';
@@ -17,7 +17,7 @@ import {
 } from './merge-into-runs';
 import { runsWithSteps, type StoredRun } from './stored-run';
 
-export interface Arrival {
+export interface IncomingRun {
   run: Run;
   /** The digest of its steps, if that is at hand. */
   digest?: string;
@@ -31,9 +31,9 @@ export interface Stored extends Merged {
 }
 
 /** A run with the task id and trial that it will have once the arrivals so far are merged into it. */
-type Twin = Pick<StoredRun, 'id' | 'taskId' | 'trial' | 'metadata'> & { stored: StoredRun };
+type SameStepsRun = Pick<StoredRun, 'id' | 'taskId' | 'trial' | 'metadata'> & { stored: StoredRun };
 
-function twinOf(stored: StoredRun): Twin {
+function sameStepsRun(stored: StoredRun): SameStepsRun {
   const { id, taskId, trial, metadata } = stored;
   return { id, taskId, trial, metadata, stored };
 }
@@ -117,11 +117,11 @@ async function insertRuns(
 export async function storeRuns(
   tx: Db,
   project: Project,
-  given: (Run | Arrival)[],
+  given: (Run | IncomingRun)[],
   options: StoreOptions = {},
 ): Promise<Stored> {
   const arrivals = given
-    .map((item): Arrival => ('run' in item ? item : { run: item }))
+    .map((item): IncomingRun => ('run' in item ? item : { run: item }))
     .map((item) => ({ ...item, digest: item.digest ?? stepsDigest(item.run.steps) }));
   await storeImages(
     tx,
@@ -129,9 +129,9 @@ export async function storeRuns(
     arrivals.flatMap(({ images }) => images ?? []),
   );
   await lockRunSet(tx, project);
-  const byDigest = new Map(arrivals.map(({ digest }): [string, Twin[]] => [digest, []]));
+  const byDigest = new Map(arrivals.map(({ digest }): [string, SameStepsRun[]] => [digest, []]));
   for (const known of await runsWithSteps(tx, project.id, [...byDigest.keys()])) {
-    byDigest.get(known.digest)?.push(twinOf(known));
+    byDigest.get(known.digest)?.push(sameStepsRun(known));
   }
   const fresh = new Map<StoredRun, Run>();
   const additions: Addition[] = [];
@@ -143,7 +143,7 @@ export async function storeRuns(
       ? { ...missingFacts({}, run), key: 0, id: found.id, sourceId: run.sourceId, digest }
       : found.same.stored;
     if (added) {
-      twins.push(twinOf(stored));
+      twins.push(sameStepsRun(stored));
       fresh.set(stored, run);
     } else {
       found.same.taskId ??= run.taskId;

@@ -3,7 +3,7 @@ import * as contracts from '@/lib/core/api/imports';
 import { Refusal } from '@/lib/core/errors';
 import { PERMISSIONS } from '@/lib/core/protocol/permissions';
 import { queueFields } from '@/lib/core/protocol/queue';
-import { FACT_FIELDS } from '@/lib/formats/pipeline/fill-facts';
+import { FACT_FIELDS } from '@/lib/formats/pipeline/run-set';
 import { settleRuns } from '../labels/settle-runs';
 import { closedRuns, rulingsOf, RUNS, UNFILTERED, visibleRuns } from '../labels/visibility';
 import type { ProjectContext } from '../platform/context';
@@ -12,7 +12,7 @@ import { isFinished } from '../platform/jobs/attempt-job';
 import { operation } from '../platform/operation';
 import { findImport, lockImport } from './import-view';
 import { lockRunSet } from './merge-into-runs';
-import { addSightings, type Sighting } from './sightings';
+import { addSightings, type Sighting } from './seen-labels';
 
 const all = UNFILTERED.importing;
 

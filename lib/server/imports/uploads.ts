@@ -39,7 +39,7 @@ export const uploadImportFile = operation(contracts.uploadImportFile, async (ctx
       throw new Refusal('unavailable', 'The file was not stored. Send it again.');
     }
     const row = requireStaged(await lockImport({ ...ctx, db }, importId));
-    // Their consent covered the files that were here then.
+    // They agreed to give up reviewing the runs in the files that were here then, and no others.
     if (row.seenBy.length) {
       throw new Refusal(
         'conflict',
