@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { decode, type JWT } from 'next-auth/jwt';
-import { cookies } from 'next/headers';
+// The extension lets plain Node load this module, as the browser tests do.
+import { cookies } from 'next/headers.js';
 import { ANONYMOUS, userActor, type Actor, type UserActor } from '../context';
 import { db } from '../db';
 
