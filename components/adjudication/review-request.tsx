@@ -9,17 +9,20 @@ import { ConfirmButton, Dialog, DialogActions } from '@/components/ui/dialog';
 import { Field, Textarea } from '@/components/ui/form';
 import { Notice } from '@/components/ui/status';
 import type { RunLabels } from '@/lib/core/api/labels';
+import { NOBODY_BLIND } from '@/lib/core/api/rulings';
 import { plural } from '@/lib/core/format';
 
 type Target = { project: string; run: string };
 
 /** Asks for one more review of a dispute, and then says what became of the request. */
 export function ReviewRequestDialog({
-  target,
+  target, blindAnnotators,
   onNext,
   onClose,
 }: {
   target: Target;
+  /** How many annotators could review the run when it was opened. */
+  blindAnnotators: number;
   onNext(): void;
   onClose(): void;
 }): ReactNode {
@@ -33,6 +36,17 @@ export function ReviewRequestDialog({
     onNext();
   };
 
+  if (blindAnnotators === 0) {
+    return (
+      <Dialog title="Nobody can give another review" description={NOBODY_BLIND} onClose={onClose}>
+        <DialogActions>
+          <Button variant="primary" onClick={onClose}>
+            Back to the ruling
+          </Button>
+        </DialogActions>
+      </Dialog>
+    );
+  }
   if (annotators !== undefined) {
     return (
       <Dialog

@@ -21,6 +21,8 @@ export interface DraftEditor<T> {
   sync: DraftSync<T>;
   /** Takes the given `start`, or asks the server for it. */
   updateStart(start?: T): void;
+  /** Empties the draft once what it held has been carried out. */
+  clear(): Promise<void>;
 }
 
 interface Opened<T> {
@@ -57,6 +59,9 @@ async function open<S extends DraftSubject>(target: Target<S>): Promise<Opened<P
     );
   }
   sync.state.subscribe((now, old) => {
+    // The other tab has finished with its draft or discarded it, so there is nothing to choose.
+    if (now.other && !now.other.submitted && sameData(now.other.draft, store.getState().start))
+      return sync.choose('mine');
     if (now.other !== old.other || now.savedAfterAll !== old.savedAfterAll) updateStart();
   });
   return { store, sync, updateStart };
@@ -71,7 +76,11 @@ function Editing<T>({
 }): ReactNode {
   useLayoutEffect(() => sync.start(), [sync]);
   const edit = (fields: Partial<T>): void => sync.form.write({ ...sync.form.read(), ...fields });
-  return children({ ...useStore(store), edit, sync, updateStart });
+  function clear(): Promise<void> {
+    sync.form.write(store.getState().start);
+    return sync.flush();
+  }
+  return children({ ...useStore(store), edit, sync, updateStart, clear });
 }
 
 /**
@@ -120,7 +129,7 @@ export function DiscardButton<T>({
       {asking && (
         <ConfirmDialog
           title="Discard your draft?"
-          description="Your changes are deleted, and the editor shows the version that is in force."
+          description="Your changes are deleted, and the form starts again from what is saved."
           onClose={close}
           verb="Discard"
           cancel="Keep it"

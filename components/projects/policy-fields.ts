@@ -123,3 +123,37 @@ export const POLICY_SECTIONS: { title: string; description: string; fields: Poli
     ],
   },
 ];
+
+export const POLICY_FIELDS = POLICY_SECTIONS.flatMap(({ fields }) => fields);
+
+/** What a field's control holds: a tick, or a number as text. Shares are in per cent. */
+export type Typed = string | boolean;
+
+export function typedValue(field: PolicyField, policy: Policy): Typed {
+  if (field.kind === 'switch') return policy[field.key];
+  return String(Number((policy[field.key] * (field.kind === 'share' ? 100 : 1)).toFixed(4)));
+}
+
+export function settingText(value: Typed): string {
+  if (typeof value === 'string') return value;
+  return value ? 'on' : 'off';
+}
+
+/** The settings that a draft changes, as the server takes them. */
+export function policyChange(changes: Record<string, Typed>): Partial<Policy> {
+  return Object.fromEntries(
+    POLICY_FIELDS.flatMap(({ key, kind }): [string, number | boolean][] => {
+      const value = changes[key];
+      if (value === undefined) return [];
+      return [[key, typeof value === 'boolean' ? value : Number(value) / (kind === 'share' ? 100 : 1)]];
+    }),
+  );
+}
+
+/** Each setting that differs, with its label and a text such as "2 → 0". */
+export function policyDifferences(before: Policy, after: Policy): [label: string, change: string][] {
+  return POLICY_FIELDS.filter(({ key }) => before[key] !== after[key]).map((field) => [
+    field.label,
+    [before, after].map((policy) => settingText(typedValue(field, policy))).join(' → '),
+  ]);
+}

@@ -8,7 +8,7 @@ import { Card } from '@/components/ui/page';
 import { plural } from '@/lib/core/format';
 import type { Policy } from '@/lib/core/protocol/policy';
 import { describeEffect, type PolicyEffect } from '@/lib/core/protocol/policy-effect';
-import { POLICY_SECTIONS, type PolicyField } from './policy-fields';
+import { policyDifferences } from './policy-fields';
 
 const SHOWING_COSTS =
   'No lead or adjudicator can review these runs afterwards, even if the reviewer count goes up again.';
@@ -31,10 +31,6 @@ export function EffectList({
   );
 }
 
-function settingText(field: PolicyField, policy: Policy): string {
-  if (field.kind === 'switch') return policy[field.key] ? 'on' : 'off';
-  return String(Number((policy[field.key] * (field.kind === 'share' ? 100 : 1)).toFixed(4)));
-}
 
 interface PolicyReviewProps {
   before: Policy;
@@ -52,9 +48,6 @@ export function PolicyReview(props: PolicyReviewProps): ReactNode {
     onClose,
   } = props;
   const [hold, setHold] = useState(true);
-  const changed = POLICY_SECTIONS.flatMap(({ fields }) => fields).filter(
-    ({ key }) => policy[key] !== before[key],
-  );
   const asksFewer = policy.reviewers < before.reviewers || policy.overlap < before.overlap;
   const mayClose = effect.closed > 0 || (effect.hiddenRuns > 0 && asksFewer);
   return (
@@ -67,12 +60,10 @@ export function PolicyReview(props: PolicyReviewProps): ReactNode {
       run={() => onSave(hold)}
     >
       <dl className="flex flex-col gap-1">
-        {changed.map((field) => (
-          <div key={field.key} className="flex justify-between gap-4">
-            <dt>{field.label}</dt>
-            <dd className="shrink-0 font-medium">
-              {settingText(field, before)} → {settingText(field, policy)}
-            </dd>
+        {policyDifferences(before, policy).map(([label, change]) => (
+          <div key={label} className="flex justify-between gap-4">
+            <dt>{label}</dt>
+            <dd className="shrink-0 font-medium">{change}</dd>
           </div>
         ))}
       </dl>

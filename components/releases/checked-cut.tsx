@@ -20,10 +20,12 @@ export interface PendingCut {
 interface Props extends PendingCut {
   /** Back to the form, with what the scan found if it got that far. */
   onBack(report?: ScanReport): void;
+  /** The release has been asked for, and its page is about to open. */
+  onCut(): Promise<void>;
 }
 
 /** Cuts the release once its scan finds no secret, or once the lead accepts those that it finds. */
-export function CheckedCut({ request, scan, onBack }: Props): ReactNode {
+export function CheckedCut({ request, scan, onBack, onCut }: Props): ReactNode {
   const { project } = request;
   const router = useRouter();
   const action = useAction({ refresh: false });
@@ -32,6 +34,7 @@ export function CheckedCut({ request, scan, onBack }: Props): ReactNode {
 
   async function cut(): Promise<void> {
     const { id } = await api('POST /projects/{project}/releases', request);
+    await onCut();
     router.push(projectHref(project, `releases/${id}`));
   }
   async function decide({ status }: JobView): Promise<void> {

@@ -3,19 +3,27 @@
 import { useState, type ReactNode } from 'react';
 import { api } from '@/components/api/client';
 import { useAction } from '@/components/api/use-action';
+import { useApi } from '@/components/api/use-api';
+import type { DraftParts } from '@/components/drafts/draft-differences';
+import { DiscardButton, WithProjectDraft, type DraftEditor } from '@/components/drafts/project-draft';
+import { SaveProblems, SaveStatus } from '@/components/drafts/save-status';
 import { Button, ButtonLink } from '@/components/ui/button';
-import { Field, Form, Input, NumberInput, Textarea, type FormFields } from '@/components/ui/form';
+import { Field, Form, Input, NumberInput, Textarea } from '@/components/ui/form';
 import { projectHref } from '@/components/ui/links';
 import { Card, EmptyState } from '@/components/ui/page';
 import { Notice } from '@/components/ui/status';
+import type { ProjectDraft } from '@/lib/core/api/drafts';
 import type { OutputOf } from '@/lib/core/api/routes';
-import { NO_REDACTION, SECRET_KINDS, type ScanReport } from '@/lib/core/release/scan';
-import { countLeftOut, describeLeftOut, easierRunsWarning } from '@/lib/core/release/summary';
+import { sameData } from '@/lib/core/json';
+import { SCAN_KINDS, SECRET_KINDS, type ScanReport } from '@/lib/core/release/scan';
+import { countLeftOut, describeLeftOut, easierRunsWarning, nameIsTaken } from '@/lib/core/release/summary';
 import { CheckedCut, type PendingCut } from './checked-cut';
 import { Counts, LeftOutCounts } from './counts';
 import { SecretScan } from './secret-scan';
 
 type Preview = OutputOf<'GET /projects/{project}/release-preview'>;
+type ReleaseDraft = ProjectDraft<'release'>;
+type Split = keyof ReleaseDraft['splits'];
 
 function Contents({
   preview: { labelled, successful, withheld, leftOut },
@@ -41,13 +49,139 @@ function Contents({
   );
 }
 
-export function CutRelease({ project, preview }: { project: string; preview: Preview }): ReactNode {
-  const action = useAction({ refresh: false });
-  const [redaction, setRedaction] = useState(NO_REDACTION);
-  const [report, setReport] = useState<ScanReport>();
-  const [pending, setPending] = useState<PendingCut>();
-  const { splits, masks } = preview;
+interface CutReleaseProps {
+  project: string;
+  preview: Preview;
+  /** The names of the project's releases. */
+  taken: string[];
+}
 
+function releaseParts({ name, notes, splits, texts, ticks }: ReleaseDraft): DraftParts {
+  return {
+    Name: name,
+    Notes: notes,
+    'Validation, % of tasks': splits.validation,
+    'Test, % of tasks': splits.test,
+    Seed: splits.seed,
+    'Text to mask': texts,
+    'Kinds ticked': ticks.kinds.map((kind) => SCAN_KINDS[kind][1]).join(', '),
+    'Single values': `${ticks.hits.length} ticked, ${ticks.keep.length} left unmasked`,
+  };
+}
+
+function ReleaseForm({
+  project,
+  preview,
+  taken,
+  editor,
+}: CutReleaseProps & { editor: DraftEditor<ReleaseDraft> }): ReactNode {
+  const { draft, start, edit, sync } = editor;
+  const action = useAction({ refresh: false });
+  const [pending, setPending] = useState<PendingCut>();
+  const scan = useApi(
+    'GET /projects/{project}/release-scans/{job}',
+    { project, job: draft.scan ?? '' },
+    { enabled: draft.scan !== undefined },
+  );
+  const texts = draft.texts.split('\n').map((line) => line.trim());
+  const redaction = { ...draft.ticks, texts: texts.filter(Boolean) };
+  const split = (name: Split): string => draft.splits[name] ?? String(preview.splits[name]);
+  const splitInput = (name: Split, max?: number): ReactNode => (
+    <NumberInput
+      max={max}
+      value={split(name)}
+      onChange={({ target }) => edit({ splits: { ...draft.splits, [name]: target.value } })}
+    />
+  );
+
+  function show(job: string, found: ScanReport): void {
+    const { scan: earlier, ticks } = sync.form.read();
+    // Names and addresses are often part of a task, so only secrets start out ticked.
+    const secrets = earlier ? [] : SECRET_KINDS.filter((kind) => found.unmasked?.[kind]);
+    edit({ scan: job, ticks: { ...ticks, kinds: [...new Set([...ticks.kinds, ...secrets])] } });
+  }
+  // Without a report the tick boxes are hidden, so what they chose must not be sent.
+  const forgetScan = (): void => edit({ scan: undefined, ticks: start.ticks });
+
+  async function check(): Promise<void> {
+    const name = draft.name.trim();
+    if (taken.includes(name)) throw new Error(nameIsTaken(name));
+    const number = (of: Split): number => Number(split(of));
+    const splits = { seed: number('seed'), validation: number('validation'), test: number('test') };
+    const contents = { project, notes: draft.notes.trim() || undefined, redact: redaction };
+    const { job } = await api('POST /projects/{project}/release-scans', contents);
+    setPending({ request: { ...contents, name, splits }, scan: job.id });
+  }
+
+  return (
+    <>
+      <Form onFields={() => action.run(check)}>
+        <div className="grid gap-6 md:grid-cols-[1fr_22rem]">
+          <div className="flex flex-col gap-4">
+            <Field label="Name">
+              <Input
+                required
+                maxLength={64}
+                placeholder="Such as v1.0"
+                autoComplete="off"
+                value={draft.name}
+                onChange={({ target }) => edit({ name: target.value })}
+              />
+            </Field>
+            <Field label="Notes for the datasheet (optional)">
+              <Textarea maxLength={5000} rows={2} value={draft.notes} onChange={({ target }) => edit({ notes: target.value })} />
+            </Field>
+            <div className="grid grid-cols-3 gap-x-3 gap-y-1">
+              <Field label="Validation, % of tasks">{splitInput('validation', 100)}</Field>
+              <Field label="Test, % of tasks">{splitInput('test', 100)}</Field>
+              <Field label="Seed">{splitInput('seed')}</Field>
+              <p className="col-span-3 text-xs text-muted">
+                The rest is for training. While these three stay the same, every task keeps its
+                split.
+              </p>
+            </div>
+          </div>
+          <Contents preview={preview} />
+        </div>
+        <SecretScan
+          {...{ project, redaction }}
+          masks={preview.masks}
+          report={draft.scan === undefined ? undefined : scan.latest}
+          texts={draft.texts}
+          onTexts={(typed) => edit({ texts: typed })}
+          onChange={({ kinds, hits, keep }) => edit({ ticks: { kinds, hits, keep } })}
+          onReport={show}
+          onMaskRemoved={forgetScan}
+        />
+        <Notice tone="warn">
+          {scan.error && `Your last scan cannot be shown, but what you ticked in it still applies. Scan again to see it. ${scan.error}`}
+        </Notice>
+        <SaveProblems sync={sync} draft={draft} name="this release" parts={releaseParts} />
+        <Notice tone="danger">{action.error}</Notice>
+        <div className="flex items-center gap-3 border-t pt-4">
+          <Button type="submit" variant="primary" disabled={action.busy}>
+            Cut release
+          </Button>
+          <DiscardButton {...editor} />
+          {!sameData(draft, start) && <SaveStatus sync={sync} />}
+        </div>
+      </Form>
+      {pending && (
+        <CheckedCut
+          {...pending}
+          onCut={editor.clear}
+          onBack={(found) => {
+            setPending(undefined);
+            if (found) show(pending.scan, found);
+          }}
+        />
+      )}
+    </>
+  );
+}
+
+export function CutRelease(props: CutReleaseProps): ReactNode {
+  const { project, preview } = props;
   if (preview.labelled + preview.successful === 0) {
     return (
       <EmptyState
@@ -59,92 +193,11 @@ export function CutRelease({ project, preview }: { project: string; preview: Pre
       />
     );
   }
-
-  function show(found?: ScanReport): void {
-    setReport(found);
-    // Without a report the tick boxes are hidden, so what they chose must not be sent.
-    if (!found) return setRedaction(NO_REDACTION);
-    if (report) return;
-    // Names and addresses are often part of a task, so only secrets start out ticked.
-    const kinds = SECRET_KINDS.filter((kind) => found.unmasked?.[kind]);
-    setRedaction({ ...redaction, kinds: [...new Set([...redaction.kinds, ...kinds])] });
-  }
-
-  async function check(field: FormFields): Promise<void> {
-    const number = (name: string): number => Number(field(name));
-    const texts = field('texts')
-      .split('\n')
-      .map((line) => line.trim());
-    const contents = {
-      project,
-      notes: field('notes').trim() || undefined,
-      redact: { ...redaction, texts: texts.filter(Boolean) },
-    };
-    const request = {
-      ...contents,
-      name: field('name'),
-      splits: { seed: number('seed'), validation: number('validation'), test: number('test') },
-    };
-    const { job } = await api('POST /projects/{project}/release-scans', contents);
-    setPending({ request, scan: job.id });
-  }
-
   return (
     <Card title="Cut a release">
-      <Form onFields={(field) => action.run(() => check(field))}>
-        <div className="grid gap-6 md:grid-cols-[1fr_22rem]">
-          <div className="flex flex-col gap-4">
-            <Field label="Name">
-              <Input
-                name="name"
-                required
-                maxLength={64}
-                placeholder="Such as v1.0"
-                autoComplete="off"
-              />
-            </Field>
-            <Field label="Notes for the datasheet (optional)">
-              <Textarea name="notes" maxLength={5000} rows={2} />
-            </Field>
-            <div className="grid grid-cols-3 gap-x-3 gap-y-1">
-              <Field label="Validation, % of tasks">
-                <NumberInput name="validation" max={100} defaultValue={splits.validation} />
-              </Field>
-              <Field label="Test, % of tasks">
-                <NumberInput name="test" max={100} defaultValue={splits.test} />
-              </Field>
-              <Field label="Seed">
-                <NumberInput name="seed" defaultValue={splits.seed} />
-              </Field>
-              <p className="col-span-3 text-xs text-muted">
-                The rest is for training. While these three stay the same, every task keeps its
-                split.
-              </p>
-            </div>
-          </div>
-          <Contents preview={preview} />
-        </div>
-        <SecretScan
-          {...{ project, redaction, masks, report }}
-          onChange={setRedaction}
-          onReport={show}
-        />
-        <Notice tone="danger">{action.error}</Notice>
-        <div className="border-t pt-4">
-          <Button type="submit" variant="primary" disabled={action.busy}>
-            Cut release
-          </Button>
-        </div>
-      </Form>
-      {pending && (
-        <CheckedCut
-          {...pending}
-          onBack={(found) => {
-            setPending(undefined);
-            if (found) show(found);
-          }}
-        />
-      )}
+      <WithProjectDraft project={project} subject="release">
+        {(editor) => <ReleaseForm {...props} editor={editor} />}
+      </WithProjectDraft>
     </Card>
   );
 }

@@ -66,17 +66,16 @@ export function CarriedMasks({ project, masks, onRemoved }: CarriedMasksProps): 
 interface Props extends RedactionProps {
   masks: MaskView[];
   report?: ScanReport;
-  onReport(report?: ScanReport): void;
+  /** The texts to mask, as typed. */
+  texts: string;
+  onTexts(texts: string): void;
+  onReport(job: string, report: ScanReport): void;
+  onMaskRemoved(): void;
 }
 
-export function SecretScan({
-  project,
-  redaction,
-  onChange,
-  masks,
-  report,
-  onReport,
-}: Props): ReactNode {
+export function SecretScan(props: Props): ReactNode {
+  const { project, redaction, onChange, masks, report, texts, onReport } = props;
+  const [hadTexts] = useState(texts !== '');
   const action = useAction({ refresh: false });
   const [job, setJob] = useState<string>();
 
@@ -86,7 +85,7 @@ export function SecretScan({
   async function show({ id, status }: JobView): Promise<void> {
     setJob(undefined);
     if (status === 'cancelled') return;
-    onReport(await api('GET /projects/{project}/release-scans/{job}', { project, job: id }));
+    onReport(id, await api('GET /projects/{project}/release-scans/{job}', { project, job: id }));
   }
 
   return (
@@ -103,7 +102,7 @@ export function SecretScan({
           {report ? 'Scan again' : 'Scan'}
         </Button>
       </div>
-      <CarriedMasks project={project} masks={masks} onRemoved={() => onReport()} />
+      <CarriedMasks project={project} masks={masks} onRemoved={props.onMaskRemoved} />
       {job && (
         <JobProgress project={project} job={job} onEnd={(ended) => action.run(() => show(ended))} />
       )}
@@ -116,14 +115,14 @@ export function SecretScan({
         scanKindSchema.options.map((kind) => (
           <ScanHits key={kind} {...{ project, redaction, onChange, kind, report }} />
         ))}
-      <details>
+      <details open={hadTexts}>
         <summary className="cursor-pointer text-muted">Mask other text</summary>
         <Field
           className="mt-2"
           label="Text to mask"
           hint="One a line, of four characters or more. It is found in any letter case, escaped or encoded."
         >
-          <Textarea name="texts" className="font-mono" spellCheck={false} />
+          <Textarea value={texts} onChange={({ target }) => props.onTexts(target.value)} className="font-mono" spellCheck={false} />
         </Field>
       </details>
     </section>

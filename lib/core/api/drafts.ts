@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { draftSchema } from '../labels/answer';
+import { redactionSchema } from '../release/scan';
 import { contract, inProject, onRun } from './contract';
 import { draftStateSchema, saveFields } from './draft-fields';
 
@@ -40,6 +41,22 @@ export const PROJECT_DRAFTS = {
   }),
   /** The document from which a model proposes constraints. */
   'policy-document': z.object({ text }),
+  policy: z.object({
+    /** The settings that were touched, by name. Numbers are as they were typed. */
+    changes: z.record(z.string().max(100), z.union([z.string().max(100), z.boolean()])),
+  }),
+  /** The form that cuts a release. */
+  release: z.object({
+    name: text,
+    notes: text,
+    /** The settings that were touched, as they were typed. */
+    splits: z.object({ validation: text, test: text, seed: text }).partial(),
+    /** The texts to mask, one a line. */
+    texts: text,
+    /** The job of the last scan, and what was ticked in its report. */
+    scan: z.string().max(100).optional(),
+    ticks: redactionSchema.omit({ texts: true }),
+  }),
 };
 export type DraftSubject = keyof typeof PROJECT_DRAFTS;
 export type ProjectDraft<S extends DraftSubject> = z.infer<(typeof PROJECT_DRAFTS)[S]>;
@@ -54,7 +71,7 @@ const saved = z.object({ version: z.number() });
 export const getProjectDraft = contract({
   id: 'draft.get',
   route: 'GET /projects/{project}/drafts/{subject}',
-  summary: 'Your draft of the guideline, the constraints or a policy document',
+  summary: 'Your draft of the guideline, constraints, policy document, policy or next release',
   permission: 'manage',
   input: onSubject,
   output: draftStateSchema.extend({

@@ -13,6 +13,9 @@ export type DisputeKind = z.infer<typeof disputeKindSchema>;
 
 const text = (missing: string): z.ZodString => z.string().trim().min(1, missing).max(20_000);
 
+export const NOBODY_BLIND =
+  'Nobody is left who could review this run blind. That takes an annotator who has not seen or skipped it and is neither a lead nor an adjudicator.';
+
 export const disputeSchema = z.object({
   view: runViewSchema,
   form: formSchema,
@@ -21,6 +24,8 @@ export const disputeSchema = z.object({
   byConsensus: z.boolean(),
   /** Nobody else could confirm that proposal, so it stands at once and is marked as unconfirmed. */
   unconfirmed: z.boolean(),
+  /** How many annotators could still review the run blind. */
+  blindAnnotators: z.number(),
   /** The caller's own draft of the ruling. */
   draft: draftStateSchema.extend({ draft: rulingDraftSchema }),
 });

@@ -117,3 +117,7 @@ export type ReleaseSummary = z.infer<typeof releaseSummarySchema>;
 
 export const manifestSchema = releaseSummarySchema.extend({ files: z.array(releaseFileSchema) });
 export type Manifest = z.infer<typeof manifestSchema>;
+
+export function nameIsTaken(name: string): string {
+  return `There is already a release "${name}", and a release never changes. Choose another name.`;
+}

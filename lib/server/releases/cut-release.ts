@@ -7,7 +7,7 @@ import * as contracts from '@/lib/core/api/releases';
 import { Refusal } from '@/lib/core/errors';
 import { redactionSchema, scanReport } from '@/lib/core/release/scan';
 import { splitSettingsSchema } from '@/lib/core/release/splits';
-import type { Manifest } from '@/lib/core/release/summary';
+import { nameIsTaken, type Manifest } from '@/lib/core/release/summary';
 import { describeFile } from '@/lib/formats/release/folder';
 import { MANIFEST_FILE } from '@/lib/formats/release/manifest';
 import { writeAudit } from '../platform/audit';
@@ -77,7 +77,7 @@ export const cutRelease = operation(contracts.cutRelease, async (ctx, input) => 
   if (taken?.digest) {
     throw new Refusal(
       'conflict',
-      `There is already a release "${name}", and a release never changes. Choose another name.`,
+      nameIsTaken(name),
     );
   }
   if (taken) {

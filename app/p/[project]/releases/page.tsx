@@ -23,7 +23,7 @@ export default async function ReleasesPage({ params }: ProjectProps): Promise<Re
       <UnseenTextNotice project={project} total={unseen.total} />
       <ReleaseList project={project} releases={items} />
       <UnlessArchived>
-        <CutRelease project={project} preview={preview} />
+        <CutRelease project={project} preview={preview} taken={items.filter(({ summary }) => summary).map(({ name }) => name)} />
       </UnlessArchived>
     </ReleasesFrame>
   );
