@@ -47,7 +47,7 @@ test('the release form keeps a draft until it is cut, and refuses a taken name a
 
   await button(page, 'Cut release').click();
   await expect(button(page, 'Download archive')).toBeVisible({ timeout: 60_000 });
-  const audit = await page.request.get(`/api/v1/projects/${project.slug}/audit`);
+  const audit = await page.request.get(`/api/v1/projects/${project.slug}/audit?routine=true`);
   expect(await audit.text()).toContain('draft.saveForProject');
   expect(await audit.text()).not.toContain('hush-hush');
 
@@ -96,7 +96,9 @@ test('the guideline page shows that there is a draft', async ({ page }) => {
   await expect(page.getByText('You have an unpublished draft')).toBeVisible();
 });
 
-test('a ruling is typed on at its end, and is not sent again from a stale tab', async ({ page }) => {
+test('a ruling is typed on at its end, and is not sent again from a stale tab', async ({
+  page,
+}) => {
   await open(page, 'adjudicator', [2, 8], 'adjudicate/rule');
   await page.getByLabel('Rationale').fill('ab');
   await button(page, 'Adopt A').click();

@@ -16,7 +16,8 @@ type Target = { project: string; run: string };
 
 /** Asks for one more review of a dispute, and then says what became of the request. */
 export function ReviewRequestDialog({
-  target, blindAnnotators,
+  target,
+  blindAnnotators,
   onNext,
   onClose,
 }: {

@@ -247,7 +247,12 @@ export function RulingPane({ opened, evidence, onNext }: RulingPaneProps): React
         )}
       </div>
       {requesting && (
-        <ReviewRequestDialog target={target} blindAnnotators={dispute.blindAnnotators} onNext={pass} onClose={() => setRequesting(false)} />
+        <ReviewRequestDialog
+          target={target}
+          blindAnnotators={dispute.blindAnnotators}
+          onNext={pass}
+          onClose={() => setRequesting(false)}
+        />
       )}
       {excluding && (
         <ReasonDialog

@@ -145,13 +145,18 @@ export function policyChange(changes: Record<string, Typed>): Partial<Policy> {
     POLICY_FIELDS.flatMap(({ key, kind }): [string, number | boolean][] => {
       const value = changes[key];
       if (value === undefined) return [];
-      return [[key, typeof value === 'boolean' ? value : Number(value) / (kind === 'share' ? 100 : 1)]];
+      return [
+        [key, typeof value === 'boolean' ? value : Number(value) / (kind === 'share' ? 100 : 1)],
+      ];
     }),
   );
 }
 
 /** Each setting that differs, with its label and a text such as "2 → 0". */
-export function policyDifferences(before: Policy, after: Policy): [label: string, change: string][] {
+export function policyDifferences(
+  before: Policy,
+  after: Policy,
+): [label: string, change: string][] {
   return POLICY_FIELDS.filter(({ key }) => before[key] !== after[key]).map((field) => [
     field.label,
     [before, after].map((policy) => settingText(typedValue(field, policy))).join(' → '),

@@ -5,7 +5,11 @@ import { useState, type ReactNode } from 'react';
 import { api } from '@/components/api/client';
 import { useAction } from '@/components/api/use-action';
 import type { DraftParts } from '@/components/drafts/draft-differences';
-import { DiscardButton, WithProjectDraft, type DraftEditor } from '@/components/drafts/project-draft';
+import {
+  DiscardButton,
+  WithProjectDraft,
+  type DraftEditor,
+} from '@/components/drafts/project-draft';
 import { SaveProblems, SaveStatus } from '@/components/drafts/save-status';
 import { Button } from '@/components/ui/button';
 import { Checkbox, Field, Form, NumberInput } from '@/components/ui/form';
@@ -14,7 +18,16 @@ import { Notice } from '@/components/ui/status';
 import type { ProjectDraft } from '@/lib/core/api/drafts';
 import type { Policy } from '@/lib/core/protocol/policy';
 import type { PolicyEffect } from '@/lib/core/protocol/policy-effect';
-import { POLICY_FIELDS, POLICY_SECTIONS, policyChange, policyDifferences, settingText, typedValue, type PolicyField, type Typed } from './policy-fields';
+import {
+  POLICY_FIELDS,
+  POLICY_SECTIONS,
+  policyChange,
+  policyDifferences,
+  settingText,
+  typedValue,
+  type PolicyField,
+  type Typed,
+} from './policy-fields';
 import { EffectList, HeldLabels, PolicyReview } from './policy-review';
 
 type PolicyDraft = ProjectDraft<'policy'>;
@@ -81,7 +94,9 @@ function Settings({
   const valueIn = ({ changes }: PolicyDraft, field: PolicyField): Typed =>
     changes[field.key] ?? typedValue(field, policy);
   const parts = (each: PolicyDraft): DraftParts =>
-    Object.fromEntries(POLICY_FIELDS.map((field) => [field.label, settingText(valueIn(each, field))]));
+    Object.fromEntries(
+      POLICY_FIELDS.map((field) => [field.label, settingText(valueIn(each, field))]),
+    );
   const change = (field: PolicyField, value: Typed): void =>
     edit({ changes: { ...draft.changes, [field.key]: value } });
 
@@ -117,7 +132,12 @@ function Settings({
       )}
       {heldBack > 0 && <HeldLabels project={project} runs={heldBack} />}
       {preview && (
-        <PolicyReview before={policy} preview={preview} onSave={save} onClose={() => setPreview(undefined)} />
+        <PolicyReview
+          before={policy}
+          preview={preview}
+          onSave={save}
+          onClose={() => setPreview(undefined)}
+        />
       )}
       <Form onFields={() => action.run(review)}>
         {POLICY_SECTIONS.map(({ title, description, fields }) => (

@@ -31,7 +31,6 @@ export function EffectList({
   );
 }
 
-
 interface PolicyReviewProps {
   before: Policy;
   preview: { policy: Policy; effect: PolicyEffect };

@@ -5,7 +5,11 @@ import { api } from '@/components/api/client';
 import { useAction } from '@/components/api/use-action';
 import { useApi } from '@/components/api/use-api';
 import type { DraftParts } from '@/components/drafts/draft-differences';
-import { DiscardButton, WithProjectDraft, type DraftEditor } from '@/components/drafts/project-draft';
+import {
+  DiscardButton,
+  WithProjectDraft,
+  type DraftEditor,
+} from '@/components/drafts/project-draft';
 import { SaveProblems, SaveStatus } from '@/components/drafts/save-status';
 import { Button, ButtonLink } from '@/components/ui/button';
 import { Field, Form, Input, NumberInput, Textarea } from '@/components/ui/form';
@@ -16,7 +20,12 @@ import type { ProjectDraft } from '@/lib/core/api/drafts';
 import type { OutputOf } from '@/lib/core/api/routes';
 import { sameData } from '@/lib/core/json';
 import { SCAN_KINDS, SECRET_KINDS, type ScanReport } from '@/lib/core/release/scan';
-import { countLeftOut, describeLeftOut, easierRunsWarning, nameIsTaken } from '@/lib/core/release/summary';
+import {
+  countLeftOut,
+  describeLeftOut,
+  easierRunsWarning,
+  nameIsTaken,
+} from '@/lib/core/release/summary';
 import { CheckedCut, type PendingCut } from './checked-cut';
 import { Counts, LeftOutCounts } from './counts';
 import { SecretScan } from './secret-scan';
@@ -129,7 +138,12 @@ function ReleaseForm({
               />
             </Field>
             <Field label="Notes for the datasheet (optional)">
-              <Textarea maxLength={5000} rows={2} value={draft.notes} onChange={({ target }) => edit({ notes: target.value })} />
+              <Textarea
+                maxLength={5000}
+                rows={2}
+                value={draft.notes}
+                onChange={({ target }) => edit({ notes: target.value })}
+              />
             </Field>
             <div className="grid grid-cols-3 gap-x-3 gap-y-1">
               <Field label="Validation, % of tasks">{splitInput('validation', 100)}</Field>
@@ -154,7 +168,8 @@ function ReleaseForm({
           onMaskRemoved={forgetScan}
         />
         <Notice tone="warn">
-          {scan.error && `Your last scan cannot be shown, but what you ticked in it still applies. Scan again to see it. ${scan.error}`}
+          {scan.error &&
+            `Your last scan cannot be shown, but what you ticked in it still applies. Scan again to see it. ${scan.error}`}
         </Notice>
         <SaveProblems sync={sync} draft={draft} name="this release" parts={releaseParts} />
         <Notice tone="danger">{action.error}</Notice>

@@ -122,7 +122,12 @@ export function SecretScan(props: Props): ReactNode {
           label="Text to mask"
           hint="One a line, of four characters or more. It is found in any letter case, escaped or encoded."
         >
-          <Textarea value={texts} onChange={({ target }) => props.onTexts(target.value)} className="font-mono" spellCheck={false} />
+          <Textarea
+            value={texts}
+            onChange={({ target }) => props.onTexts(target.value)}
+            className="font-mono"
+            spellCheck={false}
+          />
         </Field>
       </details>
     </section>

@@ -20,6 +20,15 @@ const STARTS: { [S in DraftSubject]: (ctx: ProjectContext) => Promise<ProjectDra
     return { basedOn: revision, text };
   },
   'policy-document': () => Promise.resolve({ text: '' }),
+  policy: () => Promise.resolve({ changes: {} }),
+  release: () =>
+    Promise.resolve({
+      name: '',
+      notes: '',
+      splits: {},
+      texts: '',
+      ticks: { kinds: [], hits: [], keep: [] },
+    }),
 };
 
 export async function projectPlace<S extends DraftSubject>(

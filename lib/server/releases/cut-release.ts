@@ -75,10 +75,7 @@ export const cutRelease = operation(contracts.cutRelease, async (ctx, input) => 
 
   const taken = await db.release.findUnique({ where: { projectId_name: { projectId, name } } });
   if (taken?.digest) {
-    throw new Refusal(
-      'conflict',
-      nameIsTaken(name),
-    );
+    throw new Refusal('conflict', nameIsTaken(name));
   }
   if (taken) {
     const id = taken.jobId ?? '';

@@ -108,21 +108,22 @@ export const setPrecedent = operation(
   },
 );
 
-export const requestReview = operation(contracts.requestReview, async (ctx, input) => {
-  const run = await leaseDispute(ctx, await lockRun(ctx, input.run));
-  const stillBlind = await countRows(
+/** How many annotators could give the run another review without having seen an answer. */
+export async function countBlindAnnotators(ctx: ProjectContext, run: Row.Run): Promise<number> {
+  if (run.everPinned || run.trustedLabel !== null) return 0;
+  return countRows(
     ctx.db,
     Prisma.sql`(SELECT "userId" FROM "Member" WHERE "projectId" = ${ctx.project.id} AND roles = '{annotator}'
       EXCEPT SELECT "userId" FROM ${UNFILTERED.whoReviewed} v WHERE "runId" = ${run.id}
       EXCEPT SELECT "userId" FROM "Exposure" WHERE "runId" = ${run.id}
       EXCEPT SELECT "userId" FROM "Assignment" WHERE "runId" = ${run.id} AND state = 'skipped')`,
   );
-  if (stillBlind === 0 || run.everPinned || run.trustedLabel !== null) {
-    throw new Refusal(
-      'conflict',
-      'Nobody is left who could review this run blind. That takes an annotator who has not seen or skipped it and is neither a lead nor an adjudicator.',
-    );
-  }
+}
+
+export const requestReview = operation(contracts.requestReview, async (ctx, input) => {
+  const run = await leaseDispute(ctx, await lockRun(ctx, input.run));
+  const stillBlind = await countBlindAnnotators(ctx, run);
+  if (stillBlind === 0) throw new Refusal('conflict', contracts.NOBODY_BLIND);
   const request = { extraWanted: run.extraReviews + 1, extraNote: input.note || null };
   await changeRun(ctx, run, { ...request, ...NO_RULING_LEASE });
   return { ok: true as const, annotators: stillBlind };

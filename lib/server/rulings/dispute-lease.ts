@@ -1,6 +1,9 @@
 import { Refusal } from '@/lib/core/errors';
 import {
+  closedRuns,
   disputesFor,
+  labelsOn,
+  ownRulings,
   reviewedSql,
   runIn,
   runMeets,
@@ -32,18 +35,43 @@ export function leaseHolder({ rulingLeaseUserId, rulingLeaseUntil }: Row.Run): s
   return (rulingLeaseUntil?.getTime() ?? 0) > Date.now() ? rulingLeaseUserId : null;
 }
 
+/** Someone who comes back to a run after ruling on it, as from a second tab, is told so. */
+async function refuseIfRuledByCaller(ctx: ProjectContext, run: RunRow): Promise<void> {
+  const own = await labelsOn(ctx.db, ownRulings(ctx), [run.id]);
+  if (own.some(({ status }) => status === 'standing')) {
+    throw new Refusal('conflict', 'You have ruled on this run.', {
+      ruledByYou: true,
+      disputeOver: true,
+    });
+  }
+}
+
+const WHY_NO_DISPUTE: Partial<Record<Row.Run['state'], string>> = {
+  ruled: 'Someone else has ruled on it.',
+  excluded: 'It has been excluded.',
+  agreed: 'Its reviews agree.',
+  single: 'It has a single review, which is its final label.',
+};
+
+/** Open runs and those that the caller is blind to share one message, which reveals no state. */
+async function whyNoDispute(ctx: ProjectContext, run: RunRow): Promise<string> {
+  const closed = await runIn(ctx.db, closedRuns(ctx), run.id);
+  return (
+    (closed && WHY_NO_DISPUTE[closed.state]) ??
+    'If it was disputed, an undone import or a change of policy may have put it back in review.'
+  );
+}
+
 /** Refuses a caller who may not rule on the run. */
 export async function findDispute(ctx: ProjectContext, run: RunRow): Promise<Dispute> {
   requireUser(ctx);
   const dispute = await runIn(ctx.db, disputesFor(ctx), run.id);
   if (dispute) return dispute;
-  // Other causes share one message, since a blind caller may not learn the run's state.
-  throw new Refusal(
-    'conflict',
-    !ctx.project.policy.consensus && (await runMeets(ctx.db, run.id, reviewedSql(ctx)))
-      ? 'You reviewed this run, so someone else rules on it.'
-      : 'This run is not awaiting a ruling from you. Someone may have just ruled on it.',
-  );
+  await refuseIfRuledByCaller(ctx, run);
+  if (!ctx.project.policy.consensus && (await runMeets(ctx.db, run.id, reviewedSql(ctx))))
+    throw new Refusal('conflict', 'You reviewed this run, so someone else rules on it.');
+  const message = `This run is not awaiting a ruling from you. ${await whyNoDispute(ctx, run)}`;
+  throw new Refusal('conflict', message, { disputeOver: true });
 }
 
 /**

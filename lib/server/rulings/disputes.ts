@@ -3,15 +3,7 @@ import * as contracts from '@/lib/core/api/rulings';
 import { Refusal } from '@/lib/core/errors';
 import { lockRun } from '../labels/find-run';
 import { loadRunLabels } from '../labels/run-labels';
-import {
-  closedRuns,
-  countRows,
-  disputesFor,
-  labelsOn,
-  ownRulings,
-  reviewedSql,
-  type RunRow,
-} from '../labels/visibility';
+import { closedRuns, countRows, disputesFor, reviewedSql } from '../labels/visibility';
 import type { ProjectContext } from '../platform/context';
 import { Prisma } from '../platform/db';
 import { readDraft } from '../platform/drafts';
@@ -19,6 +11,7 @@ import { operation } from '../platform/operation';
 import { rulingPlace } from '../projects/drafts';
 import { formRules } from '../reviews/complete-answer';
 import { loadRunView } from '../runs/run-view';
+import { countBlindAnnotators } from './curate-run';
 import { disputeStatusSql, leaseDispute, leaveDisputes } from './dispute-lease';
 
 type Item = OutputOf<'GET /projects/{project}/disputes'>['items'][number];
@@ -71,21 +64,12 @@ async function nextDispute(
   return next?.digest;
 }
 
-/** Someone who comes back to a run after ruling on it, as after a lost reply, is told so. */
-async function refuseIfRuledByCaller(ctx: ProjectContext, run: RunRow): Promise<void> {
-  const own = await labelsOn(ctx.db, ownRulings(ctx), [run.id]);
-  if (own.some(({ status }) => status === 'standing')) {
-    throw new Refusal('conflict', 'You have ruled on this run.', { ruledByYou: true });
-  }
-}
-
 export const claimDispute = operation(contracts.claimDispute, async (ctx, input) => {
   await leaveDisputes(ctx, input.tab);
   const digest = input.run ?? (await nextDispute(ctx, input.reason ?? null, input.except));
   if (!digest) return { dispute: null };
 
   const run = await lockRun(ctx, digest);
-  await refuseIfRuledByCaller(ctx, run);
   const dispute = await leaseDispute(ctx, run, input.tab);
   await ctx.audit({ runId: run.id });
   const labels = await loadRunLabels(ctx, dispute);
@@ -97,7 +81,9 @@ export const claimDispute = operation(contracts.claimDispute, async (ctx, input)
   // A run that comes back after a ruling is judged afresh.
   const draft = stored.submitted ? { ...stored, draft: place.start } : stored;
   const { reviewed: byConsensus, unconfirmed } = dispute;
-  return { dispute: { view, form: await formRules(ctx), labels, draft, byConsensus, unconfirmed } };
+  const form = await formRules(ctx);
+  const blindAnnotators = await countBlindAnnotators(ctx, dispute);
+  return { dispute: { view, form, labels, draft, byConsensus, unconfirmed, blindAnnotators } };
 });
 
 export const holdDispute = operation(contracts.holdDispute, async (ctx, input) => {

@@ -41,6 +41,26 @@ async function released(project: Parameters<typeof releasedLabels>[0], id: numbe
   return releasedLabels(project, run, run.reviews, run.rulings);
 }
 
+describe('a ruling on a dispute that is over', () => {
+  it('is refused with what really happened', async () => {
+    const { project, lead, ruling } = await reviewed([2, 8]);
+    await submitRuling(lead, ruling);
+    const late = { ...ruling, rationale: 'Second thoughts.' };
+    await expect(submitRuling(lead, late)).rejects.toThrow('You have ruled on this run.');
+    const other = await seedMember(project, 'adjudicator');
+    await expect(submitRuling(other, late)).rejects.toThrow('Someone else has ruled on it.');
+  });
+
+  it('blames nobody when the run is back in review', async () => {
+    const { scope, lead, ruling } = await reviewed([2, 8]);
+    await updatePolicy(lead, { ...scope, policy: { reviewers: 3 } });
+    await expect(submitRuling(lead, ruling)).rejects.toMatchObject({
+      message: expect.stringContaining('back in review'),
+      details: { disputeOver: true },
+    });
+  });
+});
+
 describe('a request for another review', () => {
   it('goes before started runs, and its note reaches whoever rules but not the reviewer', async () => {
     const { project, judge, scope, target } = await reviewed([2, 6]);

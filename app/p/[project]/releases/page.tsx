@@ -23,7 +23,11 @@ export default async function ReleasesPage({ params }: ProjectProps): Promise<Re
       <UnseenTextNotice project={project} total={unseen.total} />
       <ReleaseList project={project} releases={items} />
       <UnlessArchived>
-        <CutRelease project={project} preview={preview} taken={items.filter(({ summary }) => summary).map(({ name }) => name)} />
+        <CutRelease
+          project={project}
+          preview={preview}
+          taken={items.filter(({ summary }) => summary).map(({ name }) => name)}
+        />
       </UnlessArchived>
     </ReleasesFrame>
   );
