@@ -70,6 +70,7 @@ test("Reopen asks first, can be taken back, and keeps a precedent's note", async
   await expect(page.getByText('Nobody can rule on this run yet.')).toBeVisible();
 
   await button(page, 'Take back').click();
+  await expect(page.getByRole('dialog')).toContainText('until you pin it again');
   await inDialog(page, 'Take back').click();
   await button(page, 'Pin as a precedent').click();
   await expect(page.getByLabel('What it shows')).toHaveValue('Repaired errors.');

@@ -91,6 +91,7 @@ test('a stale edit of the guideline is kept, and an annotator confirms what chan
 
   await button(page, 'Publish version 2').click();
   await expect(page.getByText('the guideline is now at version 2')).toBeVisible();
+  await expect(button(page, 'Publish version 3')).toBeDisabled();
   await button(page, 'I have carried them over').click();
   await expectAccessible(page);
 

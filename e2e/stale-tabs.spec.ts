@@ -155,3 +155,12 @@ test('a review that another tab made final offers only the next run', async ({ p
   await button(page, 'Next run').click();
   await expect(remedy(page)).toBeHidden();
 });
+
+test('an archived project does not offer to cut a release', async ({ page }) => {
+  const { slug } = await open(page, 'lead', [2, 2], 'evaluations');
+  await expect(page.getByRole('link', { name: 'Cut a release' })).toBeVisible();
+  await page.request.patch(`/api/v1/projects/${slug}`, { data: { archived: true } });
+  await page.reload();
+  await expect(page.getByText('Nothing to score yet')).toBeVisible();
+  await expect(page.getByRole('link', { name: 'Cut a release' })).toBeHidden();
+});
