@@ -17,7 +17,7 @@ describe('storing runs', () => {
     const project = await newProject();
     const messages = [
       ...chatMessages(),
-      { role: 'tool', name: 'shell "é"', content: 'a\0b\ud800\\N\t😀'.repeat(40_000) },
+      { role: 'tool', name: 'shell "é"\t\\N,{\r\n}', content: 'a\0b\ud800\\N\t😀'.repeat(40_000) },
     ];
     const files = {
       'a.json': { messages, tools: [{ name: 'get_order', parameters: { type: 'object' } }] },
@@ -39,7 +39,7 @@ describe('storing runs', () => {
       ['get_order'],
       ['get_order'],
       [],
-      ['shell "é"'],
+      ['shell "é"\t\\N,{\r\n}'],
     ]);
     expect(stored!.steps[3]).toMatchObject({
       error: true,
