@@ -50,6 +50,46 @@ const serverZones = SERVER_FOLDERS.slice(0, -1).map((folder, index) => ({
   message: 'A folder of lib/server may import only those before it in SERVER_FOLDERS.',
 }));
 
+const LABEL_TABLES = '(Review|ReviewVersion|Ruling|Prediction)';
+const LABEL_MODELS = '/^(review|reviewVersion|ruling|prediction)$/';
+/** `RUN_LABELS` and `LIVE_LABELS` in visibility.ts. A test keeps the two in step. */
+const LABEL_COLUMNS =
+  '(state|reviewsIn|disputeReasons|distance|trustedLabel|final(Label|Verdict|Step|Class)|referral' +
+  '|extra(Wanted|Note)|(precedent|former)Note|rulingLease(UserId|Until|Tabs)|warning)';
+
+const sql = (pattern) =>
+  `:matches(TemplateElement[value.raw=${pattern}], Literal[value=${pattern}])`;
+const key = (names) => `Property[key.name=/^(${names})$/]`;
+const call = (models, methods) =>
+  `CallExpression[callee.object.property.name=${models}][callee.property.name=/^(${methods})$/]`;
+const GIVES_ROWS = 'find.*|update|upsert|delete|updateManyAndReturn';
+const NAMES_COLUMNS = `:has(> ObjectExpression:has(> :matches(${key('select')}, ${key('omit')}[value.name=/_LABELS$/])))`;
+const READ_OPTIONS = key('select|where|orderBy|by|distinct|_count|_min|_max|_sum|_avg');
+const LABEL_COLUMN = `:matches(${key(LABEL_COLUMNS)}, Literal[value=/^${LABEL_COLUMNS}$/])`;
+
+/** The ways to read labels without the blindness rule. Writing them is allowed. */
+const unfilteredReads = [
+  // SQL that names one of their tables, other than as the target of a write.
+  sql(`/(?<!UPDATE |INTO |DELETE FROM |::)"(Run|${LABEL_TABLES})"/`),
+  `TemplateLiteral:has(> ${sql(`/"(Run|LiveRun|${LABEL_TABLES})"/`)}) > ${sql(
+    `/RETURNING\\s[^()]*(\\*|\\b(answer|verdict|steps|${LABEL_COLUMNS})\\b)/`,
+  )}`,
+  `TemplateLiteral:has(> ${sql('/"LiveRun"/')}) > ${sql('/\\bwarning\\b|[\\s.]\\*/')}`,
+  // Prisma: their tables, their columns of a run, or a whole run, directly or through a relation.
+  call(LABEL_MODELS, 'find.*|count|aggregate|groupBy'),
+  `${call(LABEL_MODELS, GIVES_ROWS)}:not(${NAMES_COLUMNS})`,
+  `${call(LABEL_MODELS, GIVES_ROWS)} ${key('select')} ${key('answer|verdict|steps|failureClass|label|step|rationale')}`,
+  `${call('/^(run|liveRun)$/', GIVES_ROWS)}:not(${NAMES_COLUMNS})`,
+  `${call('/^(run|liveRun)$/', 'find.*|count|aggregate|groupBy|update')} ${READ_OPTIONS} ${LABEL_COLUMN}`,
+  `${key('include|select|where|orderBy')} ${key('runs?|liveRuns')} ${LABEL_COLUMN}`,
+  `${key('include|select|where|orderBy')} ${key('reviews|rulings|predictions')}`,
+  `${key('include|select')}:not(${key('_count')} > * > *) > * > ${key('runs?|liveRuns')}:not(${NAMES_COLUMNS})`,
+].map((selector) => ({
+  selector,
+  message:
+    'This reads labels without the blindness rule. Select from a table in lib/server/labels/visibility.ts.',
+}));
+
 const database = {
   group: ['@prisma/*', 'pg', 'pg-*', '**/platform/generated/*', '**/platform/db'],
   message: 'Only lib/server touches the database.',
@@ -98,6 +138,11 @@ export default tseslint.config(
       'import-x/no-cycle': ['error', { ignoreExternal: true }],
       '@typescript-eslint/explicit-module-boundary-types': 'error',
     },
+  },
+  {
+    files: ['lib/server/**'],
+    ignores: [...tests, 'lib/server/labels/visibility.ts'],
+    rules: { 'no-restricted-syntax': ['error', ...unfilteredReads] },
   },
   {
     files: ['app/**', 'lib/{cli,eval,formats}/**'],

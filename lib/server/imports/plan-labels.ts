@@ -4,7 +4,10 @@ import { draftSchema } from '@/lib/core/labels/answer';
 import type { Label } from '@/lib/core/labels/label';
 import { reviewerIdentity, reviewerKey } from '@/lib/core/protocol/reviewer-key';
 import { secondLabelMessage } from '@/lib/formats/pipeline/problem';
+import { UNFILTERED } from '../labels/visibility';
 import type { Db } from '../platform/db';
+
+const all = UNFILTERED.importing;
 
 /** What a run already has, as far as a new label is concerned. */
 export interface LabelState {
@@ -30,15 +33,15 @@ export async function loadLabelStates(db: Db, keys: number[]): Promise<Map<numbe
     { id: number; reviews: Record<string, unknown> | null; settled: unknown[]; isTaken: boolean }[]
   >`
     SELECT r.id,
-      (SELECT jsonb_object_agg("reviewerKey", answer) FROM "Review"
+      (SELECT jsonb_object_agg("reviewerKey", answer) FROM ${all.reviews}
         WHERE "runId" = r.id AND "userId" IS NULL) AS reviews,
-      (SELECT coalesce(jsonb_agg(answer), '[]') FROM "Ruling" WHERE "runId" = r.id)
+      (SELECT coalesce(jsonb_agg(answer), '[]') FROM ${all.rulings} WHERE "runId" = r.id)
         || jsonb_build_array(r."finalLabel") AS settled,
       r."finalLabel" IS NOT NULL
-        OR EXISTS (SELECT 1 FROM "Ruling" WHERE "runId" = r.id)
-        OR EXISTS (SELECT 1 FROM "Review" WHERE "runId" = r.id AND "userId" IS NOT NULL)
+        OR EXISTS (SELECT 1 FROM ${all.rulings} WHERE "runId" = r.id)
+        OR EXISTS (SELECT 1 FROM ${all.reviews} WHERE "runId" = r.id AND "userId" IS NOT NULL)
         OR EXISTS (SELECT 1 FROM "Assignment" WHERE "runId" = r.id AND state = 'active') AS "isTaken"
-    FROM "Run" r WHERE r.id = ANY(${keys}::int[])`;
+    FROM ${all.runs} r WHERE r.id = ANY(${keys}::int[])`;
   return new Map(
     rows.map(({ id, reviews, ...state }) => [
       id,
@@ -59,7 +62,7 @@ export async function loadSpellings(
   projectId: number,
 ): Promise<(given: Reviewer) => Reviewer> {
   const stored = await db.$queryRaw<Reviewer[]>`
-    SELECT "reviewerKey", source, annotator FROM "Review"
+    SELECT "reviewerKey", source, annotator FROM ${all.reviews}
     WHERE "projectId" = ${projectId} AND "userId" IS NULL GROUP BY 1, 2, 3 ORDER BY min(id) DESC`;
   const known = new Map(stored.map((one) => [reviewerIdentity(one.reviewerKey), one]));
   return (given) => {

@@ -4,16 +4,16 @@ import type { Policy } from '@/lib/core/protocol/policy';
 import type { LeftOut, LeftOutReason } from '@/lib/core/release/summary';
 import { computeAgreement } from '../agreement/reports';
 import { currentGuideline, projectTaxonomies } from '../labels/current-guideline';
-import { HELD_BACK } from '../labels/visibility';
+import { HELD_BACK, RUNS, UNFILTERED, type Table } from '../labels/visibility';
 import type { Project } from '../platform/context';
-import { Prisma, type Db } from '../platform/db';
+import { Prisma, type Db, type Row } from '../platform/db';
 import { toSource } from './read-runs';
 import type { ReleaseFacts } from './writer/input';
 
 type Disposition = 'labelled' | 'successful' | LeftOutReason;
 
 /**
- * What a release does with "Run" r. A control (a successful run mixed into a batch) stays out until
+ * What a release does with the run `r`. A control (a successful run mixed into a batch) stays out until
  * it is reviewed, since the release would tell its reviewers that it succeeded.
  */
 const DISPOSITION = Prisma.sql`CASE
@@ -25,8 +25,9 @@ const DISPOSITION = Prisma.sql`CASE
   WHEN r.outcome = 'succeeded' AND r.purpose <> 'control' THEN 'successful'
   ELSE 'notQueued' END`;
 
-export function releasedSql(projectId: number): Prisma.Sql {
-  return Prisma.sql`(r."projectId" = ${projectId} AND ${DISPOSITION} IN ('labelled', 'successful'))`;
+export function releasedRuns(projectId: number): Table<Row.Run> {
+  return Prisma.sql`(SELECT * FROM ${UNFILTERED.releasing.runs} r
+    WHERE r."projectId" = ${projectId} AND ${DISPOSITION} IN ('labelled', 'successful'))`;
 }
 
 type Contents = Record<'labelled' | 'successful' | 'withheld', number> & { leftOut: LeftOut };
@@ -36,7 +37,7 @@ export async function countContents(db: Db, projectId: number): Promise<Contents
   const rows = await db.$queryRaw<{ disposition: Disposition; runs: number; withheld: number }[]>`
     SELECT ${DISPOSITION} AS disposition, count(*)::int AS runs,
       (count(*) FILTER (WHERE NOT s."mayReshare"))::int AS withheld
-    FROM "Run" r JOIN "Source" s ON s.id = r."sourceKey"
+    FROM ${UNFILTERED.releasing.runs} r JOIN "Source" s ON s.id = r."sourceKey"
     WHERE r."projectId" = ${projectId} GROUP BY 1`;
   const of = (disposition: Disposition) =>
     rows.find((row) => row.disposition === disposition) ?? { runs: 0, withheld: 0 };
@@ -73,7 +74,7 @@ async function describeBatches(db: Db, project: Project): Promise<ReleaseFacts['
   const rows = await db.$queryRaw<(ReleaseFacts['batches'][number] & { inReview: boolean })[]>`
     SELECT b.name, b.recipe, count(r.id)::int AS runs,
       count(*) FILTER (WHERE r.state = 'open') > 0 AS "inReview"
-    FROM "Batch" b LEFT JOIN "Run" r ON r."batchId" = b.id
+    FROM "Batch" b LEFT JOIN ${UNFILTERED.releasing.runs} r ON r."batchId" = b.id
     WHERE b."projectId" = ${project.id} GROUP BY b.id ORDER BY b.id`;
   return rows.map(({ inReview, ...batch }) => {
     const recipe = recipeSchema.safeParse(batch.recipe).data;
@@ -94,7 +95,7 @@ export async function releaseFacts(
     project: project.name,
     leftOut: (await countContents(db, project.id)).leftOut,
     exclusions: await db.$queryRaw<ReleaseFacts['exclusions']>`
-      SELECT "exclusionReason" AS reason, count(*)::int AS runs FROM "Run"
+      SELECT "exclusionReason" AS reason, count(*)::int AS runs FROM ${RUNS} r
       WHERE "projectId" = ${project.id} AND "exclusionReason" IS NOT NULL
       GROUP BY 1 ORDER BY 2 DESC, "exclusionReason" COLLATE "C"`,
     sources: (await db.source.findMany({ where })).map((row) => toSource(row)),

@@ -1,5 +1,6 @@
 import { runSchema, type Run, type Source } from '@/lib/core/trace/run';
-import type { Db, Prisma, Row } from '../platform/db';
+import type { Table } from '../labels/visibility';
+import type { Db, Row } from '../platform/db';
 
 const PAGE = { runs: 200, characters: 1_000_000 };
 
@@ -8,12 +9,12 @@ export interface RunSize {
   size: number;
 }
 
-/** The runs "Run" r that meet a condition, in an order that no import or locale can change. */
-export function runSizes(db: Db, condition: Prisma.Sql): Promise<RunSize[]> {
+/** The runs of a table, in an order that no import or locale can change. */
+export function runSizes(db: Db, table: Table<Row.Run>): Promise<RunSize[]> {
   return db.$queryRaw<RunSize[]>`
     SELECT r.id AS key, octet_length(r.task) +
       (SELECT coalesce(sum(size), 0) FROM "Step" WHERE "runId" = r.id)::float8 AS size
-    FROM "Run" r WHERE ${condition} ORDER BY r.digest COLLATE "C"`;
+    FROM ${table} r ORDER BY r.digest COLLATE "C"`;
 }
 
 function* pages(runs: RunSize[]): Generator<number[]> {
@@ -41,27 +42,29 @@ export function toSource(row: Row.Source, format: string | null = null): Source 
 /** Whole runs without their labels, a few megabytes at a time. */
 export async function* readRuns(
   db: Db,
+  table: Table<Row.Run>,
   runs: RunSize[],
 ): AsyncGenerator<{ row: Row.Run; run: Run }[]> {
   for (const keys of pages(runs)) {
-    const rows = await db.run.findMany({
-      where: { id: { in: keys } },
-      include: {
-        source: true,
-        steps: { orderBy: { number: 'asc' }, omit: { summary: true, tools: true } },
-      },
+    const rows = await db.$queryRaw<(Row.Run & { source: Row.Source })[]>`
+      SELECT r.*, to_jsonb(s) AS source FROM ${table} r JOIN "Source" s ON s.id = r."sourceKey"
+      WHERE r.id = ANY(${keys}::int[]) ORDER BY array_position(${keys}::int[], r.id)`;
+    const steps = await db.step.findMany({
+      where: { runId: { in: keys } },
+      orderBy: [{ runId: 'asc' }, { number: 'asc' }],
+      omit: { summary: true, tools: true },
     });
-    yield rows
-      .sort((a, b) => keys.indexOf(a.id) - keys.indexOf(b.id))
-      .map(({ source, steps, ...row }) => ({
-        row,
-        run: runSchema.parse({
-          ...withoutNulls(row),
-          id: row.digest,
-          source: toSource(source, row.format),
-          steps: steps.map((step) => ({ ...withoutNulls(step), parts: JSON.parse(step.parts) })),
-          labels: [],
-        }),
-      }));
+    yield rows.map(({ source, ...row }) => ({
+      row,
+      run: runSchema.parse({
+        ...withoutNulls(row),
+        id: row.digest,
+        source: toSource(source, row.format),
+        steps: steps
+          .filter((step) => step.runId === row.id)
+          .map((step) => ({ ...withoutNulls(step), parts: JSON.parse(step.parts) })),
+        labels: [],
+      }),
+    }));
   }
 }

@@ -4,7 +4,7 @@ import { correctionSchema } from '@/lib/core/labels/answer';
 import { labelSchema } from '@/lib/core/labels/label';
 import { jsonLine } from '@/lib/formats/release/folder';
 import { readReplayOutcomes, type Rerun } from '@/lib/formats/release/replay-outcomes';
-import { closedSql, type Viewer } from '../labels/visibility';
+import { closedRuns, type Table, type Viewer } from '../labels/visibility';
 import type { ProjectContext } from '../platform/context';
 import { json, Prisma, type Row } from '../platform/db';
 import { operation } from '../platform/operation';
@@ -16,9 +16,9 @@ import { projectMasks, projectPeople } from './stored-masks';
 import type { ReleaseEntry } from './writer/input';
 import { replayId, replayLine } from './writer/replay';
 
-/** Runs "Run" r whose final label the viewer may see and corrects the decisive step. */
-function replayableSql(viewer: Viewer): Prisma.Sql {
-  return Prisma.sql`(${closedSql(viewer)} AND r."finalVerdict" = 'decisive'
+/** The runs whose final label the viewer may see and corrects the decisive step. */
+function replayableRuns(viewer: Viewer): Table<Row.Run> {
+  return Prisma.sql`(SELECT * FROM ${closedRuns(viewer)} r WHERE r."finalVerdict" = 'decisive'
     AND (r."finalLabel" #>> '{correction,step}')::int = r."finalStep")`;
 }
 
@@ -32,9 +32,9 @@ export const listReplays = operation(contracts.listReplays, async (ctx, input) =
       CASE WHEN count(o.attempt) = 0 THEN 'untried'
         WHEN 2 * count(*) FILTER (WHERE o.succeeded) > count(o.attempt) THEN 'confirmed'
         ELSE 'unconfirmed' END AS status
-    FROM "Run" r
+    FROM ${replayableRuns(ctx)} r
     LEFT JOIN "Rerun" o ON o."runId" = r.id AND o.correction = r."finalLabel" -> 'correction'
-    WHERE ${replayableSql(ctx)} GROUP BY r.id`;
+    GROUP BY 1, 2, 3, 4`;
   const counts = await ctx.db.$queryRaw<{ status: contracts.ReplayStatus; runs: number }[]>`
     SELECT status, count(*)::int AS runs FROM (${replays}) replay GROUP BY status`;
   const rows = await ctx.db.$queryRaw<Item[]>`
@@ -54,12 +54,12 @@ export const listReplays = operation(contracts.listReplays, async (ctx, input) =
 
 export const exportReplays = operation(contracts.exportReplays, async (ctx) => {
   const { db, project } = ctx;
-  const runs = await runSizes(db, replayableSql(ctx));
+  const runs = await runSizes(db, replayableRuns(ctx));
   const [masks, people] = [await projectMasks(db, project.id), await projectPeople(db, project.id)];
   await ctx.audit({ detail: { runs: runs.length } });
 
   async function* entries(): AsyncGenerator<ReleaseEntry> {
-    for await (const page of readRuns(db, runs)) {
+    for await (const page of readRuns(db, replayableRuns(ctx), runs)) {
       for (const { row, run } of page) {
         const final = labelSchema.nullable().parse(row.finalLabel);
         // This export holds every trace, so the scan must read those that a release withholds.
@@ -88,8 +88,8 @@ export const exportReplays = operation(contracts.exportReplays, async (ctx) => {
 async function currentReplays(ctx: ProjectContext, reruns: Rerun[]) {
   const digests = reruns.map(({ replay }) => replay.slice(0, replay.lastIndexOf('-')));
   const rows = await ctx.db.$queryRaw<{ id: number; digest: string; correction: unknown }[]>`
-    SELECT r.id, r.digest, r."finalLabel" -> 'correction' AS correction FROM "Run" r
-    WHERE r.digest = ANY(${digests}::text[]) AND ${replayableSql(ctx)}`;
+    SELECT r.id, r.digest, r."finalLabel" -> 'correction' AS correction FROM ${replayableRuns(ctx)} r
+    WHERE r.digest = ANY(${digests}::text[])`;
   return new Map(
     rows.map((row) => {
       const correction = correctionSchema.parse(row.correction);

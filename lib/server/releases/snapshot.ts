@@ -1,10 +1,11 @@
+import { labelsOn, UNFILTERED } from '../labels/visibility';
 import { hasBlob, readBlob } from '../platform/blobs';
 import { loadProject } from '../platform/context';
 import { db, type Db } from '../platform/db';
 import type { RunningJob } from '../platform/jobs/define-job';
 import { createPacer } from '../platform/jobs/give-way';
 import { withTightHeap } from '../platform/tight-heap';
-import { releasedSql, releaseFacts, type ReleaseChoices } from './contents';
+import { releasedRuns, releaseFacts, type ReleaseChoices } from './contents';
 import type { Mask } from './masking/masks';
 import { placeProjectRuns } from './placements';
 import { readRuns, runSizes } from './read-runs';
@@ -34,20 +35,18 @@ async function read(
 ): Promise<Snapshot> {
   job.progress(0, null, 'Measuring agreement');
   const project = await loadProject(tx, projectId);
-  const runs = await runSizes(tx, releasedSql(projectId));
+  const runs = await runSizes(tx, releasedRuns(projectId));
   const placements = await placeProjectRuns(tx, projectId, choices.splits);
   let done = 0;
 
   async function* entries(): AsyncGenerator<ReleaseEntry> {
     const pass = passes[done / runs.length];
     const giveWay = createPacer();
-    for await (const page of readRuns(tx, runs)) {
+    for await (const page of readRuns(tx, releasedRuns(projectId), runs)) {
       await giveWay();
-      const query = {
-        where: { runId: { in: page.map(({ row }) => row.id) } },
-        orderBy: { id: 'asc' },
-      } as const;
-      const [reviews, rulings] = [await tx.review.findMany(query), await tx.ruling.findMany(query)];
+      const ids = page.map(({ row }) => row.id);
+      const reviews = await labelsOn(tx, UNFILTERED.releasing.reviews, ids);
+      const rulings = await labelsOn(tx, UNFILTERED.releasing.rulings, ids);
       for (const { row, run } of page) {
         job.signal.throwIfAborted();
         const placement = placements.get(run.id);
@@ -65,7 +64,7 @@ async function read(
   }
 
   const labelled = await tx.$queryRaw<{ id: number }[]>`
-    SELECT id FROM "Run" r WHERE ${releasedSql(projectId)} AND "finalVerdict" IS NOT NULL`;
+    SELECT id FROM ${releasedRuns(projectId)} r WHERE "finalVerdict" IS NOT NULL`;
   return {
     facts: await releaseFacts(tx, project, choices),
     entries,
