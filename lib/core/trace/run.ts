@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { labelSchema } from '../labels/label';
+import { gradingSchema } from './grading';
 import { stepSchema } from './step';
 
 export const outcomeSchema = z.enum(['failed', 'succeeded', 'unknown']);
@@ -47,6 +48,8 @@ export const runSchema = z.object({
   finalAnswer: z.string().optional(),
   /** The gold answer or patch. Never part of the steps. */
   reference: z.string().optional(),
+  /** Why the run got its outcome. Shown only where the outcome and the reference both are. */
+  grading: gradingSchema.optional(),
   source: sourceSchema,
   /** Other facts from the source, such as checkpoints. Holds no label, reference or secret. */
   metadata: z.record(z.string(), z.unknown()).optional(),

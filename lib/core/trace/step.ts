@@ -34,6 +34,31 @@ export type Part = z.infer<typeof partSchema>;
 export const roleSchema = z.enum(['system', 'user', 'agent', 'tool']);
 export type StepRole = z.infer<typeof roleSchema>;
 
+/** What a step took. A model call is counted on one step only, so a run's total is the sum. */
+export const usageSchema = z.object({
+  /** ISO 8601, in UTC. */
+  startedAt: z.iso.datetime().optional(),
+  seconds: z.number().min(0).optional(),
+  /** Includes the tokens that were read from a cache or written to one. */
+  inputTokens: z.number().int().min(0).optional(),
+  outputTokens: z.number().int().min(0).optional(),
+  /** In US dollars. */
+  cost: z.number().min(0).optional(),
+});
+export type Usage = z.infer<typeof usageSchema>;
+
+/** Where a click landed, in pixels from the top left corner of the screen. */
+export const pointerSchema = z.object({
+  x: z.number().min(0),
+  y: z.number().min(0),
+  /**
+   * The step whose image shows the screen that was clicked. It is an earlier step, because a
+   * screenshot is taken after its action. Absent when no image shows that screen.
+   */
+  imageStep: stepNumberSchema.optional(),
+});
+export type Pointer = z.infer<typeof pointerSchema>;
+
 export const stepSchema = z.object({
   /** Counts from 1. */
   number: stepNumberSchema,
@@ -45,5 +70,7 @@ export const stepSchema = z.object({
   /** The earlier step that started the sub-agent this step belongs to. */
   parent: stepNumberSchema.optional(),
   parts: z.array(partSchema),
+  usage: usageSchema.optional(),
+  pointer: pointerSchema.optional(),
 });
 export type Step = z.infer<typeof stepSchema>;
