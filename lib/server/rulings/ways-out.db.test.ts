@@ -43,18 +43,18 @@ async function released(project: Parameters<typeof releasedLabels>[0], id: numbe
 
 describe('a ruling on a dispute that is over', () => {
   it('is refused with what really happened', async () => {
-    const { project, lead, ruling } = await reviewed([2, 8]);
-    await submitRuling(lead, ruling);
+    const { project, judge, ruling } = await reviewed([2, 8]);
+    await submitRuling(judge, ruling);
     const late = { ...ruling, rationale: 'Second thoughts.' };
-    await expect(submitRuling(lead, late)).rejects.toThrow('You have ruled on this run.');
+    await expect(submitRuling(judge, late)).rejects.toThrow('You have ruled on this run.');
     const other = await seedMember(project, 'adjudicator');
     await expect(submitRuling(other, late)).rejects.toThrow('Someone else has ruled on it.');
   });
 
   it('blames nobody when the run is back in review', async () => {
-    const { scope, lead, ruling } = await reviewed([2, 8]);
+    const { scope, lead, judge, ruling } = await reviewed([2, 8]);
     await updatePolicy(lead, { ...scope, policy: { reviewers: 3 } });
-    await expect(submitRuling(lead, ruling)).rejects.toMatchObject({
+    await expect(submitRuling(judge, ruling)).rejects.toMatchObject({
       message: expect.stringContaining('back in review'),
       details: { disputeOver: true },
     });
