@@ -72,7 +72,7 @@ test('policy edits are kept, and a stale tab says what was changed elsewhere', a
   await button(second, 'Save policy').click();
   await expect(second.getByText('Saved. This is what changed')).toBeVisible();
 
-  await page.getByLabel('Lease').fill('45');
+  await page.getByLabel('Lease (minutes)').fill('45');
   await saved(page);
   await button(page, 'Preview the change').click();
   await expect(page.getByText(/changed elsewhere.*Tolerance \(steps\) \d+ → 7/)).toBeVisible();
