@@ -84,12 +84,12 @@ test('undo and redo work by key and by button, and leave other text fields their
   await expect(marked(page)).not.toContainText('Step 10');
   await page.getByRole('button', { name: 'Undo' }).click();
   await expect(marked(page)).toContainText('Step 10');
+  await page.getByRole('button', { name: 'Redo' }).click();
+  await expect(marked(page)).not.toContainText('Step 10');
 
   await press(page, 's', 'y', 'Control+z');
   await expect(page.getByLabel('Rationale')).toHaveValue('');
   await expect(remedy(page)).toHaveValue('One sentence.');
-  await page.getByRole('button', { name: 'Redo' }).click();
-  await expect(marked(page)).not.toContainText('Step 10');
 });
 
 test('each part keeps its rewrite, and the one on screen is submitted', async ({ page }) => {
