@@ -87,3 +87,9 @@ export async function apiWithTimeout<R extends Route>(
 export function isRunning(job?: { status: string } | null): boolean {
   return job?.status === 'queued' || job?.status === 'running';
 }
+
+/** The text of a file that is to be sent. The decoder is large, so it is loaded only when needed. */
+export async function fileText(file: File): Promise<string> {
+  const { decodeText } = await import('@/lib/core/decode-text');
+  return decodeText(await file.arrayBuffer());
+}

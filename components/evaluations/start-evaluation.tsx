@@ -2,7 +2,7 @@
 
 import { useRouter } from 'next/navigation';
 import { useState, type ReactNode } from 'react';
-import { api } from '@/components/api/client';
+import { api, fileText } from '@/components/api/client';
 import { useAction } from '@/components/api/use-action';
 import { Button } from '@/components/ui/button';
 import {
@@ -18,7 +18,6 @@ import { projectHref } from '@/components/ui/links';
 import { Card } from '@/components/ui/page';
 import { Notice } from '@/components/ui/status';
 import type { InputOf, OutputOf } from '@/lib/core/api/routes';
-import { decodeText } from '@/lib/core/decode-text';
 import type { AblationKind } from '@/lib/core/evaluation/report';
 import { formatCount } from '@/lib/core/format';
 
@@ -67,7 +66,7 @@ export function StartEvaluation({ project, releases, methods }: StartEvaluationP
     }
     const predictions = file && {
       name: file.name.slice(0, 100),
-      text: decodeText(await file.arrayBuffer()),
+      text: await fileText(file),
     };
     const { id } = await api('POST /projects/{project}/evaluations', { ...request, predictions });
     router.push(projectHref(project, `evaluations/${id}`));

@@ -1,11 +1,10 @@
 'use client';
 
 import { useState, type ReactNode } from 'react';
-import { api } from '@/components/api/client';
+import { api, fileText } from '@/components/api/client';
 import { useAction } from '@/components/api/use-action';
 import { Notice } from '@/components/ui/status';
 import type { OutputOf } from '@/lib/core/api/routes';
-import { decodeText } from '@/lib/core/decode-text';
 import { plural } from '@/lib/core/format';
 
 type Report = OutputOf<'POST /projects/{project}/replays/outcomes'>;
@@ -17,7 +16,7 @@ export function ImportOutcomes({ project }: { project: string }): ReactNode {
   const [report, setReport] = useState<Report>();
   async function send(file: File): Promise<void> {
     setReport(undefined);
-    const text = decodeText(await file.arrayBuffer());
+    const text = await fileText(file);
     setReport(await api('POST /projects/{project}/replays/outcomes', { project, text }));
   }
   return (

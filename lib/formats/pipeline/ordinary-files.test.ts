@@ -17,6 +17,7 @@ describe('a file as people save it', () => {
     ['CR alone', lines.replaceAll('\n', '\r')],
     ['UTF-16', utf16(`\ufeff${pretty}`)],
     ['big-endian UTF-16', utf16(`\ufeff${lines}`).swap16()],
+    ['UTF-16 with no mark', utf16(lines)],
     ['blank lines', `\n \n${lines.replaceAll('\n', '\n\n\t\n')}`],
     ['joined files that each have a mark', `\ufeff${lines.replace('\n', '\n\ufeff')}`],
     ['JSON Lines', lines],
@@ -49,14 +50,19 @@ describe('a file as people save it', () => {
     expect(runs[0]?.task).toBe('a\u2400b\ufffd');
   });
 
-  it.each([
-    ['a.json', Buffer.from('[{"role": "user", "content": "caf\xe9 \x80"}]', 'latin1')],
-    ['labels.csv', Buffer.from('run,annotator,step\n7,Zo\xeb,3\n', 'latin1')],
-    ['a.jsonl', utf16(lines)],
-    ['labels.txt', utf16('run\tstep\n7\t3\n')],
-  ])('refuses %s in Windows-1252 or in UTF-16 with no mark', async (name, bytes) => {
-    const { runs, rejected } = await loadFiles({ 'good.json': chatRun('7'), [name]: bytes });
-    expect(runs).toMatchObject([{ sourceId: '7', labels: [] }]);
+  it('reads Windows-1252, and says so', async () => {
+    const { runs, warnings } = await loadFiles({
+      '7.json': Buffer.from('[{"role": "user", "content": "caf\xe9 \x80"}]', 'latin1'),
+      'labels.csv': Buffer.from('run,annotator,step (from 1)\n7,Zo\xeb,1\n', 'latin1'),
+    });
+    expect(runs).toMatchObject([{ task: 'café €', labels: [{ annotator: 'Zoë' }] }]);
+    expect(warnings.map(problemText).join().match(/read as Windows-1252/g)).toHaveLength(2);
+  });
+
+  it('refuses a file that stops being UTF-8 far from its start', async () => {
+    const content = `${'word '.repeat(60_000)}caf\xe9`;
+    const bytes = Buffer.from(JSON.stringify([{ role: 'user', content }]), 'latin1');
+    const { rejected } = await loadFiles({ 'a.json': bytes });
     expect(rejected.map(problemText)).toEqual([expect.stringContaining('Save it as UTF-8')]);
   });
 

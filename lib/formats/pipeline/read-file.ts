@@ -1,4 +1,4 @@
-import { textDecoder } from '@/lib/core/decode-text';
+import { encodingOf, SAMPLE_BYTES } from '@/lib/core/decode-text';
 import { Refusal } from '@/lib/core/errors';
 import { firstBytes, readText } from '../files/entry';
 import { listRecords, readRecords, WHOLE_FILE_BYTES, type FileRecord } from '../files/records';
@@ -49,7 +49,9 @@ export class FileReader {
   async *read(): AsyncGenerator<ReadEvent> {
     const { entry, name } = this.file;
     try {
-      const start = textDecoder(false)(await firstBytes(entry, 4096));
+      const sample = await firstBytes(entry, SAMPLE_BYTES);
+      const encoding = encodingOf(sample);
+      const start = new TextDecoder(encoding).decode(sample.subarray(0, 4096));
       const mayBeTable = (this.options.format ?? TABLE.id) === TABLE.id && !JSON_START.test(start);
       const header = mayBeTable && findLabelHeader(start);
       if (header) {
@@ -58,6 +60,9 @@ export class FileReader {
         yield* this.emit(TABLE, () => tableItems(text, header, this.file.stem, this.options));
       } else if (JSON_START.test(start) || JSON_NAME.test(name)) {
         yield* this.readRecords(readRecords(entry));
+      }
+      if (this.format && encoding === 'windows-1252') {
+        yield this.problem('warning', 'The text is not UTF-8, so it was read as Windows-1252.');
       }
     } catch (error) {
       if (this.format || JSON_NAME.test(name) || !/\.\w{1,8}$/.test(name) || /\.txt$/i.test(name)) {
