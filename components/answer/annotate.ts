@@ -4,7 +4,7 @@ import type { Draft } from '@/lib/core/labels/answer';
 import type { Finding } from '@/lib/core/labels/finding';
 import { NODE_KIND_NAMES } from '@/lib/core/labels/names';
 
-export type Drawn = Pick<Draft, 'verdict' | 'steps' | 'findings' | 'subgoals' | 'criticalNodes'>;
+export type Drawn = Pick<Draft, 'verdict' | 'steps' | 'alternatives' | 'findings' | 'subgoals' | 'criticalNodes'>;
 export type Drawing = Required<Pick<Annotations, 'marks' | 'arcs' | 'bands' | 'quotes'>>;
 
 function findingArcs({ step: from, spreadTo = [], impactAt, recoveredAt }: Finding): Arc[] {
@@ -22,10 +22,13 @@ export function drawAnswer(answer: Drawn, who?: string, tone: Tone = 'mark'): Dr
     tone: markTone,
   });
   const verdict = answer.verdict === 'compound' ? 'Compound' : 'Decisive';
+  // A draft keeps its alternatives under another verdict, where they do not count.
+  const alternatives = answer.verdict === 'decisive' ? (answer.alternatives ?? []) : [];
   const findingSteps = new Set(answer.findings.map((finding) => finding.step));
   return {
     marks: [
       ...answer.steps.map((step) => mark(step, verdict, tone)),
+      ...alternatives.map((step) => mark(step, 'Alternative', tone)),
       ...[...findingSteps]
         .filter((step) => !answer.steps.includes(step))
         .map((step) => mark(step, 'Finding', who ? 'neutral' : 'warn')),

@@ -17,6 +17,7 @@ import { VerdictField } from './verdict-field';
 const CONTROLS: Record<AnswerField, ComponentType<{ setting: FormSetting }>> = {
   verdict: VerdictField,
   steps: VerdictField,
+  alternatives: VerdictField,
   failureClass: ClassField,
   taxonomy: ClassField,
   sourceClass: ClassField,

@@ -76,6 +76,7 @@ export function AnswerSummary({
   findingsOpen,
 }: Props & { findingsOpen?: boolean }): ReactNode {
   const { verdict, steps, findings, subgoals = [], criticalNodes = [], correction } = answer;
+  const alternatives = verdict === 'decisive' ? (answer.alternatives ?? []) : [];
   const facts = [
     answer.actor,
     answer.confidence && `${answer.confidence} confidence`,
@@ -91,6 +92,14 @@ export function AnswerSummary({
           <StepLink key={step} step={step} />
         ))}
       </p>
+      {alternatives.length > 0 && (
+        <p className="flex flex-wrap gap-x-2 text-xs">
+          <span className="text-muted">As defensible:</span>
+          {alternatives.map((step) => (
+            <StepLink key={step} step={step} />
+          ))}
+        </p>
+      )}
       <p className="font-medium empty:hidden">{className(answer, taxonomies)}</p>
       <p className="text-xs text-muted empty:hidden">{facts.filter(Boolean).join(' · ')}</p>
       {answer.reason && <LongText text={answer.reason} />}

@@ -3,7 +3,7 @@ import { useStore } from 'zustand';
 import { useShallow } from 'zustand/shallow';
 import { Reader, type ReaderProps } from '@/components/trace/reader';
 import { Button } from '@/components/ui/button';
-import { markDecisive, toggleCompound } from '@/lib/core/labels/edit-draft';
+import { markDecisive, toggleAlternative, toggleCompound } from '@/lib/core/labels/edit-draft';
 import { drawAnswer, drawTogether, type Drawing, type Drawn } from './annotate';
 import { StepCorrection } from './correction';
 import { EditorContext, openFinding, useEditor, type Editor, type EditorState } from './editor';
@@ -20,6 +20,15 @@ export function StepActions({ step }: { step: number }): ReactNode {
       {form.parts.findings && (
         <Button {...SMALL} onClick={() => openFinding(editor, step)}>
           Add finding
+        </Button>
+      )}
+      {draft.verdict === 'decisive' && !marked && (
+        <Button
+          {...SMALL}
+          title="As defensible as the decisive step (Shift D)"
+          onClick={() => edit((now) => toggleAlternative(now, step))}
+        >
+          {draft.alternatives?.includes(step) ? 'Remove alternative' : 'Alternative'}
         </Button>
       )}
       {draft.verdict === 'compound' ? (
@@ -39,8 +48,8 @@ export function StepActions({ step }: { step: number }): ReactNode {
 
 // Selects only the fields that mark steps, so that typing an explanation does not redraw them.
 function drawn({ draft }: EditorState): Drawn {
-  const { verdict, steps, findings, subgoals, criticalNodes } = draft;
-  return { verdict, steps, findings, subgoals, criticalNodes };
+  const { verdict, steps, alternatives, findings, subgoals, criticalNodes } = draft;
+  return { verdict, steps, alternatives, findings, subgoals, criticalNodes };
 }
 
 /** The reader with an answer being written over it, and any others drawn beside that. */

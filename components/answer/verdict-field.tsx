@@ -5,7 +5,7 @@ import { useOutlineRow, useReaderStore } from '@/components/trace/store/state';
 import { ToolButton } from '@/components/trace/tool-button';
 import { Choice } from '@/components/ui/choice';
 import type { Verdict } from '@/lib/core/labels/answer';
-import { chooseVerdict, markDecisive, toggleCompound } from '@/lib/core/labels/edit-draft';
+import { chooseVerdict, markDecisive, toggleAlternative, toggleCompound } from '@/lib/core/labels/edit-draft';
 import { VERDICT_NAMES } from '@/lib/core/labels/names';
 import { useEditor } from './editor';
 import { RemoveButton, StepLink } from './form-parts';
@@ -53,12 +53,18 @@ function question(verdict: Verdict | null, steps: number[]): string {
   return 'Which is the earliest step at which, had it been different, the run would most plausibly have succeeded?';
 }
 
-function MarkedStep({ step, onRemove }: { step: number; onRemove?: () => void }): ReactNode {
+interface MarkedStepProps {
+  step: number;
+  alternative?: boolean;
+  onRemove?: () => void;
+}
+
+function MarkedStep({ step, alternative, onRemove }: MarkedStepProps): ReactNode {
   const row = useOutlineRow(step);
   return (
-    <li className="flex min-h-7 items-center rounded-md bg-mark-soft">
+    <li className={`flex min-h-7 items-center rounded-md ${alternative ? 'border border-dashed border-mark' : 'bg-mark-soft'}`}>
       <StepLink step={step} className="flex min-w-0 flex-1 gap-2 px-2 text-left text-[13px]">
-        <span className="font-semibold whitespace-nowrap text-mark">Step {step}</span>
+        <span className="font-semibold whitespace-nowrap text-mark">{alternative ? 'Or step' : 'Step'} {step}</span>
         <span className="truncate">{row?.summary}</span>
       </StepLink>
       {onRemove && <RemoveButton what={`step ${step}`} onClick={onRemove} />}
@@ -81,10 +87,23 @@ export function VerdictField(): ReactNode {
     ['no_failure', 'No failure', () => choose('no_failure')],
     ['undeterminable', 'Undeterminable', () => choose('undeterminable')],
   ];
-  useCommandGroup(
-    'Answer',
-    commands.map(([id, label, run]) => ({ id, label, run, keys: [KEYS[id]] })),
-  );
+  const decisive = draft.verdict === 'decisive';
+  function markAlternative(): void {
+    const { showStatus } = reader.getState();
+    if (!decisive) showStatus('Mark the decisive step first, then any alternatives to it.');
+    else if (draft.steps.includes(current()))
+      showStatus('This is the decisive step. Go to another to mark it as an alternative.');
+    else edit((now) => toggleAlternative(now, current()));
+  }
+  useCommandGroup('Answer', [
+    ...commands.map(([id, label, run]) => ({ id, label, run, keys: [KEYS[id]] })),
+    {
+      id: 'alternative',
+      label: 'Mark this step as an alternative, or unmark it',
+      keys: ['D'],
+      run: markAlternative,
+    },
+  ]);
 
   return (
     <>
@@ -115,6 +134,15 @@ export function VerdictField(): ReactNode {
             }
           />
         ))}
+        {decisive &&
+          draft.alternatives?.map((step) => (
+            <MarkedStep
+              key={step}
+              step={step}
+              alternative
+              onRemove={() => edit((now) => toggleAlternative(now, step))}
+            />
+          ))}
         {draft.steps.length === 0 && (
           <li className="flex min-h-7 items-center rounded-md border border-dashed px-2 text-xs text-muted">
             {draft.verdict === 'no_failure' && 'The run was fine, or the grader was wrong.'}

@@ -43,6 +43,11 @@ export function isStepless(verdict: string | null): boolean {
 
 /** Everything in an answer besides its verdict and steps. The form follows each field's rule. */
 const answerDetails = {
+  /** Other steps that are as defensible as the decisive one. Strict figures ignore them. */
+  alternatives: field(z.array(stepNumberSchema).optional(), {
+    holds: 'steps',
+    applies: ({ verdict }) => verdict === 'decisive',
+  }),
   /** A class id in `taxonomy`. */
   failureClass: field(z.string().optional(), { holds: 'structure' }),
   /** The id of the taxonomy that `failureClass` and the findings' categories belong to. */
@@ -143,6 +148,17 @@ const asideSchema = z.object({
 /** An answer as it is being written. Every `Answer` is one. */
 export const draftSchema = answerFieldsSchema.extend({ aside: asideSchema.optional() });
 export type Draft = z.infer<typeof draftSchema>;
+
+/** Whether an answer marks this step, or lists it as an alternative. */
+export function acceptsStep(answer: Pick<Draft, 'steps' | 'alternatives'>, step: number): boolean {
+  return answer.steps.includes(step) || (answer.alternatives?.includes(step) ?? false);
+}
+
+/** Alternatives as they are stored: each once, in order, and absent when there are none. */
+export function tidyAlternatives(given: number[] = [], marked: number[]): number[] | undefined {
+  const steps = [...new Set(given)].filter((step) => !marked.includes(step));
+  return steps.length ? steps.sort((a, b) => a - b) : undefined;
+}
 
 /** Every step number that an answer points at, for checking it against its run. */
 export function mentionedSteps(answer: Draft): number[] {

@@ -1,5 +1,5 @@
 import { sameData } from '../json';
-import { isStepless, type Correction, type Draft, type Verdict } from './answer';
+import { isStepless, tidyAlternatives, type Correction, type Draft, type Verdict } from './answer';
 import type { Evidence, Finding } from './finding';
 
 export function emptyDraft(): Draft {
@@ -45,12 +45,21 @@ export function followSteps(draft: Draft): Draft {
   return { ...draft, correction, aside: { ...draft.aside, rewrites } };
 }
 
+/** An alternative that becomes the decisive step changes places with the one that was marked. */
+function alternativesFor(draft: Draft, verdict: Verdict | null, steps: number[]): number[] | undefined {
+  const { alternatives } = draft;
+  if (verdict !== 'decisive' || !alternatives) return alternatives;
+  const swapped = draft.verdict === 'decisive' && steps.some((step) => alternatives.includes(step));
+  return tidyAlternatives(swapped ? [...alternatives, ...draft.steps] : alternatives, steps);
+}
+
 /** What was typed carries over to another verdict or step; an actor chosen for a step does not. */
 function withSteps(draft: Draft, verdict: Verdict | null, marked: number[]): Draft {
   const steps = [...new Set(marked)].sort((a, b) => a - b);
   if (verdict === draft.verdict && sameData(steps, draft.steps)) return draft;
   const actor = steps[0] === draft.steps[0] ? draft.actor : undefined;
-  const moved = withoutAdoptedReason({ ...draft, verdict, steps, actor });
+  const alternatives = alternativesFor(draft, verdict, steps);
+  const moved = withoutAdoptedReason({ ...draft, verdict, steps, actor, alternatives });
   return followSteps(isStepless(verdict) === isStepless(draft.verdict) ? moved : swapClass(moved));
 }
 
@@ -67,6 +76,14 @@ export function toggleCompound(draft: Draft, step: number): Draft {
   const removing = draft.verdict === 'compound' && draft.steps.includes(step);
   const steps = removing ? draft.steps.filter((other) => other !== step) : [...draft.steps, step];
   return withSteps(draft, 'compound', steps);
+}
+
+/** Lists a step as an alternative to the decisive one, or takes it off the list. */
+export function toggleAlternative(draft: Draft, step: number): Draft {
+  if (draft.verdict !== 'decisive') return draft;
+  const listed = draft.alternatives ?? [];
+  const steps = listed.includes(step) ? listed.filter((other) => other !== step) : [...listed, step];
+  return { ...draft, alternatives: tidyAlternatives(steps, draft.steps) };
 }
 
 /** A verdict that needs a step and has none starts from the step being read. */

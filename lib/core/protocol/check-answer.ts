@@ -30,6 +30,15 @@ function missingParts(draft: Draft, { as, taxonomy }: AnswerContext): string[] {
   ].filter((problem): problem is string => Boolean(problem));
 }
 
+function alternativeProblems({ verdict, steps, alternatives = [] }: Draft): string[] {
+  if (alternatives.length && verdict !== 'decisive') {
+    return ['Only a decisive verdict can have alternatives.'];
+  }
+  return steps
+    .filter((step) => alternatives.includes(step))
+    .map((step) => `Step ${step} is the decisive step, so it cannot also be an alternative.`);
+}
+
 function linksBackwards({ step, spreadTo = [], impactAt = step, recoveredAt }: Finding): boolean {
   return impactAt < step || [...spreadTo, recoveredAt ?? Infinity].some((later) => later <= step);
 }
@@ -42,6 +51,7 @@ export function answerProblems(draft: Draft, context: AnswerContext): string[] {
     ...[...new Set(outside)].map(
       (step) => `Step ${step} is outside this run, which has ${context.stepCount}.`,
     ),
+    ...alternativeProblems(draft),
     ...draft.findings
       .filter(linksBackwards)
       .map(({ step }) => `The finding on step ${step} can only be linked to later steps.`),

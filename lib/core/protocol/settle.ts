@@ -1,4 +1,4 @@
-import type { Answer } from '../labels/answer';
+import { tidyAlternatives, type Answer } from '../labels/answer';
 import type { Label, Origin } from '../labels/label';
 import { stableFraction } from '../random';
 import { disputeReasons, stepDistance, type DisputeRules } from './dispute';
@@ -20,7 +20,7 @@ function ruledLabel({ answer, origin, source, assisted }: Opinion): Label {
 
 /**
  * The answer of reviews that agree, given in order of submission: the step and text of the one
- * with the earliest step, and everyone's findings.
+ * with the earliest step, and everyone's alternatives and findings.
  */
 function agreedLabel(reviews: [Opinion, ...Opinion[]]): Label {
   const stepOf = (review: Opinion): number => review.answer.steps[0] ?? 0;
@@ -29,8 +29,10 @@ function agreedLabel(reviews: [Opinion, ...Opinion[]]): Label {
   const { failureClass, taxonomy, sourceClass } = (
     [earliest, ...reviews].find((review) => review.answer.failureClass) ?? earliest
   ).answer;
+  const listed = reviews.flatMap(({ answer }) => answer.alternatives ?? []);
   return {
     ...ruledLabel({ ...earliest, assisted: reviews.every((review) => review.assisted) }),
+    alternatives: tidyAlternatives(listed, earliest.answer.steps),
     failureClass,
     taxonomy,
     sourceClass,

@@ -1,6 +1,6 @@
 import type { FormRules } from '@/lib/core/api/reviews';
 import { Refusal } from '@/lib/core/errors';
-import type { Answer } from '@/lib/core/labels/answer';
+import { tidyAlternatives, type Answer } from '@/lib/core/labels/answer';
 import { taxonomySchema } from '@/lib/core/labels/taxonomy';
 import { answerProblems, type AnswerContext } from '@/lib/core/protocol/check-answer';
 import { stepSchema } from '@/lib/core/trace/step';
@@ -78,6 +78,7 @@ export async function completeAnswer(
         });
   return {
     ...answer,
+    alternatives: tidyAlternatives(answer.alternatives, answer.steps),
     actor: answer.actor || step?.actor,
     taxonomy: answer.taxonomy ?? context.taxonomy.id,
   };

@@ -54,6 +54,11 @@ const LABEL_COLUMNS: Column[] = [
   text('licence', "The source's licence.", ({ run }) => run.source.licence),
   flag('may_train', 'The source may be trained on.', ({ run }) => mayTrain(run.source)),
   flag('withheld', 'The trace may not be reshared.', ({ run }) => !mayReshare(run.source)),
+  text(
+    'alternative_steps',
+    'Steps as defensible as the decisive one, as JSON.',
+    ({ final }) => final && JSON.stringify(final.alternatives ?? []),
+  ),
 ];
 
 export const PARQUET_COLUMNS: Column[] = [
