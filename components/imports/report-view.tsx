@@ -7,6 +7,7 @@ import { Card } from '@/components/ui/page';
 import { Badge } from '@/components/ui/status';
 import type { ImportReport } from '@/lib/core/api/imports';
 import { formatBytes, formatCount, plural } from '@/lib/core/format';
+import { describeFilled } from '@/lib/core/imports/describe-filled';
 
 const LISTS = [
   {
@@ -53,7 +54,7 @@ export function ReportView({ report }: { report: ImportReport }): ReactNode {
           </Figure>
           <Figure name="New labels" value={labels} />
           <Figure name="Duplicates" value={duplicates}>
-            {filled > 0 && `Empty fields filled in ${plural(filled, 'run')}`}
+            {filled > 0 && `Empty fields filled in ${describeFilled(report)}`}
           </Figure>
         </dl>
         <p className="flex flex-wrap items-center gap-2 border-t px-4 py-2.5">

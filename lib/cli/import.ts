@@ -6,6 +6,7 @@ import {
   type ImportReport,
 } from '@/lib/core/api/imports';
 import { formatCount, formatPercent, plural } from '@/lib/core/format';
+import { describeFilled } from '@/lib/core/imports/describe-filled';
 import { summariseStep } from '@/lib/core/trace/summary';
 import { importPaths, previewPaths } from '@/lib/server/imports/start-import';
 import { withDatabase } from '@/lib/server/platform/database/open-database';
@@ -26,7 +27,7 @@ function reportLines(report: ImportReport, verb: string): string[] {
     Outcomes: Object.entries(outcomes)
       .map(([name, runs]) => `${formatCount(runs)} ${name}`)
       .join(', '),
-    Duplicates: `${formatCount(duplicates)}${filled ? `; empty fields filled in ${plural(filled, 'run')}` : ''}`,
+    Duplicates: `${formatCount(duplicates)}${filled ? `; empty fields filled in ${describeFilled(report)}` : ''}`,
     Problems: `${formatCount(totals.rejected)} rejected, ${plural(totals.warnings, 'warning')}, ${plural(totals.skipped, 'file')} skipped`,
   };
   return [

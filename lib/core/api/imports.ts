@@ -41,6 +41,8 @@ const countsSchema = z.object({
   labels: z.number(),
   /** Runs whose empty fields were filled in. */
   filled: z.number(),
+  /** How many of those runs gained each field. Older reports lack it. */
+  filledFields: z.record(z.string(), z.number()).optional(),
   /** Of the runs added. */
   steps: z.number(),
   outcomes: z.object({ failed: z.number(), succeeded: z.number(), unknown: z.number() }),

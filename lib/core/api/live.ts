@@ -1,6 +1,14 @@
 import { z } from 'zod';
+import { gradingItemSchema } from '../trace/grading';
 import { outcomeSchema, runSchema } from '../trace/run';
-import { partSchema, roleSchema, stepNumberSchema, stepSchema } from '../trace/step';
+import {
+  partSchema,
+  pointerSchema,
+  roleSchema,
+  stepNumberSchema,
+  stepSchema,
+  usageSchema,
+} from '../trace/step';
 import { contract, inProject, pageFields, pageOf, unblindField } from './contract';
 
 const liveId = z
@@ -25,9 +33,15 @@ export const liveOpeningSchema = runSchema
   })
   .partial();
 
+const sentGradingSchema = z.strictObject({
+  ...gradingItemSchema.shape,
+  passed: gradingItemSchema.shape.passed.default(null),
+  steps: gradingItemSchema.shape.steps.default([]),
+});
+
 export const liveEndingSchema = runSchema
   .pick({ score: true, finalAnswer: true, reference: true })
-  .extend({ outcome: outcomeSchema });
+  .extend({ outcome: outcomeSchema, grading: z.array(sentGradingSchema).optional() });
 
 const [text, thought, call, result, image] = partSchema.options;
 
@@ -41,6 +55,8 @@ const sentStepSchema = z.strictObject({
   sourceRef: z.string().optional(),
   error: z.boolean().optional(),
   parent: stepNumberSchema.optional(),
+  usage: usageSchema.strict().optional(),
+  pointer: pointerSchema.strict().optional(),
   /** Shorthand for a first part of type `text`. */
   text: z.string().optional(),
   parts: z

@@ -23,6 +23,7 @@ export const FACT_FIELDS = [
   'score',
   'finalAnswer',
   'reference',
+  'grading',
 ] as const;
 
 function isEmpty(value: unknown): boolean {

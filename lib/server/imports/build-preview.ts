@@ -3,12 +3,14 @@ import type { Run } from '@/lib/core/trace/run';
 import type { Part, Step } from '@/lib/core/trace/step';
 import { summariseStep } from '@/lib/core/trace/summary';
 import type { AddressedEvent, RunEvent } from '@/lib/formats/pipeline/events';
+import { identify } from '@/lib/formats/pipeline/identity';
 import { problemAt } from '@/lib/formats/pipeline/problem';
 import { missingFacts, RunSet } from '@/lib/formats/pipeline/run-set';
 import { STEP_BASE_NEEDED, TABLE_SOURCE } from '@/lib/formats/table/rows';
 import { db } from '../platform/db';
 import { emptyLabelState, loadLabelStates, planLabel, type LabelState } from './plan-labels';
 import { projectAuthors, readInput, type ImportInput } from './read-input';
+import { missingStepFacts } from './step-facts';
 import {
   runsNamed,
   runsWithSteps,
@@ -89,7 +91,7 @@ class Previewer {
       else if (event.type === 'file') tally.file(event.format);
       else {
         sample ??= sampleRun(event);
-        if (projectId) await this.adopt(await runsWithSteps(db(), projectId, [event.digest]));
+        if (projectId) await this.meetStored(projectId, event);
         const steps = event.run.steps.map((step, index) =>
           outlineStep({ ...step, summary: summariseStep(step) }, index),
         );
@@ -103,13 +105,23 @@ class Previewer {
     for (const run of set.runs.values()) {
       const before = this.stored.get(run.id);
       if (!before) tally.report.outcomes[run.outcome]++;
-      else if (Object.keys(missingFacts(before, run)).length) tally.report.filled++;
+      else tally.fill(before.key, Object.keys(missingFacts(before, run)));
     }
     const needsStepBase = tally.report.rejected.some(({ message }) => message === STEP_BASE_NEEDED);
     return {
       preview: { ...tally.report, needsStepBase, landings: this.landings, sample },
       runIds: [...set.touched].flatMap((id) => this.stored.get(id)?.key ?? []),
     };
+  }
+
+  /** The set keeps only an outline of the steps, so what they would gain is counted here. */
+  private async meetStored(projectId: number, { run, digest }: RunEvent): Promise<void> {
+    const stored = await runsWithSteps(db(), projectId, [digest]);
+    await this.adopt(stored);
+    const found = identify(run, digest, stored);
+    if (!('same' in found)) return;
+    const missing = await missingStepFacts(db(), [{ runId: found.same.key, steps: run.steps }]);
+    for (const { runId, name } of missing) this.tally.fill(runId, [name]);
   }
 
   private async adopt(given: StoredRun[]): Promise<void> {

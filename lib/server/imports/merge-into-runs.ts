@@ -2,6 +2,7 @@ import type { ImportOptions } from '@/lib/core/api/imports';
 import { draftSchema } from '@/lib/core/labels/answer';
 import type { Label } from '@/lib/core/labels/label';
 import { reviewsFor } from '@/lib/core/protocol/queue';
+import type { Step } from '@/lib/core/trace/step';
 import type { Problem } from '@/lib/formats';
 import type { RunFacts } from '@/lib/formats/format';
 import { FACT_FIELDS, missingFacts, outcomeConflict } from '@/lib/formats/pipeline/run-set';
@@ -18,6 +19,7 @@ import {
   planLabel,
   storedOrigin,
 } from './plan-labels';
+import { addStepFacts } from './step-facts';
 import type { StoredRun } from './stored-run';
 
 /** The first half of the key of the lock on a project's set of runs. */
@@ -34,14 +36,21 @@ export interface StoreOptions {
 export interface Addition {
   run: StoredRun;
   facts: RunFacts;
+  /** The run's steps as this source has them, for their usage and pointers. */
+  steps?: Step[];
   labels: Label[];
   from: Pick<Problem, 'file' | 'place'>;
 }
 
+/** Empty fields of a run, or of its steps, that were given a value. */
+export interface Filled {
+  key: number;
+  fields: string[];
+}
+
 export interface Merged {
   labels: number;
-  /** The keys of the runs that had an empty field filled. */
-  filled: number[];
+  filled: Filled[];
 }
 
 /** One batch at a time decides which runs are new, however many imports are going on. */
@@ -62,12 +71,7 @@ function planFills(additions: Addition[], { report }: StoreOptions): Fill[] {
   });
 }
 
-async function fillFacts(
-  tx: Db,
-  project: Project,
-  fills: Fill[],
-  { importId, userId }: StoreOptions,
-): Promise<void> {
+async function fillFacts(tx: Db, fills: Fill[]): Promise<void> {
   if (!fills.length) return;
   const rows = new Map<number, RunFacts & { id: number }>();
   for (const { key, added } of fills) rows.set(key, { ...rows.get(key), ...added, id: key });
@@ -78,20 +82,35 @@ async function fillFacts(
     UPDATE "Run" r SET ${Prisma.join(columns)}
     FROM json_populate_recordset(NULL::"Run", ${JSON.stringify([...rows.values()])}::json) s
     WHERE r.id = s.id AND r.id = ANY(${[...rows.keys()]}::int[])`;
-  const audit = fills.map(({ key, added }) => ({
-    action: 'run.fill',
-    projectId: project.id,
-    runId: key,
-    userId,
-    detail: { import: importId, fields: Object.keys(added) },
-  }));
   const succeeded = fills.flatMap(({ key, added }) => (added.outcome === 'succeeded' ? key : []));
-  await tx.auditEntry.createMany({ data: audit });
   // It was queued only because its outcome was unknown.
   await tx.$executeRaw`
     UPDATE "Run" r SET "reviewsWanted" = 0
     WHERE id = ANY(${succeeded}::int[]) AND "batchId" IS NULL AND purpose = 'corpus'
       AND "closedAt" IS NULL AND NOT EXISTS (SELECT 1 FROM "Assignment" WHERE "runId" = r.id)`;
+}
+
+/** Adds the steps' facts, and records all that each run gained, which an undo takes out again. */
+async function finishFills(
+  tx: Db,
+  project: Project,
+  additions: Addition[],
+  fills: Fill[],
+  { importId, userId }: StoreOptions,
+): Promise<Filled[]> {
+  const given = additions.map(({ run, steps = [] }) => ({ runId: run.key, steps }));
+  const fields = new Map<number, string[]>();
+  const note = (key: number, names: string[]) =>
+    fields.set(key, [...(fields.get(key) ?? []), ...names]);
+  for (const { key, added } of fills) note(key, Object.keys(added));
+  for (const { runId, name } of await addStepFacts(tx, given, importId)) note(runId, [name]);
+  const filled = [...fields].map(([key, names]) => ({ key, fields: names }));
+  const audit = filled.map(({ key, fields }) => ({
+    ...{ action: 'run.fill', projectId: project.id, runId: key, userId },
+    detail: { import: importId, fields },
+  }));
+  if (audit.length) await tx.auditEntry.createMany({ data: audit });
+  return filled;
 }
 
 /** Returns the key of each new label's run. */
@@ -168,16 +187,17 @@ export async function mergeIntoRuns(
   options: StoreOptions,
 ): Promise<Merged> {
   const fills = planFills(additions, options);
-  const filled = fills.map(({ key }) => key);
+  const changed = fills.map(({ key }) => key);
   // A claim, a save or a submit waits for its run's lock, so only runs that may change are locked.
   const keys = [
-    ...filled,
+    ...changed,
     ...additions.flatMap(({ run, labels }) => (labels.length ? run.key : [])),
   ];
+  if (keys.length) await lockRuns(tx, keys);
+  await fillFacts(tx, fills);
+  const filled = await finishFills(tx, project, additions, fills, options);
   if (!keys.length) return { labels: 0, filled };
-  await lockRuns(tx, keys);
-  await fillFacts(tx, project, fills, options);
   const labelled = await addLabels(tx, project, additions, options);
-  await settleRuns(tx, project, [...filled, ...labelled]);
+  await settleRuns(tx, project, [...changed, ...labelled]);
   return { labels: labelled.length, filled };
 }

@@ -12,7 +12,7 @@ import type { Project } from '../platform/context';
 import { db, json, transaction, type Db, type Row } from '../platform/db';
 import { holdProject } from '../platform/project-lock';
 import { withTightHeap } from '../platform/tight-heap';
-import type { Merged, StoreOptions } from './merge-into-runs';
+import type { Filled, Merged, StoreOptions } from './merge-into-runs';
 import { projectAuthors, readInput, type ImportInput } from './read-input';
 import { exposeToViewers } from './seen-labels';
 import { storeMatched } from './store-matched';
@@ -26,6 +26,7 @@ const STEP_OVERHEAD_BYTES = 200;
 
 function weight({ run, images }: RunEvent): number {
   let bytes = images.reduce((sum, image) => sum + image.bytes.length, run.reference?.length ?? 0);
+  if (run.grading) bytes += JSON.stringify(run.grading).length;
   for (const { parts } of run.steps) {
     bytes += parts.reduce((sum, part) => sum + partText(part).length, STEP_OVERHEAD_BYTES);
   }
@@ -37,7 +38,7 @@ class Importer {
   private readonly index = new RunIndex();
   private readonly touched = new Set<number>();
   private readonly added = new Set<number>();
-  private readonly filled = new Set<number>();
+  private readonly filled: Filled[] = [];
   private readonly originals = new Map<Entry, Promise<void>>();
   private readonly options: StoreOptions;
   private readonly authors: TableAuthors;
@@ -136,7 +137,7 @@ class Importer {
       return done;
     });
     for (const { key } of result.runs) this.touched.add(key);
-    for (const key of result.filled) this.filled.add(key);
+    this.filled.push(...result.filled);
     this.tally.report.labels += result.labels;
     return result;
   }
@@ -157,7 +158,9 @@ class Importer {
   private async finish(): Promise<ImportReport> {
     const { report } = this.tally;
     const { id, userId, projectId } = this.row;
-    report.filled = [...this.filled].filter((key) => !this.added.has(key)).length;
+    for (const { key, fields } of this.filled) {
+      if (!this.added.has(key)) this.tally.fill(key, fields);
+    }
     await transaction(async (tx) => {
       const outcomes = await tx.$queryRaw<{ outcome: Row.Run['outcome']; runs: number }[]>`
         SELECT outcome::text, count(*)::int AS runs FROM ${RUNS} r

@@ -58,5 +58,6 @@ export async function missingStepFacts(db: Db, runs: StepsOfRun[]): Promise<Gain
 
 /** Takes out what an import added to these runs' steps. */
 export async function removeStepFacts(tx: Db, runIds: number[], importId: string): Promise<void> {
-  await tx.stepFact.deleteMany({ where: { runId: { in: runIds }, importId } });
+  await tx.$executeRaw`
+    DELETE FROM "StepFact" WHERE "runId" = ANY(${runIds}::int[]) AND "importId" = ${importId}`;
 }

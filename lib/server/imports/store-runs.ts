@@ -15,6 +15,7 @@ import {
   type Merged,
   type StoreOptions,
 } from './merge-into-runs';
+import { addStepFacts } from './step-facts';
 import { runsWithSteps, type StoredRun } from './stored-run';
 
 export interface IncomingRun {
@@ -94,20 +95,19 @@ async function insertRuns(
   const inserted = await tx.$queryRaw<{ id: number; digest: string }[]>`
     INSERT INTO "Run" ("projectId", "importId", digest, "stepsDigest", "sourceKey", "sourceId",
       format, task, "taskId", trial, benchmark, "taskCategory", model, agent, versions, tools,
-      metadata, outcome, score, "finalAnswer", reference, "stepCount", state, "reviewsWanted",
-      "openSlots", "queueOrder")
+      metadata, outcome, score, "finalAnswer", reference, grading, "stepCount", state,
+      "reviewsWanted", "openSlots", "queueOrder")
     SELECT ${project.id}::int, ${importId ?? null}::text, digest, "stepsDigest", "sourceKey", "sourceId",
       format, task, "taskId", trial, benchmark, "taskCategory", model, agent, versions, tools,
-      metadata, outcome, score, "finalAnswer", reference, "stepCount", state, "reviewsWanted",
-      "openSlots", "queueOrder"
+      metadata, outcome, score, "finalAnswer", reference, grading, "stepCount", state,
+      "reviewsWanted", "openSlots", "queueOrder"
     FROM json_populate_recordset(NULL::"Run", ${JSON.stringify(rows)}::json)
     RETURNING id, digest`;
   const keys = new Map(inserted.map((row) => [row.digest, row.id]));
   for (const stored of fresh.keys()) stored.key = keys.get(stored.id) ?? 0;
-  await copySteps(
-    tx,
-    [...fresh].map(([{ key }, { steps }]) => ({ runId: key, steps })),
-  );
+  const stepsOfRuns = [...fresh].map(([{ key }, { steps }]) => ({ runId: key, steps }));
+  await copySteps(tx, stepsOfRuns);
+  await addStepFacts(tx, stepsOfRuns);
 }
 
 /**
@@ -150,8 +150,10 @@ export async function storeRuns(
       found.same.trial ??= run.trial;
       found.same.metadata = { ...run.metadata, ...found.same.metadata };
     }
-    if (!added || run.labels.length)
-      additions.push({ run: stored, facts: run, labels: run.labels, from });
+    if (!added || run.labels.length) {
+      const steps = added ? undefined : run.steps;
+      additions.push({ run: stored, facts: run, steps, labels: run.labels, from });
+    }
     return { stored, added };
   });
   const sources = await sourceKeys(

@@ -15,7 +15,7 @@ async function storedRuns(db: Db, projectId: number, where: Prisma.Sql): Promise
   const rows = await db.$queryRaw<({ key: number; digest: string } & Record<string, unknown>)[]>`
     SELECT id AS key, digest AS id, "stepsDigest" AS digest, "sourceId", task, "taskId", trial,
       benchmark, "taskCategory", model, agent, versions, tools, metadata, outcome::text, score,
-      "finalAnswer", reference
+      "finalAnswer", reference, grading
     FROM ${RUNS} r WHERE "projectId" = ${projectId} AND (${where}) ORDER BY key`;
   return rows.map((row) => ({
     ...factsSchema.parse(

@@ -9,12 +9,14 @@ const LISTS = { rejected: 'rejected', warning: 'warnings', skipped: 'skipped' } 
 
 /** Builds an import's report as its events come in. */
 export class Tally {
+  private readonly filled = new Map<number, Set<string>>();
   readonly report: ImportReport = {
     version: 1,
     added: 0,
     duplicates: 0,
     labels: 0,
     filled: 0,
+    filledFields: {},
     steps: 0,
     outcomes: { failed: 0, succeeded: 0, unknown: 0 },
     formats: [],
@@ -36,6 +38,17 @@ export class Tally {
     const known = this.report.formats.find(({ name }) => name === format);
     if (known) known.files++;
     else if (format) this.report.formats.push({ name: format, files: 1 });
+  }
+
+  /** An earlier run gained these fields. A run and each of its fields count once. */
+  fill(key: number, fields: string[]): void {
+    const counts = (this.report.filledFields ??= {});
+    for (const field of fields) {
+      const known = this.filled.get(key) ?? new Set();
+      if (!known.has(field)) counts[field] = (counts[field] ?? 0) + 1;
+      this.filled.set(key, known.add(field));
+    }
+    this.report.filled = this.filled.size;
   }
 
   run(added: boolean, steps: number): void {

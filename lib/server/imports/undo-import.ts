@@ -13,6 +13,7 @@ import { operation } from '../platform/operation';
 import { findImport, lockImport } from './import-view';
 import { lockRunSet } from './merge-into-runs';
 import { addSightings, type Sighting } from './seen-labels';
+import { removeStepFacts, STEP_FACTS, type StepFactName } from './step-facts';
 
 const all = UNFILTERED.importing;
 
@@ -33,7 +34,7 @@ export interface Undo {
   /** Runs that the import added but that stay, because someone has worked on them or used them. */
   keptRunIds: number[];
   /** The fields that it filled in, on runs that stay. */
-  fills: { runId: number; field: (typeof FACT_FIELDS)[number] }[];
+  fills: { runId: number; field: (typeof FACT_FIELDS)[number] | StepFactName }[];
 }
 
 /**
@@ -96,7 +97,7 @@ export async function planUndo(db: Db, row: Row.Import): Promise<Undo> {
         jsonb_array_elements_text(e.detail -> 'fields') field
       WHERE e."projectId" = ${row.projectId} AND e.action = 'run.fill'
         AND e.detail ->> 'import' = ${row.id} AND r."importId" IS DISTINCT FROM ${row.id}
-        AND field = ANY(${[...FACT_FIELDS]}::text[])`;
+        AND field = ANY(${[...FACT_FIELDS, ...STEP_FACTS]}::text[])`;
   return { reviews, rulings, runIds, keptRunIds: ids(added.filter(({ stays }) => stays)), fills };
 }
 
@@ -226,6 +227,11 @@ export const undoImport = operation(contracts.undoImport, async (ctx, input) => 
   await removeRuns(ctx, row, undo.runIds);
   await removeLabels(ctx, row, undo);
   await emptyFields(ctx, undo);
+  await removeStepFacts(
+    db,
+    undo.fills.map(({ runId }) => runId),
+    row.id,
+  );
   const changed = [...undo.reviews, ...undo.rulings, ...undo.fills].map(({ runId }) => runId);
   await settleRuns(db, project, changed);
   await db.import.update({ where: { id: row.id }, data: { undoneAt: row.undoneAt ?? new Date() } });

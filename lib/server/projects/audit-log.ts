@@ -65,11 +65,12 @@ function conditions(ctx: ProjectContext, query: contracts.AuditQuery, run?: RunR
 
 /**
  * Leaves out free text that could reveal a blind run's labels: the value that an entry replaced, which
- * may be someone else's, and the reason for a bulk exclusion, which may be about any run.
+ * may be someone else's, and the reason for a bulk exclusion, which may be about any run. Which
+ * fields an import filled in is left out too, since a control may be the only run without grading.
  */
 function detailSql(ctx: ProjectContext, blindToAny: boolean): Prisma.Sql {
   return Prisma.sql`CASE
-    WHEN e."runId" IS NOT NULL AND NOT ${visibleSql(ctx)} THEN e.detail - 'was'
+    WHEN e."runId" IS NOT NULL AND NOT ${visibleSql(ctx)} THEN e.detail - 'was' - 'fields'
     WHEN e.action = 'runs.setExclusion' AND e."runId" IS NULL AND ${blindToAny}::boolean
       AND e."userId" IS DISTINCT FROM ${ctx.userId} THEN e.detail - 'reason'
     ELSE e.detail END`;

@@ -12,7 +12,7 @@ export interface RunSize {
 /** The runs of a table, in an order that no import or locale can change. */
 export function runSizes(db: Db, table: Table<Row.Run>): Promise<RunSize[]> {
   return db.$queryRaw<RunSize[]>`
-    SELECT r.id AS key, octet_length(r.task) +
+    SELECT r.id AS key, octet_length(r.task) + coalesce(octet_length(r.grading::text), 0) +
       (SELECT coalesce(sum(size), 0) FROM "Step" WHERE "runId" = r.id)::float8 AS size
     FROM ${table} r ORDER BY r.digest COLLATE "C"`;
 }
@@ -54,6 +54,11 @@ export async function* readRuns(
       orderBy: [{ runId: 'asc' }, { number: 'asc' }],
       omit: { summary: true, tools: true },
     });
+    const facts = new Map<string, object>();
+    for (const fact of await db.stepFact.findMany({ where: { runId: { in: keys } } })) {
+      const step = `${fact.runId}/${fact.number}`;
+      facts.set(step, { ...facts.get(step), [fact.name]: fact.value });
+    }
     yield rows.map(({ source, ...row }) => ({
       row,
       run: runSchema.parse({
@@ -62,7 +67,11 @@ export async function* readRuns(
         source: toSource(source, row.format),
         steps: steps
           .filter((step) => step.runId === row.id)
-          .map((step) => ({ ...withoutNulls(step), parts: JSON.parse(step.parts) })),
+          .map((step) => ({
+            ...withoutNulls(step),
+            ...facts.get(`${row.id}/${step.number}`),
+            parts: JSON.parse(step.parts),
+          })),
         labels: [],
       }),
     }));

@@ -15,6 +15,10 @@ const BATCH_STEPS = 1000;
 const LAST_STEPS = 8;
 const partsSchema = z.array(partSchema);
 
+/** The `usage` and `pointer` of a row of "Step", as one object, or null. */
+const STEP_FACTS = Prisma.sql`(SELECT jsonb_object_agg(name, value) FROM "StepFact" fact
+  WHERE fact."runId" = "Step"."runId" AND fact.number = "Step".number)`;
+
 interface Stretch {
   from: number;
   limit: number;
@@ -38,11 +42,12 @@ export async function readOutline(db: Db, runId: number, stretch: Stretch): Prom
 }
 
 async function readWhere(db: Db, runId: number, condition: Prisma.Sql): Promise<Step[]> {
-  const rows = await db.$queryRaw<(Stored<Step> & { parts: string })[]>`
-    SELECT number, "sourceRef", actor, role, error, parent, parts FROM "Step"
+  const rows = await db.$queryRaw<(Stored<Step> & { parts: string; facts: object | null })[]>`
+    SELECT number, "sourceRef", actor, role, error, parent, parts, ${STEP_FACTS} AS facts FROM "Step"
     WHERE "runId" = ${runId} AND ${condition} ORDER BY number`;
-  return rows.map((row) => ({
+  return rows.map(({ facts, ...row }) => ({
     ...row,
+    ...facts,
     role: roleSchema.parse(row.role),
     parent: row.parent ?? undefined,
     parts: partsSchema.parse(JSON.parse(row.parts)),

@@ -110,11 +110,16 @@ export const closeLiveRun = operation(contracts.closeLiveRun, async (ctx, input)
   const earlier = contracts.liveEndingSchema.safeParse(live.ending).data;
   const ending = { ...earlier, ...contracts.liveEndingSchema.parse(input) };
 
+  const stray = ending.grading?.flatMap(({ steps }) => steps).find((step) => step > live.stepCount);
+  if (stray && !live.spanCount) {
+    throw new Refusal('invalid', `The grading names step ${stray}, which has not been sent.`);
+  }
+
   // A later close may add to an earlier one, as when a grader gives its verdict afterwards.
   const stated = new Map<string, unknown>(Object.entries(earlier ?? {}));
   if (factsOf(live).outcome === 'unknown') stated.delete('outcome');
   for (const [field, value] of Object.entries(ending)) {
-    if (!stated.has(field) || stated.get(field) === value) continue;
+    if (!stated.has(field) || sameData(stated.get(field), value)) continue;
     throw new Refusal('conflict', `The run "${input.id}" was closed with another ${field}.`);
   }
 

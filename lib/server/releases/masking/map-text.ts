@@ -2,11 +2,23 @@ import { z } from 'zod';
 import { fieldsOf, type FieldRule } from '@/lib/core/labels/field';
 import { labelLineSchema, reviewLineSchema, rulingLineSchema } from '@/lib/formats/release/lines';
 
-/** Fields of runs and taxonomies that hold an id or a fixed word. Masks would break the format. */
-const STRUCTURAL = new Set(['id', 'digest', 'mediaType', 'type', 'role', 'outcome', 'split']);
+/** Fields of runs and taxonomies that hold an id, a fixed word or a time. Masks would break the format. */
+const STRUCTURAL = new Set([
+  'id',
+  'digest',
+  'mediaType',
+  'type',
+  'role',
+  'outcome',
+  'split',
+  'startedAt',
+]);
 
 /** Fields whose keys and values are all the source's own. */
-const FREE_FORM = new Set(['metadata', 'parameters', 'versions', 'recipe']);
+const FREE_FORM = new Set(['metadata', 'parameters', 'versions', 'recipe', 'expected', 'actual']);
+
+/** A source may write an account or a telephone number as a number in these. */
+const MASKED_NUMBERS = new Set(['metadata', 'expected', 'actual']);
 
 /** `key` names the field that holds the text. It is empty when the text is itself a key. */
 type Change = (text: string, key: string) => string;
@@ -14,9 +26,8 @@ type Change = (text: string, key: string) => string;
 /** A copy of a run or a project's facts, with `change` applied to all the text that people or agents wrote. */
 export function mapText<T>(value: T, change: Change, key = '', freeField?: string): T {
   if (typeof value === 'string') return change(value, key) as T;
-  if (typeof value === 'number' && freeField === 'metadata') {
-    // A source may write an account or a telephone number as a number.
-    const changed = change(String(value), '');
+  if (typeof value === 'number' && freeField && MASKED_NUMBERS.has(freeField)) {
+    const changed = change(String(value), key === freeField ? key : '');
     return (changed === String(value) ? value : changed) as T;
   }
   if (Array.isArray(value)) return value.map((item) => mapText(item, change, key, freeField)) as T;

@@ -41,10 +41,12 @@ export function applyCorrection(steps: Step[], correction: Correction): Correcte
       ? { ...target, arguments: correction.text }
       : { ...target, text: correction.text };
   if (rewritten.type === 'tool_result') delete rewritten.isError;
+  const { usage: _usage, pointer: _pointer, ...content } = step;
   return {
     before: steps.slice(0, correction.step - 1),
     original: { ...step, parts },
-    corrected: { ...step, error: false, parts: parts.with(correction.part, rewritten) },
+    // The corrected step was never run, so it took no time and clicked nowhere.
+    corrected: { ...content, error: false, parts: parts.with(correction.part, rewritten) },
   };
 }
 
