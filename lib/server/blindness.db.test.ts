@@ -1,17 +1,23 @@
 import { describe, expect, it } from 'vitest';
 import type { Answer } from '@/lib/core/labels/answer';
-import type { Role } from '@/lib/core/protocol/permissions';
+import { ROLES, type Role } from '@/lib/core/protocol/permissions';
+import { importFiles, manyRuns } from '@/test/support/imports';
 import { KNOWN_FIELDS } from '@/test/support/known-fields';
 import { attempt, isRead } from '@/test/support/sample-input';
-import { decisive, seedMember } from '@/test/support/seed';
+import { decisive, seedMember, seedReview, seedRun } from '@/test/support/seed';
 import { smallCampaign } from '@/test/support/small-campaign';
 import { setMemberRoles } from './accounts';
+import { startEvaluation } from './evaluations';
+import { unblindImport } from './imports';
 import { getRunLabels, openRunLabels } from './labels';
-import type { Actor } from './platform/context';
+import { putBlob } from './platform/blobs';
+import type { Actor, Project } from './platform/context';
 import { db } from './platform/db';
 import { updatePolicy } from './projects';
+import { cutRelease, startReleaseScan, unblindRelease } from './releases';
 import { claimRun, submitReview } from './reviews';
 import { ALL_OPERATIONS } from './serve/all-operations';
+import { runJobNow } from './serve/jobs';
 
 const MARKER = 'zq-planted-marker';
 const planted = decisive(4, {
@@ -32,63 +38,121 @@ const OTHER_ANSWERS: Answer[] = [
 ];
 const ROLE_SETS: Role[][] = [['annotator'], ['annotator', 'adjudicator', 'lead']];
 
-/** The replies to every read. Of several ways to call one, each is tried. */
+const READS = ALL_OPERATIONS.filter(isRead).filter((op) => op.contract.permission !== 'public');
+
+/** The replies to every read, by operation. Where it can, a read also names the run and searches. */
 async function everyRead(actor: Actor, known: Record<string, unknown>) {
-  const replies: Record<string, string> = {};
-  for (const operation of ALL_OPERATIONS.filter(isRead)) {
-    const { id, input, permission } = operation.contract;
-    if (permission === 'public') continue;
-    const ways = [
-      {},
-      ...['run', 'search']
-        .filter((name) => name in input.shape)
-        .map((name) => ({ [name]: known[name] })),
-    ];
-    for (const [index, more] of ways.entries()) {
-      replies[`${id} ${index}`] = (await attempt(operation, actor, known, more)).text;
-    }
-  }
-  return replies;
+  const calls = READS.flatMap((operation) => {
+    const { id, input } = operation.contract;
+    const fields = ['run', 'search', 'q'].filter((name) => name in input.shape);
+    return [{}, ...fields.map((name) => ({ [name]: known[name] }))].map(async (more, index) => ({
+      name: `${id} ${index}`,
+      id,
+      ...(await attempt(operation, actor, known, more)),
+    }));
+  });
+  return Promise.all(calls);
+}
+
+/** Gives the project one of everything that a read can name, and returns the ids. */
+async function furnish(project: Project, lead: Actor, taskId: string) {
+  const [projectId, scope] = [project.id, { project: project.slug }];
+  const labelled = await seedRun(project);
+  for (const source of ['One', 'Two']) await seedReview(project, labelled, source, decisive(2));
+  const release = await cutRelease(lead, { ...scope, name: 'v1' });
+  await runJobNow(release.job.id);
+  const scored = { release: 'v1', methods: ['last-step'] };
+  const evaluation = await startEvaluation(lead, { ...scope, ...scored });
+  await runJobNow(evaluation.job.id);
+  const scan = await startReleaseScan(lead, scope);
+  await runJobNow(scan.job.id);
+  const { digest, size } = await putBlob(Buffer.from('[]'));
+  await db().image.create({ data: { projectId, digest, size, mediaType: 'image/png' } });
+  await importFiles(project, { 'runs.json': manyRuns(1, { outcome: 'succeeded' }) });
+  const { id: importId } = await db().import.findFirstOrThrow({ where: { projectId } });
+  const imported = await db().importFile.create({
+    data: { importId, path: 'runs.json', digest, size },
+  });
+  await db().liveRun.create({ data: { projectId, sourceId: 'live', constraintsRevision: 0 } });
+  const other = await seedRun(project, { taskId, outcome: 'succeeded' });
+  return {
+    ...{ ...scored, method: 'last-step', evaluation: evaluation.id, job: scan.job.id, digest },
+    ...{ import: imported.importId, path: imported.path, id: 'live', other: other.digest, part: 0 },
+  };
 }
 
 /** Reads are audited, and a clock is no label. */
-function comparable(replies: Record<string, string>) {
-  const kept = Object.entries(replies).filter(([name]) => !name.startsWith('audit.'));
-  return kept.map(([name, text]) => [name, text.replace(/\d{4}-\d\d-\d\dT[\d:.]+Z/g, 'time')]);
+function comparable(replies: Awaited<ReturnType<typeof everyRead>>) {
+  const kept = replies.filter(({ id }) => !id.startsWith('audit.'));
+  return kept.map(({ name, text }) => [name, text.replace(/\d{4}-\d\d-\d\dT[\d:.]+Z/g, 'time')]);
 }
 
+/** A furnished project in which A has reviewed a run, and B has not. */
+async function afterA(roles: Role[], reviewers = 3) {
+  const campaign = await smallCampaign({ reviewers: 2 });
+  const { project, run, lead, a, target } = campaign;
+  await db().run.update({ where: { id: run.id }, data: { taskId: 't', reviewsWanted: reviewers } });
+  await campaign.review(a, planted);
+  const search = MARKER.slice(3, 10);
+  const ids = await furnish(project, lead, 't');
+  const known = { ...KNOWN_FIELDS, ...ids, ...target, search, q: search, user: a.id };
+  return { ...campaign, known, b: await seedMember(project, ...roles) };
+}
+
+describe('the sweep', () => {
+  it('has no read that is refused to everyone', async () => {
+    const { project, b, known } = await afterA([...ROLES]);
+    await unblindRelease(b, { project: project.slug, release: 'v1', unblind: true });
+    await unblindImport(b, { project: project.slug, import: known.import, unblind: true });
+    const result = { text: '', added: 0, dropped: [] };
+    const proposal = await db().job.create({
+      data: {
+        projectId: project.id,
+        kind: 'propose-constraints',
+        status: 'succeeded',
+        input: {},
+        result,
+      },
+    });
+    const replies = [
+      ...(await everyRead(b, known)),
+      ...(await everyRead(b, { ...known, job: proposal.id })),
+    ];
+    const answered = new Set(replies.filter(({ code }) => code === 'ok').map(({ id }) => id));
+    expect(replies.filter(({ id }) => !answered.has(id))).toEqual([]);
+  });
+
+  it("finds A's answer once the rule stops hiding the run", async () => {
+    const { b, run, known } = await afterA([...ROLES]);
+    expect(JSON.stringify(await everyRead(b, known))).not.toContain(MARKER);
+    // An exposure is what switches the rule off for one person and one run.
+    await db().exposure.create({ data: { runId: run.id, userId: b.id } });
+    expect(JSON.stringify(await everyRead(b, known))).toContain(MARKER);
+  });
+});
+
 describe.each(ROLE_SETS.map((roles) => ({ roles })))('B, who is $roles', ({ roles }) => {
-  async function afterA(reviewers = 3) {
-    const campaign = await smallCampaign({ reviewers });
-    await campaign.review(campaign.a, planted);
-    const known = {
-      ...KNOWN_FIELDS,
-      ...campaign.target,
-      search: MARKER.slice(3, 10),
-      user: campaign.a.id,
-    };
-    return { ...campaign, known, b: await seedMember(campaign.project, ...roles) };
-  }
-
-  it.each(['before claiming', 'while reviewing', 'after submitting'])(
-    'gets the same replies %s whatever A answered',
-    async (stage) => {
-      const { a, b, scope, target, known } = await afterA();
-      if (stage !== 'before claiming') await claimRun(b, scope);
-      if (stage === 'after submitting') await submitReview(b, { ...target, answer: decisive(2) });
-
+  it('gets the same replies whatever A answered, before, during and after their review', async () => {
+    const { a, b, scope, target, known } = await afterA(roles);
+    const stages = [
+      () => undefined,
+      () => claimRun(b, scope),
+      () => submitReview(b, { ...target, answer: decisive(2) }),
+    ];
+    for (const advance of stages) {
+      await advance();
+      await submitReview(a, { ...target, answer: planted });
       const first = await everyRead(b, known);
-      expect(Object.keys(first).length).toBeGreaterThan(30);
       expect(JSON.stringify(first)).not.toContain(MARKER);
       for (const answer of OTHER_ANSWERS) {
         await submitReview(a, { ...target, answer });
         expect(comparable(await everyRead(b, known))).toEqual(comparable(first));
       }
-    },
-  );
+    }
+  }, 120_000);
 
   it("finds A's marker in the reply to no write", async () => {
-    const { b, known } = await afterA();
+    const { b, known } = await afterA(roles);
     for (const operation of ALL_OPERATIONS.filter((each) => !isRead(each))) {
       expect((await attempt(operation, b, known)).text, operation.contract.id).not.toContain(
         MARKER,
