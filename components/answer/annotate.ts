@@ -4,7 +4,10 @@ import type { Draft } from '@/lib/core/labels/answer';
 import type { Finding } from '@/lib/core/labels/finding';
 import { NODE_KIND_NAMES } from '@/lib/core/labels/names';
 
-export type Drawn = Pick<Draft, 'verdict' | 'steps' | 'alternatives' | 'findings' | 'subgoals' | 'criticalNodes'>;
+export type Drawn = Pick<
+  Draft,
+  'verdict' | 'steps' | 'alternatives' | 'findings' | 'subgoals' | 'criticalNodes'
+>;
 export type Drawing = Required<Pick<Annotations, 'marks' | 'arcs' | 'bands' | 'quotes'>>;
 
 function findingArcs({ step: from, spreadTo = [], impactAt, recoveredAt }: Finding): Arc[] {

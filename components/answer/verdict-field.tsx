@@ -5,7 +5,12 @@ import { useOutlineRow, useReaderStore } from '@/components/trace/store/state';
 import { ToolButton } from '@/components/trace/tool-button';
 import { Choice } from '@/components/ui/choice';
 import type { Verdict } from '@/lib/core/labels/answer';
-import { chooseVerdict, markDecisive, toggleAlternative, toggleCompound } from '@/lib/core/labels/edit-draft';
+import {
+  chooseVerdict,
+  markDecisive,
+  toggleAlternative,
+  toggleCompound,
+} from '@/lib/core/labels/edit-draft';
 import { VERDICT_NAMES } from '@/lib/core/labels/names';
 import { useEditor } from './editor';
 import { RemoveButton, StepLink } from './form-parts';
@@ -62,9 +67,13 @@ interface MarkedStepProps {
 function MarkedStep({ step, alternative, onRemove }: MarkedStepProps): ReactNode {
   const row = useOutlineRow(step);
   return (
-    <li className={`flex min-h-7 items-center rounded-md ${alternative ? 'border border-dashed border-mark' : 'bg-mark-soft'}`}>
+    <li
+      className={`flex min-h-7 items-center rounded-md ${alternative ? 'border border-dashed border-mark' : 'bg-mark-soft'}`}
+    >
       <StepLink step={step} className="flex min-w-0 flex-1 gap-2 px-2 text-left text-[13px]">
-        <span className="font-semibold whitespace-nowrap text-mark">{alternative ? 'Or step' : 'Step'} {step}</span>
+        <span className="font-semibold whitespace-nowrap text-mark">
+          {alternative ? 'Or step' : 'Step'} {step}
+        </span>
         <span className="truncate">{row?.summary}</span>
       </StepLink>
       {onRemove && <RemoveButton what={`step ${step}`} onClick={onRemove} />}

@@ -46,7 +46,11 @@ export function followSteps(draft: Draft): Draft {
 }
 
 /** An alternative that becomes the decisive step changes places with the one that was marked. */
-function alternativesFor(draft: Draft, verdict: Verdict | null, steps: number[]): number[] | undefined {
+function alternativesFor(
+  draft: Draft,
+  verdict: Verdict | null,
+  steps: number[],
+): number[] | undefined {
   const { alternatives } = draft;
   if (verdict !== 'decisive' || !alternatives) return alternatives;
   const swapped = draft.verdict === 'decisive' && steps.some((step) => alternatives.includes(step));
@@ -82,7 +86,9 @@ export function toggleCompound(draft: Draft, step: number): Draft {
 export function toggleAlternative(draft: Draft, step: number): Draft {
   if (draft.verdict !== 'decisive') return draft;
   const listed = draft.alternatives ?? [];
-  const steps = listed.includes(step) ? listed.filter((other) => other !== step) : [...listed, step];
+  const steps = listed.includes(step)
+    ? listed.filter((other) => other !== step)
+    : [...listed, step];
   return { ...draft, alternatives: tidyAlternatives(steps, draft.steps) };
 }
 
