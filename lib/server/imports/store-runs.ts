@@ -7,6 +7,7 @@ import { putBlob } from '../platform/blobs';
 import { holdBlobsUntilCommit } from '../platform/blobs/removal';
 import type { Project } from '../platform/context';
 import type { Db } from '../platform/db';
+import { stepFacts } from '../runs/step-facts';
 import { copySteps } from './copy-steps';
 import {
   lockRunSet,
@@ -85,6 +86,7 @@ async function insertRuns(
   const rows = [...fresh].map(([{ id, digest }, { steps, labels, source, ...run }]) => ({
     ...run,
     ...queueFields({ id, outcome: run.outcome }, project.policy),
+    ...stepFacts(steps),
     digest: id,
     stepsDigest: digest,
     sourceKey: sources.get(source.name),
@@ -96,11 +98,11 @@ async function insertRuns(
     INSERT INTO "Run" ("projectId", "importId", digest, "stepsDigest", "sourceKey", "sourceId",
       format, task, "taskId", trial, benchmark, "taskCategory", model, agent, versions, tools,
       metadata, outcome, score, "finalAnswer", reference, grading, "stepCount", state,
-      "reviewsWanted", "openSlots", "queueOrder")
+      "reviewsWanted", "openSlots", "queueOrder", "factsVersion", "turnStarts", "noteSteps", "errorSteps")
     SELECT ${project.id}::int, ${importId ?? null}::text, digest, "stepsDigest", "sourceKey", "sourceId",
       format, task, "taskId", trial, benchmark, "taskCategory", model, agent, versions, tools,
       metadata, outcome, score, "finalAnswer", reference, grading, "stepCount", state,
-      "reviewsWanted", "openSlots", "queueOrder"
+      "reviewsWanted", "openSlots", "queueOrder", "factsVersion", "turnStarts", "noteSteps", "errorSteps"
     FROM json_populate_recordset(NULL::"Run", ${JSON.stringify(rows)}::json)
     RETURNING id, digest`;
   const keys = new Map(inserted.map((row) => [row.digest, row.id]));

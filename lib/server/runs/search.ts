@@ -8,6 +8,7 @@ import {
 import { RUNS, type Viewer } from '../labels/visibility';
 import { db, Prisma } from '../platform/db';
 import { createPacer } from '../platform/jobs/give-way';
+import { updateStepFacts } from './step-facts';
 
 /**
  * The text of the step `s` that search sees. Arguments are usually JSON, where an escaped line break
@@ -86,14 +87,19 @@ async function importing(): Promise<boolean> {
   return Boolean(newest?.importId) && Date.now() - Number(newest?.createdAt) < QUIET_MS;
 }
 
-/** One turn of the periodic task. It gives way to imports and to reviewers, who wait on theirs. */
-export function indexRunsWhenIdle(): Promise<void> {
+/**
+ * One turn of the periodic task, which works out what stored runs lack: the facts of their steps,
+ * then their words. It gives way to imports and to reviewers, who wait on theirs.
+ */
+export async function indexRunsWhenIdle(): Promise<void> {
   const end = Date.now() + TURN_MS;
   const pace = createPacer();
-  return indexRuns(async () => {
+  const mayGoOn = async (): Promise<boolean> => {
     await pace();
     return Date.now() < end && !(await importing());
-  });
+  };
+  await updateStepFacts(undefined, mayGoOn);
+  await indexRuns(mayGoOn);
 }
 
 const BEFORE = 40;

@@ -1,0 +1,63 @@
+// What is worked out from a run's steps and kept on its row, because steps themselves never change.
+import { showsError } from '@/lib/core/reading/step-errors';
+import { shapeOf, turnStartsOfShapes, type StepShape } from '@/lib/core/reading/turns';
+import type { Step } from '@/lib/core/trace/step';
+import { db, type Db, type Row } from '../platform/db';
+import { eachStep } from './read-steps';
+
+/** Raise this when a rule behind the facts changes. Stored runs are then worked out again. */
+export const FACTS_VERSION = 1;
+const BATCH_RUNS = 100;
+
+type StepFacts = Pick<Row.Run, 'factsVersion' | 'turnStarts' | 'noteSteps' | 'errorSteps'>;
+type Seen = StepShape & { error: boolean };
+
+function see(step: Step): Seen {
+  return { ...shapeOf(step), error: showsError(step) };
+}
+
+function factsOf(seen: Seen[]): StepFacts {
+  return {
+    factsVersion: FACTS_VERSION,
+    turnStarts: turnStartsOfShapes(seen),
+    noteSteps: seen.filter(({ kind }) => kind === 'note').map(({ number }) => number),
+    errorSteps: seen.filter(({ error }) => error).map(({ number }) => number),
+  };
+}
+
+export function stepFacts(steps: Step[]): StepFacts {
+  return factsOf(steps.map(see));
+}
+
+async function updateRun(tx: Db, id: number): Promise<void> {
+  const seen: Seen[] = [];
+  for await (const step of eachStep(tx, id)) seen.push(see(step));
+  await tx.run.updateMany({
+    where: { id, stepCount: seen.length, factsVersion: { lt: FACTS_VERSION } },
+    data: factsOf(seen),
+  });
+}
+
+/**
+ * Brings the runs of a project, or of every project, up to date, for as long as `mayGoOn` allows.
+ * Each run commits by itself, so call this outside any transaction that has locked a run.
+ */
+export async function updateStepFacts(
+  projectId?: number,
+  mayGoOn = async (): Promise<boolean> => true,
+): Promise<void> {
+  for (let after = 0; ;) {
+    const runs = await db().run.findMany({
+      where: { projectId, id: { gt: after }, factsVersion: { lt: FACTS_VERSION } },
+      select: { id: true },
+      orderBy: { id: 'asc' },
+      take: BATCH_RUNS,
+    });
+    for (const { id } of runs) {
+      if (!(await mayGoOn())) return;
+      await updateRun(db(), id);
+      after = id;
+    }
+    if (runs.length < BATCH_RUNS) return;
+  }
+}
