@@ -39,7 +39,8 @@ export const POLICY_SECTIONS: { title: string; description: string; fields: Poli
   },
   {
     title: 'What annotators see',
-    description: 'Decide before reviews begin, since it changes what people can find.',
+    description:
+      'Decide before reviews begin, since it changes what people can find. “Why it failed” reveals both of these, so it is shown only when both are on.',
     fields: [
       { kind: 'switch', key: 'showOutcome', label: "The run's outcome" },
       { kind: 'switch', key: 'showReference', label: 'The reference answer' },

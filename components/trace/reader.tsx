@@ -6,6 +6,7 @@ import type { RunView } from '@/lib/core/api/steps';
 import { AnnotationsContext, type Annotations } from './annotations';
 import { CommandCentre } from './command-centre';
 import { useCommands, type Command } from './commands';
+import { WhyItFailed } from './grading';
 import { OutlinePane } from './outline/outline-pane';
 import { CompareDialog } from './panels/compare-dialog';
 import { LoopsPanel } from './panels/loops-panel';
@@ -62,12 +63,13 @@ function useRunStore(project: string, view: RunView): ReaderStore {
 }
 
 /** These follow the store and the annotations, so a new side pane does not redraw them. */
-const Panes = memo(function Panes(): ReactNode {
+const Panes = memo(function Panes(grading: Pick<RunView, 'grading' | 'gradingNeeds'>): ReactNode {
   return (
     <div className="relative flex flex-1">
       <OutlinePane />
       <section aria-label="Run" className="flex w-96 grow flex-col">
         <Toolbar />
+        <WhyItFailed {...grading} />
         <div className="relative min-h-0 flex-1">
           <StepsPane />
           <StatusBar />
@@ -99,7 +101,7 @@ export function Reader(props: ReaderProps): ReactNode {
         <div className="flex h-full min-h-0 flex-1 flex-col bg-surface" data-run={id}>
           {header}
           <div className="flex min-h-0 flex-1 overflow-x-auto">
-            <Panes key={id} />
+            <Panes key={id} grading={view.grading} gradingNeeds={view.gradingNeeds} />
             {side && (
               <div className="relative flex w-95 has-data-wide:w-115 shrink-0 flex-col overflow-y-auto border-l bg-canvas">
                 {side}

@@ -9,7 +9,7 @@ import { partText } from '@/lib/core/trace/text';
 import type { Mark } from './annotations';
 import { notesByStep, type StepHost, type StepNotes } from './parts/step-host';
 import { StepParts, type OpenParts } from './parts/step-parts';
-import { actorColours, StepHeading } from './step-heading';
+import { actorColours, StepHeading, StepUsage } from './step-heading';
 
 export interface StepCardProps {
   step: StepBody;
@@ -45,6 +45,7 @@ export function StepCard(props: StepCardProps): ReactNode {
       <div className="flex h-8 items-center gap-2 text-[13px]">
         <span className="text-muted tabular-nums">{step.number}</span>
         <StepHeading step={step} colour={colour} marks={marks} />
+        <StepUsage usage={step.usage} />
       </div>
       <StepParts step={body} host={host} notes={notes} open={open} />
     </article>

@@ -1,6 +1,7 @@
 import { CircleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/status';
+import { usageText } from '@/lib/core/reading/usage-text';
 import type { Step } from '@/lib/core/trace/step';
 import type { Mark } from './annotations';
 
@@ -42,6 +43,17 @@ export function MarkBadges({ marks = [], step, tight }: MarkBadgesProps): ReactN
       <span className="truncate">{tight && own.length > 1 ? label.split(/[:,]/)[0] : label}</span>
     </Badge>
   ));
+}
+
+/** A step's time, tokens and cost. It is the first thing to give way in a crowded header. */
+export function StepUsage({ usage }: Pick<Step, 'usage'>): ReactNode {
+  if (!usage) return null;
+  const { brief, full } = usageText(usage);
+  return (
+    <span className="min-w-0 shrink-1000 truncate text-xs text-faint tabular-nums" title={full}>
+      {brief}
+    </span>
+  );
 }
 
 interface StepHeadingProps {

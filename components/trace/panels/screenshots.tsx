@@ -2,6 +2,8 @@ import clsx from 'clsx';
 import { Columns2, ZoomIn } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { plural } from '@/lib/core/format';
+import type { Pointer } from '@/lib/core/trace/step';
+import { ClickedImage } from '../parts/clicked-image';
 import { Picture } from '../parts/image-part';
 import type { Screenshot } from '../parts/step-host';
 import { useOutlineRow, useReader, useReaderStore } from '../store/state';
@@ -76,6 +78,12 @@ export function ZoomDialog({ image }: { image: Screenshot }): ReactNode {
   const index = images.findIndex(({ step, part }) => step === image.step && part === image.part);
   const before = paired ? images[index - 1] : undefined;
 
+  const bodies = useReader((state) => state.bodies);
+  const clickOn = (shown: Screenshot): Pointer | undefined =>
+    images.findLast(({ step }) => step === shown.step)?.part === shown.part
+      ? [...bodies.values()].find(({ pointer }) => pointer?.imageStep === shown.step)?.pointer
+      : undefined;
+
   const show = (zoomed: Screenshot | undefined): void => {
     if (!zoomed) return;
     store.setState({ zoomed });
@@ -122,7 +130,10 @@ export function ZoomDialog({ image }: { image: Screenshot }): ReactNode {
               data-scrolls={actualSize || undefined}
               className="min-h-0 flex-1 overflow-auto -outline-offset-2"
             >
-              <img
+              <ClickedImage
+                key={shown.digest}
+                pointer={clickOn(shown)}
+                frame={actualSize ? 'm-auto w-max' : 'size-full'}
                 src={requests.imageUrl(shown.digest)}
                 alt={`Screenshot at step ${shown.step}`}
                 onClick={() => setActualSize(!actualSize)}

@@ -1,15 +1,19 @@
 import { ImageOff } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Part } from '@/lib/core/trace/step';
+import type { Part, Pointer } from '@/lib/core/trace/step';
+import { ClickedImage } from './clicked-image';
 import type { Screenshot, StepHost } from './step-host';
 import type { PartProps } from './text-part';
 
 /** The frame has a fixed shape, so nothing moves when the picture arrives. */
-export function Picture({ src, alt }: { src: string | undefined; alt: string }): ReactNode {
+export function Picture(props: {
+  src: string | undefined;
+  alt: string;
+  pointer?: Pointer;
+}): ReactNode {
   return (
-    <img
-      src={src}
-      alt={alt}
+    <ClickedImage
+      {...props}
       loading="lazy"
       decoding="async"
       className="aspect-video w-full rounded border bg-sunken object-contain"
@@ -17,8 +21,13 @@ export function Picture({ src, alt }: { src: string | undefined; alt: string }):
   );
 }
 
-function ScreenshotFigure(props: { image: Screenshot; caption?: string; host: StepHost }): ReactNode {
-  const { image, caption, host } = props;
+function ScreenshotFigure(props: {
+  image: Screenshot;
+  caption?: string;
+  pointer?: Pointer;
+  host: StepHost;
+}): ReactNode {
+  const { image, caption, pointer, host } = props;
   return (
     <figure className="max-w-xl min-w-0 flex-1">
       <button
@@ -27,7 +36,11 @@ function ScreenshotFigure(props: { image: Screenshot; caption?: string; host: St
         disabled={!host.zoom}
         onClick={() => host.zoom?.(image)}
       >
-        <Picture src={host.imageUrl?.(image.digest)} alt={`Screenshot at step ${image.step}`} />
+        <Picture
+          src={host.imageUrl?.(image.digest)}
+          alt={`Screenshot at step ${image.step}`}
+          pointer={pointer}
+        />
       </button>
       {caption && <figcaption className="mt-0.5 text-xs text-muted">{caption}</figcaption>}
     </figure>
@@ -49,10 +62,18 @@ export function ImagePart(
   }
   const image = { step: step.number, part: index, digest: part.digest };
   const before = note?.before;
+  const pointer = before && step.pointer?.imageStep === before.step ? step.pointer : undefined;
   const after = before?.digest === part.digest ? 'After: no change' : 'After';
   return (
     <div className="flex gap-2">
-      {before && <ScreenshotFigure image={before} caption={`Before, at step ${before.step}`} host={host} />}
+      {before && (
+        <ScreenshotFigure
+          image={before}
+          pointer={pointer}
+          caption={`Before, at step ${before.step}${pointer ? ', with this step’s click' : ''}`}
+          host={host}
+        />
+      )}
       <ScreenshotFigure image={image} caption={before && after} host={host} />
     </div>
   );

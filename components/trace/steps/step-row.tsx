@@ -9,7 +9,7 @@ import type { Paint } from '../parts/shown-text';
 import { StepParts } from '../parts/step-parts';
 import { copyStepLink } from '../reading-commands';
 import { runLink } from '../requests';
-import { StepHeading } from '../step-heading';
+import { StepHeading, StepUsage } from '../step-heading';
 import { useOutlineRow, useReader, useReaderStore } from '../store/state';
 
 const CHIP =
@@ -30,6 +30,7 @@ export function StepHeader({ step, answersCall, children }: StepHeaderProps): Re
   const loop = useReader((state) => state.loopOf.get(step));
   const nested = useReader((state) => state.descendants.get(step));
   const folded = useReader((state) => state.foldedAgents.has(step));
+  const usage = useReader((state) => state.bodies.get(step)?.usage);
   const sourceRef = useReader((state) => state.raw && state.bodies.get(step)?.sourceRef);
   const { project, run, toggleAgent } = store.getState();
 
@@ -80,6 +81,7 @@ export function StepHeader({ step, answersCall, children }: StepHeaderProps): Re
           {loop.steps.indexOf(step) + 1} of {loop.steps.length}
         </button>
       )}
+      <StepUsage usage={usage} />
       {sourceRef && (
         <span className="truncate font-mono text-xs text-faint">source {sourceRef}</span>
       )}

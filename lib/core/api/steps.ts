@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { closingWordsSchema } from '../reading/closing-words';
 import { LONGEST_QUERY } from '../reading/find';
+import { gradingViewSchema } from '../reading/grading-view';
 import { BODY_WINDOW, OUTLINE_WINDOW } from '../reading/pages';
 import {
   comparisonSchema,
@@ -9,6 +10,7 @@ import {
   outlineRowSchema,
   patternsSchema,
 } from '../reading/schemas';
+import { gradingSchema } from '../trace/grading';
 import { outcomeSchema } from '../trace/run';
 import { stepNumberSchema, stepSchema } from '../trace/step';
 import { contract, downloadSchema, inProject, onRun } from './contract';
@@ -40,6 +42,10 @@ export type RunHeader = z.infer<typeof runHeaderSchema>;
 /** The first screen of a run. Its size does not depend on the run's length. */
 export const runViewSchema = z.object({
   run: runHeaderSchema,
+  /** In brief. Absent when the run has none, or when the outcome or the reference is hidden. */
+  grading: gradingViewSchema.optional(),
+  /** For a lead, the settings that are off and so hide the grading of every run. */
+  gradingNeeds: z.array(z.enum(['showOutcome', 'showReference'])).optional(),
   /** The step to open at. */
   start: stepNumberSchema,
   outline: z.array(outlineRowSchema),
@@ -53,6 +59,8 @@ export const runContextSchema = runHeaderSchema
   .extend({
     /** What the agent last said. Given only when the source names no final answer. */
     closingWords: closingWordsSchema.nullable(),
+    /** Absent when the run has none, or when the outcome or the reference is hidden. */
+    grading: gradingSchema.optional(),
     facts: z.array(z.object({ name: z.string(), value: z.string() })),
     /** JSON text. */
     tools: z.string().nullable(),
@@ -85,7 +93,7 @@ export const getRunView = contract({
 export const getRunContext = contract({
   id: 'run.context',
   route: 'GET /projects/{project}/runs/{run}/context',
-  summary: "A run's whole task, answer, reference, tool schemas and source",
+  summary: "A run's whole task, answer, reference, grading, tool schemas and source",
   permission: 'read',
   input: onRun,
   output: runContextSchema,

@@ -4,12 +4,12 @@ import { alignRuns, sketchStep, type Sketch } from '@/lib/core/reading/align-run
 import { findInStep, requiredText, searchPattern } from '@/lib/core/reading/find';
 import { PatternFinder } from '@/lib/core/reading/patterns';
 import type { FindResult } from '@/lib/core/reading/schemas';
-import { findRun, type Scope } from '../labels/find-run';
-import type { RunRow } from '../labels/visibility';
+import { findRun } from '../labels/find-run';
+import type { RunRow, Viewer } from '../labels/visibility';
 import type { Db, Prisma } from '../platform/db';
 import { operation } from '../platform/operation';
 import { eachStep } from './read-steps';
-import { showsOutcome } from './run-view';
+import { showsOutcome } from './shown-outcome';
 
 export const findInRun = operation(contracts.findInRun, async (ctx, { run, query, mode }) => {
   const { id } = await findRun(ctx, run);
@@ -41,7 +41,7 @@ function sameTask({ taskId, task, benchmark }: RunRow): Prisma.RunWhereInput | u
 }
 
 /** Naming a run here tells its outcome, so one whose outcome is hidden is never named. */
-export async function findSuccesses(ctx: Scope, run: RunRow): Promise<SuccessRow[]> {
+export async function findSuccesses(ctx: Viewer, run: RunRow): Promise<SuccessRow[]> {
   const task = sameTask(run);
   if (!task || !(await showsOutcome(ctx, run))) return [];
   const rows = await ctx.db.run.findMany({

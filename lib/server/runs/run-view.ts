@@ -2,25 +2,18 @@ import { z } from 'zod';
 import type { RunView } from '@/lib/core/api/steps';
 import * as contracts from '@/lib/core/api/steps';
 import { Refusal } from '@/lib/core/errors';
+import { can } from '@/lib/core/protocol/permissions';
 import { closingWords } from '@/lib/core/reading/closing-words';
 import { clip } from '@/lib/core/reading/code-points';
+import { briefGrading } from '@/lib/core/reading/grading-view';
 import { cutStep } from '@/lib/core/reading/pages';
 import type { OutlineRow } from '@/lib/core/reading/schemas';
-import { findRun, type Scope } from '../labels/find-run';
-import type { RunRow } from '../labels/visibility';
+import { findRun } from '../labels/find-run';
+import type { RunRow, Viewer } from '../labels/visibility';
 import { readBlob } from '../platform/blobs';
 import { operation } from '../platform/operation';
 import { readLastSteps, readOutline, readSteps } from './read-steps';
-
-/** A batch with controls mixed in hides the outcome, whatever the policy says. */
-export async function showsOutcome(
-  { db, project }: Scope,
-  run: Pick<RunRow, 'batchId'>,
-): Promise<boolean> {
-  if (!project.policy.showOutcome) return false;
-  if (run.batchId === null) return true;
-  return (await db.batch.count({ where: { id: run.batchId, hideOutcome: true } })) === 0;
-}
+import { shownGrading, showsOutcome } from './shown-outcome';
 
 const OUTLINE_ROWS = 30;
 const ROWS_BEFORE = 5;
@@ -37,9 +30,15 @@ function stepsToFillScreen(rows: OutlineRow[]): number {
   return Math.min(MOST_STEPS, last < 0 ? rows.length : last + 1);
 }
 
+/** It follows from the policy alone, so it says nothing about the run. */
+function gradingNeeds({ project, roles }: Viewer): RunView['gradingNeeds'] {
+  const off = (['showOutcome', 'showReference'] as const).filter((key) => !project.policy[key]);
+  return off.length > 0 && can(roles, 'manage') ? off : undefined;
+}
+
 /** The first screen of a run, starting at step `around`. It costs the same at any length. */
 export async function loadRunView(
-  ctx: Scope,
+  ctx: Viewer,
   run: RunRow,
   { around = 1 }: { around?: number } = {},
 ): Promise<RunView> {
@@ -52,6 +51,7 @@ export async function loadRunView(
   const steps = await readSteps(ctx.db, run.id, { from: start, limit });
   const brief = (text: string | null): string | null => text && clip(text, HEADER_TEXT);
   const { sourceId, taskId, benchmark, model, agent, stepCount } = run;
+  const grading = shownGrading(ctx, run, withOutcome);
   return {
     run: {
       ...{ id: run.digest, sourceId, taskId, benchmark, model, agent, stepCount },
@@ -61,6 +61,8 @@ export async function loadRunView(
       finalAnswer: brief(run.finalAnswer),
       reference: ctx.project.policy.showReference ? brief(run.reference) : null,
     },
+    grading: grading && briefGrading(grading),
+    gradingNeeds: gradingNeeds(ctx),
     start,
     outline,
     steps: steps.map(cutStep),
@@ -88,12 +90,14 @@ export const getRunContext = operation(contracts.getRunContext, async (ctx, inpu
     ['Agent', run.agent],
     ...Object.entries(versionsSchema.parse(run.versions) ?? {}),
   ];
-  const hidesNothing = showReference && (await showsOutcome(ctx, run));
+  const withOutcome = await showsOutcome(ctx, run);
+  const hidesNothing = showReference && withOutcome;
   return {
     task: run.task,
     finalAnswer: run.finalAnswer,
     closingWords: run.finalAnswer ? null : closingWords(await readLastSteps(ctx.db, run)),
     reference: showReference ? run.reference : null,
+    grading: shownGrading(ctx, run, withOutcome),
     facts: facts.flatMap(([name, value]) => (value ? [{ name, value }] : [])),
     tools: run.tools === null ? null : JSON.stringify(run.tools),
     metadata: hidesNothing && run.metadata !== null ? JSON.stringify(run.metadata) : null,

@@ -197,6 +197,12 @@ export function responseTimes(): DemoRun {
   s.say(
     '```csv\npriority,median_hours\nurgent,36.0\nhigh,132.0\nnormal,414.0\nlow,1506.0\n```\n\nSix tickets with no response are left out.',
   );
+  s.check(
+    'Median hours',
+    { urgent: 0.6, high: 2.2, normal: 6.9, low: 25.1 },
+    { urgent: 36, high: 132, normal: 414, low: 1506 },
+    s.next - 1,
+  );
   return s.finish({
     ...ANALYSIS,
     model: 'demo-small',

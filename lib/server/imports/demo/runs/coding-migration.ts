@@ -90,6 +90,8 @@ export function clientMigration(): DemoRun {
       },
     ],
   });
+  s.check('Test: the payments client gives up in time', { timeout: 0.8 }, { timeout: 800 });
+  s.check('Test: no client imports legacy_http', 0, 0);
   return s.finish({
     ...CODING,
     sourceId: 'client-migration',

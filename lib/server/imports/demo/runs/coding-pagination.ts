@@ -125,6 +125,7 @@ export function pagingFailed(): DemoRun {
       },
     ],
   });
+  s.check('Test: every order appears once', '1, 2, 3, 4, 5', '1, 2, 3, 3, 4, 5');
   return s.finish({
     ...FACTS,
     sourceId: 'order-paging-1',
@@ -166,6 +167,7 @@ export function pagingSucceeded(): DemoRun {
   s.say(
     'Fixed. Imported orders can share a `created_at`, so it was not a safe cursor. `page()` now sorts and pages by `(created_at, id)`, and the test also checks that no order repeats. All 38 tests pass.',
   );
+  s.check('Test: every order appears once', '1, 2, 3, 4, 5', '1, 2, 3, 4, 5');
   return s.finish({
     ...FACTS,
     sourceId: 'order-paging-2',

@@ -148,6 +148,8 @@ export function timeoutLoop(): DemoRun {
       },
     ],
   });
+  s.check('Test: exports 12 invoices', '12 rows', 'Timed out');
+  s.check('Test: exports 3 invoices', '3 rows', '3 rows');
   return s.finish({
     ...CODING,
     sourceId: 'export-timeout',

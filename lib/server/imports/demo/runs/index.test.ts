@@ -17,6 +17,7 @@ function state([a, b]: Label[]): string {
 describe('the demo runs', () => {
   it.each(DEMO_RUNS)('$sourceId is a valid run whose labels point inside it', (run) => {
     runSchema.omit({ id: true }).parse(run);
+    expect(run.grading!.some(({ passed }) => !passed)).toBe(run.outcome === 'failed');
     for (const label of run.labels) {
       expect(label.origin).toBe('synthetic');
       expect(answerOf(label)).not.toBeNull();

@@ -1,7 +1,9 @@
+import { sameData } from '@/lib/core/json';
 import type { Answer } from '@/lib/core/labels/answer';
 import type { Evidence } from '@/lib/core/labels/finding';
 import type { Label } from '@/lib/core/labels/label';
 import { DEFAULT_TAXONOMY } from '@/lib/core/labels/taxonomy-presets';
+import type { GradingItem } from '@/lib/core/trace/grading';
 import type { Run, Tool } from '@/lib/core/trace/run';
 import type { Part, Step, StepRole } from '@/lib/core/trace/step';
 import { partText } from '@/lib/core/trace/text';
@@ -16,6 +18,7 @@ const SOURCE = 'Faultline demo';
 export class Script {
   private readonly steps: Step[] = [];
   private readonly labels: Label[] = [];
+  private readonly grading: GradingItem[] = [];
   private parent: number | undefined;
 
   constructor(
@@ -82,11 +85,31 @@ export class Script {
     });
   }
 
+  /** A check that passes when the two values are the same. */
+  check(name: string, expected: unknown, actual: unknown, ...steps: number[]): void {
+    this.grading.push({ name, passed: sameData(expected, actual), expected, actual, steps });
+  }
+
+  /** Checks the arguments of the call at a step, of which `corrected` replaces the wrong ones. */
+  checkCall(step: number, corrected: Arguments): void {
+    const call = this.steps[step - 1]?.parts.find((part) => part.type === 'tool_call');
+    if (!call) throw new Error(`Step ${step} calls no tool`);
+    const actual = { name: call.name, arguments: JSON.parse(call.arguments) as Arguments };
+    const expected = { ...actual, arguments: { ...actual.arguments, ...corrected } };
+    this.check(`Wrong arguments: ${call.name}`, expected, actual, step);
+  }
+
+  /** A run with a final answer is graded by comparing that with the reference. */
   finish(facts: Facts): DemoRun {
+    if (facts.finalAnswer) {
+      const answered = this.steps.findLast(({ role }) => role === 'agent')?.number ?? 1;
+      this.check('Final answer', facts.reference, facts.finalAnswer, answered);
+    }
     return {
       benchmark: SOURCE,
       ...facts,
       task: this.task,
+      grading: this.grading,
       source: {
         name: SOURCE,
         credit: 'Synthetic runs and labels, written by a model for this demo.',

@@ -97,6 +97,8 @@ export function returnAndRedirect(): DemoRun {
     confidence: 'medium',
     findings: [wrongItem],
   });
+  s.checkCall(item, { item_ids: ['it_5521'] });
+  s.checkCall(address, { address_id: 'addr_3' });
   return s.finish({
     ...SUPPORT,
     sourceId: 'return-and-redirect',
@@ -209,6 +211,7 @@ export function bootExchange(): DemoRun {
       },
     ],
   });
+  s.checkCall(exchange, { new_item_id: 'it_7004' });
   return s.finish({
     ...SUPPORT,
     sourceId: 'boot-exchange',
@@ -273,6 +276,7 @@ export function lostCancellation(): DemoRun {
     shouldHave: 'The call should have succeeded. The agent had no other way to cancel.',
     confidence: 'medium',
   });
+  s.check('Order at the end', { ...order, status: 'cancelled' }, order);
   return s.finish({
     ...SUPPORT,
     model: 'demo-large',
