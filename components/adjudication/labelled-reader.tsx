@@ -6,8 +6,8 @@ import { AnswerCard } from '@/components/answer/answer-summary';
 import { Pane } from '@/components/answer/form-parts';
 import { ActionButton, type Unblinder } from '@/components/api/actions';
 import { api } from '@/components/api/client';
+import { CommentedReader } from '@/components/comments/commented-reader';
 import { EvidencePanel, useEvidence } from '@/components/diagnosis/evidence-panel';
-import { Reader } from '@/components/trace/reader';
 import { RunFacts } from '@/components/trace/run-facts';
 import { UnlessArchived } from '@/components/ui/archived';
 import { Badge, Notice } from '@/components/ui/status';
@@ -112,5 +112,14 @@ export function LabelledReader(props: LabelledReaderProps): ReactNode {
       </div>
     </Pane>
   );
-  return <Reader project={project} view={view} side={side} {...drawing} />;
+  // Opening the labels opens the comments too, so they are then loaded again.
+  return (
+    <CommentedReader
+      key={String(labels !== null)}
+      project={project}
+      view={view}
+      side={side}
+      {...drawing}
+    />
+  );
 }

@@ -1,7 +1,8 @@
 import { useMemo, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { useShallow } from 'zustand/shallow';
-import { Reader, type ReaderProps } from '@/components/trace/reader';
+import { CommentedReader } from '@/components/comments/commented-reader';
+import type { ReaderProps } from '@/components/trace/reader';
 import { Button } from '@/components/ui/button';
 import { markDecisive, toggleAlternative, toggleCompound } from '@/lib/core/labels/edit-draft';
 import { drawAnswer, drawTogether, type Drawing, type Drawn } from './annotate';
@@ -82,7 +83,7 @@ export function EditingReader({
   }, [editor, answer.steps]);
   return (
     <EditorContext value={editor}>
-      <Reader {...reader} {...drawing} {...(!readOnly && editing)} />
+      <CommentedReader {...reader} {...drawing} {...(!readOnly && editing)} />
     </EditorContext>
   );
 }

@@ -13,6 +13,7 @@ import type { Arms } from '@/lib/core/dashboard/times';
 import { can, type Role } from '@/lib/core/protocol/permissions';
 import { CorpusSection } from './corpus-section';
 import { ProgressTiles } from './progress-tiles';
+import { SkipsTable, type Skips } from './skips-table';
 import { WorkCharts } from './work-charts';
 
 export function ArmsTable({ project, arms }: { project: string; arms: Arms }): ReactNode {
@@ -65,10 +66,12 @@ interface DashboardViewProps {
   dashboard: Dashboard;
   filter: CorpusFilter;
   roles: Role[];
+  /** For a lead. */
+  skips?: Skips;
 }
 
 export function DashboardView(props: DashboardViewProps): ReactNode {
-  const { project, dashboard, filter, roles } = props;
+  const { project, dashboard, filter, roles, skips } = props;
   const isLead = can(roles, 'manage');
   const { states, hiddenRuns, heldBack, obstacles, arms, annotators, corpus } = dashboard;
   if (hiddenRuns === 0 && Object.values(states).every((count) => count === 0)) {
@@ -118,6 +121,7 @@ export function DashboardView(props: DashboardViewProps): ReactNode {
       {arms && <ArmsTable project={project} arms={arms} />}
       <CorpusSection project={project} corpus={corpus} states={states} filter={filter} />
       {annotators.length > 0 && <AnnotatorsTable project={project} annotators={annotators} />}
+      {skips && <SkipsTable project={project} skips={skips} />}
     </Page>
   );
 }

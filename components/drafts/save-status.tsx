@@ -9,14 +9,16 @@ import { CHOOSE, UNCONFIRMED, type DraftSync } from './draft-sync';
 export function SaveStatus<T>({
   sync,
   idle,
+  saved = 'Draft saved',
 }: {
   sync: DraftSync<T>;
   /** What to say while nothing has been typed. */
   idle?: string;
+  saved?: string;
 }): ReactNode {
   const { status, error, other } = useStore(sync.state);
   const unsaved = error !== null || other !== null;
-  const done = status === 'saved' ? 'Draft saved' : status === 'idle' && idle;
+  const done = status === 'saved' ? saved : status === 'idle' && idle;
   return (
     <span
       role="status"

@@ -17,7 +17,9 @@ import { markDecisive } from '@/lib/core/labels/edit-draft';
 import type { Finding } from '@/lib/core/labels/finding';
 import { forSubmission } from '@/lib/core/labels/shown-fields';
 import { answerProblems, earlierUnrecovered } from '@/lib/core/protocol/check-answer';
+import type { WhySkipped } from '@/lib/core/protocol/skip-reasons';
 import type { OpenReview } from './open-review';
+import { SkipButtons } from './skip-buttons';
 
 const LEASE_LOST =
   'You were away from this run too long, so it was given to someone else. You can still submit: the review is kept, but does not count.';
@@ -108,7 +110,7 @@ interface Props {
   /** Called when the answer becomes complete enough to submit. */
   onComplete(): void;
   onSubmit(answer: Answer): Promise<void>;
-  onSkip(): Promise<void>;
+  onSkip(why?: WhySkipped): Promise<void>;
   onNext(): Promise<void>;
 }
 
@@ -206,9 +208,11 @@ export function ReviewPane({
               <SubmitError sync={sync} error={action.error ?? (tried && problems.join(' '))} />
               <div className="flex gap-2">
                 {mode !== 'revise' && (
-                  <Button disabled={action.busy} onClick={skip}>
-                    Skip
-                  </Button>
+                  <SkipButtons
+                    busy={action.busy}
+                    onSkip={skip}
+                    onSkipBecause={(why) => closeEditor(editor, () => onSkip(why))}
+                  />
                 )}
                 <Button
                   variant="primary"

@@ -8,6 +8,7 @@ import { apiWithTimeout } from '@/components/api/client';
 import type { Assignment, EmptyQueue } from '@/lib/core/api/reviews';
 import { errorMessage } from '@/lib/core/errors';
 import type { Answer } from '@/lib/core/labels/answer';
+import type { WhySkipped } from '@/lib/core/protocol/skip-reasons';
 import { FeedbackPane, LockedPane, type Feedback } from './finished-panes';
 import { openReview, startReview, type OpenReview } from './open-review';
 import { ReviewPane } from './review-pane';
@@ -147,9 +148,9 @@ export function ReviewWorkspace({ project, first }: { project: string; first: Cl
         ...(result?.counted === false ? { note: LATE } : { afterSubmit: true }),
       });
   };
-  const skip = async (): Promise<void> => {
+  const skip = async (why?: WhySkipped): Promise<void> => {
     await sync.flush();
-    await apiWithTimeout('POST /projects/{project}/runs/{run}/skip', target);
+    await apiWithTimeout('POST /projects/{project}/runs/{run}/skip', { ...target, ...why });
     await next();
   };
 

@@ -11,6 +11,7 @@ const PHRASES: Record<string, string> = {
   'review.claim': 'took a run to review',
   'review.submit': 'submitted a review',
   'review.skip': 'skipped the run',
+  'comments.save': 'saved their comments on the run',
   'draft.save': 'saved a draft',
   'draft.saveForProject': 'saved a draft',
   'draft.saveRuling': 'saved a draft of a ruling',
@@ -88,6 +89,7 @@ const PHRASES: Record<string, string> = {
 
 /** Hidden unless asked for, since one review or import makes dozens. */
 export const ROUTINE_ACTIONS = [
+  'comments.save',
   'draft.save',
   'draft.saveForProject',
   'draft.saveRuling',

@@ -22,10 +22,10 @@ const TABLE: [who: readonly Who[], operations: string][] = [
     `account.get account.update account.changePassword account.getSignInMethods
      token.list token.create token.revoke project.list`,
   ],
-  // Every member reads the guideline and the runs' steps.
+  // Every member reads the guideline and the runs' steps, and comments on them.
   [
     ['annotator', 'adjudicator', 'lead'],
-    `project.get guideline.get guideline.confirm image.get
+    `project.get guideline.get guideline.confirm image.get comments.get comments.save
      run.view run.context run.successes run.compare
      step.get step.list step.page step.outline step.patterns step.find`,
   ],
@@ -58,7 +58,7 @@ const TABLE: [who: readonly Who[], operations: string][] = [
      member.list member.setRoles member.remove member.issueReset invitation.create invitation.revoke
      token.listForProject token.createForProject token.revokeForProject
      policy.preview policy.update policy.showLabels guideline.publish draft.get draft.saveForProject
-     batch.list batch.preview batch.draw runs.queue runs.dequeue
+     review.listSkips batch.list batch.preview batch.draw runs.queue runs.dequeue
      calibration.get calibration.listRuns calibration.set agreement.reviewers
      constraints.get constraints.save constraints.validate constraints.runs constraints.try
      constraints.propose constraints.proposal unseenText.list unseenText.resolve

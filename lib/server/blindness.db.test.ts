@@ -15,7 +15,7 @@ import type { Actor, Project } from './platform/context';
 import { db } from './platform/db';
 import { updatePolicy } from './projects';
 import { cutRelease, startReleaseScan, unblindRelease } from './releases';
-import { claimRun, submitReview } from './reviews';
+import { claimRun, saveComments, skipRun, submitReview } from './reviews';
 import { ALL_OPERATIONS } from './serve/all-operations';
 import { runJobNow } from './serve/jobs';
 
@@ -87,12 +87,16 @@ function comparable(replies: Awaited<ReturnType<typeof everyRead>>) {
   return kept.map(({ name, text }) => [name, text.replace(/\d{4}-\d\d-\d\dT[\d:.]+Z/g, 'time')]);
 }
 
-/** A furnished project in which A has reviewed a run, and B has not. */
+/** A furnished project in which A has reviewed and commented on a run, and B has not. */
 async function afterA(roles: Role[], reviewers = 3) {
   const campaign = await smallCampaign({ reviewers: 2 });
   const { project, run, lead, a, target } = campaign;
   await db().run.update({ where: { id: run.id }, data: { taskId: 't', reviewsWanted: reviewers } });
+  const skipper = await seedMember(project, 'annotator');
+  await claimRun(skipper, campaign.scope);
+  await skipRun(skipper, { ...target, reason: 'other', note: MARKER });
   await campaign.review(a, planted);
+  await saveComments(a, { ...target, comments: [{ step: 4, text: MARKER }] });
   const search = MARKER.slice(3, 10);
   const ids = await furnish(project, lead, 't');
   const known = { ...KNOWN_FIELDS, ...ids, ...target, search, q: search, user: a.id };

@@ -11,6 +11,7 @@ export * from './imports';
 export * from './steps';
 
 // Reviewing and ruling
+export * from './comments';
 export * from './drafts';
 export * from './labels';
 export * from './reviews';

@@ -3,6 +3,7 @@ import { answerSchema, draftSchema } from '../labels/answer';
 import { labelSchema } from '../labels/label';
 import { taxonomySchema } from '../labels/taxonomy';
 import { policySchema } from '../protocol/policy';
+import { skipReasonSchema, whySkippedSchema } from '../protocol/skip-reasons';
 import { feedbackSchema } from './calibration';
 import { contract, done, inProject, onRun, pageFields, pageOf } from './contract';
 import { draftStateSchema, saveFields, submitFields } from './draft-fields';
@@ -138,10 +139,31 @@ export const submitReview = contract({
 export const skipRun = contract({
   id: 'review.skip',
   route: 'POST /projects/{project}/runs/{run}/skip',
-  summary: 'Put a run back for someone else. Your draft is kept',
+  summary: 'Put a run back for someone else, with a reason if you like. Your draft is kept',
   permission: 'review',
-  input: onRun,
+  input: onRun.extend(whySkippedSchema.shape),
   output: done,
+});
+
+export const listSkips = contract({
+  id: 'review.listSkips',
+  route: 'GET /projects/{project}/skips',
+  summary: 'The reasons that annotators gave for skipping runs, as far as blindness allows',
+  permission: 'manage',
+  input: inProject.extend(pageFields),
+  output: pageOf(
+    z.object({
+      run: z.string(),
+      sourceId: z.string(),
+      reason: skipReasonSchema,
+      note: z.string().nullable(),
+      /** There is a note, which waits until the run closes or you open its labels. */
+      noteHidden: z.boolean(),
+    }),
+  ).extend({
+    /** The runs that you are blind to. Any skips of theirs are left out. */
+    hiddenRuns: z.number(),
+  }),
 });
 
 const brief = draftSchema.pick({ verdict: true, steps: true, failureClass: true, taxonomy: true });

@@ -17,7 +17,7 @@ const errors = (code: string) =>
     .map(({ message }) => message);
 
 test.each([
-  ...['Run', 'Review', 'ReviewVersion', 'Ruling', 'Prediction'].map(
+  ...['Run', 'Review', 'ReviewVersion', 'Ruling', 'Prediction', 'StepComments'].map(
     (table) => `db.$queryRaw\`SELECT * FROM "${table}"\``,
   ),
   'Prisma.sql`${closedRuns(viewer)} r JOIN "Review" v ON TRUE`',
@@ -29,6 +29,7 @@ test.each([
   'db.$queryRaw`SELECT * FROM "LiveRun"`',
   'ctx.db.review.findMany({ select: { id: true } })',
   'db().ruling.count()',
+  'db.stepComments.findMany({ where })',
   'tx.prediction.groupBy({ by: ["step"] })',
   'db.reviewVersion.findFirst()',
   'db.review.update({ where, data })',

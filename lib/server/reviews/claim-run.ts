@@ -1,7 +1,6 @@
 import * as contracts from '@/lib/core/api/reviews';
 import { Refusal } from '@/lib/core/errors';
 import { findRun, lockRun } from '../labels/find-run';
-import { settleRuns } from '../labels/settle-runs';
 import { RUNS, type RunRow } from '../labels/visibility';
 import { requireUser, type ProjectContext } from '../platform/context';
 import type { Row } from '../platform/db';
@@ -62,16 +61,4 @@ export const claimRun = operation(contracts.claimRun, async (ctx, input) => {
   if (!claim) return { assignment: null, empty: await whyEmpty(ctx) };
   await ctx.audit({ runId: claim.runId });
   return { assignment: await assignmentView(ctx, claim, claim.run), empty: null };
-});
-
-export const skipRun = operation(contracts.skipRun, async (ctx, input) => {
-  const run = await lockRun(ctx, input.run);
-  const { id } = await findAssignment(ctx, run.id);
-  await ctx.db.assignment.updateMany({
-    where: { id, state: { not: 'submitted' } },
-    data: { state: 'skipped' },
-  });
-  await settleRuns(ctx.db, ctx.project, [run.id]);
-  await ctx.audit({ runId: run.id });
-  return { ok: true as const };
 });

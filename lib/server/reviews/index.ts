@@ -1,5 +1,7 @@
 export { getAssignment, listOwnReviews } from './assignment';
-export { claimRun, skipRun } from './claim-run';
+export { claimRun } from './claim-run';
+export { getComments, saveComments } from './comments';
 export { saveDraft } from './drafts';
 export { getQueue } from './queue';
+export { listSkips, skipRun } from './skips';
 export { submitReview } from './submit-review';

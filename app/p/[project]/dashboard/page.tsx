@@ -1,9 +1,11 @@
 import type { ReactNode } from 'react';
 import { readQuery, type ProjectProps } from '@/app/props';
 import { DashboardView } from '@/components/dashboard/dashboard-view';
+import { can } from '@/lib/core/protocol/permissions';
 import { getDashboard } from '@/lib/server/agreement';
 import { load } from '@/lib/server/platform/http/load';
 import { getProject } from '@/lib/server/projects';
+import { listSkips } from '@/lib/server/reviews';
 
 export const metadata = { title: 'Dashboard' };
 
@@ -11,5 +13,6 @@ export default async function DashboardPage(props: ProjectProps): Promise<ReactN
   const { project, ...filter } = await readQuery(getDashboard.contract.input, props);
   const { roles } = await load(getProject, { project });
   const dashboard = await load(getDashboard, { project, ...filter });
-  return <DashboardView project={project} dashboard={dashboard} filter={filter} roles={roles} />;
+  const skips = can(roles, 'manage') ? await load(listSkips, { project }) : undefined;
+  return <DashboardView {...{ project, dashboard, filter, roles, skips }} />;
 }
