@@ -4,6 +4,7 @@ import { useReader } from '@/components/trace/store/state';
 import type { Option } from '@/components/ui/choice';
 import type { Evidence, Level } from '@/lib/core/labels/finding';
 import type { Taxonomy } from '@/lib/core/labels/taxonomy';
+import { readable } from '@/lib/core/trace/text';
 
 interface PaneProps {
   title: string;
@@ -137,7 +138,7 @@ export function QuoteLink({ step, evidence }: { step: number; evidence: Evidence
       evidence={evidence}
       className="line-clamp-3 min-w-0 flex-1 border-l-2 border-warn pl-2 text-left font-mono text-xs wrap-anywhere text-muted hover:text-ink"
     >
-      {evidence.quote}
+      {readable(evidence.quote)}
     </StepLink>
   );
 }

@@ -8,6 +8,7 @@ import { Field, Input, Select } from '@/components/ui/form';
 import { Card } from '@/components/ui/page';
 import { Notice } from '@/components/ui/status';
 import type { Diagnosis } from '@/lib/core/api/diagnosis';
+import { readable } from '@/lib/core/trace/text';
 import { ValidationLog } from './validation-log';
 
 const TYPING_PAUSE_MS = 200;
@@ -117,7 +118,7 @@ export function TrialCard({
             )}
             quoteLink={(_, { quote }) => (
               <blockquote className="line-clamp-2 min-w-0 flex-1 border-l-2 border-warn pl-2 font-mono text-xs text-muted">
-                {quote}
+                {readable(quote)}
               </blockquote>
             )}
           />

@@ -7,6 +7,30 @@ const OVERLAY = '[role=dialog], [role=alertdialog], [role=menu]';
 const PRESSABLE = 'button, a[href], summary';
 const UNDO_KEYS = ['Mod+z', 'Mod+Z', 'Mod+y'];
 
+const SCROLL_KEYS = ['ArrowUp', 'ArrowDown', 'PageUp', 'PageDown', ' '];
+const STEPS = '[data-run] [role=region][aria-label=Steps]';
+
+function liesInScroller(element: Element | null): boolean {
+  if (!element) return false;
+  const overflows = element.scrollHeight > element.clientHeight;
+  if (overflows && /auto|scroll/.test(getComputedStyle(element).overflowY)) return true;
+  return liesInScroller(element.parentElement);
+}
+
+/**
+ * A field or a dialog that closes leaves the focus nowhere, and a toolbar's button keeps it. A key
+ * that would scroll nothing from there goes to the steps, which the browser then scrolls.
+ */
+function passToSteps(target: HTMLElement): void {
+  const isIdle = target === document.body || (target.matches(PRESSABLE) && !liesInScroller(target));
+  if (!isIdle) return;
+  // The page may also hold the next run, out of sight, and that one takes no focus.
+  for (const pane of document.querySelectorAll<HTMLElement>(STEPS)) {
+    pane.focus({ preventScroll: true });
+    if (document.activeElement === pane) return;
+  }
+}
+
 /** The key that last ran a command which does not repeat, until another key goes down. */
 let heldKey: string | undefined;
 
@@ -37,7 +61,7 @@ export function handleKey(event: KeyboardEvent): void {
   const command = registeredCommands().findLast(
     ({ keys, disabled }) => !disabled && keys.includes(key),
   );
-  if (!command) return;
+  if (!command) return SCROLL_KEYS.includes(key) ? passToSteps(target) : undefined;
   event.preventDefault();
   if (!command.repeats) heldKey = event.code;
   // Drawn at once, so that a field which the command opens has the focus before the next key.

@@ -10,6 +10,7 @@ import { WhyItFailed } from './grading';
 import { OutlinePane } from './outline/outline-pane';
 import { CompareDialog } from './panels/compare-dialog';
 import { LoopsPanel } from './panels/loops-panel';
+import { PinnedPane } from './panels/pinned-pane';
 import { FilmstripPanel, ZoomDialog } from './panels/screenshots';
 import { SearchPanel } from './panels/search-panel';
 import { TaskPanel } from './panels/task-panel';
@@ -66,8 +67,11 @@ function useRunStore(project: string, view: RunView): ReaderStore {
 const Panes = memo(function Panes(grading: Pick<RunView, 'grading' | 'gradingNeeds'>): ReactNode {
   return (
     <div className="relative flex flex-1">
-      <OutlinePane />
-      <section aria-label="Run" className="flex w-96 grow flex-col">
+      <div className="grid shrink-0 auto-rows-[minmax(0,3fr)] grid-rows-[minmax(0,2fr)]">
+        <OutlinePane />
+        <PinnedPane />
+      </div>
+      <section aria-label="Run" className="flex w-68 grow flex-col">
         <Toolbar />
         <WhyItFailed {...grading} />
         <div className="relative min-h-0 flex-1">

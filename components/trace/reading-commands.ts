@@ -125,7 +125,6 @@ export function readingCommands(store: ReaderStore, marks: readonly Mark[]): Com
       ['Select the match', ['V'], () => selectFocus() || now().showStatus('Go to a match first.')],
       ['Where did this come from?', ['v'], () => traceSelection(store)],
       ['Loops', ['l'], () => now().togglePanel('loops')],
-      ['Compare with a success', ['p'], () => now().togglePanel('compare')],
       ['Show only errors', [], () => now().setFilter({ errors: true })],
       ['Show only this step’s actor', [], () => now().setFilter({ actor: actor() })],
       ['Close the panel or clear the filter', ['Escape'], () => dismiss(store)],

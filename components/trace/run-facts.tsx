@@ -4,6 +4,7 @@ import clsx from 'clsx';
 import { useMemo, type ReactNode } from 'react';
 import { Badge } from '@/components/ui/status';
 import type { RunHeader } from '@/lib/core/api/steps';
+import { taskGist } from '@/lib/core/reading/task-gist';
 import type { Outcome } from '@/lib/core/trace/run';
 import { layOut, NaturalText } from './parts/natural-text';
 
@@ -34,7 +35,7 @@ function Opening({ text }: { text: string }): ReactNode {
 /** A run's header in brief, for a side pane. */
 export function RunFacts({ run }: { run: RunHeader }): ReactNode {
   const facts = Object.entries({
-    Task: run.task,
+    Task: taskGist(run.task),
     'Final answer': run.finalAnswer,
     Reference: run.reference,
     Benchmark: run.benchmark,

@@ -4,6 +4,7 @@ import {
   Film,
   GitCompareArrows,
   Keyboard,
+  Pin,
   Repeat,
   Search,
 } from 'lucide-react';
@@ -12,7 +13,9 @@ import { Kbd } from '@/components/ui/button';
 import { formatCount } from '@/lib/core/format';
 import { clip } from '@/lib/core/reading/code-points';
 import { LONGEST_QUERY } from '@/lib/core/reading/find';
-import { useCommandDialog } from './commands';
+import { taskGist } from '@/lib/core/reading/task-gist';
+import { useCommandDialog, useCommandGroup } from './commands';
+import { setPin, usePinned } from './panels/pinned-pane';
 import { FIND_FIELD, jumpAmong, toggleRaw } from './reading-commands';
 import { OutcomeBadge } from './run-facts';
 import { useReader, useReaderStore, type Panel } from './store/state';
@@ -40,7 +43,7 @@ export function FindField(): ReactNode {
     void find(typed ?? query).then(() => store.getState().moveHit(direction));
   };
   return (
-    <label className="mr-1 flex h-7 min-w-0 flex-1 items-center gap-1.5 rounded-md border border-line-strong px-2 text-muted focus-within:border-accent focus-within:ring-1 focus-within:ring-accent">
+    <label className="mr-1 flex h-7 min-w-20 flex-1 items-center gap-1.5 rounded-md border border-line-strong px-2 text-muted focus-within:border-accent focus-within:ring-1 focus-within:ring-accent">
       <Search className="size-3.5 shrink-0" />
       <input
         id={FIND_FIELD}
@@ -62,7 +65,9 @@ export function FindField(): ReactNode {
         onKeyDown={onKeyDown}
         className="w-full min-w-0 text-[13px] text-ink outline-none placeholder:text-faint"
       />
-      <Kbd>/</Kbd>
+      <span className="flex @max-md:hidden">
+        <Kbd>/</Kbd>
+      </span>
     </label>
   );
 }
@@ -89,22 +94,45 @@ export function Toolbar(): ReactNode {
     'aria-pressed': panel === name,
     onClick: () => store.getState().togglePanel(name),
   });
+  const pinned = usePinned();
+  // Without a success it is not offered, and its key says why.
+  useCommandGroup('Find', [
+    {
+      id: 'compare',
+      label: 'Compare with a success',
+      keys: ['p'],
+      hidden: successes === 0,
+      run: opens('compare').onClick,
+    },
+  ]);
   return (
-    <div className="shrink-0 border-b">
-      <button
-        type="button"
-        title="Task, answer and reference (T)"
-        className="flex h-10 w-full items-center gap-2 border-b px-3 text-left -outline-offset-2 hover:bg-sunken"
-        {...opens('task')}
-      >
-        <OutcomeBadge outcome={run.outcome} />
-        <span className="min-w-0 flex-1 truncate font-medium">
-          {clip(run.task, 300) || 'No task text'}
-        </span>
-        <span className="flex items-center gap-1.5 text-xs text-muted">
-          Task <Kbd>T</Kbd>
-        </span>
-      </button>
+    <div className="@container shrink-0 border-b">
+      <div className="flex h-10 items-center border-b pr-2">
+        <button
+          type="button"
+          title="Task, answer and reference (T)"
+          className="flex h-full min-w-0 flex-1 items-center gap-2 pr-1 pl-3 text-left -outline-offset-2 hover:bg-sunken"
+          {...opens('task')}
+        >
+          <span className="line-clamp-2 min-w-0 flex-1 text-[13px] leading-[18px] font-medium wrap-anywhere">
+            <span className="mr-1.5 inline-flex h-[18px] items-center align-top *:py-0 *:leading-4">
+              <OutcomeBadge outcome={run.outcome} />
+            </span>
+            {clip(taskGist(run.task), 400) || 'No task text'}
+          </span>
+          <span className="flex items-center gap-1.5 text-xs text-muted @max-md:hidden">
+            Task <Kbd>T</Kbd>
+          </span>
+        </button>
+        <ToolButton
+          label="Pin beside the steps"
+          shortcut="Shift T"
+          aria-pressed={pinned !== null}
+          onClick={() => setPin(pinned === null ? 'task' : null)}
+        >
+          <Pin />
+        </ToolButton>
+      </div>
       <div className="flex h-10 items-center gap-0.5 px-2">
         <FindField />
         <ToolButton
@@ -118,22 +146,21 @@ export function Toolbar(): ReactNode {
         </ToolButton>
         <ToolButton label="Loops" shortcut="L" {...opens('loops')}>
           <Repeat />
-          Loops
+          <span className="@max-lg:hidden">Loops</span>
           <Count value={patterns?.loops.length} />
         </ToolButton>
-        <ToolButton label="Compare with a success" shortcut="P" {...opens('compare')}>
-          <GitCompareArrows className={successes > 0 ? 'text-ok' : undefined} />
-          Compare
-          <Count value={successes || undefined} />
-        </ToolButton>
-        <ToolButton
-          label="Filmstrip"
-          shortcut="I"
-          disabled={!patterns?.images.length}
-          {...opens('filmstrip')}
-        >
-          <Film />
-        </ToolButton>
+        {successes > 0 && (
+          <ToolButton label="Compare with a success" shortcut="P" {...opens('compare')}>
+            <GitCompareArrows className="text-ok" />
+            <span className="@max-lg:hidden">Compare</span>
+            <Count value={successes} />
+          </ToolButton>
+        )}
+        {Boolean(patterns?.images.length) && (
+          <ToolButton label="Filmstrip" shortcut="I" {...opens('filmstrip')}>
+            <Film />
+          </ToolButton>
+        )}
         <ToolButton
           label="Raw view"
           shortcut="R"

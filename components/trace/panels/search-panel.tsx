@@ -1,20 +1,34 @@
 import { ChevronDown, ChevronUp } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { formatCount, plural } from '@/lib/core/format';
-import { searchPattern } from '@/lib/core/reading/find';
-import type { FindResult, Hit } from '@/lib/core/reading/schemas';
+import type { FindResult, Hit, Origin } from '@/lib/core/reading/schemas';
+import { readable } from '@/lib/core/trace/text';
 import { ActorName } from '../step-heading';
-import { useOutlineRow, useReader, useReaderStore, type Search } from '../store/state';
+import { useOutlineRow, useReader, useReaderStore } from '../store/state';
 import { ToolButton } from '../tool-button';
 import { Dock } from './frames';
 import { VirtualRows } from './virtual-rows';
 
-const PRODUCERS = {
+const SOURCES: Record<Origin['source'], string> = {
   tool: 'returned by a tool',
+  page: 'on a page that the agent saw',
+  prompt: 'in the prompt that the agent was sent',
   agent: 'written by the agent',
   user: 'given by the user',
   system: 'given in a system prompt',
 };
+
+function doubtOf({ doubt, actor, image }: Origin): string | null {
+  const reasons = {
+    task: 'the task holds it too, and the agent may have read it there',
+    tools: 'the tools’ descriptions hold it too, and the agent may have read it there',
+    history: 'that prompt retells earlier steps, the agent’s own words among them',
+    output: 'it stands under a heading for output, but no tool’s result is recorded',
+    unrecorded: `${actor} reads pages that the trace records only in part`,
+    image: `step ${image} has an image, which cannot be searched`,
+  };
+  return doubt && reasons[doubt];
+}
 
 function tally({ hits, total, steps }: FindResult, index: number): string {
   if (total === 0) return 'No matches in this run';
@@ -23,24 +37,22 @@ function tally({ hits, total, steps }: FindResult, index: number): string {
   return `${position}${plural(total, 'match', 'matches')} in ${plural(steps.length, 'step')}${cut}`;
 }
 
-interface OriginProps {
-  search: Search;
-  first: Hit;
-  later: number;
-}
-
-function Origin({ search, first, later }: OriginProps): ReactNode {
-  const task = useReader((state) => state.run.task);
-  const actor = useOutlineRow(first.step)?.actor;
+function OriginNote(props: { query: string; origin: Origin; later: number }): ReactNode {
+  const { query, origin, later } = props;
+  const { step, source, actor, inTask } = origin;
+  const doubt = doubtOf(origin);
+  const isOwn = source === 'agent';
   return (
-    <p className="border-b px-3 py-1.5 text-[13px] wrap-anywhere">
-      <code className="rounded bg-sunken px-1 font-mono text-xs">{search.query}</code> first appears
-      at{' '}
+    <p className="max-h-[70%] shrink-0 overflow-y-auto border-b px-3 py-1.5 text-[13px] wrap-anywhere">
+      <code className="rounded bg-sunken px-1 font-mono text-xs">{readable(query)}</code> first
+      appears at{' '}
       <strong className="font-semibold">
-        step {first.step}, {PRODUCERS[first.producer]}
+        step {step}, {isOwn && doubt ? 'in a step of the agent' : SOURCES[source]}
       </strong>
-      {actor && actor.toLowerCase() !== first.producer && ` (${actor})`}.{' '}
-      {searchPattern(search.query, 'value').test(task) && 'It is also in the task. '}
+      {actor.toLowerCase() !== source && ` (${actor})`}.{' '}
+      {doubt && `The trace cannot tell whether it was seen or made up: ${doubt}. `}
+      {isOwn && !doubt && 'No earlier step, nor the task, holds it in this form. '}
+      {inTask && !isOwn && 'It is also in the task. '}
       {later > 0 ? `It recurs in ${plural(later, 'later step')}.` : 'No later step uses it.'}
     </p>
   );
@@ -62,9 +74,9 @@ function HitRow({ hit, index, active }: { hit: Hit; index: number; active: boole
         <ActorName name={actor} colour={colour} />
       </span>
       <span className="truncate text-muted">
-        {hit.before}
-        <mark className="rounded-xs bg-[rgb(240_190_40/0.3)] text-ink">{hit.match}</mark>
-        {hit.after}
+        {readable(hit.before)}
+        <mark className="rounded-xs bg-[rgb(240_190_40/0.3)] text-ink">{readable(hit.match)}</mark>
+        {readable(hit.after)}
       </span>
     </button>
   );
@@ -80,7 +92,7 @@ export function SearchPanel(): ReactNode {
   return (
     <Dock
       title={mode === 'value' ? 'Where did this come from?' : 'Find'}
-      className="h-56 max-h-[40%]"
+      className={mode === 'value' ? 'h-64 max-h-[50%]' : 'h-56 max-h-[40%]'}
       note={result ? tally(result, index) : 'Searching…'}
       onClose={() => void find('', 'text')}
       actions={
@@ -102,8 +114,8 @@ export function SearchPanel(): ReactNode {
         </div>
       }
     >
-      {mode === 'value' && result && hits[0] && (
-        <Origin search={search} first={hits[0]} later={result.steps.length - 1} />
+      {result?.origin && (
+        <OriginNote query={search.query} origin={result.origin} later={result.steps.length - 1} />
       )}
       {mode === 'value' && result?.total === 0 && (
         <p className="p-3 text-muted">

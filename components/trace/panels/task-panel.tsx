@@ -12,9 +12,9 @@ import { Dock } from './frames';
 
 const LONG_TASK = 600;
 
-function LongText({ text }: { text: string }): ReactNode {
+export function LongText({ text, spoken = true }: { text: string; spoken?: boolean }): ReactNode {
   const [page, setPage] = useState(0);
-  const layout = useMemo(() => layOut(pageOf(text, page), true), [text, page]);
+  const layout = useMemo(() => layOut(pageOf(text, page), spoken), [text, page, spoken]);
   return (
     <div className="part-text">
       <Pager page={page} length={countPoints(text)} onPage={setPage} />
@@ -23,12 +23,13 @@ function LongText({ text }: { text: string }): ReactNode {
   );
 }
 
-function Passage({ title, text }: { title: ReactNode; text?: string | null }): ReactNode {
+function Passage(props: { title: ReactNode; text?: string | null; spoken?: boolean }): ReactNode {
+  const { title, text, spoken } = props;
   if (!text) return null;
   return (
     <div className="min-w-56 flex-1">
       <h3 className="mb-1 text-xs font-semibold text-muted">{title}</h3>
-      <LongText text={text} />
+      <LongText text={text} spoken={spoken} />
     </div>
   );
 }
@@ -49,19 +50,21 @@ export function TaskPanel(): ReactNode {
   const { data: context, error } = useLoad([run.id], requests.context);
   const { task, finalAnswer, reference } = context ?? run;
   const closing = context?.closingWords;
-  const lastSaid = closing && (
-    <>
-      Last said, at{' '}
-      <TextButton onClick={() => revealStep(closing.step)}>step {closing.step}</TextButton>
-    </>
-  );
+  const action = context?.closingAction;
+  const at = (verb: string, step: number | undefined): ReactNode =>
+    step && (
+      <>
+        Last {verb}, at <TextButton onClick={() => revealStep(step)}>step {step}</TextButton>
+      </>
+    );
   const statement = (
     <Passage key="task" title="Task" text={task || 'The source gives no task text.'} />
   );
   const answers = (
     <div key="answers" className="flex flex-wrap gap-4 empty:hidden">
       <Passage title="Final answer" text={finalAnswer} />
-      <Passage title={lastSaid} text={closing?.text} />
+      <Passage title={at('said', closing?.step)} text={closing?.text} />
+      <Passage title={at('did', action?.step)} text={action?.text} spoken={false} />
       <Passage title="Reference" text={reference} />
     </div>
   );

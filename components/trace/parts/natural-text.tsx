@@ -1,4 +1,5 @@
-import { memo, type ReactNode } from 'react';
+import { memo, useMemo, type ReactNode } from 'react';
+import { plural } from '@/lib/core/format';
 import { countLines, endingStart, opening } from '@/lib/core/reading/folding';
 import { splitForms, type Segment } from '@/lib/core/reading/forms';
 import { countRowLines, jsonRows, type JsonRow } from '@/lib/core/reading/json-rows';
@@ -7,7 +8,7 @@ import { Markdown } from '../markdown';
 import { Code } from './code';
 import { JsonView } from './json-view';
 import { TerminalText } from './terminal';
-import { anchor } from './text-map';
+import { anchor, OWN_WORDS } from './text-map';
 
 export interface Layout {
   text: string;
@@ -16,14 +17,16 @@ export interface Layout {
   blocks: (Segment & { line: number; rows: JsonRow[] })[];
 }
 
-export function layOut(text: string, spoken: boolean): Layout {
+/** Lays out a text, or the stretch of it from `start` to `end`. */
+export function layOut(text: string, spoken: boolean, start = 0, end = text.length): Layout {
   let lines = 0;
-  const blocks = splitForms(text, spoken).map((segment) => {
-    const source = text.slice(segment.from, segment.to);
+  const blocks = splitForms(text.slice(start, end), spoken).map((segment) => {
+    const [from, to] = [start + segment.from, start + segment.to];
+    const source = text.slice(from, to);
     const rows = segment.form === 'json' ? jsonRows(source) : [];
     const line = lines;
     lines += rows.length > 0 ? countRowLines(rows) : countLines(source);
-    return { ...segment, line, rows };
+    return { form: segment.form, from, to, line, rows };
   });
   return { text, lines, blocks };
 }
@@ -74,6 +77,51 @@ export function Ending({ layout: { text, blocks } }: { layout: Layout }): ReactN
       {...anchor(start, to)}
     >
       <TerminalText text={text.slice(start, to)} />
+    </div>
+  );
+}
+
+/** A folded page: how it opens, then its content, without what lies between. */
+export function PageExcerpt(props: {
+  text: string;
+  spoken: boolean;
+  skipped: { from: number; to: number };
+  lines: number;
+}): ReactNode {
+  const { text, spoken, skipped, lines } = props;
+  const [head, content] = useMemo(
+    () => [layOut(text, spoken, 0, skipped.from), layOut(text, spoken, skipped.to)],
+    [text, spoken, skipped],
+  );
+  return (
+    <>
+      <NaturalText layout={head} lines={lines} />
+      <div className="text-xs text-muted italic select-none" {...OWN_WORDS}>
+        … {plural(countLines(text.slice(skipped.from, skipped.to)), 'line')} folded
+      </div>
+      <NaturalText layout={content} lines={lines} />
+    </>
+  );
+}
+
+const LONGEST_ERROR = 240;
+
+/** The line of a folded part that names its error. */
+export function ErrorLine({
+  text,
+  from,
+  to,
+}: {
+  text: string;
+  from: number;
+  to: number;
+}): ReactNode {
+  const shown = text.slice(from, Math.min(to, from + LONGEST_ERROR)).replace(/\p{Cs}$/u, '');
+  return (
+    <div className="mt-1 rounded bg-danger-soft px-1.5 py-0.5">
+      <div className="form-terminal line-clamp-2" {...anchor(from, from + shown.length)}>
+        <TerminalText text={shown} />
+      </div>
     </div>
   );
 }

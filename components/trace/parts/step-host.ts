@@ -16,13 +16,15 @@ export type Screenshot = Patterns['images'][number];
 export interface PartNote {
   repeats?: number;
   result?: Patterns['results'][number];
+  /** The code point at which a page has something that the page before did not. */
+  newAt?: number;
   /** The screenshot before this one. */
   before?: Screenshot;
 }
 
 export type StepNotes = Readonly<Record<number, PartNote>>;
 
-export function notesByStep({ repeats, results, images }: Patterns): Map<number, StepNotes> {
+export function notesByStep({ repeats, results, images, pages }: Patterns): Map<number, StepNotes> {
   const notes = new Map<number, Record<number, PartNote>>();
   const add = ({ step, part }: { step: number; part: number }, note: PartNote): void => {
     const parts = notes.get(step) ?? {};
@@ -31,6 +33,7 @@ export function notesByStep({ repeats, results, images }: Patterns): Map<number,
   };
   for (const repeat of repeats) add(repeat, { repeats: repeat.of });
   for (const result of results) add(result, { result });
+  for (const page of pages) add(page, { newAt: page.start });
   images.forEach((image, index) => {
     const before = images[index - 1];
     if (before && before.step < image.step) add(image, { before });

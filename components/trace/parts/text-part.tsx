@@ -3,12 +3,29 @@ import { useMemo, useState, type ReactNode } from 'react';
 import { Notice } from '@/components/ui/status';
 import type { StepBody } from '@/lib/core/api/steps';
 import { formatCount, plural } from '@/lib/core/format';
-import { ENDING_LINES, foldLimit, shouldFold } from '@/lib/core/reading/folding';
+import { indexOfPoint } from '@/lib/core/reading/code-points';
+import {
+  countLines,
+  ENDING_LINES,
+  endingStart,
+  foldLimit,
+  shouldFold,
+  skippedStretch,
+} from '@/lib/core/reading/folding';
 import { languageOfTool } from '@/lib/core/reading/forms';
 import { PAGE_LENGTH } from '@/lib/core/reading/pages';
+import { errorLine } from '@/lib/core/reading/step-errors';
 import type { Part } from '@/lib/core/trace/step';
 import { partText } from '@/lib/core/trace/text';
-import { Ending, endsInOutput, layOut, NaturalText, RawText } from './natural-text';
+import {
+  Ending,
+  endsInOutput,
+  ErrorLine,
+  layOut,
+  NaturalText,
+  PageExcerpt,
+  RawText,
+} from './natural-text';
 import { Pager, usePage } from './paging';
 import { locate, useShownText, type Paint } from './shown-text';
 import type { PartNote, StepHost } from './step-host';
@@ -56,7 +73,20 @@ export function TextPart(props: PartProps & { part: Part }): ReactNode {
   const isRepeat = note?.repeats !== undefined;
   const folds = isRepeat || length !== undefined || shouldFold(layout.lines, lines);
   const folded = folds && !unfolded;
-  const showsEnding = folded && !isRepeat && !raw && !length && endsInOutput(layout);
+  const excerpts = folded && !isRepeat && !raw;
+  const newAt = note?.newAt;
+  const skipped = useMemo(
+    () =>
+      excerpts ? skippedStretch(page.text, newAt && indexOfPoint(page.text, newAt)) : undefined,
+    [excerpts, page.text, newAt],
+  );
+  const error = useMemo(() => {
+    const line = excerpts ? errorLine(step.role, part) : undefined;
+    // One among the first lines is in sight already.
+    const isHidden = line && (skipped || countLines(page.text.slice(0, line.from)) > lines / 2);
+    return isHidden ? line : undefined;
+  }, [excerpts, step.role, part, page.text, skipped, lines]);
+  const showsEnding = excerpts && !length && !skipped && endsInOutput(layout);
   const foldedLines = isRepeat ? 1 : lines - (showsEnding ? ENDING_LINES : 0);
   const shownLines = folded ? foldedLines : Infinity;
   const hits = paints.filter((paint) => paint.kind === 'hit').length;
@@ -80,9 +110,9 @@ export function TextPart(props: PartProps & { part: Part }): ReactNode {
           )}
           style={folded ? { maxHeight: shownLines * LINE_HEIGHT } : undefined}
         >
-          {raw ? (
-            <RawText text={page.text} />
-          ) : (
+          {raw && <RawText text={page.text} />}
+          {skipped && <PageExcerpt text={page.text} {...{ spoken, skipped }} lines={shownLines} />}
+          {!raw && !skipped && (
             <NaturalText
               key={page.number}
               layout={layout}
@@ -92,6 +122,9 @@ export function TextPart(props: PartProps & { part: Part }): ReactNode {
             />
           )}
         </div>
+        {error && !(showsEnding && error.from >= endingStart(page.text.trimEnd())) && (
+          <ErrorLine text={page.text} {...error} />
+        )}
         {showsEnding && <Ending layout={layout} />}
       </div>
       {pager}

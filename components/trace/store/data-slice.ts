@@ -20,9 +20,20 @@ function fromOutline(rows: OutlineRow[]) {
   return { outline, colours, errors, descendants, actors: [...colours.keys()] };
 }
 
-function fromPatterns(patterns: Patterns) {
+/** A page's line in the outline says what is new on it, which only the whole run can tell. */
+function withPageChanges(outline: DataSlice['outline'], { pages }: Patterns): DataSlice['outline'] {
+  const rows = new Map(outline);
+  for (const { step, part, summary } of pages) {
+    const row = rows.get(step);
+    if (row && part === 0) rows.set(step, { ...row, summary });
+  }
+  return rows;
+}
+
+function fromPatterns(patterns: Patterns, known: DataSlice['outline']) {
+  const outline = withPageChanges(known, patterns);
   const members = patterns.loops.flatMap((loop) => loop.steps.map((step) => [step, loop] as const));
-  return { patterns, notes: notesByStep(patterns), loopOf: new Map(members) };
+  return { patterns, outline, notes: notesByStep(patterns), loopOf: new Map(members) };
 }
 
 export function dataSlice(view: RunView): Slice<DataSlice> {
@@ -60,7 +71,8 @@ export function dataSlice(view: RunView): Slice<DataSlice> {
         try {
           await loadOutline();
           await Promise.all([
-            patterns ?? requests.patterns().then((found) => set(fromPatterns(found))),
+            patterns ??
+              requests.patterns().then((found) => set(fromPatterns(found, get().outline))),
             outcome !== null && requests.successes().then((successes) => set({ successes })),
           ]);
         } catch (error) {

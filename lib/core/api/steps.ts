@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { closingWordsSchema } from '../reading/closing-words';
 import { LONGEST_QUERY } from '../reading/find';
 import { gradingViewSchema } from '../reading/grading-view';
 import { BODY_WINDOW, OUTLINE_WINDOW } from '../reading/pages';
 import {
+  closingWordsSchema,
   comparisonSchema,
   findModeSchema,
   findResultSchema,
@@ -59,6 +59,8 @@ export const runContextSchema = runHeaderSchema
   .extend({
     /** What the agent last said. Given only when the source names no final answer. */
     closingWords: closingWordsSchema.nullable(),
+    /** The calls with which the agent ended, on the same condition. */
+    closingAction: closingWordsSchema.nullable(),
     /** Absent when the run has none, or when the outcome or the reference is hidden. */
     grading: gradingSchema.optional(),
     facts: z.array(z.object({ name: z.string(), value: z.string() })),

@@ -1,6 +1,7 @@
-import type { Part, Step, StepRole } from '../trace/step';
+import type { Step } from '../trace/step';
 import { partText, stripTerminalCodes } from '../trace/text';
 import { countPoints } from './code-points';
+import { producersOf } from './origin';
 import type { FindMode, FindResult } from './schemas';
 
 export const HIT_LIMIT = 2000;
@@ -52,11 +53,6 @@ export function requiredText(query: string, mode: FindMode): string {
   return words.reduce((longest, word) => (word.length > longest.length ? word : longest), '');
 }
 
-function producerOf(step: Step, part: Part): StepRole {
-  if (part.type === 'tool_result') return 'tool';
-  return part.type === 'tool_call' && step.role === 'tool' ? 'agent' : step.role;
-}
-
 function context(text: string, from: number, to: number): string {
   return stripTerminalCodes(text.slice(Math.max(0, from), to))
     .replace(/^\p{Cs}|\p{Cs}$/gu, '')
@@ -70,11 +66,20 @@ function context(text: string, from: number, to: number): string {
 export function findInStep(found: FindResult, step: Step, pattern: RegExp, mode: FindMode): void {
   const totalBefore = found.total;
   step.parts.forEach((part, index) => {
-    const place = { step: step.number, part: index, producer: producerOf(step, part) };
+    const place = { step: step.number, part: index };
+    const producerAt = producersOf(step, part);
     const text = partText(part);
     if (part.type === 'tool_call' && part.name.search(pattern) >= 0 && found.total++ < HIT_LIMIT) {
       const after = `(${context(text, 0, CONTEXT_LENGTH)}`;
-      found.hits.push({ ...place, start: 0, end: 0, before: '', match: part.name, after });
+      found.hits.push({
+        ...place,
+        producer: producerAt(0),
+        start: 0,
+        end: 0,
+        before: '',
+        match: part.name,
+        after,
+      });
     }
     let [counted, start] = [0, 0];
     for (const { 0: match, index: at } of text.matchAll(pattern)) {
@@ -83,6 +88,7 @@ export function findInStep(found: FindResult, step: Step, pattern: RegExp, mode:
         counted = at;
         found.hits.push({
           ...place,
+          producer: producerAt(at),
           start,
           end: start + countPoints(match),
           before: context(text, at - CONTEXT_LENGTH / 2, at),

@@ -1,3 +1,4 @@
+import { contentOf, findPage, pageLines } from '../trace/page-text';
 import type { Part, Step } from '../trace/step';
 import { isPromptPart } from '../trace/text';
 
@@ -44,4 +45,22 @@ export function endingStart(text: string): number {
   // The first is most likely the end of a longer line.
   const whole = lines.length > 1 ? lines.slice(1) : lines;
   return text.length - whole.slice(-ENDING_LINES).join('\n').length;
+}
+
+/** Fewer lines than this are not worth a gap in the text. */
+const SHORTEST_GAP = 3;
+
+/**
+ * What a folded page leaves out between its opening and its content: metadata and menus.
+ * `contentAt` overrides where the content starts.
+ */
+export function skippedStretch(
+  text: string,
+  contentAt?: number,
+): { from: number; to: number } | undefined {
+  const page = findPage(text);
+  if (!page) return undefined;
+  const to = contentAt ?? contentOf(pageLines(text, page))[0]?.at ?? 0;
+  const isWorthIt = to < text.length && countLines(text.slice(page.from, to)) > SHORTEST_GAP;
+  return isWorthIt ? { from: page.from, to } : undefined;
 }

@@ -2,6 +2,7 @@ import type { Part, Step } from '../trace/step';
 import { summariseStep } from '../trace/summary';
 import { fingerprint } from './fingerprint';
 import { LoopFinder } from './loops';
+import { PageChanges } from './page-changes';
 import type { Patterns } from './schemas';
 
 const SHORTEST_REPEAT = 400;
@@ -16,7 +17,13 @@ interface OpenCall {
 
 /** What can be seen only across steps. Steps are added in order, so a run need not fit in memory. */
 export class PatternFinder {
-  private readonly found: Omit<Patterns, 'loops'> = { repeats: [], results: [], images: [] };
+  private readonly found: Omit<Patterns, 'loops'> = {
+    repeats: [],
+    results: [],
+    images: [],
+    pages: [],
+  };
+  private readonly pages = new PageChanges();
   private readonly loops = new LoopFinder();
   private readonly firstSeen = new Map<string, number>();
   private openCalls: OpenCall[] = [];
@@ -33,6 +40,8 @@ export class PatternFinder {
         if (this.openCalls.length > MOST_OPEN_CALLS) this.openCalls.shift();
       } else {
         if (part.type === 'tool_result') this.pair(at, part);
+        const change = this.pages.add(at, part.text);
+        if (change) this.found.pages.push(change);
         if (part.text.length >= SHORTEST_REPEAT) this.noteText(at, part.text);
       }
     });

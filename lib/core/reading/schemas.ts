@@ -25,11 +25,26 @@ export const hitSchema = z.object({
 });
 export type Hit = z.infer<typeof hitSchema>;
 
+export const originSchema = z.object({
+  step: stepNumberSchema,
+  actor: z.string(),
+  /** `prompt` is text that a model was sent; `page` is what an agent's own browser showed it. */
+  source: z.enum([...roleSchema.options, 'prompt', 'page']),
+  /** Why the steps cannot tell whether the agent saw the value or made it up. */
+  doubt: z.enum(['task', 'tools', 'history', 'output', 'unrecorded', 'image']).nullable(),
+  /** With the doubt `image`, the nearest step that has one. */
+  image: stepNumberSchema.optional(),
+  inTask: z.boolean(),
+});
+export type Origin = z.infer<typeof originSchema>;
+
 export const findResultSchema = z.object({
   hits: z.array(hitSchema),
   /** Counts the hits past the limit too. */
   total: z.number().int(),
   steps: z.array(stepNumberSchema),
+  /** Where a value that was found first came from. */
+  origin: originSchema.optional(),
 });
 export type FindResult = z.infer<typeof findResultSchema>;
 
@@ -48,6 +63,14 @@ export type Loop = z.infer<typeof loopSchema>;
 
 const place = { step: stepNumberSchema, part: z.number().int() };
 
+const pageChangeSchema = z.object({
+  ...place,
+  summary: z.string(),
+  /** The code point at which the new content starts. Absent when nothing is new. */
+  start: z.number().int().optional(),
+});
+export type PageChange = z.infer<typeof pageChangeSchema>;
+
 export const patternsSchema = z.object({
   loops: z.array(loopSchema),
   /** Long texts that an earlier step (`of`) already holds, word for word. */
@@ -55,6 +78,8 @@ export const patternsSchema = z.object({
   /** Results whose call is not simply the only call of the step before. */
   results: z.array(z.object({ ...place, call: stepNumberSchema, summary: z.string() })),
   images: z.array(z.object({ ...place, digest: z.string() })),
+  /** What each page that a tool returned holds, and the page before it did not. */
+  pages: z.array(pageChangeSchema),
 });
 export type Patterns = z.infer<typeof patternsSchema>;
 
@@ -69,3 +94,6 @@ export const comparisonSchema = z.object({
 });
 export type Comparison = z.infer<typeof comparisonSchema>;
 export type ComparisonRow = Comparison['rows'][number];
+
+export const closingWordsSchema = z.object({ step: stepNumberSchema, text: z.string() });
+export type ClosingWords = z.infer<typeof closingWordsSchema>;

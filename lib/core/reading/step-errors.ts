@@ -31,9 +31,11 @@ const PRINTED = [
   /\b(?:exited|finished|failed) with (?:\w+ )?(?:exit )?(?:code|status):? -?[1-9]\d*[.\])]*\r?$/im,
 ];
 
+const EXCEPTION = /^(?:[a-z_][\w.]{0,80}\.)?[A-Z]\w{0,60}(?:Error|Exception): \S/m;
+
 /** What is an error in a tool's output, but might be an example in what an agent writes. */
 const RETURNED = [
-  /^(?:[a-z_][\w.]{0,80}\.)?[A-Z]\w{0,60}(?:Error|Exception): \S/m,
+  EXCEPTION,
   /^(?:\S{0,40}sh: .{1,200}(?:not found|No such file or directory|Permission denied)\r?$|fatal: )/m,
   /^(?:Segmentation fault|npm (?:ERR!|error) |make(?:\[\d+\])?: \*\*\* |FAILED \S+::|FAILED \(\w+=)/m,
   /^(?:curl: \(\d+\) |\S{1,200}:\d+(?::\d+)?: (?:fatal )?error: )/m,
@@ -82,4 +84,18 @@ function partShowsError(role: Step['role'], part: Part): boolean {
  */
 export function showsError(step: Pick<Step, 'role' | 'error' | 'parts'>): boolean {
   return step.error || step.parts.some((part) => partShowsError(step.role, part));
+}
+
+/** The line that names the error in a part that holds one, for a fold to keep in sight. */
+export function errorLine(
+  role: Step['role'],
+  part: Part,
+): { from: number; to: number } | undefined {
+  if (!('text' in part) || !partShowsError(role, part)) return undefined;
+  const lines = [...part.text.matchAll(/^.+$/gm)];
+  // A stack trace names its cause last.
+  const line =
+    lines.findLast(([text]) => EXCEPTION.test(text)) ??
+    lines.find(([text]) => [...PRINTED, ...RETURNED].some((sign) => sign.test(text)));
+  return line && { from: line.index, to: line.index + line[0].length };
 }

@@ -1,5 +1,6 @@
+import { contentOf, findPage, joinLines, pageLines, shortAddress } from './page-text';
 import type { Part, Step } from './step';
-import { isPromptPart, partText, stripTerminalCodes } from './text';
+import { isPromptPart, partText, readable, stripTerminalCodes } from './text';
 
 const SUMMARY_LENGTH = 120;
 /** Only this much of a part is read, so a huge step costs no more than a small one. */
@@ -26,7 +27,7 @@ function jsonValues(text: string): string {
   const values: string[] = [];
   for (const [token, string, colon] of text.matchAll(JSON_TOKEN)) {
     if (colon || string === '') continue;
-    const value = string?.replace(/\\[nrt]/g, '\n').replace(/\\(["\\/])/g, '$1') ?? token;
+    const value = string === undefined ? token : readable(string);
     values.push(withoutPreamble(value).trim());
     if (values.length === 12) break;
   }
@@ -34,6 +35,11 @@ function jsonValues(text: string): string {
 }
 
 function gist(whole: string): string {
+  const page = findPage(whole);
+  if (page?.address) {
+    const lines = pageLines(whole.slice(0, 4 * SCAN_LENGTH), page);
+    return `${shortAddress(page.address)} ${joinLines(contentOf(lines))}`;
+  }
   const text = withoutPreamble(stripTerminalCodes(whole.slice(0, SCAN_LENGTH)));
   if (JSON_START.test(text)) return jsonValues(text) || text;
   const lineEnd = text.indexOf('\n');

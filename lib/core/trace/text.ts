@@ -53,6 +53,11 @@ export function isPromptPart(part: Part): boolean {
   return part.type === 'text' && part.text.startsWith('[Prompt: ');
 }
 
+/** The role under which a prompt part was sent; nothing for any other part. */
+export function promptRole(part: Part): string | undefined {
+  return part.type === 'text' ? /^\[Prompt: ([^\]\n]*)\]/.exec(part.text)?.[1] : undefined;
+}
+
 export const ESCAPE = String.fromCharCode(27);
 const BELL = String.fromCharCode(7);
 /** Colour and cursor sequences, window titles, and character-set switches. */
@@ -63,4 +68,23 @@ export const TERMINAL_CODE = new RegExp(
 
 export function stripTerminalCodes(text: string): string {
   return text.replace(TERMINAL_CODE, '');
+}
+
+/** What can stand between the quotation marks of a JSON string. */
+const JSON_CONTENT = /^(?:[^"\\\n]|\\["\\/nrtu])*$/;
+const WINDOWS_PATH = /\b[A-Z]:\\(?!\\)/;
+const LETTER_ESCAPES: Record<string, string> = { n: '\n', r: '', t: '\t' };
+
+/**
+ * A stretch of a part as the reader shows it, without terminal codes or JSON's escapes. What is
+ * stored stays as the source has it, since offsets count its characters.
+ */
+export function readable(quote: string): string {
+  // Elsewhere, as in code or a path, a backslash before a letter is meant to be seen.
+  const isJson = JSON_CONTENT.test(quote) && !WINDOWS_PATH.test(quote);
+  const decoded = quote.replace(/\\(?:u([\da-fA-F]{4})|(["\\/nrt]))/g, (all, hex, letter) => {
+    if (hex) return String.fromCharCode(parseInt(hex, 16));
+    return isJson ? (LETTER_ESCAPES[letter] ?? letter) : all;
+  });
+  return stripTerminalCodes(decoded).toWellFormed();
 }

@@ -2,6 +2,7 @@ import * as contracts from '@/lib/core/api/steps';
 import { Refusal } from '@/lib/core/errors';
 import { alignRuns, sketchStep, type Sketch } from '@/lib/core/reading/align-runs';
 import { findInStep, requiredText, searchPattern } from '@/lib/core/reading/find';
+import { traceOrigin } from '@/lib/core/reading/origin';
 import { PatternFinder } from '@/lib/core/reading/patterns';
 import type { FindResult } from '@/lib/core/reading/schemas';
 import { findRun } from '../labels/find-run';
@@ -12,13 +13,19 @@ import { eachStep } from './read-steps';
 import { showsOutcome } from './shown-outcome';
 
 export const findInRun = operation(contracts.findInRun, async (ctx, { run, query, mode }) => {
-  const { id } = await findRun(ctx, run);
+  const { id, task, tools } = await findRun(ctx, run);
   const pattern = searchPattern(query, mode);
   const found: FindResult = { hits: [], total: 0, steps: [] };
   for await (const step of eachStep(ctx.db, id, requiredText(query, mode))) {
     findInStep(found, step, pattern, mode);
   }
-  return found;
+  const [first] = found.hits;
+  if (mode !== 'value' || !first) return found;
+  const origin = await traceOrigin(first, eachStep(ctx.db, id), {
+    inTask: task.search(pattern) >= 0,
+    inTools: tools !== null && JSON.stringify(tools).search(pattern) >= 0,
+  });
+  return { ...found, origin };
 });
 
 export const getPatterns = operation(contracts.getPatterns, async (ctx, input) => {

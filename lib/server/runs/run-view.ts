@@ -3,7 +3,7 @@ import type { RunView } from '@/lib/core/api/steps';
 import * as contracts from '@/lib/core/api/steps';
 import { Refusal } from '@/lib/core/errors';
 import { can } from '@/lib/core/protocol/permissions';
-import { closingWords } from '@/lib/core/reading/closing-words';
+import { closingAction, closingWords } from '@/lib/core/reading/closing-words';
 import { clip } from '@/lib/core/reading/code-points';
 import { briefGrading } from '@/lib/core/reading/grading-view';
 import { cutStep } from '@/lib/core/reading/pages';
@@ -92,10 +92,12 @@ export const getRunContext = operation(contracts.getRunContext, async (ctx, inpu
   ];
   const withOutcome = await showsOutcome(ctx, run);
   const hidesNothing = showReference && withOutcome;
+  const ending = run.finalAnswer ? [] : await readLastSteps(ctx.db, run);
   return {
     task: run.task,
     finalAnswer: run.finalAnswer,
-    closingWords: run.finalAnswer ? null : closingWords(await readLastSteps(ctx.db, run)),
+    closingWords: closingWords(ending),
+    closingAction: closingAction(ending),
     reference: showReference ? run.reference : null,
     grading: shownGrading(ctx, run, withOutcome),
     facts: facts.flatMap(([name, value]) => (value ? [{ name, value }] : [])),
