@@ -261,8 +261,8 @@ test('the first correction is typed without waiting for more code', async ({ pag
   await page.route('**/_next/static/**/*.js', (route) => route.abort());
   await press(page, 'd', 'Shift+W');
   await expect(page.getByLabel('Corrected text')).toBeFocused();
-  await page.keyboard.type('Fixed ');
-  await expect(reader(page).locator('[data-line=added]')).toHaveText('Fixed Message 1');
+  await page.keyboard.type(' fixed');
+  await expect(reader(page).locator('[data-line=added]')).toHaveText('Message 1 fixed');
 });
 
 test('a subgoal shows the steps that would be stored', async ({ page }) => {

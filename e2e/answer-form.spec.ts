@@ -113,7 +113,7 @@ test('each part keeps its rewrite, and the one on screen is submitted', async ({
 test('what is typed after a key that opens a field goes into that field', async ({ page }) => {
   await openForm(page, 'review', { findings: true, subgoals: true, correction: true });
   await press(page, 'j', 'd');
-  for (const [key, label, rest] of [
+  for (const [key, label, before] of [
     ['f', 'What went wrong', ''],
     [']', 'Subgoal name', ''],
     ['W', 'Corrected text', 'Message 2'],
@@ -121,7 +121,7 @@ test('what is typed after a key that opens a field goes into that field', async 
     ['/', 'Find in the run', ''],
   ] as const) {
     await burst(page, key + SENTENCE);
-    await expect(page.getByLabel(label)).toHaveValue(SENTENCE + rest);
+    await expect(page.getByLabel(label)).toHaveValue(before + SENTENCE);
     await expect(marked(page)).toContainText('Step 2');
     await press(page, 'Escape');
   }
@@ -148,8 +148,8 @@ test('a rewrite can be typed while its step is still being fetched', async ({ pa
   release();
   await expect(page.getByLabel('Corrected text')).toBeFocused();
   await page.keyboard.type('!');
-  expect((await page.getByLabel('Corrected text').inputValue()).split('\n')[0]).toBe(
-    `${SENTENCE}!A long line.`,
+  expect((await page.getByLabel('Corrected text').inputValue()).split('\n').at(-1)).toBe(
+    `${SENTENCE}!`,
   );
   await expect(marked(page)).toContainText('Step 1');
 });
