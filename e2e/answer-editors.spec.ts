@@ -271,6 +271,7 @@ test('a subgoal shows the steps that would be stored', async ({ page }) => {
   const marked = page.getByRole('list', { name: 'Marked steps' });
   for (const key of ['a', 'b']) {
     await press(page, key);
+    if (key === 'a') await page.getByRole('button', { name: /^Look it up/ }).click();
     await expect(last).toHaveValue(/Step (\d+)/.exec(await marked.innerText())![1]!);
   }
   await last.fill('3');

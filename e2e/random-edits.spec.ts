@@ -17,6 +17,7 @@ const edits = fc.array(
           'textarea',
           'input:is([type=radio], [type=checkbox])',
           '[title^=Remove]',
+          '[aria-expanded]',
         ),
         pick: fc.nat(),
       }),
@@ -144,7 +145,7 @@ for (const as of ['review', 'ruling'] as const) {
               : 0;
           if (opened) await expect(page.getByLabel('Corrected text')).toBeFocused();
         } else {
-          const controls = form.locator(edit.on);
+          const controls = form.locator(edit.on).filter({ visible: true });
           const count = await controls.count();
           if (count) await controls.nth(edit.pick % count).click();
         }

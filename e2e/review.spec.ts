@@ -179,6 +179,7 @@ test('the full form stores findings, their lifecycle, subgoals, nodes, quality a
   );
   await page.getByLabel('Corrected text').fill('Message four');
   await expect(run.locator('ins')).toHaveText('four');
+  await page.getByRole('button', { name: /^Quality/ }).click();
   await page
     .getByRole('radiogroup', { name: 'Process quality' })
     .getByRole('radio', { name: '2' })

@@ -141,6 +141,20 @@ describe('the form', () => {
     },
   );
 
+  it('says in its folded lines all that the folded controls hold', () => {
+    const setting = { as: 'ruling' as const, parts: partsOf(63) };
+    const draft = adopt(0)(edits.emptyDraft());
+    const lines = render(draft, setting).match(/<button[^>]*aria-expanded="false".*?<\/button>/g)!;
+    const { findings, subgoals } = forSubmission(draft, setting);
+    expect(texts(lines.join())).toEqual(texts(JSON.stringify({ findings, subgoals })));
+    for (const fact of [
+      ...['high impact', 'minor', 'spread to 15', 'outcome at 16', 'recovered at 17'],
+      ...['steps 11 to 12: met', 'Step 13, Recovery attempt: sound'],
+      'process 2/5 · outcome 4/5 · Retries hid a bad plan',
+    ])
+      expect(lines.join()).toContain(fact);
+  });
+
   it('undoes any edits back to the start, and redoes them', () => {
     const property = fc.property(sequences(), (sequence) => {
       const editor = open();

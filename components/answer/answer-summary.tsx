@@ -1,6 +1,10 @@
+'use client';
+
 import { useState, type ComponentProps, type ReactNode } from 'react';
 import { TextButton } from '@/components/ui/button';
-import type { Draft } from '@/lib/core/labels/answer';
+import { Time } from '@/components/ui/time';
+import type { RulingByline } from '@/lib/core/api/labels';
+import type { CriticalNode, Draft } from '@/lib/core/labels/answer';
 import { categoryName, className } from '@/lib/core/labels/compare-classes';
 import type { Finding } from '@/lib/core/labels/finding';
 import { LUCK_NAMES, NODE_KIND_NAMES, VERDICT_NAMES } from '@/lib/core/labels/names';
@@ -8,25 +12,50 @@ import type { Taxonomy } from '@/lib/core/labels/taxonomy';
 import { CorrectionDiff } from './correction-diff';
 import { QuoteLink, StepLink } from './form-parts';
 
+type Subgoal = NonNullable<Draft['subgoals']>[number];
+
 interface Props {
   answer: Draft;
   taxonomies: Taxonomy[];
 }
 
-function FindingSummary({ finding, answer, taxonomies }: Props & { finding: Finding }): ReactNode {
-  const facts = [
+/** What a finding says besides its step, its description and its quotes. */
+export function findingFacts(finding: Finding, { answer, taxonomies }: Props): string[] {
+  const spread = finding.spreadTo?.join(', ');
+  return [
     categoryName(finding, answer, taxonomies),
     finding.impact && `${finding.impact} impact`,
     finding.severity,
-    finding.impactAt && `reached the outcome at ${finding.impactAt}`,
-    finding.recoveredAt && `recovered at ${finding.recoveredAt}`,
+    finding.actor && `by ${finding.actor}`,
+    spread && `spread to ${spread}`,
+    finding.impactAt ? `reached the outcome at ${finding.impactAt}` : '',
+    finding.recoveredAt ? `recovered at ${finding.recoveredAt}` : '',
     finding.credit && `found by ${finding.credit}`,
+  ].flatMap((fact) => fact || []);
+}
+
+export function qualityFacts({ processQuality, outcomeQuality, luck = [] }: Draft): string[] {
+  return [
+    ...(processQuality ? [`process ${processQuality}/5`] : []),
+    ...(outcomeQuality ? [`outcome ${outcomeQuality}/5`] : []),
+    ...luck.map((flag) => LUCK_NAMES[flag]),
   ];
+}
+
+export function describeSubgoal({ name, from, to, met }: Subgoal): string {
+  return `${name}, steps ${from} to ${to}: ${met ? 'met' : 'failed'}`;
+}
+
+export function describeNode({ kind, sound }: CriticalNode): string {
+  return `${NODE_KIND_NAMES[kind]}: ${sound ? 'sound' : 'not sound'}`;
+}
+
+function FindingSummary({ finding, ...within }: Props & { finding: Finding }): ReactNode {
   return (
     <li className="flex flex-col gap-0.5">
       <p>
         <StepLink step={finding.step} />{' '}
-        <span className="text-muted">{facts.filter(Boolean).join(' · ')}</span>
+        <span className="text-muted">{findingFacts(finding, within).join(' · ')}</span>
       </p>
       {finding.description && <p>{finding.description}</p>}
       {finding.evidence?.map((evidence, index) => (
@@ -80,9 +109,7 @@ export function AnswerSummary({
   const facts = [
     answer.actor,
     answer.confidence && `${answer.confidence} confidence`,
-    answer.processQuality && `process ${answer.processQuality}/5`,
-    answer.outcomeQuality && `outcome ${answer.outcomeQuality}/5`,
-    ...(answer.luck ?? []).map((flag) => LUCK_NAMES[flag]),
+    ...qualityFacts(answer),
   ];
   return (
     <div className="flex min-w-0 flex-col gap-1 text-[13px] wrap-anywhere">
@@ -115,16 +142,14 @@ export function AnswerSummary({
         ))}
       </Folded>
       <Folded title="Subgoals" count={subgoals.length}>
-        {subgoals.map(({ name, from, to, met }, index) => (
-          <li key={index}>
-            {name}, steps {from} to {to}: {met ? 'met' : 'failed'}
-          </li>
+        {subgoals.map((subgoal, index) => (
+          <li key={index}>{describeSubgoal(subgoal)} </li>
         ))}
       </Folded>
       <Folded title="Critical nodes" count={criticalNodes.length}>
-        {criticalNodes.map(({ step, kind, sound }, index) => (
+        {criticalNodes.map((node, index) => (
           <li key={index}>
-            <StepLink step={step} /> {NODE_KIND_NAMES[kind]}: {sound ? 'sound' : 'not sound'}
+            <StepLink step={node.step} /> {describeNode(node)}
           </li>
         ))}
       </Folded>
@@ -164,10 +189,14 @@ export function AnswerCard({
   );
 }
 
-export function Rationale({ text }: { text: string }): ReactNode {
+/** Why a ruling was made, by whom and when. */
+export function Rationale({ ruling }: { ruling: RulingByline & { rationale: string } }): ReactNode {
   return (
-    <p className="border-t pt-1.5 text-[13px] whitespace-pre-wrap wrap-anywhere empty:hidden">
-      {text}
-    </p>
+    <div className="flex flex-col gap-1 border-t pt-1.5 wrap-anywhere">
+      <p className="text-[13px] whitespace-pre-wrap empty:hidden">{ruling.rationale}</p>
+      <p className="text-xs text-muted">
+        By {ruling.by ?? 'one of its reviewers'}, <Time value={ruling.createdAt} />
+      </p>
+    </div>
   );
 }

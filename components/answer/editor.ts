@@ -29,6 +29,8 @@ export interface EditorState extends Snapshot {
   correcting: number | null;
   /** The name of a text field that has been opened, and has yet to take the focus. */
   wanted: string | null;
+  /** The name of the one finding, subgoal or other item whose controls are shown. */
+  unfolded: string | null;
   history: History;
   /** The answer is being submitted, so edits are ignored. */
   frozen: boolean;
@@ -39,8 +41,9 @@ export interface EditorState extends Snapshot {
   /** Puts another tab's work in place of everything here, as one step to undo. */
   replace(draft: Draft, details?: RulingDetails): void;
   correct(step: number | null): void;
-  /** Gives the focus to a text field as soon as it is drawn. */
+  /** Gives the focus to a text field as soon as it is drawn, and unfolds the item of that name. */
   want(name: string | null): void;
+  unfold(name: string | null): void;
   undo(): void;
   redo(): void;
 }
@@ -57,6 +60,7 @@ export function createEditor(form: FormRules, draft: Draft, details = NO_DETAILS
     details,
     correcting: null,
     wanted: null,
+    unfolded: null,
     history: NO_HISTORY,
     frozen: false,
     edit(change, fields) {
@@ -71,7 +75,9 @@ export function createEditor(form: FormRules, draft: Draft, details = NO_DETAILS
       set((now) => ({ draft: followSteps(given), details, history: recordStep(now.history, now) })),
     set: (fields) => get().edit((now) => ({ ...now, ...fields })),
     correct: (correcting) => set({ correcting, wanted: correcting === null ? null : 'correction' }),
-    want: (wanted) => set((state) => (state.frozen ? state : { wanted })),
+    want: (wanted) =>
+      set((state) => (state.frozen ? state : { wanted, unfolded: wanted ?? state.unfolded })),
+    unfold: (unfolded) => set({ unfolded }),
     undo: () => set((state) => (state.frozen ? state : undone(state))),
     redo: () => set((state) => (state.frozen ? state : redone(state))),
   }));

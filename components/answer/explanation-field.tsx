@@ -6,28 +6,28 @@ import { Choice } from '@/components/ui/choice';
 import { Select, Textarea } from '@/components/ui/form';
 import { isStepless } from '@/lib/core/labels/answer';
 import { focusAtEnd, useEditor } from './editor';
-import { LEVELS, Section } from './form-parts';
+import { InlineField, LEVELS, Section } from './form-parts';
 
 interface TextFieldProps {
   name: 'shouldHave' | 'reason';
   title: string;
-  /** W goes to this field. */
-  keyed: boolean;
+  /** W goes to the form's first text field, and Shift Y to a second. */
+  first: boolean;
   hint?: string;
 }
 
-function TextField({ name, title, keyed, hint }: TextFieldProps): ReactNode {
+function TextField({ name, title, first, hint }: TextFieldProps): ReactNode {
   const { draft, set } = useEditor();
   const box = useRef<HTMLTextAreaElement>(null);
   const label = name === 'reason' ? 'Write why' : 'Write what should have happened';
   const run = (): void => focusAtEnd(box.current);
-  useCommands(keyed ? [{ id: 'explain', label, keys: ['w'], group: 'Answer', run }] : []);
+  useCommands([{ id: name, label, keys: [first ? 'w' : 'Y'], group: 'Answer', run }]);
   return (
-    <Section title={title} action={keyed && <Kbd>W</Kbd>}>
+    <Section title={title} action={<Kbd>{first ? 'W' : 'Shift Y'}</Kbd>}>
       <Textarea
         ref={box}
         aria-label={title}
-        className="field-sizing-content max-h-60 min-h-16"
+        className="field-sizing-content max-h-60 min-h-13"
         value={draft[name] ?? ''}
         onChange={(event) => set({ [name]: event.target.value })}
       />
@@ -37,7 +37,7 @@ function TextField({ name, title, keyed, hint }: TextFieldProps): ReactNode {
 }
 
 export function ShouldHaveField(): ReactNode {
-  return <TextField name="shouldHave" title="What should have happened" keyed />;
+  return <TextField name="shouldHave" title="What should have happened" first />;
 }
 
 const ADOPTED_HINT =
@@ -46,7 +46,7 @@ const ADOPTED_HINT =
 export function ReasonField(): ReactNode {
   const { verdict, reason, aside } = useEditor().draft;
   const hint = reason && reason === aside?.adoptedReason ? ADOPTED_HINT : undefined;
-  return <TextField name="reason" title="Why (optional)" keyed={isStepless(verdict)} hint={hint} />;
+  return <TextField name="reason" title="Why (optional)" first={isStepless(verdict)} hint={hint} />;
 }
 
 const CONFIDENCE_KEYS = { low: '-', medium: '=', high: '+' };
@@ -63,8 +63,9 @@ export function ConfidenceField(): ReactNode {
     })),
   );
   return (
-    <Section title="Confidence">
+    <InlineField title="Confidence">
       <Choice
+        className="flex flex-1"
         label="Confidence"
         value={draft.confidence}
         onChange={(confidence) => set({ confidence })}
@@ -74,7 +75,7 @@ export function ConfidenceField(): ReactNode {
           shortcut: CONFIDENCE_KEYS[value],
         }))}
       />
-    </Section>
+    </InlineField>
   );
 }
 
@@ -83,10 +84,16 @@ export function ActorField(): ReactNode {
   const actors = useReader((state) => state.actors);
   const stepActor = useOutlineRow(draft.steps[0] ?? 0)?.actor;
   const actor = draft.actor || stepActor || '';
+  const menu = useRef<HTMLSelectElement>(null);
+  const run = (): void => menu.current?.focus();
+  useCommands([
+    { id: 'actor', label: 'Choose the responsible actor', keys: ['@'], group: 'Answer', run },
+  ]);
   return (
     <label className="flex items-center justify-between gap-3 text-[13px] font-medium whitespace-nowrap">
-      Responsible actor
+      Responsible actor <Kbd>@</Kbd>
       <Select
+        ref={menu}
         className="h-7!"
         value={actor}
         onChange={(event) => set({ actor: event.target.value })}

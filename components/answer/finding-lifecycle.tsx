@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { useReader } from '@/components/trace/store/state';
-import { Button } from '@/components/ui/button';
-import { Choice } from '@/components/ui/choice';
+import { Button, Kbd } from '@/components/ui/button';
+import { Choice, type Option } from '@/components/ui/choice';
 import type { Finding } from '@/lib/core/labels/finding';
 import { RemoveButton, StepLink, type ListRow } from './form-parts';
 
@@ -12,6 +12,11 @@ export const LINK_NAMES = {
 };
 export type LinkKind = keyof typeof LINK_NAMES;
 export const LINK_KINDS = Object.keys(LINK_NAMES) as LinkKind[];
+
+export const SEVERITIES: Option<NonNullable<Finding['severity']>>[] = [
+  { value: 'minor', label: 'Minor' },
+  { value: 'critical', label: 'Critical' },
+];
 
 /** An error either reaches the outcome or is recovered from, so each of those clears the other. */
 export function linked(finding: Finding, kind: LinkKind, step: number): Partial<Finding> {
@@ -34,15 +39,16 @@ export function FindingLifecycle({ item, change }: ListRow<Finding>): ReactNode 
   ];
   return (
     <>
-      <Choice
-        label="Severity"
-        value={item.severity}
-        onChange={(severity) => change({ severity })}
-        options={[
-          { value: 'minor', label: 'Minor' },
-          { value: 'critical', label: 'Critical' },
-        ]}
-      />
+      <div className="flex items-center gap-2 text-xs text-muted">
+        Severity <Kbd>*</Kbd>
+        <Choice
+          label="Severity"
+          className="flex flex-1 text-ink"
+          value={item.severity}
+          onChange={(severity) => change({ severity })}
+          options={SEVERITIES}
+        />
+      </div>
       <div className="flex flex-wrap gap-x-2 text-xs empty:hidden">
         {links.map(
           ([kind, step, without]) =>

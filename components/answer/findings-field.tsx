@@ -1,4 +1,5 @@
-import type { ComponentType, ReactNode } from 'react';
+import { useRef, type ComponentType, type ReactNode } from 'react';
+import { flushSync } from 'react-dom';
 import { useCommandGroup, type Command } from '@/components/trace/commands';
 import { useReaderStore } from '@/components/trace/store/state';
 import { Button, Kbd } from '@/components/ui/button';
@@ -9,13 +10,16 @@ import { categoryName } from '@/lib/core/labels/compare-classes';
 import type { FormSetting } from '@/lib/core/labels/field';
 import { findingSchema, type Finding } from '@/lib/core/labels/finding';
 import { shownFields } from '@/lib/core/labels/shown-fields';
+import { findingFacts } from './answer-summary';
 import { openFinding, useEditor, useOpenedField } from './editor';
-import { FindingLifecycle, LINK_KINDS, LINK_NAMES, linked } from './finding-lifecycle';
+import { FindingLifecycle, LINK_KINDS, LINK_NAMES, linked, SEVERITIES } from './finding-lifecycle';
+import { FoldedItem, FoldedList } from './folded-item';
 import {
   ClassOptions,
   controlsFor,
   editableRows,
   LEVELS,
+  nextChoice,
   QuoteLink,
   RemoveButton,
   Section,
@@ -57,7 +61,7 @@ function SourceCategory({ item }: Row): ReactNode {
 function Impact({ item, change }: Row): ReactNode {
   return (
     <div className="flex items-center gap-2 text-xs text-muted">
-      Impact
+      Impact <Kbd>Shift I</Kbd>
       <Choice
         label="Impact"
         className="flex flex-1 text-ink"
@@ -70,9 +74,7 @@ function Impact({ item, change }: Row): ReactNode {
 }
 
 function Description({ item, change, index }: Row): ReactNode {
-  const box = useOpenedField<HTMLTextAreaElement>(`finding ${index}`, (textarea) => {
-    textarea.closest('li')?.scrollIntoView({ block: 'nearest' });
-  });
+  const box = useOpenedField<HTMLTextAreaElement>(`finding ${index}`);
   return (
     <Textarea
       ref={box}
@@ -120,18 +122,38 @@ const CONTROLS: Record<keyof Finding, ComponentType<Row>> = {
   recoveredAt: FindingLifecycle,
 };
 
+function Summary({ item }: Row): ReactNode {
+  const { draft, form } = useEditor();
+  const facts = [
+    ...findingFacts(item, { answer: draft, taxonomies: [form.taxonomy] }),
+    ...(item.sourceCategory ? [`“${item.sourceCategory}” in the source`] : []),
+  ];
+  return (
+    <>
+      <span className="font-medium">Step {item.step}</span>{' '}
+      <span className="text-muted">{facts.join(' · ')}</span> {item.description}
+      {item.evidence?.map(({ quote }, index) => (
+        <q key={index} className="block truncate font-mono text-muted">
+          {quote}
+        </q>
+      ))}
+    </>
+  );
+}
+
 export function FindingEditor({ setting, ...row }: Row & { setting: FormSetting }): ReactNode {
   const { draft } = useEditor();
   const shown = shownFields(findingSchema, row.item, draft, setting);
   return (
-    <li
-      aria-label={`Finding on step ${row.item.step}`}
-      className="flex flex-col gap-1.5 rounded-md border bg-surface p-2"
+    <FoldedItem
+      name={`finding ${row.index}`}
+      label={`Finding on step ${row.item.step}`}
+      summary={<Summary {...row} />}
     >
       {controlsFor(CONTROLS, shown).map(([key, Control]) => (
         <Control key={key} {...row} />
       ))}
-    </li>
+    </FoldedItem>
   );
 }
 
@@ -139,13 +161,33 @@ const LINK_KEYS = { spread: '>', impact: '!', recovery: '<' };
 
 export function FindingsField({ setting }: { setting: FormSetting }): ReactNode {
   const editor = useEditor();
-  const { draft, form, set } = editor;
+  const { draft, form, set, unfolded, unfold } = editor;
+  const list = useRef<HTMLDivElement>(null);
   const reader = useReaderStore();
   const rows = editableRows(draft.findings, (findings) => set({ findings }));
   const add = (): void => openFinding(editor, reader.getState().current);
   const quote = (): void => {
     const { selection } = reader.getState();
     if (selection) openFinding(editor, selection.step, selection);
+  };
+  /** Keys change a finding on the current step, or else the unfolded one, or else the latest. */
+  const onFinding = (act: (row: ListRow<Finding>) => void) => (): void => {
+    const { current, showStatus } = reader.getState();
+    const open = rows.find((_, index) => unfolded === `finding ${index}`);
+    const latest = rows.findLast(({ item }) => item.step <= current);
+    const row =
+      latest?.item.step === current && open?.item.step !== current ? latest : (open ?? latest);
+    if (!row) return showStatus('Press F to add a finding first.');
+    flushSync(() => unfold(`finding ${rows.indexOf(row)}`));
+    act(row);
+  };
+  const severity = {
+    id: 'severity',
+    label: 'Severity: minor, critical or none',
+    keys: ['*'],
+    run: onFinding(({ item, change }) =>
+      change({ severity: nextChoice(SEVERITIES, item.severity) }),
+    ),
   };
   const links = LINK_KINDS.map((kind): Omit<Command, 'group'> => ({
     id: `link ${kind}`,
@@ -160,26 +202,42 @@ export function FindingsField({ setting }: { setting: FormSetting }): ReactNode 
   useCommandGroup('Findings', [
     { id: 'finding', label: 'Add a finding on this step', keys: ['f'], run: add },
     { id: 'quote', label: 'Quote the selection as evidence', keys: ['q'], run: quote },
-    ...(form.parts.lifecycle ? links : []),
+    {
+      id: 'category',
+      label: 'Choose the category',
+      keys: ['#'],
+      run: onFinding((row) => list.current?.querySelectorAll('select')[rows.indexOf(row)]?.focus()),
+    },
+    {
+      id: 'impact',
+      label: 'Impact: low, medium, high or none',
+      keys: ['I'],
+      run: onFinding(({ item, change }) => change({ impact: nextChoice(LEVELS, item.impact) })),
+    },
+    ...(form.parts.lifecycle ? [severity, ...links] : []),
   ]);
 
   return (
     <Section
       title="Findings"
       action={
-        <Button size="sm" variant="ghost" onClick={add}>
+        <Button
+          size="sm"
+          variant="ghost"
+          title="Any error, decisive or not. Select text to quote it."
+          onClick={add}
+        >
           Add at this step <Kbd>F</Kbd>
         </Button>
       }
     >
-      {rows.length === 0 && (
-        <p className="text-xs text-muted">Any error, decisive or not. Select text to quote it.</p>
-      )}
-      <ul className="flex flex-col gap-2 empty:hidden">
-        {rows.map((row, index) => (
-          <FindingEditor key={index} {...row} index={index} setting={setting} />
-        ))}
-      </ul>
+      <div ref={list} className="contents">
+        <FoldedList>
+          {rows.map((row, index) => (
+            <FindingEditor key={index} {...row} index={index} setting={setting} />
+          ))}
+        </FoldedList>
+      </div>
     </Section>
   );
 }

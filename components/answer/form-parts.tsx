@@ -27,7 +27,7 @@ export function Pane({ title, status, footer, wide, children }: PaneProps): Reac
         tabIndex={0}
         role="group"
         aria-label={`${title} details`}
-        className="relative flex min-h-0 flex-1 flex-col gap-3 scroll-pt-14 overflow-y-auto p-3 -outline-offset-2"
+        className="relative flex min-h-0 flex-1 flex-col gap-2.5 scroll-pt-14 overflow-y-auto p-3 -outline-offset-2"
       >
         {children}
       </div>
@@ -50,14 +50,29 @@ interface SectionProps {
 
 export function Section({ title, action, children }: SectionProps): ReactNode {
   return (
-    <div className="flex flex-col gap-1.5">
-      <div className="flex min-h-5 items-center justify-between gap-2">
+    <div className="flex flex-col gap-1">
+      <div className="flex h-5 items-center justify-between gap-2">
         <h3 className="text-[13px] font-medium">{title}</h3>
         {action}
       </div>
       {children}
     </div>
   );
+}
+
+/** A field whose control fits beside its name. */
+export function InlineField({ title, children }: Omit<SectionProps, 'action'>): ReactNode {
+  return (
+    <div className="flex items-center gap-3">
+      <h3 className="text-[13px] font-medium whitespace-nowrap">{title}</h3>
+      {children}
+    </div>
+  );
+}
+
+/** The choice after this one, for a key that goes through them all. After the last comes none. */
+export function nextChoice<T>(options: Option<T>[], value: T | undefined): T | undefined {
+  return options[options.findIndex((option) => option.value === value) + 1]?.value;
 }
 
 export function RemoveButton({ what, onClick }: { what: string; onClick: () => void }): ReactNode {

@@ -1,10 +1,12 @@
 import { useState, type ComponentProps, type ReactNode } from 'react';
-import { useCommands } from '@/components/trace/commands';
+import { useCommandGroup } from '@/components/trace/commands';
 import { useReader } from '@/components/trace/store/state';
-import { Button } from '@/components/ui/button';
+import { Button, Kbd } from '@/components/ui/button';
 import { Choice } from '@/components/ui/choice';
 import { Input } from '@/components/ui/form';
+import { describeSubgoal } from './answer-summary';
 import { useEditor, useOpenedField } from './editor';
+import { FoldedItem, FoldedList } from './folded-item';
 import { editableRows, RemoveButton, Section } from './form-parts';
 
 function StepInput({
@@ -40,7 +42,7 @@ function NameInput({ index, ...props }: ComponentProps<'input'> & { index: numbe
 }
 
 export function SubgoalsField(): ReactNode {
-  const { draft, set, want } = useEditor();
+  const { draft, set, want, unfolded } = useEditor();
   const current = useReader((state) => state.current);
   const subgoals = draft.subgoals ?? [];
   // A subgoal is added at its last step, and starts just after the previous subgoal.
@@ -50,8 +52,17 @@ export function SubgoalsField(): ReactNode {
     set({ subgoals: [...subgoals, { name, from, to: current, met: true }] });
     want(`subgoal ${subgoals.length}`);
   };
-  useCommands([
-    { id: 'subgoal', label: 'End a subgoal at this step', keys: [']'], group: 'Answer', run: add },
+  const rows = editableRows(subgoals, (next) => set({ subgoals: next }));
+  const toggle = (): void => {
+    const row =
+      rows.find(({ item }) => item.from <= current && current <= item.to) ??
+      rows.find((_, index) => unfolded === `subgoal ${index}`) ??
+      rows.at(-1);
+    row?.change({ met: !row.item.met });
+  };
+  useCommandGroup('Optional parts', [
+    { id: 'subgoal', label: 'End a subgoal at this step', keys: [']'], run: add },
+    { id: 'subgoal met', label: 'This step’s subgoal: met or failed', keys: ['}'], run: toggle },
   ]);
 
   return (
@@ -59,13 +70,13 @@ export function SubgoalsField(): ReactNode {
       title="Subgoals"
       action={
         <Button size="sm" variant="ghost" onClick={add}>
-          End one at step {current}
+          End one at step {current} <Kbd>]</Kbd>
         </Button>
       }
     >
-      {editableRows(subgoals, (next) => set({ subgoals: next })).map(
-        ({ item, change, remove }, index) => (
-          <div key={index} className="flex flex-col gap-1.5 rounded-md border bg-surface p-2">
+      <FoldedList>
+        {rows.map(({ item, change, remove }, index) => (
+          <FoldedItem key={index} name={`subgoal ${index}`} summary={describeSubgoal(item)}>
             <div className="flex items-center gap-1">
               <NameInput
                 index={index}
@@ -92,9 +103,9 @@ export function SubgoalsField(): ReactNode {
                 ]}
               />
             </div>
-          </div>
-        ),
-      )}
+          </FoldedItem>
+        ))}
+      </FoldedList>
     </Section>
   );
 }
