@@ -74,7 +74,7 @@ export function RulingCards({
         .filter(Boolean)
         .join(', ')}
     >
-      <Rationale text={ruling.rationale} />
+      <Rationale ruling={ruling} />
       {under?.(ruling)}
     </AnswerCard>
   ));

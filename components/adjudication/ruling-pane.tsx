@@ -2,7 +2,7 @@ import { useRef, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { AnswerForm } from '@/components/answer/answer-form';
 import { closeEditor, focusAtEnd, useEditor } from '@/components/answer/editor';
-import { Pane, Section } from '@/components/answer/form-parts';
+import { nextChoice, Pane, Section } from '@/components/answer/form-parts';
 import type { RulingDetails } from '@/components/answer/history';
 import { apiWithTimeout } from '@/components/api/client';
 import { useAction } from '@/components/api/use-action';
@@ -11,6 +11,7 @@ import { useAnswerParts } from '@/components/drafts/answer-draft';
 import type { DraftParts } from '@/components/drafts/draft-differences';
 import { SaveProblems, SaveStatus, SubmitError } from '@/components/drafts/save-status';
 import { useCommandGroup } from '@/components/trace/commands';
+import { useReader } from '@/components/trace/store/state';
 import { Button, Kbd } from '@/components/ui/button';
 import { Choice, type Option } from '@/components/ui/choice';
 import { Textarea } from '@/components/ui/form';
@@ -36,11 +37,10 @@ const KINDS: (Option<DisputeKind> & { label: string })[] = [
 
 const RULING_STANDS = 'That ruling stands. To change it, reopen the run from its page.';
 
-function detailParts({ rationale, disputeKind, compoundUpheld }: RulingDetails): DraftParts {
+function detailParts({ rationale, disputeKind }: RulingDetails): DraftParts {
   return {
     Rationale: rationale,
     'Kind of dispute': KINDS.find(({ value }) => value === disputeKind)?.label,
-    'Compound flag': compoundUpheld === undefined ? '' : compoundUpheld ? 'Upheld' : 'Rejected',
   };
 }
 
@@ -54,6 +54,7 @@ export function RulingPane({ opened, evidence, onNext }: RulingPaneProps): React
   const { dispute, target, sync } = opened;
   const { labels } = dispute;
   const { draft, details, setDetails, form } = useEditor();
+  const showStatus = useReader((state) => state.showStatus);
   const answerParts = useAnswerParts('ruling');
   const action = useAction({ refresh: false });
   const rationale = useRef<HTMLTextAreaElement>(null);
@@ -93,7 +94,8 @@ export function RulingPane({ opened, evidence, onNext }: RulingPaneProps): React
       const problems = answerProblems(answer, { stepCount, taxonomy: form.taxonomy, as: 'ruling' });
       if (!latest.rationale.trim()) problems.push('Give your rationale.');
       if (problems.length) throw new Error(problems.join(' '));
-      const ruling = { ...target, ...latest, answer: answer as Answer };
+      // The verdict settles a compound flag, whatever a stored draft says of it.
+      const ruling = { ...target, ...latest, compoundUpheld: undefined, answer: answer as Answer };
       await closeEditor(opened.editor, async () => {
         await sync.submit((version) =>
           apiWithTimeout('POST /projects/{project}/runs/{run}/ruling', { ...ruling, ...version }),
@@ -139,6 +141,18 @@ export function RulingPane({ opened, evidence, onNext }: RulingPaneProps): React
       disabled: !!closed,
     },
     { id: 'exclude', label: 'Exclude this run', keys: [], run: () => setExcluding(true) },
+    {
+      id: 'kind',
+      label: 'Next kind of dispute',
+      keys: ['D'],
+      run: () => {
+        const disputeKind = nextChoice(KINDS, details.disputeKind);
+        setDetails({ disputeKind });
+        showStatus(
+          `Kind of dispute: ${KINDS.find(({ value }) => value === disputeKind)?.label ?? 'None'}`,
+        );
+      },
+    },
     ...KINDS.map(({ value, label }) => ({
       id: `kind ${value}`,
       label: `Kind of dispute: ${label.toLowerCase()}`,
@@ -163,7 +177,8 @@ export function RulingPane({ opened, evidence, onNext }: RulingPaneProps): React
             ref={rationale}
             aria-label="Rationale"
             placeholder="Rationale: why this answer? Press S to write."
-            className="field-sizing-content max-h-32 min-h-13"
+            className="field-sizing-content max-h-32"
+            rows={1}
             value={details.rationale}
             onChange={(event) => setDetails({ rationale: event.target.value })}
           />
@@ -219,8 +234,7 @@ export function RulingPane({ opened, evidence, onNext }: RulingPaneProps): React
         }
       />
       <ReviewsSideBySide opened={opened} />
-      {!dispute.byConsensus && <EvidencePanel evidence={evidence} />}
-      <h3 className="border-t pt-3 font-semibold">Your ruling</h3>
+      <h3 className="sr-only">Your ruling</h3>
       <Notice>
         {dispute.byConsensus &&
           (dispute.unconfirmed
@@ -228,7 +242,7 @@ export function RulingPane({ opened, evidence, onNext }: RulingPaneProps): React
             : 'You reviewed this run, so another reviewer has to confirm your ruling.')}
       </Notice>
       <AnswerForm as="ruling" />
-      <Section title="Kind of dispute (optional)">
+      <Section title="Kind of dispute (optional)" action={<Kbd>Shift D</Kbd>}>
         <Choice
           label="Kind of dispute"
           options={KINDS}
@@ -236,6 +250,7 @@ export function RulingPane({ opened, evidence, onNext }: RulingPaneProps): React
           onChange={(disputeKind) => setDetails({ disputeKind })}
         />
       </Section>
+      {!dispute.byConsensus && <EvidencePanel evidence={evidence} />}
       <div className="flex gap-2 border-t pt-3">
         <Button size="sm" disabled={action.busy || !!closed} onClick={askForReview}>
           Ask for another review

@@ -17,6 +17,7 @@ import { Button, ButtonLink } from '@/components/ui/button';
 import { EmptyState, Page } from '@/components/ui/page';
 import { errorMessage, isRefusal } from '@/lib/core/errors';
 import type { DisputeReason } from '@/lib/core/protocol/run-state';
+import { stepNumberSchema } from '@/lib/core/trace/step';
 import { openDispute, type OpenDispute } from './open-dispute';
 import { drawReviews } from './review-cards';
 import { RulingPane } from './ruling-pane';
@@ -61,6 +62,18 @@ interface Screen {
   ruled?: boolean;
 }
 
+/** A dispute and the step to open it at. Without a run, it is the next in the queue. */
+interface Place {
+  run?: string;
+  around?: number;
+}
+
+function placeInAddress(): Place {
+  const query = new URLSearchParams(location.search);
+  const run = query.get('run');
+  return run ? { run, around: stepNumberSchema.safeParse(Number(query.get('step'))).data } : {};
+}
+
 function endTitle({ error, ruled }: Screen): string {
   if (!error) return 'No more disputes for you';
   return ruled ? 'Your ruling was saved' : 'This dispute cannot be opened';
@@ -78,9 +91,9 @@ export function RulingWorkspace({
   const [tab] = useState(newTabName);
   const seen = useRef<string[]>([]);
 
-  async function open(given?: string, ruled?: boolean): Promise<void> {
+  async function open(place: Place, ruled?: boolean): Promise<void> {
     try {
-      const claim = { project, run: given, reason, tab, except: seen.current.slice(-1000) };
+      const claim = { project, ...place, reason, tab, except: seen.current.slice(-1000) };
       const { dispute } = await apiWithTimeout('POST /projects/{project}/disputes/claims', claim);
       if (!dispute) return setScreen({ ended: true });
       seen.current.push(dispute.view.run.id);
@@ -92,19 +105,19 @@ export function RulingWorkspace({
     }
   }
   // The run comes from the address, because Back restores the props of the first dispute opened.
-  const openFirst = useEffectEvent(
-    () => void open(new URLSearchParams(location.search).get('run') ?? undefined),
-  );
+  const openFirst = useEffectEvent(() => void open(placeInAddress()));
   useEffect(() => openFirst(), []);
   useLayoutEffect(() => {
     const run = screen.opened?.target.run;
     if (!run && (!screen.ended || screen.error)) return;
     const query = new URLSearchParams({ ...(run && { run }), ...(reason && { reason }) });
+    const shown = placeInAddress();
+    if (shown.run === run && shown.around) query.set('step', String(shown.around));
     history.replaceState(null, '', `${location.pathname}${query.size ? '?' : ''}${query}`);
   }, [screen, reason]);
 
   if (screen.opened)
-    return <DisputeView opened={screen.opened} onNext={(ruled) => open(undefined, ruled)} />;
+    return <DisputeView opened={screen.opened} onNext={(ruled) => open({}, ruled)} />;
   if (!screen.ended) return <main aria-busy className="h-full bg-surface" />;
   return (
     <Page width="narrow" title="Adjudicate">
@@ -117,7 +130,7 @@ export function RulingWorkspace({
         actions={
           <>
             {screen.ruled && (
-              <Button variant="primary" onClick={() => open(undefined, true)}>
+              <Button variant="primary" onClick={() => open({}, true)}>
                 Next dispute
               </Button>
             )}

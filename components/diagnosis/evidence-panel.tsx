@@ -1,4 +1,4 @@
-import { useMemo, useState, type ReactNode } from 'react';
+import { useEffect, useMemo, useRef, useState, type ReactNode } from 'react';
 import { drawAnswer, type Drawing } from '@/components/answer/annotate';
 import { AnswerCard } from '@/components/answer/answer-summary';
 import { QuoteLink, StepLink } from '@/components/answer/form-parts';
@@ -49,13 +49,22 @@ export function EvidencePanel({ evidence }: { evidence: RunEvidence }): ReactNod
   const { ask, dialog } = useUnblind();
   const toggle = (): void =>
     diagnosis ? evidence.close() : void action.run(() => ask(evidence.open));
+  const panel = useRef<HTMLElement>(null);
+  // The palette can open it while it is out of sight.
+  useEffect(() => {
+    if (diagnosis) panel.current?.scrollIntoView({ block: 'nearest' });
+  }, [diagnosis]);
   const verb = diagnosis ? 'Hide' : 'Show';
   useCommandGroup('Labels', [
     { id: 'evidence', label: `${verb} the rules' evidence`, keys: [], run: toggle },
   ]);
 
   return (
-    <section aria-label="Evidence from rules" className="flex flex-col gap-2.5 border-t pt-3">
+    <section
+      ref={panel}
+      aria-label="Evidence from rules"
+      className="flex flex-col gap-2.5 border-t pt-3"
+    >
       <div className="flex items-center justify-between gap-2">
         <h3 className="font-semibold">Evidence from rules</h3>
         <Button size="sm" aria-busy={action.busy} onClick={toggle}>

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { Rationale } from '@/components/answer/answer-summary';
 import { DraftBadge } from '@/components/drafts/draft-badge';
 import { Markdown } from '@/components/trace/markdown';
 import { UnlessArchived } from '@/components/ui/archived';
@@ -63,7 +64,7 @@ export function PrecedentsCard({
               <Badge tone="mark">{describeVerdict(each)}</Badge>
               {each.className && <Badge>{each.className}</Badge>}
             </p>
-            <p className="whitespace-pre-wrap text-muted">{each.rationale}</p>
+            <Rationale ruling={each} />
           </li>
         ))}
       </ul>

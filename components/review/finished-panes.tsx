@@ -86,7 +86,7 @@ export function LockedPane({
       )}
       {ruling && (
         <AnswerCard title="Ruling" answer={ruling.answer} taxonomies={[form.taxonomy]}>
-          <Rationale text={ruling.rationale} />
+          <Rationale ruling={ruling} />
         </AnswerCard>
       )}
     </Pane>

@@ -3,11 +3,12 @@ import { verdictSchema } from '../labels/answer';
 import { failureClassSchema, taxonomySchema } from '../labels/taxonomy';
 import { contract, done, inProject } from './contract';
 import { submitFields } from './draft-fields';
+import { rulingBylineSchema } from './labels';
 import { guidelineSchema } from './projects';
 
 const versionSchema = z.number().int().min(1).max(1_000_000);
 
-const precedentSchema = z.object({
+const precedentSchema = rulingBylineSchema.extend({
   run: z.string(),
   sourceId: z.string(),
   note: z.string(),

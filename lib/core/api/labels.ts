@@ -17,7 +17,14 @@ export const shownReviewSchema = z.object({
 });
 export type ShownReview = z.infer<typeof shownReviewSchema>;
 
-export const shownRulingSchema = z.object({
+export const rulingBylineSchema = z.object({
+  /** Who ruled. Null where that would name one of the run's reviewers. */
+  by: z.string().nullable(),
+  createdAt: z.string(),
+});
+export type RulingByline = z.infer<typeof rulingBylineSchema>;
+
+export const shownRulingSchema = rulingBylineSchema.extend({
   id: z.number(),
   status: z.enum(['proposed', 'standing', 'superseded']),
   answer: answerSchema,
@@ -27,7 +34,6 @@ export const shownRulingSchema = z.object({
   /** Made by one of the run's reviewers, when nobody else could confirm it. */
   unconfirmed: z.boolean(),
   isYours: z.boolean(),
-  createdAt: z.string(),
 });
 export type ShownRuling = z.infer<typeof shownRulingSchema>;
 

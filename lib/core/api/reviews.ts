@@ -7,6 +7,7 @@ import { skipReasonSchema, whySkippedSchema } from '../protocol/skip-reasons';
 import { feedbackSchema } from './calibration';
 import { contract, done, inProject, onRun, pageFields, pageOf } from './contract';
 import { draftStateSchema, saveFields, submitFields } from './draft-fields';
+import { rulingBylineSchema } from './labels';
 import { runViewSchema } from './steps';
 
 /** What the answer form needs from the project. */
@@ -41,7 +42,7 @@ export const assignmentSchema = z.object({
   /** A model's label, in an assisted review. */
   suggestion: labelSchema.nullable(),
   /** The adjudicator's answer, for a reviewer of a run that has been ruled on. */
-  ruling: z.object({ answer: answerSchema, rationale: z.string() }).nullable(),
+  ruling: rulingBylineSchema.extend({ answer: answerSchema, rationale: z.string() }).nullable(),
   /** On a training run that the caller has answered. */
   feedback: feedbackSchema.nullable(),
 });

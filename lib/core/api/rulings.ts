@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { answerSchema } from '../labels/answer';
 import { disputeReasonSchema } from '../protocol/dispute';
+import { stepNumberSchema } from '../trace/step';
 import { contract, done, inProject, onRun, pageFields, pageOf } from './contract';
 import { draftStateSchema, submitFields, tabSchema } from './draft-fields';
 import { disputeKindSchema, rulingDraftSchema } from './drafts';
@@ -63,6 +64,8 @@ export const claimDispute = contract({
   input: inProject.extend({
     run: z.string().max(200).optional(),
     reason: disputeReasonSchema.optional(),
+    /** The step to open at. By default it is the first that a review marks. */
+    around: stepNumberSchema.optional(),
     /** Runs to skip. */
     except: z.array(z.string().max(200)).max(1000).default([]),
     /** The browser tab that asks. Disputes open in your other tabs are then kept. */
@@ -93,7 +96,7 @@ export const submitRuling = contract({
     answer: answerSchema,
     rationale: text('A ruling needs a rationale'),
     disputeKind: disputeKindSchema.optional(),
-    /** Needed when a review is compound. It must match the answer's verdict. */
+    /** Whether a compound review is upheld. The verdict settles this, and must match it if given. */
     compoundUpheld: z.boolean().optional(),
     ...submitFields,
   }),

@@ -11,6 +11,7 @@ import type { Row } from '../platform/db';
 import { operation } from '../platform/operation';
 import { projectTaxonomies } from './current-guideline';
 import { findRun } from './find-run';
+import { withBylines } from './ruling-authors';
 import { unblind } from './unblind';
 import { labelsOn, openedRuns, runIn, runMeets, UNFILTERED, type RunRow } from './visibility';
 import { nobodyToRuleSql } from './who-rules';
@@ -69,12 +70,11 @@ export async function loadRunLabels(ctx: ProjectContext, run: Row.Run): Promise<
         : null,
       answer: byLetter(draftSchema.parse(review.answer)),
     })),
-    rulings: rulings.map((ruling) => ({
+    rulings: (await withBylines(db, rulings, named)).map((ruling) => ({
       ...ruling,
       answer: byLetter(answerSchema.parse(ruling.answer)),
       consensus: ruling.confirmedBy !== null,
       isYours: ruling.userId !== null && ruling.userId === ctx.userId,
-      createdAt: ruling.createdAt.toISOString(),
     })),
     finalLabel: finalLabel && byLetter(finalLabel),
     exclusionReason: run.exclusionReason,

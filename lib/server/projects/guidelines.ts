@@ -9,10 +9,12 @@ import type { Taxonomy } from '@/lib/core/labels/taxonomy';
 import { TAXONOMY_PRESETS } from '@/lib/core/labels/taxonomy-presets';
 import { currentGuideline, projectTaxonomies } from '../labels/current-guideline';
 import { settleRuns } from '../labels/settle-runs';
+import { withBylines } from '../labels/ruling-authors';
 import { ownReviews, pinnedRulings, RUNS, UNFILTERED } from '../labels/visibility';
 import { requireUser, type ProjectContext } from '../platform/context';
 import { json } from '../platform/db';
 import { submitDraft } from '../platform/drafts';
+import type { Row } from '../platform/db';
 import { operation } from '../platform/operation';
 import { projectPlace } from './drafts';
 
@@ -34,11 +36,12 @@ async function markRead(ctx: ProjectContext, userId: string, version: number): P
 type Pinned = Pick<contracts.Precedent, 'run' | 'sourceId' | 'note' | 'rationale'>;
 
 async function precedents(ctx: ProjectContext): Promise<contracts.Precedent[]> {
-  const rulings = await ctx.db.$queryRaw<(Pinned & { answer: unknown })[]>`
-    SELECT r.digest AS run, r."sourceId", g."precedentNote" AS note, g.rationale, g.answer
+  const rulings = await ctx.db.$queryRaw<(Pinned & Row.Ruling)[]>`
+    SELECT r.digest AS run, r."sourceId", g."precedentNote" AS note, g.rationale, g.answer,
+      g."runId", g."userId", g.source, g."createdAt"
     FROM ${pinnedRulings(ctx)} g JOIN ${RUNS} r ON r.id = g."runId" ORDER BY g.id`;
   const taxonomies = await projectTaxonomies(ctx.db, ctx.project.id);
-  return rulings.map(({ answer: stored, ...ruling }) => {
+  return (await withBylines(ctx.db, rulings)).map(({ answer: stored, ...ruling }) => {
     const answer = answerSchema.parse(stored);
     const { verdict, steps } = answer;
     return { ...ruling, verdict, steps, className: className(answer, taxonomies) ?? null };

@@ -1,10 +1,11 @@
 import type { Assignment } from '@/lib/core/api/reviews';
 import * as contracts from '@/lib/core/api/reviews';
-import { answerSchema, draftSchema, type Answer } from '@/lib/core/labels/answer';
+import { answerSchema, draftSchema } from '@/lib/core/labels/answer';
 import { className } from '@/lib/core/labels/compare-classes';
 import { labelSchema } from '@/lib/core/labels/label';
 import { projectTaxonomies } from '../labels/current-guideline';
 import { findRun } from '../labels/find-run';
+import { withBylines } from '../labels/ruling-authors';
 import {
   labelsOn,
   ownReviews,
@@ -25,12 +26,12 @@ import { trainingFeedback } from './training';
 export async function rulingsForReviewer(
   ctx: ProjectContext,
   runIds: number[],
-): Promise<Map<number, { answer: Answer; rationale: string }>> {
+): Promise<Map<number, NonNullable<Assignment['ruling']>>> {
   const rulings = await labelsOn(ctx.db, rulingsOnOwnReviews(ctx), runIds);
   return new Map(
-    rulings.map(({ runId, answer, rationale }) => [
+    (await withBylines(ctx.db, rulings)).map(({ runId, answer, rationale, by, createdAt }) => [
       runId,
-      { answer: answerSchema.parse(answer), rationale },
+      { answer: answerSchema.parse(answer), rationale, by, createdAt },
     ]),
   );
 }
@@ -62,6 +63,7 @@ export async function assignmentView(
   const form = await formRules(ctx);
   const review = await submittedReview(ctx, held);
   const { draft, ...standing } = await progress(ctx, held, run, review);
+  const answer = draft ? draftSchema.parse(draft) : null;
   const guidelineChanged =
     form.guidelineVersion > 1 &&
     (await ctx.db.member.count({
@@ -76,9 +78,9 @@ export async function assignmentView(
     mode: ctx.project.archivedAt ? 'locked' : standing.mode,
     feedback: standing.mode === 'locked' ? await trainingFeedback(ctx, run) : null,
     id: held.id,
-    view: await loadRunView(ctx, run, { around }),
+    view: await loadRunView(ctx, run, { around: around ?? answer?.steps[0] }),
     form,
-    draft: draft ? draftSchema.parse(draft) : null,
+    draft: answer,
     draftVersion: held.draftVersion,
     draftState: reviewDraft(held, review),
     unsubmittedRevision: unsubmittedRevision(held, review),

@@ -74,7 +74,7 @@ export const claimDispute = operation(contracts.claimDispute, async (ctx, input)
   await ctx.audit({ runId: run.id });
   const labels = await loadRunLabels(ctx, dispute);
   const marked = labels.reviews.flatMap((review) => review.answer.steps);
-  const around = marked.length ? Math.min(...marked) : undefined;
+  const around = input.around ?? (marked.length ? Math.min(...marked) : undefined);
   const view = await loadRunView(ctx, run, { around });
   const place = rulingPlace(run);
   const stored = await readDraft(ctx, place);

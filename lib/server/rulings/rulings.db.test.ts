@@ -86,12 +86,11 @@ describe('a ruling', () => {
     expect(await listDisputes(a, scope)).toMatchObject({ total: 0, ownRuns: 1 });
   });
 
-  it('upholds or rejects a compound flag explicitly', async () => {
+  it('refuses a compound flag that contradicts the verdict', async () => {
     const { judge, ruling, row } = await dispute(
       {},
       { ...decisive(2), verdict: 'compound', steps: [2, 8] },
     );
-    await expect(submitRuling(judge, ruling)).rejects.toThrow(/Uphold or reject/);
     await expect(submitRuling(judge, { ...ruling, compoundUpheld: true })).rejects.toThrow(
       /differ/,
     );

@@ -28,20 +28,16 @@ function creditReviewers(
   return { ...answer, findings };
 }
 
-function checkCompound(answer: Answer, upheld: boolean | undefined): void {
-  if (upheld === undefined) {
+/** The verdict settles a compound flag. A caller that also states it must not contradict itself. */
+function upholdsCompound(answer: Answer, stated: boolean | undefined): boolean {
+  const upheld = answer.verdict === 'compound';
+  if (stated !== undefined && stated !== upheld) {
     throw new Refusal(
       'invalid',
-      'A reviewer flagged this run as compound. Uphold or reject the flag.',
+      'compoundUpheld and the verdict differ. Leave it out, or make it true only with a compound verdict.',
     );
   }
-  if (upheld !== (answer.verdict === 'compound')) {
-    const needs = upheld ? 'Upholding it needs a' : 'Rejecting it needs other than a';
-    throw new Refusal(
-      'invalid',
-      `The compound flag and the verdict differ. ${needs} compound verdict.`,
-    );
-  }
+  return upheld;
 }
 
 export const submitRuling = operation(contracts.submitRuling, async (ctx, input) => {
@@ -70,7 +66,7 @@ export const submitRuling = operation(contracts.submitRuling, async (ctx, input)
   await submitDraft(ctx, rulingPlace(run), input, ruled);
   const { reviewed, unconfirmed, disputeReasons } = await leaseDispute(ctx, run);
   const flagged = disputeReasons.includes('compound');
-  if (flagged) checkCompound(answer, compoundUpheld);
+  const upheld = flagged ? upholdsCompound(answer, compoundUpheld) : null;
   const status = reviewed && !unconfirmed ? ('proposed' as const) : ('standing' as const);
   await db.run.updateMany({ where: { id: run.id }, data: NO_RULING_LEASE });
   if (repeated && status === 'proposed') return { status };
@@ -83,7 +79,7 @@ export const submitRuling = operation(contracts.submitRuling, async (ctx, input)
     data: {
       ...{ projectId: project.id, runId: run.id, userId, status, unconfirmed },
       ...{ answer: json(answer), rationale, disputeKind, guidelineVersion },
-      compoundUpheld: flagged ? compoundUpheld : null,
+      compoundUpheld: upheld,
     },
   });
   await settleRuns(db, project, [run.id]);

@@ -1,12 +1,13 @@
 import type { ReactNode } from 'react';
 import { readAddress } from '@/app/props';
 import { LabelledReader } from '@/components/adjudication/labelled-reader';
+import { PrecedentReader } from '@/components/guideline/precedent-reader';
 import { Reader } from '@/components/trace/reader';
 import { RunFacts } from '@/components/trace/run-facts';
 import { can } from '@/lib/core/protocol/permissions';
 import { getRunLabels } from '@/lib/server/labels';
 import { load } from '@/lib/server/platform/http/load';
-import { getProject } from '@/lib/server/projects';
+import { getGuideline, getProject } from '@/lib/server/projects';
 import { getRunView } from '@/lib/server/runs';
 import { stepParam, type ProjectProps } from '../../../../props';
 
@@ -19,9 +20,13 @@ export default async function RunPage(props: ProjectProps<'run'>): Promise<React
     load(getRunView, { project, run, around }),
     load(getProject, { project }),
   ]);
+  const readsLabels = can(roles, 'readLabels');
+  const precedent = readsLabels
+    ? undefined
+    : (await load(getGuideline, { project })).precedents.find((each) => each.run === view.run.id);
   return (
     <main className="h-full">
-      {can(roles, 'readLabels') ? (
+      {readsLabels ? (
         <LabelledReader
           project={project}
           view={view}
@@ -29,6 +34,8 @@ export default async function RunPage(props: ProjectProps<'run'>): Promise<React
           mayRule={can(roles, 'adjudicate')}
           mayAudit={can(roles, 'manage')}
         />
+      ) : precedent ? (
+        <PrecedentReader project={project} view={view} precedent={precedent} />
       ) : (
         <Reader project={project} view={view} side={<RunFacts run={view.run} />} />
       )}
