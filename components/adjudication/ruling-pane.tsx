@@ -144,7 +144,7 @@ export function RulingPane({ opened, evidence, onNext }: RulingPaneProps): React
     {
       id: 'kind',
       label: 'Next kind of dispute',
-      keys: ['D'],
+      keys: [';'],
       run: () => {
         const disputeKind = nextChoice(KINDS, details.disputeKind);
         setDetails({ disputeKind });
@@ -242,7 +242,7 @@ export function RulingPane({ opened, evidence, onNext }: RulingPaneProps): React
             : 'You reviewed this run, so another reviewer has to confirm your ruling.')}
       </Notice>
       <AnswerForm as="ruling" />
-      <Section title="Kind of dispute (optional)" action={<Kbd>Shift D</Kbd>}>
+      <Section title="Kind of dispute (optional)" action={<Kbd>;</Kbd>}>
         <Choice
           label="Kind of dispute"
           options={KINDS}

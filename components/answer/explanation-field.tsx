@@ -11,7 +11,7 @@ import { InlineField, LEVELS, Section } from './form-parts';
 interface TextFieldProps {
   name: 'shouldHave' | 'reason';
   title: string;
-  /** W goes to the form's first text field, and Shift Y to a second. */
+  /** W goes to the form's first text field, and Shift B to a second. */
   first: boolean;
   hint?: string;
 }
@@ -21,9 +21,9 @@ function TextField({ name, title, first, hint }: TextFieldProps): ReactNode {
   const box = useRef<HTMLTextAreaElement>(null);
   const label = name === 'reason' ? 'Write why' : 'Write what should have happened';
   const run = (): void => focusAtEnd(box.current);
-  useCommands([{ id: name, label, keys: [first ? 'w' : 'Y'], group: 'Answer', run }]);
+  useCommands([{ id: name, label, keys: [first ? 'w' : 'B'], group: 'Answer', run }]);
   return (
-    <Section title={title} action={<Kbd>{first ? 'W' : 'Shift Y'}</Kbd>}>
+    <Section title={title} action={<Kbd>{first ? 'W' : 'Shift B'}</Kbd>}>
       <Textarea
         ref={box}
         aria-label={title}

@@ -10,6 +10,7 @@ import { categoryName } from '@/lib/core/labels/compare-classes';
 import type { FormSetting } from '@/lib/core/labels/field';
 import { findingSchema, type Finding } from '@/lib/core/labels/finding';
 import { shownFields } from '@/lib/core/labels/shown-fields';
+import { readable } from '@/lib/core/trace/text';
 import { findingFacts } from './answer-summary';
 import { openFinding, useEditor, useOpenedField } from './editor';
 import { FindingLifecycle, LINK_KINDS, LINK_NAMES, linked, SEVERITIES } from './finding-lifecycle';
@@ -124,17 +125,16 @@ const CONTROLS: Record<keyof Finding, ComponentType<Row>> = {
 
 function Summary({ item }: Row): ReactNode {
   const { draft, form } = useEditor();
-  const facts = [
-    ...findingFacts(item, { answer: draft, taxonomies: [form.taxonomy] }),
-    ...(item.sourceCategory ? [`“${item.sourceCategory}” in the source`] : []),
-  ];
+  const facts = findingFacts(item, { answer: draft, taxonomies: [form.taxonomy] });
+  if (item.sourceCategory && !facts.includes(item.sourceCategory))
+    facts.push(`“${item.sourceCategory}” in the source`);
   return (
     <>
       <span className="font-medium">Step {item.step}</span>{' '}
       <span className="text-muted">{facts.join(' · ')}</span> {item.description}
       {item.evidence?.map(({ quote }, index) => (
         <q key={index} className="block truncate font-mono text-muted">
-          {quote}
+          {readable(quote)}
         </q>
       ))}
     </>

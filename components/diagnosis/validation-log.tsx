@@ -3,6 +3,7 @@ import { Badge } from '@/components/ui/status';
 import type { Diagnosis } from '@/lib/core/api/diagnosis';
 import { formatCount } from '@/lib/core/format';
 import type { Evidence } from '@/lib/core/labels/finding';
+import { readable } from '@/lib/core/trace/text';
 
 const IMPACT_TONES = { low: 'neutral', medium: 'warn', high: 'danger' } as const;
 
@@ -28,7 +29,7 @@ export function ValidationLog({
               <Badge tone={IMPACT_TONES[impact]}>{impact} impact</Badge>
             </p>
             <p>{description}</p>
-            <p className="text-muted">{detail}</p>
+            <p className="text-muted">{readable(detail)}</p>
             {quotes.map((evidence, at) => (
               <div key={at} className="flex items-baseline gap-2">
                 {quoteLink(step, evidence)}
