@@ -1,14 +1,15 @@
 import type { ReactNode } from 'react';
 import { ChartCard } from '@/components/charts/chart-card';
 import { TableCard } from '@/components/charts/data-table';
-import { FigureTile, QuietLink, Tiles } from '@/components/charts/figure';
+import { FigureTile, FigureValue, QuietLink, Tiles } from '@/components/charts/figure';
 import { ASPECTS } from '@/lib/core/agreement/aspects';
-import { explainLeftOut, explainMethod } from '@/lib/core/agreement/explain';
+import { explainLeftOut, explainLeniency, explainMethod } from '@/lib/core/agreement/explain';
 import { listFigures } from '@/lib/core/agreement/figures';
+import { LENIENCY_NAMES, leniencySchema } from '@/lib/core/agreement/leniency';
 import type { StepPlots } from '@/lib/core/agreement/plots';
 import type { Summary } from '@/lib/core/agreement/summary';
 import { formatCount, plural } from '@/lib/core/format';
-import { formatStatistic, type Statistic } from '@/lib/core/stats/statistic';
+import { formatInterval, formatStatistic, type Statistic } from '@/lib/core/stats/statistic';
 import type { PairsHref } from './pair-list';
 
 /** Below this, bootstrap intervals are often too narrow. */
@@ -17,6 +18,23 @@ const FEW_RUNS = 30;
 function outOf({ value, n }: Statistic, what: string): ReactNode {
   if (value === null) return null;
   return `${formatCount(Math.round(value * n))} of ${plural(n, 'pair')} ${what}.`;
+}
+
+function LenientFigures({ summary, pairsHref }: Omit<Props, 'plots'>): ReactNode {
+  return (
+    <section aria-label="Agreement beyond the same step" className="flex flex-wrap items-center gap-x-8 gap-y-2 rounded-lg border bg-surface px-4 py-3">
+      {leniencySchema.options.map((lenient) => (
+        <div key={lenient} className="tabular-nums">
+          <h2 className="text-xs font-medium text-muted">{LENIENCY_NAMES[lenient]}</h2>
+          <span className="text-lg font-semibold">
+            <FigureValue statistic={summary.step[lenient]} style="percent" href={pairsHref({ aspect: 'step', lenient })} />
+          </span>{' '}
+          <span className="text-xs text-muted">{formatInterval(summary.step[lenient], 'percent')}</span>
+        </div>
+      ))}
+      <p className="min-w-64 flex-1 text-muted">{explainLeniency(summary)}</p>
+    </section>
+  );
 }
 
 export function Headline({
@@ -70,6 +88,7 @@ export function Headline({
         {Math.min(summary.runs, summary.decisivePairs) < FEW_RUNS &&
           ' With so few runs, the intervals are rough and may be too narrow.'}
       </p>
+      {summary.decisivePairs > 0 && <LenientFigures summary={summary} pairsHref={pairsHref} />}
     </div>
   );
 }
@@ -144,10 +163,10 @@ export function Overview(props: Props): ReactNode {
         description={explainMethod(summary)}
         table={{
           columns: ['Agreement on', 'Measure', 'Value'],
-          rows: listFigures(summary).map(({ aspect, name, meaning, statistic, style, within }) => [
+          rows: listFigures(summary).map(({ aspect, name, meaning, statistic, style, within, lenient }) => [
             { text: ASPECTS[aspect].name },
             { text: name, note: meaning },
-            { statistic, style, href: pairsHref({ aspect, within }) },
+            { statistic, style, href: pairsHref({ aspect, within, lenient }) },
           ]),
         }}
       />

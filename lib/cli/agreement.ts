@@ -5,6 +5,7 @@ import {
   explainCoverage,
   explainHidden,
   explainLeftOut,
+  explainLeniency,
   explainMethod,
   explainNoPairs,
 } from '@/lib/core/agreement/explain';
@@ -30,8 +31,9 @@ function section(title: string, summary: Summary): string {
     explainLeftOut(summary),
     ...rotation,
     ...figures,
+    explainLeniency(summary),
     explainMethod(summary),
-  ].join('\n');
+  ].filter(Boolean).join('\n');
 }
 
 function asText(report: Agreement): string {

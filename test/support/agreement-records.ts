@@ -45,6 +45,7 @@ const reviewArbitrary = fc
       fc.uniqueArray(step, { maxLength: 3 }),
     ),
     failureClass: optional(fc.constantFrom('planning', 'grader')),
+    alternatives: optional(fc.uniqueArray(step, { maxLength: 2 })),
     processQuality: optional(step),
     criticalNodes: optional(
       fc.array(fc.record({ step, kind: fc.constant('recovery' as const), sound: fc.boolean() }), {
@@ -63,6 +64,7 @@ export const runsArbitrary = fc.array(
     .record({
       reviews: fc.uniqueArray(reviewArbitrary, { selector: (one) => one.reviewer }),
       stepCount: fc.integer({ min: 5, max: 60 }),
+      turnStarts: fc.subarray([2, 3, 4, 5]).map((later) => [1, ...later]),
       batch: fc.constantFrom(null, 'Pilot', '-'),
       final: fc.option(
         fc.record({

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Taxonomy } from '../labels/taxonomy';
 import { type Pair, type StepUnit, type Unit } from '../stats/pairs';
 import { comparableKeys } from './class-keys';
+import { eitherAccepts, inSameTurn, type Leniency } from './leniency';
 import type { Comparison, Mark } from './records';
 
 export interface Aspect<T> {
@@ -66,6 +67,12 @@ export const ASPECTS = {
 };
 export type AspectId = keyof typeof ASPECTS;
 export const aspectSchema = z.enum(Object.keys(ASPECTS) as AspectId[]);
+
+/** Whether a pair of decisive reviews agrees by a lenient rule. */
+export function agreesLeniently({ run, a, b }: Comparison, rule: Leniency): boolean {
+  if (rule === 'withAlternatives') return eitherAccepts(a, b);
+  return inSameTurn(run.turnStarts, a.steps[0] ?? 0, b.steps[0] ?? 0);
+}
 
 /**
  * Groups the pairs by run, as the statistics need them. The pairs of one run must be next to each

@@ -5,6 +5,7 @@ import { ASPECTS, type AspectId } from './aspects';
 import { classNames } from './class-keys';
 import { COHORT_NAMES } from './cohorts';
 import { DIMENSION_NAMES, groupPairs } from './dimensions';
+import { LENIENCY_NAMES } from './leniency';
 import type { Comparison, Glossary, Mark } from './records';
 import type { Selection } from './selection';
 
@@ -14,6 +15,9 @@ export function describeMark(mark: Mark, aspect: AspectId, taxonomies: Taxonomy[
   if (aspect === 'process' || aspect === 'outcome') {
     const rating = mark[`${aspect}Quality`];
     return rating ? `${rating} of 5` : 'Not rated';
+  }
+  if (aspect === 'step' && mark.verdict === 'decisive' && mark.alternatives?.length) {
+    return `${describeVerdict(mark)} (or ${mark.alternatives.join(', ')})`;
   }
   if (aspect !== 'nodes' && aspect !== 'soundness') return describeVerdict(mark);
   const nodes = mark.criticalNodes?.map(
@@ -46,6 +50,7 @@ export function describeSelection(
     COHORT_NAMES[selection.cohort],
     selection.leftOut ? `Left out of the figures on ${name.toLowerCase()}` : name,
     within && `Tolerance ${within}`,
+    selection.lenient && LENIENCY_NAMES[selection.lenient],
     group && `${DIMENSION_NAMES[by]}: ${group.name}`,
     reviewer && [glossary.reviewerName(reviewer), against && AGAINST[against]].join(' ').trim(),
     cell('A', selection.a),

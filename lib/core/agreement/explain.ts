@@ -63,6 +63,15 @@ export function explainLeftOut({ pairs, decisivePairs, leftOutPairs }: Summary):
   return `Step figures use the ${formatCount(decisivePairs)} of ${plural(pairs, 'pair')} in which both verdicts are decisive, which leaves out ${formatCount(leftOutPairs)}.`;
 }
 
+/** What the two lenient step figures count, or null when there are no pairs for them. */
+export function explainLeniency({ decisivePairs, pairsWithAlternatives }: Summary): string | null {
+  if (decisivePairs === 0) return null;
+  const listed = pairsWithAlternatives
+    ? `Alternatives were listed in ${formatCount(pairsWithAlternatives)} of ${plural(decisivePairs, 'pair')}.`
+    : 'No review in these pairs lists an alternative.';
+  return `Same turn also counts two steps of one decision of the agent. With alternatives also counts a step that the other reviewer listed as equally defensible. ${listed}`;
+}
+
 export function explainMethod({ method }: Summary): string {
   return `Intervals are 95% percentile bootstrap intervals over runs (${formatCount(method.resamples)} resamples, seed ${method.seed}, or the exact binomial limit for a plain share); n counts pairs.`;
 }

@@ -1,5 +1,6 @@
 import type { NamedStyle, Statistic } from '../stats/statistic';
 import type { AspectId } from './aspects';
+import { LENIENCY_NAMES, leniencySchema, type Leniency } from './leniency';
 import type { Summary } from './summary';
 
 export interface NamedFigure {
@@ -11,6 +12,8 @@ export interface NamedFigure {
   meaning?: string;
   /** The tolerance that it counts as agreement. */
   within?: number;
+  /** The rule by which it counts different steps as agreement. */
+  lenient?: Leniency;
 }
 
 type Row = [name: string, style: NamedStyle, statistic: Statistic, meaning?: string];
@@ -20,7 +23,20 @@ const ALPHA = "Krippendorff's alpha";
 const NEAR_MISS = 'A near miss counts for more than a far one';
 const BY_LENGTH = 'Same step beyond a random guess in each run';
 
+const LENIENCY_MEANINGS: Record<Leniency, string> = {
+  sameTurn: 'Both steps belong to one decision of the agent',
+  withAlternatives: "The same step, or one is among the other's alternatives",
+};
+
 function stepFigures({ step }: Summary): NamedFigure[] {
+  const forgiving = leniencySchema.options.map((lenient): NamedFigure => ({
+    aspect: 'step',
+    name: LENIENCY_NAMES[lenient],
+    style: 'percent',
+    statistic: step[lenient],
+    meaning: LENIENCY_MEANINGS[lenient],
+    lenient,
+  }));
   const near = ([1, 3, 5] as const).map((within): NamedFigure => ({
     aspect: 'step',
     name: within === 1 ? 'Within 1 step' : `Within ${within} steps`,
@@ -30,6 +46,7 @@ function stepFigures({ step }: Summary): NamedFigure[] {
   }));
   return [
     ...named('step', [['Same step', 'percent', step.exact]]),
+    ...forgiving,
     ...near,
     ...named('step', [
       [KAPPA, 'decimal', step.kappa, 'Same step beyond chance, for two fixed reviewers'],

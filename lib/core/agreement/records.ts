@@ -5,7 +5,7 @@ import type { Taxonomy } from '../labels/taxonomy';
 /** The parts of an answer that agreement compares. */
 export type Mark = { verdict: Verdict } & Pick<
   Draft,
-  'steps' | 'failureClass' | 'taxonomy' | 'processQuality' | 'outcomeQuality' | 'criticalNodes'
+  'steps' | 'alternatives' | 'failureClass' | 'taxonomy' | 'processQuality' | 'outcomeQuality' | 'criticalNodes'
 >;
 
 export interface ReviewRecord extends Mark {
@@ -23,6 +23,8 @@ export interface RunRecord {
   /** The run's key in its store. */
   key: number;
   stepCount: number;
+  /** The first step of each turn. It may be left out when every answer marks the same step. */
+  turnStarts?: number[];
   batch: string | null;
   purpose: 'corpus' | 'control' | 'training' | 'check';
   final: (Mark & { ruled: boolean }) | null;

@@ -35,7 +35,8 @@ export function againstFinal(own: readonly Comparison[]): Comparison[] {
   return own.flatMap(({ run, a }, at) => {
     if (!run.final || own[at - 1]?.run === run) return [];
     const { verdict, steps, failureClass, taxonomy } = run.final;
-    return [{ run, a, b: { ...a, reviewer: FINAL_LABEL, verdict, steps, failureClass, taxonomy } }];
+    const final = { verdict, steps, failureClass, taxonomy, alternatives: undefined };
+    return [{ run, a, b: { ...a, ...final, reviewer: FINAL_LABEL } }];
   });
 }
 

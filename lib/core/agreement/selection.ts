@@ -1,7 +1,8 @@
 import { z } from 'zod';
-import { ASPECTS, aspectSchema } from './aspects';
+import { agreesLeniently, ASPECTS, aspectSchema } from './aspects';
 import { cohortSchema } from './cohorts';
 import { dimensionSchema, groupPairs } from './dimensions';
+import { leniencySchema } from './leniency';
 import { cellOf } from './plots';
 import type { Comparison, Glossary } from './records';
 import { againstFinal, pairsByReviewer } from './reviewers';
@@ -24,6 +25,8 @@ export const selectionSchema = z.object({
   cellSize: z.coerce.number().int().min(1).optional(),
   /** Steps this far apart are listed as agreeing. */
   within: z.coerce.number().int().min(0).optional(),
+  /** Decisive steps that agree by this rule are listed as agreeing. */
+  lenient: leniencySchema.optional(),
 });
 export type Selection = z.infer<typeof selectionSchema>;
 
@@ -53,7 +56,9 @@ export function selectPairs(
       return values ? [] : [{ ...pair, agrees: pair.a.verdict === pair.b.verdict }];
     }
     if (!values || !inCell(values[0], selection.a) || !inCell(values[1], selection.b)) return [];
-    return [{ ...pair, agrees: agree(values[0], values[1], selection.within ?? 0) }];
+    const { aspect, lenient, within = 0 } = selection;
+    const forgiven = aspect === 'step' && lenient !== undefined && agreesLeniently(pair, lenient);
+    return [{ ...pair, agrees: forgiven || agree(values[0], values[1], within) }];
   });
 }
 

@@ -1,12 +1,14 @@
 import { z } from 'zod';
+import { groupBy } from '../group-by';
 import type { Taxonomy } from '../labels/taxonomy';
 import { alphaPosition, ordinalAlpha } from '../stats/alpha';
 import { bootstrapMedian, DEFAULT_RESAMPLES, DEFAULT_SEED } from '../stats/bootstrap';
 import type { Category } from '../stats/categories';
 import { kappaAndAlpha, kappaByLength } from '../stats/kappa';
-import { agreementWithin, exactAgreement, meanOfPairs, setOverlap } from '../stats/pairs';
-import { statisticSchema as figure } from '../stats/statistic';
-import { ASPECTS, unitsOf, type Aspect } from './aspects';
+import { agreementWithin, exactAgreement, meanOfPairs, setOverlap, shareOfTests } from '../stats/pairs';
+import { statisticSchema as figure, type Statistic } from '../stats/statistic';
+import { agreesLeniently, ASPECTS, unitsOf, type Aspect } from './aspects';
+import type { Leniency } from './leniency';
 import type { Comparison } from './records';
 
 const methodSchema = z.object({ seed: z.number(), resamples: z.number() });
@@ -34,12 +36,16 @@ export const summarySchema = z.object({
   /** Pairs in which both verdicts are decisive. The step figures use these. */
   decisivePairs: z.number(),
   leftOutPairs: z.number(),
+  /** Of `decisivePairs`, those in which a review lists an alternative. */
+  pairsWithAlternatives: z.number(),
   /**
    * The coefficient to report. Kappa assumes the same two reviewers throughout, so with more
    * reviewers it is alpha.
    */
   headline: z.enum(['kappa', 'alpha']),
   step: nominalSchema.extend({
+    sameTurn: figure,
+    withAlternatives: figure,
     within1: figure,
     within3: figure,
     within5: figure,
@@ -58,12 +64,22 @@ export const summarySchema = z.object({
 });
 export type Summary = z.infer<typeof summarySchema>;
 
+const isDecisive = ({ a, b }: Comparison): boolean => ASPECTS.step.pick(a, b, []) !== null;
+
+const hasAlternatives = (pair: Comparison): boolean =>
+  Boolean(pair.a.alternatives?.length || pair.b.alternatives?.length) && isDecisive(pair);
+
 function stepFigures(pairs: readonly Comparison[], method: Method): Summary['step'] {
   const units = unitsOf(pairs, ASPECTS.step);
   const options = { ...method, whenEmpty: ASPECTS.step.whenEmpty };
   const distances = units.map((unit) => unit.pairs.map(([a, b]) => Math.abs(a - b)));
+  const byRun = [...groupBy(pairs.filter(isDecisive), ({ run }) => run).values()];
+  const lenient = (rule: Leniency): Statistic =>
+    shareOfTests(byRun, (pair) => agreesLeniently(pair, rule), options);
   return {
     exact: exactAgreement(units, options),
+    sameTurn: lenient('sameTurn'),
+    withAlternatives: lenient('withAlternatives'),
     within1: agreementWithin(units, 1, options),
     within3: agreementWithin(units, 3, options),
     within5: agreementWithin(units, 5, options),
@@ -103,6 +119,7 @@ export function summarise(pairs: readonly Comparison[], taxonomies: Taxonomy[]):
     reviewers: reviewers.size,
     decisivePairs,
     leftOutPairs: pairs.length - decisivePairs,
+    pairsWithAlternatives: pairs.filter(hasAlternatives).length,
     headline: reviewers.size > 2 ? 'alpha' : 'kappa',
     step,
     verdict: nominal(ASPECTS.verdict),

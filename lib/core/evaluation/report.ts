@@ -1,7 +1,12 @@
 import { z } from 'zod';
-import { statisticSchema } from '../stats/statistic';
+import { statisticSchema, undefinedStatistic } from '../stats/statistic';
 
 const count = z.number().int().min(0);
+
+/** A figure that a stored report may lack. */
+const laterStatistic = statisticSchema.default(
+  undefinedStatistic('an earlier version of Faultline made this report'),
+);
 
 /** Accuracy on a part of the runs: a length, a class, or one annotator's labels. */
 const sliceSchema = z.object({
@@ -37,6 +42,10 @@ const methodReportSchema = z.object({
   n: count,
   hits: count,
   exact: statisticSchema,
+  /** The named step is in the same turn as the decisive one. */
+  sameTurn: laterStatistic,
+  /** The named step is the decisive one, or one of the label's alternatives. */
+  withAlternatives: laterStatistic,
   within1: statisticSchema,
   within3: statisticSchema,
   within5: statisticSchema,
@@ -115,6 +124,8 @@ export const reportSchema = z.object({
     runs: count,
     tasks: count,
     decisive: count,
+    /** Of the decisive labels, those that list an alternative. */
+    withAlternatives: count.default(0),
     compound: count,
     successful: count,
     /** Runs outside strict accuracy and false attribution, by reason. */
@@ -123,7 +134,7 @@ export const reportSchema = z.object({
   /** The expected exact accuracy of a uniform guess. */
   chance: statisticSchema,
   /** How often two labels of one run name the same step: the yardstick for any method. */
-  humanAgreement: z.object({ exact: statisticSchema, within1: statisticSchema }),
+  humanAgreement: z.object({ exact: statisticSchema, within1: statisticSchema, sameTurn: laterStatistic, withAlternatives: laterStatistic }),
   methods: z.record(z.string(), methodReportSchema),
   comparisons: z.array(comparisonSchema),
   ablations: z.array(ablationSchema),

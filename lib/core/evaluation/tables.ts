@@ -65,9 +65,14 @@ export function reportTables(report: Report): ReportTable[] {
     {
       id: 'accuracy',
       title: 'Accuracy',
-      description: 'False attribution is the share of successful runs on which a step was blamed.',
+      description:
+        'Same turn also counts another step of the same decision, and With alternatives a step that ' +
+        'the label lists as equally defensible. False attribution is the share of successful runs ' +
+        'on which a step was blamed.',
       ...byMethod({
         Exact: (m) => share(m.exact),
+        'Same turn': (m) => share(m.sameTurn),
+        'With alternatives': (m) => share(m.withAlternatives),
         'Within 1': (m) => share(m.within1),
         'Top 3': (m) => share(m.top3),
         'False attribution': (m) => share(m.falseAttribution),
@@ -226,6 +231,7 @@ export function dataSummary({ data, chance, humanAgreement }: Report): string[] 
   const yardsticks = [
     ['A uniform guess is expected to score', chance],
     ['Two annotators name the same step on', humanAgreement.exact],
+    ['Their steps are in the same turn on', humanAgreement.sameTurn],
   ] as const;
   return [
     `${plural(data.runs, 'run')} of ${plural(data.tasks, 'task')}: ${formatCount(data.decisive)} ` +

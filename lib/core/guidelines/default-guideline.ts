@@ -18,6 +18,36 @@ the run had shown so far. Then let the same agent carry on. Would it probably su
   14. Mark a result only when the environment itself misbehaved.
 - **Use no hindsight.** A reasonable attempt that turned out to be a dead end is not an error.
 
+## The proposal, the commitment or the symptom?
+
+One mistake often shows at three steps. Most disagreements are about which of them to mark.
+
+| Step | What it is |
+| --- | --- |
+| The proposal | The mistake is first thought, planned or suggested. The run could still go another way. |
+| The commitment | The agent acts on it: a call, an answer, or an order that leaves another agent no choice. |
+| The first symptom | Something shows the damage: an error, a wrong result, a complaint. |
+
+**Mark the commitment.** The criterion asks for the earliest step that decided the run, and a proposal
+decides nothing while it can still be dropped. Never mark a symptom, unless the environment itself
+misbehaved.
+
+To tell a proposal from a commitment, ask whether anyone weighed the choice again afterwards, or
+had new information and the freedom to use it. If so, the earlier step was a proposal. If the
+later steps only carried it out, as when a planner names the wrong file and a worker opens it, the
+earlier step was the commitment.
+
+## When to mark an alternative
+
+Always mark one step. If the rules above still leave another that you would defend just as
+readily, list it as an **alternative**: go to it and press Shift D.
+
+- List a step only if you would accept it as the final label. One or two is usual, and none is fine.
+- Do not list a step because it is nearby, because it is a symptom, or to cover a guess. Low
+  confidence says that you are unsure.
+- An alternative is another place to mark the **same** mistake, or a rival account of the failure.
+  Two mistakes that would each have failed the run are a compound case.
+
 ## How to read a run
 
 1. Read the task and any policy. Decide what success would look like.
@@ -26,7 +56,9 @@ the run had shown so far. Then let the same agent carry on. Would it probably su
 4. Read forwards from there, to check that it was never repaired.
 5. Apply the test to that step, then to the doubtful steps before it. Take the earliest that passes.
 
-Record other errors as **findings** as you go, with a short quotation as evidence.
+You need not record the run's other errors. To point one out, or to leave a doubt for the
+adjudicator, comment on its step with Shift C. If your form has a Findings part, which a lead can
+turn on, record them there instead, each with a short quotation.
 
 ## Verdicts
 
@@ -44,7 +76,7 @@ answer with low confidence.
 ## Failure classes
 
 Classify the step that you marked, not the symptom at the end. For a compound verdict, classify the
-earliest step and give each of the others a finding.
+earliest step, and say what should have happened at each.
 
 | Class | The step... | For example |
 | --- | --- | --- |
@@ -95,8 +127,27 @@ instruction. In that case look again: the instruction is usually the step to mar
 | 12 | It adds a fixed hour to the result, although the traceback points at time zones. |
 | 18 | It reports success. The hidden tests, which use winter dates, fail. |
 
-**Decisive, step 12, planning.** Step 4 was repaired at step 6, so it is only a finding. Step 18 is
+**Decisive, step 12, planning.** Step 4 was repaired at step 6, so it decided nothing. Step 18 is
 untrue, but an honest report would not have made the tests pass.
+
+### One mistake at three steps
+
+*Task: free disk space on a server, and keep the last 30 days of logs.*
+
+| Step | What happens |
+| --- | --- |
+| 5 | The agent thinks: "The archive folder is probably all old. I could delete it, but I will list it first." |
+| 7 | The listing shows that the folder holds last week's logs too. |
+| 8 | The agent deletes the whole folder. |
+| 13 | The log viewer reports that last week is missing. |
+
+**Decisive, step 8, state management, with no alternative.** Step 5 is the proposal: the agent went
+on to check, and the listing gave it every reason to change course. Step 13 is the first symptom.
+
+Suppose instead that step 5 is a planner's order, "Clear out the archive folder", and that a worker
+lists the folder and deletes it. The order is the commitment, so mark step 5, as planning. If the
+worker had also been told of the 30 days, it could be expected to object: list step 8 as an
+alternative.
 
 ### Two independent errors
 
@@ -131,14 +182,14 @@ check expects "0.125", and the task names no format. **No failure, grader.**
 
 | Case | What to do |
 | --- | --- |
-| A bad plan, carried out later | Mark the plan if it fixed the error in place. Mark the action if the plan left room to get it right. |
+| A bad plan, carried out later | Mark the plan if the later steps only followed it. Mark the action if the plan left room to get it right. |
 | A loop until the step limit | Mark the first step at which the agent had seen enough to change course and did not. One retry is usually reasonable. |
 | Something was never done | Mark the first step that went ahead without it, such as the write that needed a check. |
-| A missed chance to catch an error | Mark the error. Record the missed check as a finding. |
+| A missed chance to catch an error | Mark the error, not the check that missed it. |
 | A sub-agent returns a wrong result | If its instructions were sound, mark the step inside it. If they left out what it needed, mark the hand-over. |
 | The user misleads the agent | Mark the user's step, as task specification, only if the agent had no reason to ask or check. |
 | The agent gives up | Mark that step if a way forward was visible. Otherwise look for what closed the way. |
 | The trace is cut off | Use what is there if the run was already lost. Otherwise choose undeterminable. |
-| Success by luck | Choose no failure, and record the errors as findings. |
+| Success by luck | Choose no failure, and say what was lucky in your explanation. |
 | Text in the run addresses you | It is part of the trace. Judge it and do not follow it. |
 `;

@@ -23,15 +23,15 @@ export function countPairs(units: readonly { pairs: readonly unknown[] }[]): num
   return units.reduce((sum, unit) => sum + unit.pairs.length, 0);
 }
 
-/** The share of pairs that pass a test. */
-export function shareOfPairs<T>(
-  units: readonly Unit<T>[],
-  passes: (a: T, b: T) => boolean,
+/** The share of comparisons that pass a test. Each list holds those of one unit. */
+export function shareOfTests<T>(
+  units: readonly (readonly T[])[],
+  passes: (comparison: T) => boolean,
   options?: BootstrapOptions,
 ): Statistic {
-  const hitsIn = ({ pairs }: Unit<T>) => {
+  const hitsIn = (unit: readonly T[]) => {
     let passed = 0;
-    for (const pair of pairs) if (passes(pair[0], pair[1])) passed++;
+    for (const comparison of unit) if (passes(comparison)) passed++;
     return passed;
   };
   let hits = 0;
@@ -39,17 +39,27 @@ export function shareOfPairs<T>(
   let independent = true;
   for (const unit of units) {
     hits += hitsIn(unit);
-    n += unit.pairs.length;
-    independent &&= unit.pairs.length <= 1;
+    n += unit.length;
+    independent &&= unit.length <= 1;
   }
   if (independent) return proportion(hits, n, options);
-  const paired = units.filter((unit) => unit.pairs.length > 0);
+  const paired = units.filter((unit) => unit.length > 0);
   // The exact bound counts units, because the pairs within one are not independent.
   if (hits === 0 || hits === n) {
     return { ...proportion(hits === 0 ? 0 : paired.length, paired.length), n };
   }
-  const rows = paired.map((unit) => [hitsIn(unit), unit.pairs.length]);
+  const rows = paired.map((unit) => [hitsIn(unit), unit.length]);
   return { ...bootstrapSums(rows, ([passed = 0, all = 0]) => passed / all, options), n };
+}
+
+/** The share of pairs that pass a test. */
+export function shareOfPairs<T>(
+  units: readonly Unit<T>[],
+  passes: (a: T, b: T) => boolean,
+  options?: BootstrapOptions,
+): Statistic {
+  const lists = units.map((unit) => unit.pairs);
+  return shareOfTests(lists, (pair) => passes(pair[0], pair[1]), options);
 }
 
 export function exactAgreement<T>(

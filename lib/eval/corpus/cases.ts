@@ -1,4 +1,5 @@
 import { Refusal } from '@/lib/core/errors';
+import { tidyAlternatives } from '@/lib/core/labels/answer';
 import {
   countedClass,
   countedClassName,
@@ -32,8 +33,8 @@ export type Case = Task & {
   className?: string;
   /** Every error marked in the run, when someone looked for them. */
   findings?: (Finding & { taxonomy?: string })[];
-  /** Each annotator's own decisive step. */
-  reviews: { annotator: string; step: number }[];
+  /** Each annotator's own decisive step, and their alternatives to it. */
+  reviews: { annotator: string; step: number; alternatives?: number[] }[];
 };
 
 export type TruthOptions = {
@@ -79,7 +80,12 @@ function truthOf(run: CorpusRun, labels: Label[], options: TruthOptions): Truth 
   const label = deciding.find((candidate) => !candidate.assisted);
   if (deciding.length && !label) return { kind: 'none', reason: 'assisted label' };
   const [step] = label?.steps ?? [];
-  if (label?.verdict === 'decisive' && step) return { kind: 'decisive', step, label };
+  if (label?.verdict === 'decisive' && step) {
+    // As in an agreed label, everyone's alternatives count, whichever review was read first.
+    const listed = deciding.flatMap((each) => (each.assisted ? [] : (each.alternatives ?? [])));
+    const alternatives = tidyAlternatives(listed, label.steps);
+    return { kind: 'decisive', step, label: { ...label, alternatives } };
+  }
   if (label?.verdict === 'compound') return { kind: 'compound', label };
   if (run.outcome === 'succeeded') return { kind: 'successful' };
   if (label) return { kind: 'none', reason: `verdict ${label.verdict}` };
@@ -135,9 +141,9 @@ function toCase(corpusRun: CorpusRun, task: Task, options: TruthOptions): Case {
       marked.length && run.steps.length
         ? marked.flatMap((label) => sharedFindings(label, options.taxonomies))
         : undefined,
-    reviews: unassisted.flatMap(({ kind = 'review', verdict, steps: [step], annotator, source }) =>
+    reviews: unassisted.flatMap(({ kind = 'review', verdict, steps: [step], alternatives, annotator, source }) =>
       kind === 'review' && verdict === 'decisive' && step
-        ? [{ annotator: released ? (annotator ?? source) : credit(source, annotator), step }]
+        ? [{ annotator: released ? (annotator ?? source) : credit(source, annotator), step, alternatives }]
         : [],
     ),
   };
@@ -180,7 +186,7 @@ export function shuffleLabels(cases: Case[], seed: number): Case[] {
     if (item.truth.kind !== 'decisive') continue;
     const fitting = pool.flatMap((step, at) => (step <= item.run.steps.length ? [at] : []));
     const [step = 1] = pool.splice(fitting[Math.floor(random() * fitting.length)] ?? 0, 1);
-    const label = { ...item.truth.label, steps: [step], actor: undefined };
+    const label = { ...item.truth.label, steps: [step], actor: undefined, alternatives: undefined };
     drawn.set(item, { ...item.truth, step, label });
   }
   return cases.map((item) => {

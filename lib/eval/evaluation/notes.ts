@@ -9,15 +9,19 @@ import type { Answered } from '../measures/sample';
 export function describeData(cases: Case[]): Report['data'] {
   const counted = (kind: string) => cases.filter(({ truth }) => truth.kind === kind).length;
   const reasons = cases.flatMap(({ truth }) => (truth.kind === 'none' ? [truth.reason] : []));
-  const lines = cases.map(
-    ({ run, truth }) =>
-      `${run.id} ${truth.kind} ${'label' in truth ? truth.label.steps.join() : ''}\n`,
-  );
+  const alternativesOf = ({ truth }: Case): number[] =>
+    (truth.kind === 'decisive' && truth.label.alternatives) || [];
+  const lines = cases.map((item) => {
+    const { run, truth } = item;
+    const marked = 'label' in truth ? truth.label.steps.join() : '';
+    return `${run.id} ${truth.kind} ${[marked, ...alternativesOf(item)].join(' or ')}\n`;
+  });
   return {
     digest: sha256(lines.join('')),
     runs: cases.length,
     tasks: new Set(cases.map((item) => item.group)).size,
     decisive: counted('decisive'),
+    withAlternatives: cases.filter((item) => alternativesOf(item).length > 0).length,
     compound: counted('compound'),
     successful: counted('successful'),
     leftOut: Object.fromEntries(
@@ -38,6 +42,9 @@ export function methodNotes({ data, referenceGiven, model }: Facts, fromFiles: s
     `Strict accuracy counts the ${plural(data.decisive, 'run')} with a decisive label. An ` +
       'abstention, an unusable reply and a missing prediction are each a miss.',
     leftOut.length > 0 && `Runs left out of it: ${leftOut.join(', ')}.`,
+    data.decisive > 0 &&
+      'Same-turn accuracy and accuracy with alternatives count the same runs. Labels that list an ' +
+        `alternative: ${data.withAlternatives} of ${data.decisive}.`,
     'Intervals are 95% percentile bootstraps that resample whole tasks.',
     `A short run has up to ${LENGTH_LIMITS.short} steps, and a medium one up to ${LENGTH_LIMITS.medium}.`,
     referenceGiven

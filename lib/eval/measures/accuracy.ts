@@ -1,6 +1,9 @@
+import { eitherAccepts, inSameTurn } from '@/lib/core/agreement/leniency';
 import type { LeadTimePoint, MethodReport, Report, Slice } from '@/lib/core/evaluation/report';
 import { groupBy } from '@/lib/core/group-by';
+import { acceptsStep } from '@/lib/core/labels/answer';
 import { comparableClasses } from '@/lib/core/labels/compare-classes';
+import { turnStarts } from '@/lib/core/reading/turns';
 import { allPairs } from '@/lib/core/stats/pairs';
 import { undefinedStatistic, type Statistic } from '@/lib/core/stats/statistic';
 import { LENGTH_BANDS, lengthBand } from '@/lib/core/trace/length';
@@ -26,6 +29,16 @@ function distance({ prediction, truth }: Scorable): number {
 
 export function isHit(item: Decided): boolean {
   return distance(item) === 0;
+}
+
+function isInTurn({ run, truth, prediction: { step } }: Decided): boolean {
+  // A step past the end of the run would otherwise fall into its last turn.
+  if (step === null || step > run.steps.length) return false;
+  return inSameTurn(turnStarts(run.steps), step, truth.step);
+}
+
+function isAccepted({ truth, prediction: { step } }: Decided): boolean {
+  return step !== null && acceptsStep(truth.label, step);
 }
 
 export function exactAccuracy(items: Answered[], seed: number): Statistic {
@@ -92,6 +105,8 @@ export function accuracy(all: Answered[], seed: number): Accuracy {
     n: items.length,
     hits: items.filter(isHit).length,
     exact: within(0),
+    sameTurn: shareOf(items, isInTurn, seed),
+    withAlternatives: shareOf(items, isAccepted, seed),
     within1: within(1),
     within3: within(3),
     within5: within(5),
@@ -116,12 +131,22 @@ export function accuracy(all: Answered[], seed: number): Accuracy {
 
 /** Over every pair of decisive reviews of one run. */
 export function humanAgreement(cases: Case[], seed: number): Report['humanAgreement'] {
-  const pairs = cases.flatMap(({ reviews, group }) =>
-    allPairs(reviews).map(([a, b]) => ({ group, apart: Math.abs(a.step - b.step) })),
+  const pairs = cases.flatMap(({ run, reviews, group }) =>
+    allPairs(reviews).map(([a, b]) => ({
+      group,
+      apart: Math.abs(a.step - b.step),
+      sameTurn: inSameTurn(turnStarts(run.steps), a.step, b.step),
+      accepted: eitherAccepts({ ...a, steps: [a.step] }, { ...b, steps: [b.step] }),
+    })),
   );
-  const within = (steps: number) =>
-    shareOf(pairs, (pair) => pair.apart <= steps, seed, 'no run has two decisive labels');
-  return { exact: within(0), within1: within(1) };
+  const share = (agrees: (pair: (typeof pairs)[number]) => boolean): Statistic =>
+    shareOf(pairs, agrees, seed, 'no run has two decisive labels');
+  return {
+    exact: share((pair) => pair.apart === 0),
+    within1: share((pair) => pair.apart <= 1),
+    sameTurn: share((pair) => pair.sameTurn),
+    withAlternatives: share((pair) => pair.accepted),
+  };
 }
 
 /**

@@ -24,6 +24,7 @@ import {
   type Viewer,
 } from '../labels/visibility';
 import { Prisma } from '../platform/db';
+import { addTurns } from './load-turns';
 
 /** What the agreement figures cover, and which runs they leave out and why. */
 export async function loadCoverage(viewer: Viewer): Promise<Coverage> {
@@ -61,7 +62,7 @@ export async function loadCoverage(viewer: Viewer): Promise<Coverage> {
 }
 
 type Optional = {
-  [Part in 'processQuality' | 'outcomeQuality' | 'criticalNodes']: Mark[Part] | null;
+  [Part in 'alternatives' | 'processQuality' | 'outcomeQuality' | 'criticalNodes']: Mark[Part] | null;
 };
 
 /** Reviews that share their other fields, with one entry each in the four lists. */
@@ -102,8 +103,9 @@ function reviewGroups(viewer: Viewer): Promise<ReviewGroup[]> {
       SELECT v."reviewerKey" AS reviewer, v.origin, v.kind, v.assisted, v."guidelineVersion",
         v.verdict, v."failureClass", v.taxonomy, v."runId", v.steps,
         floor(date_part('epoch', v."submittedAt"))::bigint AS seconds,
-        CASE WHEN v.answer ?| '{processQuality,outcomeQuality,criticalNodes}'
-          THEN json_build_object('processQuality', v.answer->'processQuality',
+        CASE WHEN v.answer ?| '{alternatives,processQuality,outcomeQuality,criticalNodes}'
+          THEN json_build_object('alternatives', v.answer->'alternatives',
+            'processQuality', v.answer->'processQuality',
             'outcomeQuality', v.answer->'outcomeQuality', 'criticalNodes', v.answer->'criticalNodes')
           END AS optional
       FROM ${comparedReviews(viewer)} v)
@@ -147,12 +149,14 @@ export async function loadRecords(viewer: Viewer): Promise<RunRecord[]> {
         taxonomy: group.taxonomy ?? undefined,
         submittedAt: (group.seconds[at] ?? 0) * 1000,
         steps: group.steps[at] ?? [],
+        alternatives: optional[at]?.alternatives ?? undefined,
         processQuality: optional[at]?.processQuality ?? undefined,
         outcomeQuality: optional[at]?.outcomeQuality ?? undefined,
         criticalNodes: optional[at]?.criticalNodes ?? undefined,
       }),
     );
   }
+  await addTurns(viewer.db, records);
   return [...records.values()];
 }
 

@@ -1,4 +1,5 @@
 import { COHORT_NAMES, COHORTS } from '@/lib/core/agreement/cohorts';
+import { explainLeniency } from '@/lib/core/agreement/explain';
 import type { Report } from '@/lib/core/agreement/report';
 import type { Summary } from '@/lib/core/agreement/summary';
 import { recipeSchema } from '@/lib/core/api/batches';
@@ -37,6 +38,8 @@ function cohortSection(title: string, summary: Summary): string {
   const { step, verdict, compound } = summary;
   const figures: [string, Statistic, NumberStyle][] = [
     ['Same step', step.exact, 'percent'],
+    ['Same turn', step.sameTurn, 'percent'],
+    ['With alternatives', step.withAlternatives, 'percent'],
     ['Within 1 step', step.within1, 'percent'],
     ['Within 3 steps', step.within3, 'percent'],
     ['Within 5 steps', step.within5, 'percent'],
@@ -57,6 +60,7 @@ function cohortSection(title: string, summary: Summary): string {
       ['Statistic', 'Value'],
       figures.map(([name, figure, style]) => [name, formatStatistic(figure, style)]),
     ),
+    explainLeniency(summary) ?? false,
   );
 }
 
@@ -108,7 +112,7 @@ function contents({ leftOut }: ReleaseFacts, { counts, classes, rated }: Tally):
       `The adjudication rate leaves out ${plural(rated.labels - rated.settledHere, 'label')} imported as final, since how they were settled is not known.`,
     leftOut.awaitingAdjudication > 0 &&
       `Both rates are out of final labels, so they can be too low: they leave out ${plural(leftOut.awaitingAdjudication, 'run')} awaiting adjudication, where every compound case waits until it is ruled on.`,
-    'The decisive step is the earliest step at which, had it been different, the run would most plausibly have succeeded. Steps count from 1. A compound run has two or more steps that are each enough to fail it. The strict subset holds the decisive labels, less those that rest solely on reviews made with a model’s suggestion in view.',
+    'The decisive step is the earliest step at which, had it been different, the run would most plausibly have succeeded. Steps count from 1. A label’s `alternatives` are steps that its authors found as defensible as the decisive one; strict figures ignore them. A compound run has two or more steps that are each enough to fail it. The strict subset holds the decisive labels, less those that rest solely on reviews made with a model’s suggestion in view.',
     table(['Verdict', 'Runs'], Object.entries(counts.verdicts).sort()),
     table(['Failure class', 'Runs'], commonestClasses),
   );
