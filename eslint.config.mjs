@@ -32,6 +32,7 @@ const SERVER_FOLDERS = [
   'labels',
   'projects',
   'accounts',
+  'steps',
   'agreement',
   'runs',
   'imports',

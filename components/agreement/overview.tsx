@@ -22,14 +22,23 @@ function outOf({ value, n }: Statistic, what: string): ReactNode {
 
 function LenientFigures({ summary, pairsHref }: Omit<Props, 'plots'>): ReactNode {
   return (
-    <section aria-label="Agreement beyond the same step" className="flex flex-wrap items-center gap-x-8 gap-y-2 rounded-lg border bg-surface px-4 py-3">
+    <section
+      aria-label="Agreement beyond the same step"
+      className="flex flex-wrap items-center gap-x-8 gap-y-2 rounded-lg border bg-surface px-4 py-3"
+    >
       {leniencySchema.options.map((lenient) => (
         <div key={lenient} className="tabular-nums">
           <h2 className="text-xs font-medium text-muted">{LENIENCY_NAMES[lenient]}</h2>
           <span className="text-lg font-semibold">
-            <FigureValue statistic={summary.step[lenient]} style="percent" href={pairsHref({ aspect: 'step', lenient })} />
+            <FigureValue
+              statistic={summary.step[lenient]}
+              style="percent"
+              href={pairsHref({ aspect: 'step', lenient })}
+            />
           </span>{' '}
-          <span className="text-xs text-muted">{formatInterval(summary.step[lenient], 'percent')}</span>
+          <span className="text-xs text-muted">
+            {formatInterval(summary.step[lenient], 'percent')}
+          </span>
         </div>
       ))}
       <p className="min-w-64 flex-1 text-muted">{explainLeniency(summary)}</p>
@@ -163,11 +172,13 @@ export function Overview(props: Props): ReactNode {
         description={explainMethod(summary)}
         table={{
           columns: ['Agreement on', 'Measure', 'Value'],
-          rows: listFigures(summary).map(({ aspect, name, meaning, statistic, style, within, lenient }) => [
-            { text: ASPECTS[aspect].name },
-            { text: name, note: meaning },
-            { statistic, style, href: pairsHref({ aspect, within, lenient }) },
-          ]),
+          rows: listFigures(summary).map(
+            ({ aspect, name, meaning, statistic, style, within, lenient }) => [
+              { text: ASPECTS[aspect].name },
+              { text: name, note: meaning },
+              { statistic, style, href: pairsHref({ aspect, within, lenient }) },
+            ],
+          ),
         }}
       />
     </>

@@ -33,7 +33,9 @@ function section(title: string, summary: Summary): string {
     ...figures,
     explainLeniency(summary),
     explainMethod(summary),
-  ].filter(Boolean).join('\n');
+  ]
+    .filter(Boolean)
+    .join('\n');
 }
 
 function asText(report: Agreement): string {

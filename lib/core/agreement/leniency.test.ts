@@ -8,8 +8,11 @@ import { selectionSchema, selectPairs } from './selection';
 import { summarise } from './summary';
 
 const summary = (runs: RunRecord[]) => summarise(pairUp(runs).blind, []);
-const always = (check: (runs: RunRecord[]) => void) =>
-  fc.assert(fc.property(runsArbitrary, check), { seed: 13, numRuns: 30 });
+const always = (check: (runs: RunRecord[]) => unknown) =>
+  fc.assert(
+    fc.property(runsArbitrary, (runs) => void check(runs)),
+    { seed: 13, numRuns: 30 },
+  );
 const plain = (each: RunRecord) => ({
   ...each,
   turnStarts: Array.from({ length: each.stepCount }, (_, at) => at + 1),
@@ -36,7 +39,11 @@ test('an alternative counts against the other’s step, not against their altern
 test('turns and alternatives change no strict figure', () => {
   const strict = (runs: RunRecord[]) => {
     const all = summary(runs);
-    return { ...all, pairsWithAlternatives: 0, step: { ...all.step, sameTurn: 0, withAlternatives: 0 } };
+    return {
+      ...all,
+      pairsWithAlternatives: 0,
+      step: { ...all.step, sameTurn: 0, withAlternatives: 0 },
+    };
   };
   always((runs) => expect(strict(runs)).toEqual(strict(runs.map(plain))));
 });
@@ -48,14 +55,17 @@ test('with one step a turn and no alternatives, both are the exact figure, inter
   });
 });
 
-test.each(leniencySchema.options)('%s is at least exact, and matches its list of runs', (lenient) => {
-  always((runs) => {
-    const { exact, [lenient]: figure } = summary(runs).step;
-    const selection = selectionSchema.parse({ aspect: 'step', lenient });
-    const listed = selectPairs(pairUp(runs).blind, selection, glossary);
-    expect([figure.n, listed.length]).toEqual([exact.n, exact.n]);
-    if (figure.n === 0) return expect(figure).toEqual(exact);
-    expect(figure.value).toBeGreaterThanOrEqual(exact.value!);
-    expect(figure.value).toBeCloseTo(listed.filter(({ agrees }) => agrees).length / figure.n);
-  });
-});
+test.each(leniencySchema.options)(
+  '%s is at least exact, and matches its list of runs',
+  (lenient) => {
+    always((runs) => {
+      const { exact, [lenient]: figure } = summary(runs).step;
+      const selection = selectionSchema.parse({ aspect: 'step', lenient });
+      const listed = selectPairs(pairUp(runs).blind, selection, glossary);
+      expect([figure.n, listed.length]).toEqual([exact.n, exact.n]);
+      if (figure.n === 0) return expect(figure).toEqual(exact);
+      expect(figure.value).toBeGreaterThanOrEqual(exact.value!);
+      expect(figure.value).toBeCloseTo(listed.filter(({ agrees }) => agrees).length / figure.n);
+    });
+  },
+);

@@ -24,5 +24,7 @@ type Marked = Pick<Draft, 'steps' | 'alternatives'>;
 
 /** One accepts the step that the other marked. An alternative that they merely share is not enough. */
 export function eitherAccepts(a: Marked, b: Marked): boolean {
-  return a.steps.some((step) => acceptsStep(b, step)) || b.steps.some((step) => acceptsStep(a, step));
+  return (
+    a.steps.some((step) => acceptsStep(b, step)) || b.steps.some((step) => acceptsStep(a, step))
+  );
 }

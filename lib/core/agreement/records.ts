@@ -5,7 +5,13 @@ import type { Taxonomy } from '../labels/taxonomy';
 /** The parts of an answer that agreement compares. */
 export type Mark = { verdict: Verdict } & Pick<
   Draft,
-  'steps' | 'alternatives' | 'failureClass' | 'taxonomy' | 'processQuality' | 'outcomeQuality' | 'criticalNodes'
+  | 'steps'
+  | 'alternatives'
+  | 'failureClass'
+  | 'taxonomy'
+  | 'processQuality'
+  | 'outcomeQuality'
+  | 'criticalNodes'
 >;
 
 export interface ReviewRecord extends Mark {

@@ -5,7 +5,13 @@ import { alphaPosition, ordinalAlpha } from '../stats/alpha';
 import { bootstrapMedian, DEFAULT_RESAMPLES, DEFAULT_SEED } from '../stats/bootstrap';
 import type { Category } from '../stats/categories';
 import { kappaAndAlpha, kappaByLength } from '../stats/kappa';
-import { agreementWithin, exactAgreement, meanOfPairs, setOverlap, shareOfTests } from '../stats/pairs';
+import {
+  agreementWithin,
+  exactAgreement,
+  meanOfPairs,
+  setOverlap,
+  shareOfTests,
+} from '../stats/pairs';
 import { statisticSchema as figure, type Statistic } from '../stats/statistic';
 import { agreesLeniently, ASPECTS, unitsOf, type Aspect } from './aspects';
 import type { Leniency } from './leniency';

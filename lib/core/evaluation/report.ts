@@ -134,7 +134,12 @@ export const reportSchema = z.object({
   /** The expected exact accuracy of a uniform guess. */
   chance: statisticSchema,
   /** How often two labels of one run name the same step: the yardstick for any method. */
-  humanAgreement: z.object({ exact: statisticSchema, within1: statisticSchema, sameTurn: laterStatistic, withAlternatives: laterStatistic }),
+  humanAgreement: z.object({
+    exact: statisticSchema,
+    within1: statisticSchema,
+    sameTurn: laterStatistic,
+    withAlternatives: laterStatistic,
+  }),
   methods: z.record(z.string(), methodReportSchema),
   comparisons: z.array(comparisonSchema),
   ablations: z.array(ablationSchema),

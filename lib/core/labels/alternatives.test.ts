@@ -31,5 +31,7 @@ test.each([
   [{ verdict: 'compound' as const, steps: [4, 5] }, /Only a decisive verdict/],
 ])('%j is refused', (change, message) => {
   const context = { stepCount: 10, taxonomy: DEFAULT_TAXONOMY, as: 'ruling' as const };
-  expect(answerProblems({ ...draft, ...change }, context)).toEqual([expect.stringMatching(message)]);
+  expect(answerProblems({ ...draft, ...change }, context)).toEqual([
+    expect.stringMatching(message),
+  ]);
 });

@@ -141,10 +141,17 @@ function toCase(corpusRun: CorpusRun, task: Task, options: TruthOptions): Case {
       marked.length && run.steps.length
         ? marked.flatMap((label) => sharedFindings(label, options.taxonomies))
         : undefined,
-    reviews: unassisted.flatMap(({ kind = 'review', verdict, steps: [step], alternatives, annotator, source }) =>
-      kind === 'review' && verdict === 'decisive' && step
-        ? [{ annotator: released ? (annotator ?? source) : credit(source, annotator), step, alternatives }]
-        : [],
+    reviews: unassisted.flatMap(
+      ({ kind = 'review', verdict, steps: [step], alternatives, annotator, source }) =>
+        kind === 'review' && verdict === 'decisive' && step
+          ? [
+              {
+                annotator: released ? (annotator ?? source) : credit(source, annotator),
+                step,
+                alternatives,
+              },
+            ]
+          : [],
     ),
   };
 }

@@ -3,7 +3,7 @@ import { decisive, plainSteps, seedProject, seedReview, seedRun } from '@/test/s
 import { smallCampaign } from '@/test/support/small-campaign';
 import { OPERATOR } from '../platform/context';
 import { db } from '../platform/db';
-import { stepFacts } from '../runs/step-facts';
+import { stepFacts } from '../steps/step-facts';
 import { getAgreement, listAgreementPairs } from '.';
 
 test('same turn is right whether or not the runs have their turns stored', async () => {
@@ -23,7 +23,11 @@ test('same turn is right whether or not the runs have their turns stored', async
       withAlternatives: { value: 0.5, n: 4 },
     });
   }
-  const list = await listAgreementPairs(OPERATOR, { ...scope, aspect: 'step', lenient: 'sameTurn' });
+  const list = await listAgreementPairs(OPERATOR, {
+    ...scope,
+    aspect: 'step',
+    lenient: 'sameTurn',
+  });
   expect(list).toMatchObject({ total: 4, agreeing: 2 });
 });
 

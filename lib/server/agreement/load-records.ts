@@ -62,7 +62,8 @@ export async function loadCoverage(viewer: Viewer): Promise<Coverage> {
 }
 
 type Optional = {
-  [Part in 'alternatives' | 'processQuality' | 'outcomeQuality' | 'criticalNodes']: Mark[Part] | null;
+  [Part in 'alternatives' | 'processQuality' | 'outcomeQuality' | 'criticalNodes']:
+    Mark[Part] | null;
 };
 
 /** Reviews that share their other fields, with one entry each in the four lists. */

@@ -2,8 +2,8 @@ import type { RunRecord } from '@/lib/core/agreement/records';
 import { shapeOf, turnStartsOfShapes, type StepShape } from '@/lib/core/reading/turns';
 import { RUNS } from '../labels/visibility';
 import type { Db } from '../platform/db';
-import { eachStep } from '../runs/read-steps';
-import { FACTS_VERSION } from '../runs/step-facts';
+import { eachStep } from '../steps/read-steps';
+import { FACTS_VERSION } from '../steps/step-facts';
 
 function marksSeveralSteps({ reviews, final }: RunRecord): boolean {
   const marks = final ? [...reviews, final] : reviews;

@@ -13,7 +13,7 @@ import type { ProjectContext } from '../platform/context';
 import { json, type Db } from '../platform/db';
 import { operation } from '../platform/operation';
 import { projectConstraints } from '../projects/current-constraints';
-import { eachStep } from '../runs/read-steps';
+import { eachStep } from '../steps/read-steps';
 
 const toolsSchema = z.array(toolSchema).nullable();
 

@@ -68,7 +68,7 @@ describe('a comment', () => {
   it('is held back with the labels when a change of policy closes the run', async () => {
     const { lead, judge, a, scope, say, seenBy } = await commented();
     await say(judge, 'From the adjudicator');
-    await updatePolicy(lead, { ...scope, policy: { reviewers: 1 } });
+    await updatePolicy(lead, { ...scope, policy: { reviewers: 1 }, holdLabels: true });
     for (const who of [a, lead]) expect(await seenBy(who)).toEqual([]);
   });
 

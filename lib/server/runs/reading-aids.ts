@@ -9,7 +9,7 @@ import { findRun } from '../labels/find-run';
 import type { RunRow, Viewer } from '../labels/visibility';
 import type { Db, Prisma } from '../platform/db';
 import { operation } from '../platform/operation';
-import { eachStep } from './read-steps';
+import { eachStep } from '../steps/read-steps';
 import { showsOutcome } from './shown-outcome';
 
 export const findInRun = operation(contracts.findInRun, async (ctx, { run, query, mode }) => {

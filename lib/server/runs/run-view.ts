@@ -12,7 +12,7 @@ import { findRun } from '../labels/find-run';
 import type { RunRow, Viewer } from '../labels/visibility';
 import { readBlob } from '../platform/blobs';
 import { operation } from '../platform/operation';
-import { readLastSteps, readOutline, readSteps } from './read-steps';
+import { readLastSteps, readOutline, readSteps } from '../steps/read-steps';
 import { shownGrading, showsOutcome } from './shown-outcome';
 
 const OUTLINE_ROWS = 30;
