@@ -33,36 +33,38 @@ interface Limits {
   fields: number;
   steps: number;
   characters: number;
+  /** Give what is the same on both sides too. */
+  withEqual: boolean;
 }
 
 /** What goes with a run's first screen, whose size must not depend on the grading's. */
-const BRIEF: Limits = { items: 8, fields: 6, steps: 4, characters: 240 };
+const BRIEF: Limits = { items: 8, fields: 6, steps: 4, characters: 240, withEqual: false };
 /** What a page can lay out at once. */
-const FULL: Limits = { items: 500, fields: 200, steps: 50, characters: 30_000 };
-const LEAD_IN = 24;
+const FULL: Limits = { items: 500, fields: 200, steps: 50, characters: 30_000, withEqual: true };
+const LEAD_IN = 20;
 
 /** Two long texts that begin alike are cut to where they part. */
-function fromDifference(texts: (string | null)[], room: number): (string | null)[] {
+function fromDifference(texts: (string | null)[]): (string | null)[] {
   const [expected, actual] = texts;
-  if (!expected || !actual || Math.max(expected.length, actual.length) < room / 3) return texts;
+  if (!expected || !actual) return texts;
   let same = 0;
   while (same < expected.length && expected[same] === actual[same]) same++;
   if (same <= 2 * LEAD_IN) return texts;
   return [expected, actual].map((text) => `…${text.slice(same - LEAD_IN).toWellFormed()}`);
 }
 
-function showField(field: Field, { characters }: Limits): ShownField {
+function showField(field: Field, { characters, withEqual }: Limits): ShownField {
   const whole = fieldTexts(field).map((text) => text && stripTerminalCodes(text));
-  const texts = field.differs ? fromDifference(whole, characters) : whole;
+  const texts = field.differs && !withEqual ? fromDifference(whole) : whole;
   const [expected = null, actual = null] = texts.map((text) => text && clip(text, characters));
   return { path: clip(field.path, characters), expected, actual, differs: field.differs };
 }
 
-function showItem(item: GradingItem, limits: Limits, withEqual: boolean): ShownItem {
+function showItem(item: GradingItem, limits: Limits): ShownItem {
   const fields = compareValues(item.expected, item.actual);
   const differing = fields.filter(({ differs }) => differs);
   const equal = fields.filter(({ differs }) => !differs);
-  const shown = [...differing, ...(withEqual || !differing.length ? equal : [])].slice(
+  const shown = [...differing, ...(limits.withEqual || !differing.length ? equal : [])].slice(
     0,
     limits.fields,
   );
@@ -91,7 +93,7 @@ function view(grading: Grading, brief: boolean): GradingView {
   const items = [...failed, ...unknown, ...(brief ? [] : passed)].slice(0, limits.items);
   return {
     counts: { failed: failed.length, unknown: unknown.length, passed: passed.length },
-    items: items.map((item) => showItem(item, limits, !brief)),
+    items: items.map((item) => showItem(item, limits)),
   };
 }
 
