@@ -2,6 +2,7 @@ import type { ImportOptions } from '@/lib/core/api/imports';
 import { draftSchema } from '@/lib/core/labels/answer';
 import type { Label } from '@/lib/core/labels/label';
 import { reviewsFor } from '@/lib/core/protocol/queue';
+import type { Grading } from '@/lib/core/trace/grading';
 import type { Step } from '@/lib/core/trace/step';
 import type { Problem } from '@/lib/formats';
 import type { RunFacts } from '@/lib/formats/format';
@@ -12,6 +13,7 @@ import { reviewColumns, settleRuns } from '../labels/settle-runs';
 import { UNFILTERED } from '../labels/visibility';
 import type { Project } from '../platform/context';
 import { json, Prisma, type Db } from '../platform/db';
+import { appendChecks } from './added-checks';
 import {
   emptyLabelState,
   loadLabelStates,
@@ -58,7 +60,7 @@ export async function lockRunSet(tx: Db, project: Project): Promise<void> {
   await tx.$executeRaw`SELECT pg_advisory_xact_lock(${RUNS_LOCK}::int, ${project.id}::int)`;
 }
 
-type Fill = { key: number; added: RunFacts };
+type Fill = { key: number; added: RunFacts; checks: Grading };
 
 /** What each addition gives its run's empty fields. Later additions see what earlier ones filled. */
 function planFills(additions: Addition[], { report }: StoreOptions): Fill[] {
@@ -66,8 +68,9 @@ function planFills(additions: Addition[], { report }: StoreOptions): Fill[] {
     const conflict = outcomeConflict(run, facts);
     if (conflict) report?.('warning', problemAt(from, conflict));
     const added = missingFacts(run, facts);
+    const checks = added.grading?.slice(run.grading?.length) ?? [];
     Object.assign(run, added);
-    return Object.keys(added).length ? [{ key: run.key, added }] : [];
+    return Object.keys(added).length ? [{ key: run.key, added, checks }] : [];
   });
 }
 
@@ -75,7 +78,7 @@ async function fillFacts(tx: Db, fills: Fill[]): Promise<void> {
   if (!fills.length) return;
   const rows = new Map<number, RunFacts & { id: number }>();
   for (const { key, added } of fills) rows.set(key, { ...rows.get(key), ...added, id: key });
-  const columns = [...FACT_FIELDS, 'metadata'].map((name) =>
+  const columns = [...FACT_FIELDS.filter((name) => name !== 'grading'), 'metadata'].map((name) =>
     Prisma.raw(`"${name}" = coalesce(s."${name}", r."${name}")`),
   );
   await tx.$executeRaw`
@@ -195,6 +198,7 @@ export async function mergeIntoRuns(
   ];
   if (keys.length) await lockRuns(tx, keys);
   await fillFacts(tx, fills);
+  await appendChecks(tx, fills, options.importId);
   const filled = await finishFills(tx, project, additions, fills, options);
   if (!keys.length) return { labels: 0, filled };
   const labelled = await addLabels(tx, project, additions, options);

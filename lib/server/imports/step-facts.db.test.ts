@@ -7,7 +7,7 @@ import { liveProject, REFUND_STEPS } from '@/test/support/live';
 import { jsonLines } from '@/test/support/load-files';
 import { seedMember } from '@/test/support/seed';
 import { getRunContext, getStep } from '../runs';
-import { appendLiveSteps, closeLiveRun, listImports, undoImport } from '.';
+import { appendLiveSteps, closeLiveRun, listImports, openLiveRun, undoImport } from '.';
 import { buildPreview } from './build-preview';
 
 const RUN = gradedRun('a');
@@ -47,9 +47,18 @@ describe('grading, usage and pointers', () => {
     expect(await stored()).toEqual([undefined, undefined, undefined]);
   });
 
+  it('keep the earlier checks when an import that added one is undone', async () => {
+    const { project, lead, stored } = await setUp({ ...RUN, grading: GRADING.slice(0, 1) });
+    await importFiles(project, files(RUN));
+    expect(JSON.stringify((await stored())[0])).toBe(JSON.stringify(GRADING));
+    const scope = { project: project.slug };
+    await undoImport(lead, { ...scope, import: (await listImports(lead, scope)).items[0]!.id });
+    expect(await stored()).toEqual([GRADING.slice(0, 1), USAGE, POINTER]);
+  });
+
   it('stand once they are stored', async () => {
     const { project, stored } = await setUp(RUN);
-    const steps = RUN.steps.map((step) => (step.usage ? { ...step, usage: { cost: 9 } } : step));
+    const steps = RUN.steps.map((step) => ({ ...step, usage: { cost: 9 } }));
     const report = await importFiles(project, files({ ...RUN, steps, grading: GRADING.slice(1) }));
     expect(report).toMatchObject({ duplicates: 1, filled: 0 });
     expect(await stored()).toEqual([GRADING, USAGE, POINTER]);
@@ -65,6 +74,7 @@ describe('grading, usage and pointers', () => {
     const { lead, harness, scope } = await liveProject();
     const live = { ...scope, id: 'episode' };
     const steps = REFUND_STEPS.map((step) => ({ ...step, usage: USAGE }));
+    await openLiveRun(harness, live);
     await appendLiveSteps(harness, { ...live, steps });
     const close = (grading?: { name: string; steps?: number[] }[]) =>
       closeLiveRun(harness, { ...live, outcome: 'failed', grading });

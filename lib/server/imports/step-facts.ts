@@ -1,5 +1,5 @@
 import type { Step } from '@/lib/core/trace/step';
-import type { Db } from '../platform/db';
+import { Prisma, type Db } from '../platform/db';
 
 /** The fields of a step that are no part of its content, so that a later import can add them. */
 export const STEP_FACTS = ['usage', 'pointer'] as const;
@@ -16,19 +16,26 @@ export interface GainedFact {
   name: StepFactName;
 }
 
+/** Two sources may count one model call on different steps, so a run takes a fact from the first. */
 function factRows(runs: StepsOfRun[]): object[] {
-  const rows: object[] = [];
-  for (const { runId, steps } of runs) {
-    for (const step of steps) {
-      for (const name of STEP_FACTS) {
-        if (step[name]) rows.push({ runId, number: step.number, name, value: step[name] });
-      }
-    }
-  }
-  return rows;
+  const taken = new Set<string>();
+  return runs.flatMap(({ runId, steps }) =>
+    STEP_FACTS.flatMap((name) => {
+      const having = taken.has(`${runId}/${name}`) ? [] : steps.filter((step) => step[name]);
+      if (having.length) taken.add(`${runId}/${name}`);
+      return having.map((step) => ({ runId, number: step.number, name, value: step[name] }));
+    }),
+  );
 }
 
-/** Stores the facts that the steps lack. A fact that is stored stands. */
+/** The rows whose run has that fact on none of its steps. */
+function newRowsSql(rows: object[]): Prisma.Sql {
+  return Prisma.sql`json_populate_recordset(NULL::"StepFact", ${JSON.stringify(rows)}::json) given
+    WHERE NOT EXISTS (
+      SELECT 1 FROM "StepFact" known WHERE known."runId" = given."runId" AND known.name = given.name)`;
+}
+
+/** Stores the facts that the runs lack. Needs `lockRunSet`. */
 export async function addStepFacts(
   tx: Db,
   runs: StepsOfRun[],
@@ -39,21 +46,15 @@ export async function addStepFacts(
   return tx.$queryRaw`
     WITH added AS (
       INSERT INTO "StepFact" ("runId", number, name, value, "importId")
-      SELECT "runId", number, name, value, ${importId ?? null}::text
-      FROM json_populate_recordset(NULL::"StepFact", ${JSON.stringify(rows)}::json)
-      ON CONFLICT DO NOTHING RETURNING "runId", name)
+      SELECT "runId", number, name, value, ${importId ?? null}::text FROM ${newRowsSql(rows)}
+      RETURNING "runId", name)
     SELECT DISTINCT "runId", name FROM added ORDER BY "runId", name DESC`;
 }
 
 /** What `addStepFacts` would return, with nothing stored. */
 export async function missingStepFacts(db: Db, runs: StepsOfRun[]): Promise<GainedFact[]> {
   const rows = factRows(runs);
-  if (!rows.length) return [];
-  return db.$queryRaw`
-    SELECT DISTINCT "runId", name
-    FROM json_populate_recordset(NULL::"StepFact", ${JSON.stringify(rows)}::json) given
-    WHERE NOT EXISTS (SELECT 1 FROM "StepFact" known
-      WHERE (known."runId", known.number, known.name) = (given."runId", given.number, given.name))`;
+  return rows.length ? db.$queryRaw`SELECT DISTINCT "runId", name FROM ${newRowsSql(rows)}` : [];
 }
 
 /** Takes out what an import added to these runs' steps. */

@@ -10,6 +10,7 @@ import type { ProjectContext } from '../platform/context';
 import { Prisma, type Db, type Row } from '../platform/db';
 import { isFinished } from '../platform/jobs/attempt-job';
 import { operation } from '../platform/operation';
+import { removeChecks } from './added-checks';
 import { findImport, lockImport } from './import-view';
 import { lockRunSet } from './merge-into-runs';
 import { addSightings, type Sighting } from './seen-labels';
@@ -147,7 +148,7 @@ async function requireStopped({ db }: ProjectContext, row: Row.Import): Promise<
   return row;
 }
 
-async function emptyFields({ db, project }: ProjectContext, { fills }: Undo): Promise<void> {
+async function emptyFields({ db, project }: ProjectContext, row: Row.Import, { fills }: Undo): Promise<void> {
   const having = (name: string) =>
     fills.flatMap(({ runId, field }) => (field === name ? runId : []));
   // These left the queue only because the import said that they had succeeded.
@@ -168,7 +169,9 @@ async function emptyFields({ db, project }: ProjectContext, { fills }: Undo): Pr
   await db.$executeRaw`
     UPDATE "Run" r SET "reviewsWanted" = s.wanted
     FROM jsonb_to_recordset(${JSON.stringify(queued)}::jsonb) AS s(id int, wanted int) WHERE r.id = s.id`;
-  for (const name of FACT_FIELDS) {
+  await removeChecks(db, having('grading'), row.id);
+  await removeStepFacts(db, STEP_FACTS.flatMap(having), row.id);
+  for (const name of FACT_FIELDS.filter((field) => field !== 'grading')) {
     await db.$executeRaw`
       UPDATE "Run" SET ${Prisma.raw(`"${name}" = ${EMPTY[name] ?? 'NULL'}`)}
       WHERE id = ANY(${having(name)}::int[])`;
@@ -226,12 +229,7 @@ export const undoImport = operation(contracts.undoImport, async (ctx, input) => 
   const plan = await describeUndo(ctx, undo);
   await removeRuns(ctx, row, undo.runIds);
   await removeLabels(ctx, row, undo);
-  await emptyFields(ctx, undo);
-  await removeStepFacts(
-    db,
-    undo.fills.map(({ runId }) => runId),
-    row.id,
-  );
+  await emptyFields(ctx, row, undo);
   const changed = [...undo.reviews, ...undo.rulings, ...undo.fills].map(({ runId }) => runId);
   await settleRuns(db, project, changed);
   await db.import.update({ where: { id: row.id }, data: { undoneAt: row.undoneAt ?? new Date() } });

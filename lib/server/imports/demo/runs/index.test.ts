@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { mentionedSteps } from '@/lib/core/labels/answer';
+import { answerSchema, mentionedSteps } from '@/lib/core/labels/answer';
 import { findClass } from '@/lib/core/labels/compare-classes';
-import { answerOf, type Label } from '@/lib/core/labels/label';
+import type { Label } from '@/lib/core/labels/label';
 import { lengthBand } from '@/lib/core/trace/length';
 import { runSchema } from '@/lib/core/trace/run';
 import { partText } from '@/lib/core/trace/text';
@@ -20,7 +20,7 @@ describe('the demo runs', () => {
     expect(run.grading!.some(({ passed }) => !passed)).toBe(run.outcome === 'failed');
     for (const label of run.labels) {
       expect(label.origin).toBe('synthetic');
-      expect(answerOf(label)).not.toBeNull();
+      expect(answerSchema.safeParse(label).error).toBeUndefined();
       expect(findClass(label)).toBeDefined();
       expect(Math.max(...mentionedSteps(label))).toBeLessThanOrEqual(run.steps.length);
       for (const evidence of label.findings.flatMap((finding) => finding.evidence ?? [])) {
