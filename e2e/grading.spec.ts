@@ -67,7 +67,11 @@ test('a click is marked on the screenshot before it', async ({ page }) => {
   const images = [];
   for (const width of [200, 210]) {
     const bytes = await page.screenshot({ clip: { x: 0, y: 0, width, height: 400 } });
-    images.push({ bytes, mediaType: 'image/png', digest: createHash('sha256').update(bytes).digest('hex') });
+    images.push({
+      bytes,
+      mediaType: 'image/png',
+      digest: createHash('sha256').update(bytes).digest('hex'),
+    });
   }
   const [first, second] = images.map(({ digest }) => ({ type: 'image' as const, digest }));
   const steps = numbered(acts(first!), {

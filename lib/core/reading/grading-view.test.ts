@@ -32,7 +32,12 @@ describe('expected beside actual', () => {
   });
 
   it.each([
-    ['a missing call', { name: 'cancel', arguments: { id: 'A' } }, undefined, ['', 'cancel(id: "A")', null]],
+    [
+      'a missing call',
+      { name: 'cancel', arguments: { id: 'A' } },
+      undefined,
+      ['', 'cancel(id: "A")', null],
+    ],
     ['a missing item', ['a', 'b', 'c'], ['b', 'c'], ['[0]', 'a', null]],
     ['an extra item', ['b'], ['a', 'b'], ['[1]', null, 'a']],
     ['a number for a text', '1', 1, ['', '"1"', '1']],
@@ -45,13 +50,20 @@ describe('expected beside actual', () => {
 
   it('cuts long texts to where they part, and gives them whole on request', () => {
     const [expected, actual] = ['left', 'right'].map((end) => `${'same '.repeat(200)}${end}`);
-    expect(rows(expected, actual)[0]!.map((text) => text!.slice(-5))).toEqual(['', ' left', 'right']);
+    expect(rows(expected, actual)[0]!.map((text) => text!.slice(-5))).toEqual([
+      '',
+      ' left',
+      'right',
+    ]);
     expect(fullGrading([failed(expected, actual)]).items[0]!.fields[0]!.actual).toBe(actual);
   });
 
   it('finds a difference exactly when there is one', () => {
     const value = fc.jsonValue({ maxDepth: 3, stringUnit: fc.constantFrom('a', '1') });
-    const pairs = fc.oneof(fc.tuple(value, value), value.map((one) => [one, structuredClone(one)]));
+    const pairs = fc.oneof(
+      fc.tuple(value, value),
+      value.map((one) => [one, structuredClone(one)]),
+    );
     fc.assert(
       fc.property(pairs, ([expected, actual]) => {
         const { fields } = fullGrading([failed(expected, actual)]).items[0]!;
@@ -81,7 +93,10 @@ describe('grading in brief', () => {
 });
 
 it.each([
-  [{ seconds: 2.54, inputTokens: 1200, outputTokens: 0, cost: 0.00423 }, '2.5 s · 1,200 in · 0 out · $0.0042'],
+  [
+    { seconds: 2.54, inputTokens: 1200, outputTokens: 0, cost: 0.00423 },
+    '2.5 s · 1,200 in · 0 out · $0.0042',
+  ],
   [{ seconds: 0.012, cost: 1.5 }, '12 ms · $1.50'],
   [{ seconds: 119.7 }, '2 min 0 s'],
   [{ startedAt: '2025-03-04T10:20:30Z' }, '10:20:30'],

@@ -38,7 +38,9 @@ describe('grading, usage and pointers', () => {
 
     const report = await importFiles(project, files(RUN));
     expect(report).toMatchObject(counts);
-    expect(describeFilled(report)).toBe('1 run (grading in 1, clicks in 1, step times and costs in 1)');
+    expect(describeFilled(report)).toBe(
+      '1 run (grading in 1, clicks in 1, step times and costs in 1)',
+    );
     expect(await stored()).toEqual([GRADING, USAGE, POINTER]);
 
     const scope = { project: project.slug };
@@ -80,7 +82,7 @@ describe('grading, usage and pointers', () => {
       closeLiveRun(harness, { ...live, outcome: 'failed', grading });
     const { run } = await close();
     await expect(close([{ name: 'Refund', steps: [5] }])).rejects.toThrow(/names step 5/);
-    for (const _ of ['sent', 'repeated']) expect((await close(GRADING)).run).toBe(run);
+    expect([(await close(GRADING)).run, (await close(GRADING)).run]).toEqual([run, run]);
     await expect(close([{ name: 'Other' }])).rejects.toThrow(/another grading/);
 
     const on = { ...scope, run: run! };

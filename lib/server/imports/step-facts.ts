@@ -16,8 +16,10 @@ export interface GainedFact {
   name: StepFactName;
 }
 
+type FactRow = GainedFact & { number: number; value: unknown };
+
 /** Two sources may count one model call on different steps, so a run takes a fact from the first. */
-function factRows(runs: StepsOfRun[]): object[] {
+function factRows(runs: StepsOfRun[]): FactRow[] {
   const taken = new Set<string>();
   return runs.flatMap(({ runId, steps }) =>
     STEP_FACTS.flatMap((name) => {
@@ -29,10 +31,12 @@ function factRows(runs: StepsOfRun[]): object[] {
 }
 
 /** The rows whose run has that fact on none of its steps. */
-function newRowsSql(rows: object[]): Prisma.Sql {
+function newRowsSql(rows: FactRow[]): Prisma.Sql {
+  const runIds = [...new Set(rows.map(({ runId }) => runId))];
+  // NOT EXISTS could be run once a row, each time passing over the rows just inserted.
   return Prisma.sql`json_populate_recordset(NULL::"StepFact", ${JSON.stringify(rows)}::json) given
-    WHERE NOT EXISTS (
-      SELECT 1 FROM "StepFact" known WHERE known."runId" = given."runId" AND known.name = given.name)`;
+    WHERE ("runId", name) NOT IN (
+      SELECT DISTINCT "runId", name FROM "StepFact" WHERE "runId" = ANY(${runIds}::int[]))`;
 }
 
 /** Stores the facts that the runs lack. Needs `lockRunSet`. */

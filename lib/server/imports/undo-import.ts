@@ -148,7 +148,11 @@ async function requireStopped({ db }: ProjectContext, row: Row.Import): Promise<
   return row;
 }
 
-async function emptyFields({ db, project }: ProjectContext, row: Row.Import, { fills }: Undo): Promise<void> {
+async function emptyFields(
+  { db, project }: ProjectContext,
+  row: Row.Import,
+  { fills }: Undo,
+): Promise<void> {
   const having = (name: string) =>
     fills.flatMap(({ runId, field }) => (field === name ? runId : []));
   // These left the queue only because the import said that they had succeeded.

@@ -14,7 +14,12 @@ import { writeReleaseToFolder } from './cut-release';
 async function release(run: Run, texts: string[] = []) {
   const project = await seedProject({ reviewers: 1 });
   const { key } = (await store(project, run)).runs[0]!;
-  await seedReview(project, { id: key }, 'Data set', decisive(2, { shouldHave: 'Go to Tobermory.' }));
+  await seedReview(
+    project,
+    { id: key },
+    'Data set',
+    decisive(2, { shouldHave: 'Go to Tobermory.' }),
+  );
   const input = { project: project.slug, name: 'v1', redact: { texts } };
   const { id, job } = await cutRelease(OPERATOR, input);
   expect(await runJobNow(job.id)).toMatchObject({ status: 'succeeded', error: null });
