@@ -40,6 +40,8 @@ describe.skipIf(!hasRealData)('Who&When against AgentRx', () => {
       awaitingReview: 14,
       step: {
         exact: { value: 16 / 44, low: 10 / 44, high: 0.5 },
+        sameTurn: near(21 / 44),
+        withAlternatives: near(16 / 44),
         within1: near(21 / 44),
         within3: near(25 / 44),
         within5: near(28 / 44),

@@ -30,7 +30,7 @@ function missingParts(draft: Draft, { as, taxonomy }: AnswerContext): string[] {
   ].filter((problem): problem is string => Boolean(problem));
 }
 
-function alternativeProblems({ verdict, steps, alternatives = [] }: Draft): string[] {
+export function alternativeProblems({ verdict, steps, alternatives = [] }: Draft): string[] {
   if (alternatives.length && verdict !== 'decisive') {
     return ['Only a decisive verdict can have alternatives.'];
   }

@@ -2,6 +2,7 @@ import { Refusal } from '@/lib/core/errors';
 import { plural } from '@/lib/core/format';
 import { answerSchema, mentionedSteps } from '@/lib/core/labels/answer';
 import { labelSchema, type Label } from '@/lib/core/labels/label';
+import { alternativeProblems } from '@/lib/core/protocol/check-answer';
 import type { Step } from '@/lib/core/trace/step';
 import { storableData } from '@/lib/core/trace/text';
 import type { LabelDraft, StepAddress } from '../format';
@@ -62,6 +63,8 @@ export function placeLabel(
     const cause = describeError(label.error ?? answer?.error);
     throw new Refusal('invalid', `${subject} is not valid. ${cause}`);
   }
+  const [problem] = alternativeProblems(label.data);
+  if (problem) throw new Refusal('invalid', `${subject} is not valid. ${problem}`);
   mentionedSteps(label.data).forEach(inside);
   return storableData(JSON.parse(JSON.stringify(label.data)) as Label);
 }
