@@ -1,13 +1,17 @@
 import { z } from 'zod';
 import type { FileFormat, RecordFormat, StepDraft } from './format';
+import { answerGrading } from './grading/results';
 import { recordFacts } from './openai-chat';
 import { anthropicStep, isAnthropicBlock } from './shared/anthropic-blocks';
 import { isChatList } from './shared/chat';
 import { closingText, nameResults } from './shared/transcript';
+import { tokensOf, usageOf } from './shared/usage';
 import { at, isObject, objectsIn, parseEmbedded } from './shared/values';
 
 const FORMAT = { id: 'anthropic', name: 'Anthropic messages' };
-const messagesSchema = z.array(z.object({ role: z.string(), content: z.unknown().optional() }));
+const messagesSchema = z.array(
+  z.object({ role: z.string(), content: z.unknown().optional(), usage: z.unknown().optional() }),
+);
 
 /** Proxies put thinking blocks into OpenAI's messages, whose calls this format would not see. */
 function hasChatCalls(messages: unknown): boolean {
@@ -25,7 +29,10 @@ function transcript(messages: unknown, system?: unknown) {
     ...(system ? [anthropicStep('system', system, 'system')] : []),
     ...messagesSchema
       .parse(messages)
-      .map(({ role, content }, index) => anthropicStep(role, content, String(index))),
+      .map(({ role, content, usage }, index) => ({
+        ...anthropicStep(role, content, String(index)),
+        usage: usageOf(tokensOf(usage)),
+      })),
   ]);
   return { source: { name: FORMAT.name }, steps, finalAnswer: closingText(steps) };
 }
@@ -46,7 +53,7 @@ export const anthropicRecord: RecordFormat = {
     const reply = at(record, 'response.role') ? [record.response] : [];
     const messages = [parseEmbedded(request.messages), reply].flat();
     const run = { ...recordFacts(request, defaultId), ...transcript(messages, request.system) };
-    yield { type: 'run', run };
+    yield { type: 'run', run: { ...run, grading: answerGrading(run) } };
   },
 };
 

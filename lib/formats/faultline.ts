@@ -1,11 +1,18 @@
 import { z } from 'zod';
 import { labelSchema } from '@/lib/core/labels/label';
 import { runSchema, sourceSchema } from '@/lib/core/trace/run';
-import { partSchema, roleSchema, type Part } from '@/lib/core/trace/step';
+import {
+  partSchema,
+  pointerSchema,
+  roleSchema,
+  usageSchema,
+  type Part,
+} from '@/lib/core/trace/step';
 import type { LabelDraft, PartDraft, RecordFormat, SourceFile, StepDraft } from './format';
 import { MASKED_FROM } from './pipeline/identity';
 import { describeError } from './pipeline/problem';
 import { roleOf } from './shared/chat';
+import { usageOf } from './shared/usage';
 import { isObject, looseId, looseInteger, looseNumber } from './shared/values';
 
 const stepSchema = z.object({
@@ -16,6 +23,13 @@ const stepSchema = z.object({
   error: z.boolean().optional(),
   parent: looseInteger.nullish(),
   parts: z.array(partSchema),
+  usage: z.preprocess(
+    (given) => (isObject(given) ? withoutNulls(given) : given),
+    usageSchema
+      .extend({ startedAt: z.iso.datetime({ offset: true, local: true }).optional() })
+      .nullish(),
+  ),
+  pointer: pointerSchema.nullish(),
 });
 
 /** A file written by hand or by a script may leave out whatever can be worked out. */
@@ -25,6 +39,7 @@ const recordSchema = runSchema.partial().extend({
   trial: looseId.optional(),
   score: looseNumber.optional(),
   source: z.union([sourceSchema, z.string().transform((name) => ({ name }))]).optional(),
+  grading: z.unknown().optional(),
   redacted: z.unknown().optional(),
   steps: z.array(stepSchema),
   labels: z.array(z.unknown()).default([]),
@@ -59,9 +74,9 @@ export const faultline: RecordFormat = {
   detect: ({ steps }) =>
     Array.isArray(steps) && steps.some((step) => isObject(step) && 'actor' in step && step.parts),
   async *read(record, { file, defaultId }) {
-    const data = recordSchema.parse(withoutNulls(record));
+    const { grading: ownGrading, ...data } = recordSchema.parse(withoutNulls(record));
     const steps: StepDraft[] = [];
-    for (const { number, parent, ...step } of data.steps) {
+    for (const { number, parent, usage, pointer, ...step } of data.steps) {
       if (number !== undefined && number !== steps.length + 1) {
         const message = `Step ${steps.length + 1} is numbered ${number}. Steps count from 1, in order.`;
         yield { type: 'rejected', message };
@@ -71,7 +86,14 @@ export const faultline: RecordFormat = {
         ? await Promise.all(step.parts.map((part) => withBytes(part, file)))
         : step.parts;
       const role = step.role ?? (parts[0]?.type === 'tool_result' ? 'tool' : roleOf(step.actor));
-      steps.push({ ...step, role, parent: parent ?? undefined, parts });
+      steps.push({
+        ...step,
+        role,
+        parent: parent ?? undefined,
+        parts,
+        usage: usageOf(usage ?? {}),
+        pointer: pointer ?? undefined,
+      });
     }
     const labels: LabelDraft[] = [];
     for (const [index, given] of data.labels.entries()) {
@@ -84,6 +106,6 @@ export const faultline: RecordFormat = {
     if (data.redacted === true && data.id) {
       data.metadata = { ...data.metadata, [MASKED_FROM]: data.id };
     }
-    yield { type: 'run', run: { ...data, sourceId, source, steps, labels } };
+    yield { type: 'run', run: { ...data, sourceId, source, steps, labels, ownGrading } };
   },
 };

@@ -1,7 +1,7 @@
 import type { Finding } from '@/lib/core/labels/finding';
 import type { Label } from '@/lib/core/labels/label';
 import type { Run, Source } from '@/lib/core/trace/run';
-import type { Part, StepRole } from '@/lib/core/trace/step';
+import type { Part, Pointer, StepRole, Usage } from '@/lib/core/trace/step';
 
 /** An image may carry its bytes; they are checked by content and replaced with their digest. */
 export type PartDraft = Part | { type: 'image'; bytes: Uint8Array; ref?: string };
@@ -16,6 +16,8 @@ export interface StepDraft {
   /** The earlier step that started this sub-agent: the draft itself, or its number from 1. */
   parent?: StepDraft | number;
   parts: PartDraft[];
+  usage?: Usage;
+  pointer?: Pointer;
 }
 
 /** A step's number from 1, the source's id for it, or the k-th step by an agent, from 1. */
@@ -40,6 +42,8 @@ export interface RunDraft extends RunFacts {
   source: Source;
   steps: StepDraft[];
   labels?: LabelDraft[];
+  /** A `grading` field as a user wrote it. Once checked, it replaces `grading`. */
+  ownGrading?: unknown;
 }
 
 /** How a separate file names a run. */

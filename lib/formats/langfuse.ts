@@ -2,7 +2,9 @@ import { z } from 'zod';
 import { groupBy } from '@/lib/core/group-by';
 import type { FileFormat, RecordFormat, RunDraft } from './format';
 import {
+  asNumber,
   asText,
+  at,
   fieldsOf,
   isObject,
   looseId,
@@ -46,12 +48,28 @@ function observationSpan(record: Fields): Span {
     end: spanTime(observation.endTime),
     error: observation.level === 'ERROR' ? (observation.statusMessage ?? '') : undefined,
   };
+  // Langfuse writes 0 for what it was not told.
+  const counted = (...paths: string[]) =>
+    paths.map((path) => asNumber(at(observation, path))).find(Boolean);
   // An observation that came through OpenTelemetry keeps its attributes, which often say more.
   const attributes = {
     'input.value': decoded(observation.input),
     'output.value': decoded(observation.output),
     'llm.model_name': observation.model,
     'gen_ai.tool.definitions': metadata.tools,
+    'llm.token_count.prompt': counted(
+      'inputUsage',
+      'usage.input',
+      'usageDetails.input',
+      'promptTokens',
+    ),
+    'llm.token_count.completion': counted(
+      'outputUsage',
+      'usage.output',
+      'usageDetails.output',
+      'completionTokens',
+    ),
+    'llm.cost.total': counted('totalCost', 'calculatedTotalCost', 'costDetails.total'),
     ...embeddedFields(metadata.attributes),
   };
   return readSpan(head, attributes, spanKind(observation.type));

@@ -2,7 +2,16 @@ import { Refusal } from '@/lib/core/errors';
 import { groupBy } from '@/lib/core/group-by';
 import type { FileFormat } from './format';
 import { messagesOf } from './openai-chat';
-import { asNumber, asText, fieldsOf, objectsIn, optionalText, type Fields } from './shared/values';
+import { tokensOf } from './shared/usage';
+import {
+  asNumber,
+  asText,
+  at,
+  fieldsOf,
+  objectsIn,
+  optionalText,
+  type Fields,
+} from './shared/values';
 import { readSpan, spanKind } from './spans/attributes';
 import { traceItems, traceRun } from './spans/run';
 import { spanTime, type Span } from './spans/span';
@@ -28,6 +37,19 @@ function timeOf(value: unknown): number | undefined {
   return asNumber(value) ?? spanTime(value);
 }
 
+/** The server adds the counts to a run. What the SDK sends has them only in the model's output. */
+function runTokens(record: Fields): ReturnType<typeof tokensOf> {
+  const [generation] = [at(record, 'outputs.generations')].flat(2);
+  const places = [
+    record,
+    at(generation, 'message.kwargs.usage_metadata'),
+    ...['usage_metadata', 'usage', 'llm_output.token_usage'].map((path) =>
+      at(record.outputs, path),
+    ),
+  ];
+  return places.map(tokensOf).find(({ inputTokens }) => inputTokens) ?? {};
+}
+
 function toSpan(record: Fields): Span {
   const extra = fieldsOf(record.extra);
   const metadata = fieldsOf(extra.metadata);
@@ -41,6 +63,7 @@ function toSpan(record: Fields): Span {
     end: timeOf(record.end_time),
     error: optionalText(record.error),
   };
+  const { inputTokens, outputTokens } = runTokens(record);
   const attributes = {
     'input.value': Object.keys(inputs).join() === 'input' ? inputs.input : record.inputs,
     'output.value': record.outputs,
@@ -49,6 +72,9 @@ function toSpan(record: Fields): Span {
     'gen_ai.tool.call.id':
       extra.tool_call_id ?? fieldsOf(fieldsOf(record.outputs).output).tool_call_id,
     'gen_ai.agent.name': metadata.lc_agent_name,
+    'llm.token_count.prompt': inputTokens,
+    'llm.token_count.completion': outputTokens,
+    'llm.cost.total': record.total_cost,
   };
   return readSpan(head, attributes, spanKind(record.run_type));
 }

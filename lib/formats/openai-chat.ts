@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { groupBy } from '@/lib/core/group-by';
-import type { FileFormat, RecordFormat, RunFacts } from './format';
+import type { FileFormat, RecordFormat, RunDraft, RunFacts } from './format';
+import { answerGrading } from './grading/results';
 import { anthropicStep } from './shared/anthropic-blocks';
 import { chatSteps, chatTools, isChatList, isChatMessage } from './shared/chat';
 import {
@@ -25,7 +26,7 @@ export function messagesOf(record: Record<string, unknown>): unknown[] | undefin
 export function recordFacts(
   record: Record<string, unknown>,
   defaultId: string,
-): RunFacts & { sourceId: string } {
+): RunFacts & Pick<RunDraft, 'sourceId' | 'ownGrading'> {
   const metadata = isObject(record.metadata) ? record.metadata : {};
   const field = (...keys: string[]) =>
     keys.map((key) => record[key] ?? metadata[key]).find((value) => value != null);
@@ -43,15 +44,18 @@ export function recordFacts(
     outcome: OUTCOME_KEYS.map((key) => outcomeOf(field(key))).find((one) => one !== 'unknown'),
     score: asNumber(field('score', 'reward')),
     reference: text('reference', 'ground_truth', 'expected_answer'),
+    ownGrading: field('grading'),
   };
 }
 
 /** A logged call holds the model's last turn in its response, not among its messages. */
 function replyOf(record: Record<string, unknown>): unknown[] {
-  const { choices } = isObject(record.response) ? record.response : record;
+  const { choices, usage } = isObject(record.response) ? record.response : record;
   const first: unknown = Array.isArray(choices) ? choices[0] : undefined;
   const isListed = isObject(first) && isDeepStrictEqual(first.message, messagesOf(record)?.at(-1));
-  return isObject(first) && isChatMessage(first.message) && !isListed ? [first.message] : [];
+  return isObject(first) && isChatMessage(first.message) && !isListed
+    ? [{ ...first.message, usage }]
+    : [];
 }
 
 /** `{messages, ...}`, as in a request body, a fine-tuning file or a team's own log. */
@@ -65,7 +69,8 @@ export const chatRecord: RecordFormat = {
       ...(record.system ? [anthropicStep('system', record.system, 'system')] : []),
       ...chatSteps([...(messagesOf(record) ?? []), ...replyOf(record)]),
     ];
-    yield { type: 'run', run: { ...recordFacts(record, defaultId), source: SOURCE, steps } };
+    const run = { ...recordFacts(record, defaultId), source: SOURCE, steps };
+    yield { type: 'run', run: { ...run, grading: answerGrading(run) } };
   },
 };
 

@@ -1,10 +1,15 @@
 import { z } from 'zod';
+import type { Grading } from '@/lib/core/trace/grading';
 import { harborFacts } from './atif/harbor';
-import type { FileFormat, RecordFormat, RunFacts, StepDraft } from './format';
+import type { FileFormat, RecordFormat, RunDraft, RunFacts, StepDraft } from './format';
+import { answerGrading, patchGrading, testGrading } from './grading/results';
+import { tau2Grading } from './grading/tau';
 import { recordFacts } from './openai-chat';
 import { isToolItem, responseItemSteps } from './shared/response-items';
 import { closingText, nameResults, statedTask, systemStep } from './shared/transcript';
+import { setUsage, tokensOf } from './shared/usage';
 import {
+  asText,
   at,
   isObject,
   objectsIn,
@@ -51,6 +56,13 @@ function environmentFacts(record: Fields, request: Fields): RunFacts {
   };
 }
 
+function gradingOf(record: Fields, run: RunDraft): Grading {
+  if (at(record, 'result.reward_info')) return tau2Grading(record.task, record.result, run.steps);
+  if (!('model_patch' in record)) return answerGrading(run);
+  const finalAnswer = textAt(record, 'model_patch');
+  return [...testGrading(record), ...patchGrading({ ...run, finalAnswer })];
+}
+
 export const responsesRecord: RecordFormat = {
   ...FORMAT,
   unit: 'record',
@@ -68,26 +80,32 @@ export const responsesRecord: RecordFormat = {
       ...systemStep('instructions', optionalText(request.instructions ?? response.instructions)),
       ...itemSteps([asked, response.output ?? []].flat()),
     ];
+    // A rollout's usage covers many model calls, and does not say what each one took.
+    const output = objectsIn(response.output);
+    if (
+      output.length &&
+      output.every((item) => !/_output$/.test(asText(item.type)) && item.role !== 'user')
+    ) {
+      setUsage(steps.at(-1), tokensOf(response.usage));
+    }
     const tools = request.tools ?? response.tools;
     const facts = recordFacts({ ...record, tools }, textAt(response, 'id') ?? defaultId);
-    yield {
-      type: 'run',
-      run: {
-        ...facts,
-        task: facts.task ?? statedTask(steps),
-        trial: facts.trial ?? textAt(record, '_ng_rollout_index'),
-        model: textAt(response, 'model') ?? textAt(request, 'model'),
-        agent: facts.agent ?? textAt(record, 'agent_ref.name'),
-        finalAnswer: textAt(record, 'model_patch') ?? closingText(steps),
-        metadata: stated({
-          error: textAt(response, 'error.message'),
-          incomplete: textAt(response, 'incomplete_details.reason'),
-        }),
-        ...stated(environmentFacts(record, request)),
-        source: SOURCE,
-        steps,
-      },
+    const run: RunDraft = {
+      ...facts,
+      task: facts.task ?? statedTask(steps),
+      trial: facts.trial ?? textAt(record, '_ng_rollout_index'),
+      model: textAt(response, 'model') ?? textAt(request, 'model'),
+      agent: facts.agent ?? textAt(record, 'agent_ref.name'),
+      finalAnswer: textAt(record, 'model_patch') ?? closingText(steps),
+      metadata: stated({
+        error: textAt(response, 'error.message'),
+        incomplete: textAt(response, 'incomplete_details.reason'),
+      }),
+      ...stated(environmentFacts(record, request)),
+      source: SOURCE,
+      steps,
     };
+    yield { type: 'run', run: { ...run, grading: run.grading ?? gradingOf(record, run) } };
   },
 };
 

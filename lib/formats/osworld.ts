@@ -1,6 +1,11 @@
 import { Refusal } from '@/lib/core/errors';
+import type { Grading } from '@/lib/core/trace/grading';
+import type { Outcome } from '@/lib/core/trace/run';
 import type { FileFormat, PartDraft, SourceFile, StepDraft } from './format';
+import { passedOf } from './grading/results';
 import { contentParts } from './shared/chat';
+import { firstClick } from './shared/pointer';
+import { usageOf } from './shared/usage';
 import {
   asNumber,
   asText,
@@ -9,16 +14,18 @@ import {
   objectsIn,
   optionalText,
   outcomeOf,
+  stated,
   type Fields,
 } from './shared/values';
 
 const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}/i;
+const TIMESTAMP = /^(\d{4})(\d\d)(\d\d)@(\d\d)(\d\d)(\d\d)\d*$/;
 const OBSERVATION_TYPE = /^(screenshot|a11y_tree|screenshot_a11y_tree|som)$/;
 
 function actionPart(action: unknown): PartDraft {
-  const stated = isObject(action) ? optionalText(action.name ?? action.action_type) : undefined;
+  const own = isObject(action) ? optionalText(action.name ?? action.action_type) : undefined;
   const signal = /^(DONE|FAIL|WAIT)$/.test(asText(action)) ? asText(action) : undefined;
-  const name = stated ?? signal ?? (isObject(action) ? 'computer' : 'pyautogui');
+  const name = own ?? signal ?? (isObject(action) ? 'computer' : 'pyautogui');
   return { type: 'tool_call', name, arguments: signal ? '' : asText(action) };
 }
 
@@ -48,7 +55,32 @@ async function lineStep(
     role: byAgent ? 'agent' : 'tool',
     error: Boolean(failure),
     parts,
+    usage: usageOf({
+      startedAt: asText(line.action_timestamp).replace(TIMESTAMP, '$1-$2-$3T$4:$5:$6'),
+    }),
   };
+}
+
+/** The evaluator's `result` only says where it looked. What it found there is not recorded. */
+function gradingOf(evaluator: unknown, outcome: Outcome): Grading {
+  if (!isObject(evaluator)) return [];
+  const { func, expected, options, result, conj } = evaluator;
+  const checks = [func]
+    .flat()
+    .map(asText)
+    .join(conj === 'or' ? ' or ' : ' and ');
+  return [
+    {
+      name: `Evaluator: ${checks || 'unnamed'}`,
+      passed: passedOf(outcome),
+      expected: stated({ inspects: result, against: expected, options }),
+      steps: [],
+      explanation:
+        func === 'infeasible'
+          ? 'The task cannot be done, and the agent had to say so with FAIL.'
+          : 'OSWorld records the score, but not what its evaluator found.',
+    },
+  ];
 }
 
 async function exampleOf(id: string, file: SourceFile): Promise<Fields> {
@@ -91,8 +123,13 @@ export const osWorld: FileFormat = {
       yield { type: 'warning', message: 'result.txt holds no score, so the outcome is unknown.' };
     }
     const steps: StepDraft[] = [];
-    for (const [index, line] of lines.entries())
-      steps.push(await lineStep(line, lines[index - 1], file));
+    for (const [index, line] of lines.entries()) {
+      const step = await lineStep(line, lines[index - 1], file);
+      const click = firstClick(line.action);
+      const wasPictured = steps.at(-1)?.parts.some((part) => part.type === 'image');
+      if (click) step.pointer = wasPictured ? { ...click, imageStep: index } : click;
+      steps.push(step);
+    }
     yield {
       type: 'run',
       run: {
@@ -105,6 +142,7 @@ export const osWorld: FileFormat = {
         outcome,
         score: asNumber(result),
         reference: example.evaluator ? JSON.stringify(example.evaluator, null, 2) : undefined,
+        grading: gradingOf(example.evaluator, outcome),
         source: { name: 'OSWorld', credit: 'OSWorld (Xie et al., 2024), os-world.github.io' },
         steps,
       },

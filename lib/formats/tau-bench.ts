@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { partText } from '@/lib/core/trace/text';
 import type { Source } from '@/lib/core/trace/run';
 import type { RecordFormat, StepDraft } from './format';
+import { tauGrading } from './grading/tau';
 import { chatSteps } from './shared/chat';
 import { asNumber, looseId, looseNumber, looseText, outcomeOf } from './shared/values';
 
@@ -64,6 +65,7 @@ export const tauBench: RecordFormat = {
         outcome: outcomeOf(reward),
         score: asNumber(reward),
         reference: actions ? JSON.stringify({ actions, outputs }, null, 2) : undefined,
+        grading: tauGrading(record.info, reward, steps),
         source: SOURCE,
         steps,
       },

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Source } from '@/lib/core/trace/run';
 import type { RecordFormat, RunDraft, RunFacts } from './format';
+import { tau2Grading } from './grading/tau';
 import { chatSteps, chatTools } from './shared/chat';
 import { runOrRejection, systemStep } from './shared/transcript';
 import {
@@ -72,6 +73,11 @@ function readSimulation(simulation: unknown, results: unknown): RunDraft {
   const task = objectsIn(at(results, 'tasks')).find((each) => textAt(each, 'id') === id);
   const tools = at(info, 'environment_info.tool_defs');
   const score = asNumber(at(rest.reward_info, 'reward'));
+  const steps = [
+    // The agent is given the policy as its system message, which the results store only once.
+    ...systemStep('policy', rest.policy ?? textAt(info, 'environment_info.policy')),
+    ...chatSteps(messages.flatMap(asChat)),
+  ];
   return {
     ...tau2TaskFacts(task ?? { id }, textAt(info, 'environment_info.domain_name')),
     sourceId: id,
@@ -93,12 +99,9 @@ function readSimulation(simulation: unknown, results: unknown): RunDraft {
       rewards: at(rest.reward_info, 'reward_breakdown'),
       userModel: textAt(info, 'user_info.llm'),
     }),
+    grading: tau2Grading(task, simulation, steps),
     source: SOURCE,
-    steps: [
-      // The agent is given the policy as its system message, which the results store only once.
-      ...systemStep('policy', rest.policy ?? textAt(info, 'environment_info.policy')),
-      ...chatSteps(messages.flatMap(asChat)),
-    ],
+    steps,
   };
 }
 

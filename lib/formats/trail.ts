@@ -4,7 +4,9 @@ import { levelSchema } from '@/lib/core/labels/finding';
 import { TRAIL_TAXONOMY } from '@/lib/core/labels/taxonomy-presets';
 import type { Source } from '@/lib/core/trace/run';
 import type { PartDraft, RecordFormat, RunFacts } from './format';
+import { answerGrading, patchGrading } from './grading/results';
 import { findingCategory } from './shared/categories';
+import { usageOf } from './shared/usage';
 import {
   asText,
   isObject,
@@ -77,6 +79,12 @@ function smolagentsMessages({ role, parts }: Message): Message[] {
   });
 }
 
+/** From an ISO 8601 duration, such as PT1M57.4S. */
+function secondsOf(duration: unknown): number | undefined {
+  const found = /^PT(?:(\d+)H)?(?:(\d+)M)?(?:([\d.]+)S)?$/.exec(asText(duration));
+  return found?.slice(1).reduce((sum, part = '0') => sum * 60 + Number(part), 0);
+}
+
 function toSpan(record: Fields & { parentId?: string }): Span {
   const source = spanSchema.parse(record);
   const head = {
@@ -89,6 +97,7 @@ function toSpan(record: Fields & { parentId?: string }): Span {
   const span = readSpan(head, source.span_attributes ?? {});
   return {
     ...span,
+    usage: { ...span.usage, ...usageOf({ seconds: secondsOf(record.duration) }) },
     prompt: span.prompt.flatMap(smolagentsMessages),
     observation: /^Step \d+$/.test(span.name) ? optionalText(span.output) : undefined,
   };
@@ -125,7 +134,8 @@ export const trailTraces: RecordFormat = {
       { stepPerSpan: true },
     );
     if (!run) throw new Refusal('invalid', 'The trace holds no model or tool span.');
-    yield { type: 'run', run };
+    const grading = run.benchmark === 'SWE-bench' ? patchGrading(run) : answerGrading(run);
+    yield { type: 'run', run: { ...run, grading } };
   },
 };
 

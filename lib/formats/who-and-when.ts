@@ -1,8 +1,11 @@
 import { z } from 'zod';
-import type { Source } from '@/lib/core/trace/run';
+import type { Grading } from '@/lib/core/trace/grading';
+import type { Outcome, Source } from '@/lib/core/trace/run';
 import { MAGENTIC_ONE, isMagenticOne } from './agentrx';
 import type { RecordFormat, StepDraft } from './format';
+import { answerGrading } from './grading/results';
 import { chatSteps } from './shared/chat';
+import { textOf } from './shared/transcript';
 import { asNumber, looseText, outcomeOf } from './shared/values';
 
 export const WHO_AND_WHEN: Source = {
@@ -33,6 +36,27 @@ function asExpert(step: StepDraft): StepDraft {
   return isExpert ? { ...step, role: 'agent' } : step;
 }
 
+/** The harness prints the answer at the end. A group chat has none, so its last words stand in. */
+function gradingOf(steps: StepDraft[], reference: string | undefined, outcome: Outcome): Grading {
+  const stated = steps.map(
+    (step) => /^FINAL ANSWER:\s*(.+)/m.exec(step.role === 'user' ? '' : (textOf(step) ?? ''))?.[1],
+  );
+  const said = steps.map((step) =>
+    step.role === 'agent'
+      ? textOf(step)
+          ?.replace(/\bTERMINATE\W*$/, '')
+          .trim()
+      : undefined,
+  );
+  const answers = stated.some(Boolean) ? stated : said;
+  const index = answers.findLastIndex(Boolean);
+  const run = { steps, reference, outcome, finalAnswer: answers[index] };
+  if (index < 0) return answerGrading(run);
+  const explanation =
+    answers === said ? 'The run marks no answer. These are its last words.' : undefined;
+  return answerGrading(run, [index + 1]).map((item) => ({ ...item, explanation }));
+}
+
 export const whoAndWhen: RecordFormat = {
   id: 'who-and-when',
   name: 'Who&When',
@@ -43,6 +67,7 @@ export const whoAndWhen: RecordFormat = {
     const steps = chatSteps(data.history).map(asExpert);
     const index = asNumber(data.mistake_step);
     const { mistake_agent: actor, mistake_reason: reason } = data;
+    const outcome = outcomeOf(data.is_correct ?? data.is_corrected);
     yield {
       type: 'run',
       run: {
@@ -51,8 +76,9 @@ export const whoAndWhen: RecordFormat = {
         taskId: data.question_ID,
         benchmark: 'Who&When',
         agent: isMagenticOne(data.history) ? MAGENTIC_ONE : 'CaptainAgent',
-        outcome: outcomeOf(data.is_correct ?? data.is_corrected),
+        outcome,
         reference: data.ground_truth,
+        grading: gradingOf(steps, data.ground_truth, outcome),
         source: WHO_AND_WHEN,
         metadata: { level: data.level, systemPrompts: data.system_prompt },
         steps,

@@ -1,6 +1,8 @@
+import type { Grading } from '@/lib/core/trace/grading';
 import type { RunFacts, SourceFile } from '../format';
+import { passedOf } from '../grading/results';
 import { perFolder } from '../shared/neighbours';
-import { asNumber, at, isObject, outcomeOf, stated, textAt } from '../shared/values';
+import { asNumber, at, fieldsOf, isObject, outcomeOf, stated, textAt } from '../shared/values';
 import { isAtif } from './schema';
 
 /** The reward named `reward`, or the only one. A verifier that never ran gives none. */
@@ -8,6 +10,20 @@ function rewardOf(rewards: unknown): number | undefined {
   if (!isObject(rewards)) return undefined;
   const values = Object.values(rewards);
   return asNumber(values.length === 1 ? values[0] : rewards.reward);
+}
+
+function gradingOf(result: unknown): Grading {
+  const rewards = Object.entries(fieldsOf(at(result, 'verifier_result.rewards')));
+  const items: Grading = rewards.map(([name, value]) => ({
+    name: `Verifier: ${name}`,
+    passed: passedOf(outcomeOf(value)),
+    actual: value,
+    steps: [],
+  }));
+  const actual = textAt(result, 'exception_info.exception_type');
+  if (!actual) return items;
+  const explanation = textAt(result, 'exception_info.exception_message');
+  return [...items, { name: 'Trial finished', passed: false, actual, steps: [], explanation }];
 }
 
 /** What a Harbor trial's result tells. Its `config` can hold keys, so it is left behind. */
@@ -21,6 +37,7 @@ export function harborFacts(result: unknown): RunFacts {
     benchmark,
     outcome: score === undefined ? undefined : outcomeOf(score),
     score,
+    grading: gradingOf(result),
     metadata: stated({
       rewards,
       exception: textAt(result, 'exception_info.exception_type'),

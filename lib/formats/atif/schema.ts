@@ -24,6 +24,8 @@ const stepSchema = z.object({
   model_name: looseText,
   reasoning_content: looseText,
   is_copied_context: anything,
+  timestamp: anything,
+  metrics: anything,
   tool_calls: listOf(
     z.object({ tool_call_id: looseText, function_name: looseText, arguments: anything }),
   ),

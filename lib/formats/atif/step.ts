@@ -2,6 +2,7 @@ import type { PartDraft, SourceFile, StepDraft } from '../format';
 import { contentParts, resultParts, roleOf } from '../shared/chat';
 import { imagePart } from '../shared/image';
 import { mediaNote, thoughtParts } from '../shared/transcript';
+import { tokensOf, usageOf } from '../shared/usage';
 import { asBoolean, asText, at, textAt } from '../shared/values';
 import type { AtifStep } from './schema';
 
@@ -68,5 +69,13 @@ export async function atifStep(
       })),
       ...(await observationParts(step, context.file)),
     ],
+    // Copied context was paid for in the trajectory that it came from.
+    usage: asBoolean(step.is_copied_context)
+      ? undefined
+      : usageOf({
+          startedAt: step.timestamp,
+          ...tokensOf(step.metrics),
+          cost: at(step.metrics, 'cost_usd'),
+        }),
   };
 }

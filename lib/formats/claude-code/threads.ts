@@ -7,6 +7,7 @@ import {
   withSubAgents,
   type SubAgent,
 } from '../shared/transcript';
+import { LogClock, setUsage, tokensOf } from '../shared/usage';
 import { asBoolean, asText, at, parseEmbedded, textAt, type Fields } from '../shared/values';
 
 /** The main conversation, or one sub-agent's. */
@@ -15,6 +16,7 @@ interface Thread {
   steps: StepDraft[];
   /** By `message.id`: each block of a model's turn is logged on a line of its own. */
   turns: Map<string, StepDraft>;
+  clock: LogClock;
 }
 
 function lineStep(line: Fields): StepDraft | undefined {
@@ -39,10 +41,13 @@ function append(thread: Thread, line: Fields): void {
   if (turn) turn.parts.push(...step.parts);
   else thread.steps.push(step);
   if (id && !turn) thread.turns.set(id, step);
+  thread.clock.stamp(turn || step, line.timestamp);
+  // Each line of a turn repeats its usage, and the last has the final count.
+  setUsage(turn || step, { ...tokensOf(at(line, 'message.usage')), cost: line.costUSD });
 }
 
 function splitThreads(lines: Fields[]): { main: Thread; side: Thread[] } {
-  const main: Thread = { steps: [], turns: new Map() };
+  const main: Thread = { steps: [], turns: new Map(), clock: new LogClock() };
   const side = new Set<Thread>();
   const byLine = new Map<unknown, Thread>();
   const byAgent = new Map<string | undefined, Thread>();
@@ -55,7 +60,10 @@ function splitThreads(lines: Fields[]): { main: Thread; side: Thread[] } {
       const known = agentId
         ? byAgent.get(agentId)
         : byLine.get(line.parentUuid ?? line.logicalParentUuid);
-      thread = known && known !== main ? known : { agentId, steps: [], turns: new Map() };
+      thread =
+        known && known !== main
+          ? known
+          : { agentId, steps: [], turns: new Map(), clock: new LogClock() };
       byAgent.set(agentId, thread);
       side.add(thread);
     }

@@ -2,6 +2,7 @@ import type { SourceFile, StepDraft } from '../format';
 import { perFolder } from '../shared/neighbours';
 import { responseItemSteps } from '../shared/response-items';
 import { nameResults, systemStep, textOf } from '../shared/transcript';
+import { LogClock, setUsage, tokensOf } from '../shared/usage';
 import {
   asNumber,
   asText,
@@ -48,10 +49,33 @@ function itemSteps(item: Fields, sourceRef: string, failed: Map<unknown, boolean
   );
 }
 
+/** A count follows its model call's items, and is sent again with the same total when limits change. */
+function addUsage(lines: Fields[], stepsOfLine: StepDraft[][]): void {
+  const clock = new LogClock();
+  let latest: StepDraft | undefined;
+  let counted: string | undefined;
+  for (const [index, line] of lines.entries()) {
+    for (const step of stepsOfLine[index] ?? []) {
+      clock.stamp(step, line.timestamp);
+      if (step.role === 'agent') latest = step;
+    }
+    const total = textAt(line, 'payload.info.total_token_usage');
+    if (!total || total === counted) continue;
+    counted = total;
+    const { inputTokens = 0, outputTokens = 0 } = tokensOf(
+      at(line, 'payload.info.last_token_usage'),
+    );
+    setUsage(latest, {
+      inputTokens: inputTokens + (latest?.usage?.inputTokens ?? 0),
+      outputTokens: outputTokens + (latest?.usage?.outputTokens ?? 0),
+    });
+  }
+}
+
 /** One thread's steps, with each line's index from 0 after `prefix` as `sourceRef`. */
 export function rolloutSteps(lines: Fields[], prefix: string): StepDraft[] {
   const failed = failures(lines);
-  const steps = lines.flatMap(({ type, payload }, index): StepDraft[] => {
+  const steps = lines.map(({ type, payload }, index): StepDraft[] => {
     const sourceRef = prefix + String(index);
     if (!isObject(payload)) return [];
     if (type === 'response_item') return itemSteps(payload, sourceRef, failed);
@@ -65,7 +89,8 @@ export function rolloutSteps(lines: Fields[], prefix: string): StepDraft[] {
     if (payload.type !== 'error') return [];
     return systemStep(sourceRef, asText(payload.message)).map((step) => ({ ...step, error: true }));
   });
-  return nameResults(steps);
+  addUsage(lines, steps);
+  return nameResults(steps.flat());
 }
 
 /** The call that started each sub-agent, by the sub-agent's thread id. */

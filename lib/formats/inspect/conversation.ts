@@ -1,7 +1,9 @@
+import { groupBy } from '@/lib/core/group-by';
 import type { StepDraft } from '../format';
 import { nameResults, nest } from '../shared/transcript';
+import { setUsage } from '../shared/usage';
 import { at, isObject, objectsIn, optionalText, type Fields } from '../shared/values';
-import { inputOf, modelCalls, replyOf, type ModelCall, type Scope } from './events';
+import { callUsage, inputOf, modelCalls, replyOf, type ModelCall, type Scope } from './events';
 import { inspectStep, withAttachments } from './message';
 
 /** Each model call repeats the history. This keeps the messages that are new. */
@@ -31,6 +33,7 @@ class Replay {
       shown.set(key, Math.max(times, shown.get(key) ?? 0));
       if (message.id) this.ids.add(message.id);
       if (repeated && index < messages.length) continue;
+      if (call && index >= messages.length) step.usage = callUsage(call);
       this.steps.push(nest(step, this.parentOf(scope)));
       if (step.role !== 'agent') continue;
       if (scope) step.actor = call?.agent ?? scope.name;
@@ -41,6 +44,19 @@ class Replay {
   private parentOf(scope: Scope | undefined): StepDraft | undefined {
     return scope && (this.lastCaller.get(scope.outer) ?? this.parentOf(scope.outer));
   }
+}
+
+function withToolTimes(steps: StepDraft[], events: Fields[]): StepDraft[] {
+  const byCall = groupBy(
+    events.filter(({ event }) => event === 'tool'),
+    ({ id }) => optionalText(id),
+  );
+  for (const step of steps) {
+    const [part] = step.parts;
+    const event = part?.type === 'tool_result' ? byCall.get(part.callId)?.shift() : undefined;
+    setUsage(step, { startedAt: event?.timestamp, seconds: event?.working_time });
+  }
+  return steps;
 }
 
 /**
@@ -54,7 +70,8 @@ export function readConversation(
   const stored = [sample.attachments, at(sample, 'transcript.content')].filter(isObject);
   const attachments = new Map(stored.flatMap((each) => Object.entries(each)));
   const resolve = (message: Fields) => withAttachments(message, attachments);
-  const calls = modelCalls(objectsIn(sample.events ?? at(sample, 'transcript.events')));
+  const events = objectsIn(sample.events ?? at(sample, 'transcript.events'));
+  const calls = modelCalls(events);
   const offered = calls.flatMap(({ event }) => objectsIn(event.tools));
   const byName = new Map(offered.map((tool) => [optionalText(tool.name), tool]));
   const tools = [...byName.values()].map(resolve);
@@ -62,7 +79,15 @@ export function readConversation(
   const replies = messages.filter(({ role }) => role === 'assistant').length;
   if (calls.flatMap(replyOf).length <= replies && !calls.some(({ scope }) => scope)) {
     const steps = messages.map((message, index) => inspectStep(resolve(message), String(index)));
-    return { steps: nameResults(steps), tools };
+    // Worked examples come first, so a reply that has no id is counted from the end.
+    const answered = calls.filter((call) => replyOf(call).length);
+    const spoken = steps.filter(({ role }) => role === 'agent');
+    const byId = new Map(messages.map(({ id }, index) => [id, id ? steps[index] : undefined]));
+    for (const [index, call] of answered.entries()) {
+      const step = byId.get(replyOf(call)[0]?.id) ?? spoken.at(index - answered.length);
+      if (step) step.usage = callUsage(call);
+    }
+    return { steps: withToolTimes(nameResults(steps), events), tools };
   }
   const pool = objectsIn(sample.message_pool ?? at(sample, 'events_data.messages'));
   const replay = new Replay(resolve);
@@ -70,5 +95,5 @@ export function readConversation(
     replay.add(inputOf(call, pool), `call-${index}`, call);
   }
   replay.add(messages, 'messages');
-  return { steps: nameResults(replay.steps), tools };
+  return { steps: withToolTimes(nameResults(replay.steps), events), tools };
 }

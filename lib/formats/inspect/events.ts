@@ -1,3 +1,5 @@
+import type { Usage } from '@/lib/core/trace/step';
+import { tokensOf, usageOf } from '../shared/usage';
 import { asNumber, asText, at, objectsIn, textAt, type Fields } from '../shared/values';
 
 /** A tool call or handoff inside which a sub-agent talks to a model. */
@@ -47,6 +49,15 @@ export function modelCalls(events: Fields[], around: Place = {}): ModelCall[] {
 export function replyOf({ event }: ModelCall): Fields[] {
   if (textAt(event, 'error')) return [];
   return objectsIn([objectsIn(at(event, 'output.choices'))[0]?.message]);
+}
+
+export function callUsage({ event }: ModelCall): Usage | undefined {
+  return usageOf({
+    startedAt: event.timestamp,
+    seconds: event.working_time ?? at(event, 'output.time'),
+    ...tokensOf(at(event, 'output.usage')),
+    cost: at(event, 'output.usage.total_cost'),
+  });
 }
 
 /** Newer logs keep each message once, in a pool, and give a call's input as ranges of it. */

@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import type { Grading } from '@/lib/core/trace/grading';
 import type { RecordFormat, RunDraft, RunFacts, SourceFile } from '../format';
+import { answerGrading, closingStep, passedOf } from '../grading/results';
 import { chatTools } from '../shared/chat';
 import { closingText, runOrRejection, textOf } from '../shared/transcript';
 import {
@@ -7,6 +9,7 @@ import {
   asNumber,
   asText,
   at,
+  fieldsOf,
   isObject,
   looseId,
   looseText,
@@ -17,6 +20,7 @@ import {
   type Fields,
 } from '../shared/values';
 import { readConversation } from './conversation';
+import { withAttachments } from './message';
 
 const GRADES = new Map([
   ['C', 1],
@@ -31,14 +35,43 @@ const sampleSchema = z.looseObject({
   messages: z.array(z.record(z.string(), z.unknown())).nullish(),
 });
 
+function scoreOf(value: unknown): number | undefined {
+  const flag = asBoolean(value);
+  return GRADES.get(asText(value)) ?? (flag === undefined ? asNumber(value) : Number(flag));
+}
+
+function scoresOf(sample: Fields): [string, unknown][] {
+  return Object.entries(isObject(sample.scores) ? sample.scores : { score: sample.score });
+}
+
+function gradingOf(sample: Fields, run: RunDraft): Grading {
+  const attachments = new Map(Object.entries(fieldsOf(sample.attachments)));
+  const scores = scoresOf(sample).flatMap(([name, given]): Grading => {
+    if (!isObject(given)) return [];
+    const score = withAttachments(given, attachments);
+    const passed = passedOf(outcomeOf(scoreOf(score.value) ?? score.value));
+    const note = passed === null && `The score is ${asText(score.value) || 'empty'}.`;
+    return [
+      {
+        name: `Scorer: ${name}`,
+        passed,
+        expected: run.reference,
+        actual: textAt(score, 'answer') ?? run.finalAnswer,
+        steps: closingStep(run.steps),
+        explanation: [note, textAt(score, 'explanation')].filter(Boolean).join(' ') || undefined,
+      },
+    ];
+  });
+  return scores.length ? scores : answerGrading(run);
+}
+
 /** The first scorer decides. */
 function scoreFacts(sample: Fields): RunFacts {
-  const scores = Object.entries(isObject(sample.scores) ? sample.scores : { score: sample.score });
-  // An explanation can quote the target, so only the values are kept.
+  const scores = scoresOf(sample);
+  // An explanation can quote the target, so only the grading holds it.
   const values = scores.map(([name, score]) => [name, at(score, 'value')] as const);
   const value = values[0]?.[1];
-  const flag = asBoolean(value);
-  const score = GRADES.get(asText(value)) ?? (flag === undefined ? asNumber(value) : Number(flag));
+  const score = scoreOf(value);
   return {
     score,
     outcome: outcomeOf(score ?? value),
@@ -61,7 +94,7 @@ function readSample(record: unknown, header: unknown): RunDraft {
   // Worked examples can come before the question.
   const lastAsked = asked.filter(({ role }) => role === 'user').length - 1;
   const benchmark = textAt(header, 'eval.task');
-  return {
+  const run: RunDraft = {
     ...scoreFacts(sample),
     sourceId: id,
     task:
@@ -79,6 +112,7 @@ function readSample(record: unknown, header: unknown): RunDraft {
     source: { name: 'Inspect' },
     steps,
   };
+  return { ...run, grading: gradingOf(sample, run) };
 }
 
 const isLog = (record: Fields) => at(record, 'eval.task') !== undefined;

@@ -1,10 +1,12 @@
 import type { PartDraft, StepDraft } from '../format';
 import { callPart, contentParts, resultParts } from '../shared/chat';
 import { base64Image, imagePart } from '../shared/image';
+import { LogClock, setUsage, tokensOf } from '../shared/usage';
 import {
   asBoolean,
   asNumber,
   asText,
+  at,
   fieldsOf,
   objectsIn,
   optionalText,
@@ -100,10 +102,31 @@ function observationStep(event: Fields, tool: string | undefined): StepDraft {
   };
 }
 
+/** Parallel calls each carry their one response, and the cost is a running total. */
+function addUsage(events: Fields[], steps: (StepDraft | undefined)[]): void {
+  const clock = new LogClock();
+  const counted = new Set<string>();
+  let spent = 0;
+  for (const [index, event] of events.entries()) {
+    const step = steps[index];
+    if (step) clock.stamp(step, event.timestamp);
+    if (step?.role !== 'agent') continue;
+    const response = modelResponse(event);
+    const latest = objectsIn(at(event, 'llm_metrics.token_usages')).at(-1);
+    const usage = response.usage ?? latest;
+    const id = asText(response.id) || asText(latest?.response_id) || asText(usage);
+    if (!counted.has(id)) setUsage(step, tokensOf(usage));
+    counted.add(id);
+    const total = asNumber(at(event, 'llm_metrics.accumulated_cost')) ?? 0;
+    if (total > spent) setUsage(step, { cost: total - spent });
+    spent = Math.max(spent, total);
+  }
+}
+
 /** One step for each event, in the events' positions. Bookkeeping leaves a gap. */
 export function eventSteps(events: Fields[]): (StepDraft | undefined)[] {
   const toolOfEvent = new Map<string | undefined, string>();
-  return events.map((event, index) => {
+  const steps = events.map((event, index): StepDraft | undefined => {
     const sourceRef = optionalText(event.id) ?? String(index);
     const type = asText(event.action ?? event.observation);
     const reason = optionalText(fieldsOf(event.extras).reason);
@@ -127,4 +150,6 @@ export function eventSteps(events: Fields[]): (StepDraft | undefined)[] {
       if (part.type === 'tool_call') toolOfEvent.set(part.callId, part.name);
     return { sourceRef, ...step };
   });
+  addUsage(events, steps);
+  return steps;
 }

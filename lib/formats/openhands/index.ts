@@ -1,6 +1,14 @@
 import { z } from 'zod';
 import { Refusal } from '@/lib/core/errors';
-import type { FileFormat, RecordFormat, RunFacts, SourceFile, StepDraft } from '../format';
+import type {
+  FileFormat,
+  RecordFormat,
+  RunDraft,
+  RunFacts,
+  SourceFile,
+  StepDraft,
+} from '../format';
+import { patchGrading, testGrading } from '../grading/results';
 import { chatTools } from '../shared/chat';
 import {
   asBoolean,
@@ -127,10 +135,17 @@ export const companyResults: RecordFormat = {
   *read(record, { file }) {
     const { checkpoints, final_score: points } = resultSchema.parse(record);
     const score = points.total > 0 ? points.result / points.total : undefined;
+    const grading = checkpoints.map(({ total, result }, index) => ({
+      name: `Checkpoint ${index + 1}`,
+      passed: result >= total,
+      expected: { points: total },
+      actual: { points: result },
+      steps: [],
+    }));
     yield {
       type: 'outcome',
       to: { name: companyName(file.stem), where: { benchmark: COMPANY } },
-      facts: { outcome: outcomeOf(score), score, metadata: { checkpoints } },
+      facts: { outcome: outcomeOf(score), score, grading, metadata: { checkpoints } },
     };
   },
 };
@@ -164,27 +179,26 @@ export const openHandsOutput: RecordFormat = {
     const facts = conversation(history);
     const dataset = optionalText(metadata.dataset);
     const commit = optionalText(metadata.git_commit);
-    yield {
-      type: 'run',
-      run: {
-        ...facts,
-        sourceId: id ?? defaultId,
-        taskId: id && (id.includes('__') || !dataset ? id : `${dataset}/${id}`),
-        benchmark: /swe-bench/i.test(dataset ?? '') ? 'SWE-bench' : dataset,
-        model: optionalText(fieldsOf(metadata.llm_config).model) ?? facts.model,
-        versions: commit ? { OpenHands: commit } : undefined,
-        outcome: asBoolean(report.error_eval)
-          ? 'unknown'
-          : outcomeOf(report.resolved ?? record.resolved),
-        finalAnswer: optionalText(result.git_patch),
-        reference: optionalText(fieldsOf(record.instance).patch),
-        metadata: {
-          dataset,
-          agentClass: optionalText(metadata.agent_class),
-          error: optionalText(record.error),
-        },
-        source: { name: 'OpenHands' },
+    const run: RunDraft = {
+      ...facts,
+      sourceId: id ?? defaultId,
+      taskId: id && (id.includes('__') || !dataset ? id : `${dataset}/${id}`),
+      benchmark: /swe-bench/i.test(dataset ?? '') ? 'SWE-bench' : dataset,
+      model: optionalText(fieldsOf(metadata.llm_config).model) ?? facts.model,
+      versions: commit ? { OpenHands: commit } : undefined,
+      outcome: asBoolean(report.error_eval)
+        ? 'unknown'
+        : outcomeOf(report.resolved ?? record.resolved),
+      finalAnswer: optionalText(result.git_patch),
+      reference: optionalText(fieldsOf(record.instance).patch),
+      metadata: {
+        dataset,
+        agentClass: optionalText(metadata.agent_class),
+        error: optionalText(record.error),
       },
+      source: { name: 'OpenHands' },
     };
+    const grading = [...testGrading(report), ...patchGrading(run)];
+    yield { type: 'run', run: { ...run, grading } };
   },
 };

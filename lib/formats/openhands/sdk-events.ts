@@ -1,6 +1,7 @@
 import type { FileFormat, PartDraft, RunDraft, StepDraft } from '../format';
 import { callPart, chatTools, contentParts, resultParts, roleOf } from '../shared/chat';
 import { base64Image, imagePart } from '../shared/image';
+import { LogClock } from '../shared/usage';
 import {
   asBoolean,
   asText,
@@ -81,8 +82,10 @@ export function isSdkEvent(event: Fields): boolean {
 }
 
 export function sdkConversation(events: Fields[]): Pick<RunDraft, 'agent' | 'tools' | 'steps'> {
+  const clock = new LogClock();
   const steps = events.flatMap((event) => {
     const step = sdkStep(event);
+    if (step) clock.stamp(step, event.timestamp);
     return step ? { sourceRef: optionalText(event.id), ...step } : [];
   });
   const tools = chatTools(events.find((event) => event.kind === 'SystemPromptEvent')?.tools);

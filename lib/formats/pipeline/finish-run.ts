@@ -5,6 +5,7 @@ import { runSchema, type Run } from '@/lib/core/trace/run';
 import type { Part, Step } from '@/lib/core/trace/step';
 import { partText, stepText, storableData, storableText } from '@/lib/core/trace/text';
 import type { PartDraft, RunDraft, RunFacts, StepDraft } from '../format';
+import { readOwnGrading } from '../grading/own';
 import { checkName, LIMITS, tooLarge } from '../limits';
 import { imageType } from '../shared/image';
 import { jsonLessSecrets } from '../shared/secrets';
@@ -36,6 +37,7 @@ const factsSchema = runSchema
 /** Facts as they are stored: no empty field, no secret, and no character that Postgres refuses. */
 export function finishFacts(given: RunFacts): RunFacts {
   const { metadata, ...facts } = factsSchema.parse(given);
+  if (!facts.grading?.length) delete facts.grading;
   const kept = jsonLessSecrets(metadata ?? {});
   for (const field of NAMES) facts[field] = checkName(field, facts[field] ?? '') || undefined;
   const plain: unknown = JSON.parse(JSON.stringify(facts));
@@ -96,9 +98,12 @@ export function finishStep(
     const message = `The run has more than the limit of ${formatCount(LIMITS.stepsInRun)} steps.`;
     throw new Refusal('too_large', message);
   }
-  const { parent } = draft;
+  const { parent, usage, pointer } = draft;
   if (parent !== undefined && !(parent >= 1 && parent < number)) {
     throw new Refusal('invalid', `The parent of step ${number} is not an earlier step.`);
+  }
+  if ((pointer?.imageStep ?? 0) > number) {
+    throw new Refusal('invalid', `The pointer of step ${number} is on the image of a later step.`);
   }
   const parts = draft.parts.map((part) => finishPart(part, result));
   const length = parts.reduce((sum, part) => sum + partText(part).length, 0);
@@ -113,11 +118,12 @@ export function finishStep(
     error: draft.error ?? parts.some((part) => part.type === 'tool_result' && part.isError),
     ...(parent && { parent }),
     parts,
+    ...(usage && { usage }),
+    ...(pointer && { pointer }),
   };
 }
 
 function finishSteps(drafts: StepDraft[], result: Finished): Step[] {
-  if (!drafts.length) throw new Refusal('invalid', 'The run has no steps.');
   const numbers = new Map<StepDraft, number>();
   return drafts.map((draft, index) => {
     const parent = typeof draft.parent === 'object' ? numbers.get(draft.parent) : draft.parent;
@@ -129,17 +135,22 @@ function finishSteps(drafts: StepDraft[], result: Finished): Step[] {
 /** A run with its images. A label that cannot be placed becomes a note, and the run is kept. */
 export function finishDraft(draft: RunDraft): Finished {
   checkName('source', draft.source.name);
+  if (!draft.steps.length) throw new Refusal('invalid', 'The run has no steps.');
+  const notes: Finished['notes'] = [];
+  const own = readOwnGrading(draft.ownGrading, draft.steps.length, (type, message) =>
+    notes.push({ type, message }),
+  );
   const run: Run = {
     id: '',
     sourceId: checkName('source id', draft.sourceId),
     task: '',
     outcome: 'unknown',
-    ...finishFacts(draft),
+    ...finishFacts(own.length ? { ...draft, grading: own } : draft),
     source: storableData(JSON.parse(JSON.stringify(draft.source)) as Run['source']),
     steps: [],
     labels: [],
   };
-  const result: Finished = { run, digest: '', images: [], notes: [] };
+  const result: Finished = { run, digest: '', images: [], notes };
   run.steps = finishSteps(draft.steps, result);
   run.task ||= stepText(run.steps.find((step) => step.role === 'user') ?? { parts: [] });
   result.digest = stepsDigest(run.steps);

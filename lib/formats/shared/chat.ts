@@ -4,7 +4,8 @@ import type { StepRole } from '@/lib/core/trace/step';
 import type { PartDraft, StepDraft } from '../format';
 import { base64Image, imagePart } from './image';
 import { looksLikeError } from './transcript';
-import { asBoolean, asText, isObject, optionalText, parseEmbedded } from './values';
+import { LogClock, setUsage, tokensOf } from './usage';
+import { asBoolean, asText, fieldsOf, isObject, optionalText, parseEmbedded } from './values';
 
 type Message = Record<string, unknown>;
 
@@ -121,7 +122,7 @@ function speakerParts(message: Message): PartDraft[] {
 export function chatSteps(messages: unknown[]): StepDraft[] {
   // Sources reuse call ids, so a result belongs to the nearest earlier call.
   const toolOfCall = new Map<string | undefined, string>();
-  return messages.map((message, index): StepDraft => {
+  const steps = messages.map((message, index): StepDraft => {
     if (!isObject(message) || typeof message.role !== 'string') {
       throw new Refusal('invalid', `Message ${index + 1} has no role.`);
     }
@@ -146,6 +147,13 @@ export function chatSteps(messages: unknown[]): StepDraft[] {
     const error = looksLikeError(asText(message.content));
     return { sourceRef, actor, role: 'tool', error, parts };
   });
+  const clock = new LogClock();
+  for (const [index, step] of steps.entries()) {
+    const { timestamp, usage, cost } = fieldsOf(messages[index]);
+    clock.stamp(step, timestamp);
+    setUsage(step, { ...tokensOf(usage), cost });
+  }
+  return steps;
 }
 
 /** Tool schemas in OpenAI's shape, nested or flat, or in Anthropic's. */

@@ -1,6 +1,7 @@
 import type { Tool } from '@/lib/core/trace/run';
 import { chatTools } from '../shared/chat';
 import { jsonLessSecrets } from '../shared/secrets';
+import { usageOf } from '../shared/usage';
 import { asText, fieldsOf, isObject, optionalText, parseEmbedded } from '../shared/values';
 import { messagesOf, systemMessages } from './messages';
 import type { Message, Span, SpanHead, SpanKind } from './span';
@@ -58,6 +59,21 @@ const KEYS = {
   ],
   reply: ['gen_ai.output.messages', 'gcp.vertex.agent.llm_response', 'gen_ai.completion'],
   tools: ['gen_ai.tool.definitions', 'ai.prompt.tools'],
+  inputTokens: [
+    'llm.token_count.prompt',
+    'gen_ai.usage.input_tokens',
+    'gen_ai.usage.prompt_tokens',
+    'ai.usage.inputTokens',
+    'ai.usage.promptTokens',
+  ],
+  outputTokens: [
+    'llm.token_count.completion',
+    'gen_ai.usage.output_tokens',
+    'gen_ai.usage.completion_tokens',
+    'ai.usage.outputTokens',
+    'ai.usage.completionTokens',
+  ],
+  cost: ['llm.cost.total', 'gen_ai.usage.cost', 'operation.cost'],
 };
 
 function first(attributes: Attributes, fact: keyof typeof KEYS): unknown {
@@ -225,5 +241,14 @@ export function readSpan(head: SpanHead, attributes: Attributes, known: SpanKind
     output: output ?? first(attributes, 'reply'),
     prompt: isModel ? promptOf(attributes, input) : [],
     reply: isModel ? replyOf(attributes, output) : [],
+    usage: usageOf({
+      startedAt: head.start,
+      seconds: head.start && head.end ? (head.end - head.start) / 1000 : undefined,
+      ...(isModel && {
+        inputTokens: first(attributes, 'inputTokens'),
+        outputTokens: first(attributes, 'outputTokens'),
+        cost: first(attributes, 'cost'),
+      }),
+    }),
   };
 }

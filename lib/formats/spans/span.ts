@@ -1,7 +1,8 @@
 import type { Tool } from '@/lib/core/trace/run';
-import type { StepRole } from '@/lib/core/trace/step';
+import type { StepRole, Usage } from '@/lib/core/trace/step';
 import type { PartDraft } from '../format';
 import { resultParts } from '../shared/chat';
+import { dateTime } from '../shared/usage';
 import {
   asBoolean,
   asNumber,
@@ -49,6 +50,8 @@ export interface Span extends SpanHead {
   reply: Message[];
   /** What running a turn's code printed, where no tool span records it. */
   observation?: string;
+  /** Only a model call has tokens and a cost: the spans around it repeat them as totals. */
+  usage?: Usage;
 }
 
 /** The text of a reply that was recorded a token at a time. Attribute limits can cut it short. */
@@ -60,14 +63,10 @@ export function streamedReply(span: Span): string | undefined {
   return tokens.length > 8 && tokens.length === parts.length ? tokens.join('') : undefined;
 }
 
-/** From nanoseconds or an ISO date. A date with no zone is UTC, and keeps its microseconds. */
+/** From nanoseconds or an ISO date. */
 export function spanTime(value: unknown): number | undefined {
   const nanoseconds = asNumber(typeof value === 'bigint' ? Number(value) : value);
-  if (nanoseconds !== undefined) return nanoseconds / 1e6;
-  const date = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d)(\.\d+)?\s*(.*)$/.exec(asText(value));
-  if (!date) return undefined;
-  const time = Date.parse(`${date[1]}T${date[2]}${date[4] || 'Z'}`) + Number(date[3] ?? 0) * 1000;
-  return Number.isNaN(time) ? undefined : time;
+  return nanoseconds === undefined ? dateTime(value) : nanoseconds / 1e6;
 }
 
 /** The call as the tool span records it, without the wrappers of Python's decorators. */

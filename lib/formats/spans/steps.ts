@@ -189,7 +189,14 @@ class StepWriter {
     if (!parts.length && span.prompt.length && !this.stepPerSpan) return;
     if (!parts.length) parts.push(text('[The trace does not record what the model said.]'));
     this.noteCalls(
-      this.add(scope, { sourceRef: span.id, actor, role: 'agent', error: failed, parts }),
+      this.add(scope, {
+        sourceRef: span.id,
+        actor,
+        role: 'agent',
+        error: failed,
+        parts,
+        usage: span.usage,
+      }),
       reply,
     );
   }
@@ -210,7 +217,7 @@ class StepWriter {
       if (result[0]?.type === 'tool_result') this.history.returned(result[0]);
       const actor = this.stepPerSpan ? (scope.actor ?? 'assistant') : call.name;
       const parts = asked ? result : [call, ...result];
-      return this.add(scope, { sourceRef: node.id, actor, role: 'tool', parts });
+      return this.add(scope, { sourceRef: node.id, actor, role: 'tool', parts, usage: node.usage });
     };
     // A result follows the work done inside the tool, unless its step must also hold the call.
     const resultFirst = !asked || this.stepPerSpan;

@@ -71,6 +71,7 @@ function adoptSubAgents(parent: Pick<SpanNode, 'children'>): void {
 /** Two layers of instrumentation can record one call twice. Only the fuller copy counts as the call. */
 function demoteCopies(nodes: SpanNode[]): void {
   const anyContent = nodes.some(hasContent);
+  const models = nodes.filter(({ kind }) => kind === 'model');
   for (const node of nodes) {
     if (node.kind === 'model') {
       const isCopy = anyContent
@@ -93,6 +94,21 @@ function demoteCopies(nodes: SpanNode[]): void {
       // BeeAI marks each of an agent's events as an agent.
       node.kind = 'other';
     }
+  }
+  keepUsage(models);
+}
+
+/** The copy that was dropped may be the one that counted the tokens, around the call or inside it. */
+function keepUsage(models: SpanNode[]): void {
+  const copies = new Set(models.filter(({ kind }) => kind !== 'model'));
+  for (const node of models) {
+    const isCopy = copies.has(node);
+    const [other, ...more] = isCopy
+      ? innerModels(node)
+      : descendants(node).filter((inner) => copies.has(inner));
+    if (!other || more.length) continue;
+    const [copy, call] = isCopy ? [node, other] : [other, node];
+    call.usage = { ...copy.usage, ...call.usage };
   }
 }
 

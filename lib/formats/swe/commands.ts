@@ -16,7 +16,7 @@ export function withCommandOutputs(steps: StepDraft[]): StepDraft[] {
     if (!call.callId?.startsWith('command-')) return step;
     const result = resultStep(step.sourceRef ?? String(index), textOf(step), call);
     result.parts.push(...step.parts.filter((part) => part.type === 'image'));
-    return result;
+    return { ...result, usage: step.usage };
   });
 }
 

@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import type { FileFormat, RecordFormat, RunDraft, StepDraft } from '../format';
+import { patchGrading } from '../grading/results';
 import { chatSteps } from '../shared/chat';
 import { responseItemSteps } from '../shared/response-items';
 import { nameResults, statedTask, systemStep, textOf } from '../shared/transcript';
+import { LogClock, setUsage, tokensOf } from '../shared/usage';
 import { asNumber, asText, at, objectsIn, stated, textAt, type Fields } from '../shared/values';
 import { benchmarkOfImage, commandParts, withCommandOutputs } from './commands';
 
@@ -37,7 +39,7 @@ function messageSteps(message: Fields, index: number): StepDraft[] {
     return [{ sourceRef, actor: 'assistant', role: 'agent', parts }];
   }
   if (message.type === 'function_call_output') return responseItemSteps(message, sourceRef, failed);
-  const steps = chatSteps([{ ...message, is_error: failed }]);
+  const steps = chatSteps([{ ...message, is_error: failed, timestamp: undefined }]);
   return steps.map((step) =>
     at(message, 'extra.interrupt_type') === 'FormatError'
       ? { ...step, sourceRef, actor: 'system', role: 'system', error: true }
@@ -45,11 +47,23 @@ function messageSteps(message: Fields, index: number): StepDraft[] {
   );
 }
 
+function timedSteps(messages: Fields[]): StepDraft[] {
+  const clock = new LogClock();
+  return messages.flatMap((message, index) => {
+    const steps = messageSteps(message, index);
+    const usage = at(message, 'extra.response.usage') ?? message.usage;
+    if (steps[0]) clock.stamp(steps[0], at(message, 'extra.timestamp') ?? message.timestamp);
+    setUsage(steps[0], { ...tokensOf(usage), cost: at(message, 'extra.cost') });
+    return steps;
+  });
+}
+
 function readRun(record: Fields, defaultId: string): RunDraft {
   const { messages } = recordSchema.parse(record);
-  const steps = nameResults(withCommandOutputs(messages.flatMap(messageSteps)));
+  const steps = nameResults(withCommandOutputs(timedSteps(messages)));
   const id = textAt(record, 'instance_id') ?? defaultId.replace(/\.traj$/, '');
   const image = textAt(record, 'info.config.environment.image');
+  const finalAnswer = textAt(record, 'info.submission');
   return {
     sourceId: id,
     task: statedTask(steps),
@@ -58,7 +72,8 @@ function readRun(record: Fields, defaultId: string): RunDraft {
     model: textAt(record, 'info.config.model.model_name'),
     agent: NAME,
     versions: stated({ [NAME]: textAt(record, 'info.mini_version'), image }),
-    finalAnswer: textAt(record, 'info.submission'),
+    finalAnswer,
+    grading: patchGrading({ finalAnswer, steps }),
     metadata: stated({ exitStatus: textAt(record, 'info.exit_status') }),
     source: { name: NAME },
     steps,

@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import type { RecordFormat, StepDraft } from '../format';
+import { patchGrading } from '../grading/results';
 import { chatSteps, contentParts } from '../shared/chat';
 import { looksLikeError, nameResults, resultStep, statedTask } from '../shared/transcript';
+import { setUsage, usageOf } from '../shared/usage';
 import {
   asBoolean,
   asText,
@@ -48,7 +50,8 @@ function messageSteps(message: Fields, sourceRef: string): StepDraft[] {
 function observationSteps(entry: Fields | undefined, after: StepDraft | undefined): StepDraft[] {
   const call = after?.parts.at(-1);
   if (entry?.observation == null || call?.type !== 'tool_call') return [];
-  return [resultStep(`${after?.sourceRef}/observation`, entry.observation, call)];
+  const step = resultStep(`${after?.sourceRef}/observation`, entry.observation, call);
+  return [{ ...step, usage: usageOf({ seconds: entry.execution_time }) }];
 }
 
 function entrySteps(entry: Fields, index: number): StepDraft[] {
@@ -82,7 +85,9 @@ function readSteps(history: Fields[], entries: Fields[]): StepDraft[] {
       }
       next++;
     }
+    const isOutput = steps.at(-1)?.role === 'agent' && message.role !== 'assistant';
     steps.push(...messageSteps(message, String(index)));
+    if (isOutput) setUsage(steps.at(-1), { seconds: entries[next - 1]?.execution_time });
   }
   const unanswered = observationSteps(entries[next - 1], steps.at(-1));
   const rest = entries.slice(next).flatMap((entry, index) => entrySteps(entry, next + index));
@@ -107,6 +112,7 @@ export const sweAgent: RecordFormat = {
     // SWE-agent names each file after its instance.
     const id = textAt(record, 'instance_id') ?? textAt(config, 'problem_statement.id') ?? defaultId;
     const image = textAt(config, 'env.deployment.image');
+    const finalAnswer = textAt(record, 'info.submission');
     yield {
       type: 'run',
       run: {
@@ -121,7 +127,8 @@ export const sweAgent: RecordFormat = {
           'SWE-ReX': textAt(record, 'info.swe_rex_version'),
           image,
         }),
-        finalAnswer: textAt(record, 'info.submission'),
+        finalAnswer,
+        grading: patchGrading({ finalAnswer, steps }),
         metadata: stated({ exitStatus: textAt(record, 'info.exit_status') }),
         source: { name: NAME },
         steps,

@@ -1,5 +1,6 @@
 import type { Outcome } from '@/lib/core/trace/run';
 import type { Item, RecordFormat } from '../format';
+import { NO_PATCH, testGrading } from '../grading/results';
 import { asText, at, isObject, outcomeOf, stated, textAt, type Fields } from '../shared/values';
 
 /** The lists of a summary. An instance whose evaluation broke (`error_ids`) stays unknown. */
@@ -24,7 +25,7 @@ function isSummary(record: Fields): boolean {
   return Array.isArray(record.resolved_ids ?? record.ids_resolved);
 }
 
-/** Only counts are kept: the names of the hidden tests give the reference away. */
+/** The names of the hidden tests give the reference away, so only the grading holds them. */
 function testCount(report: Fields, group: string): string | undefined {
   const [passed, failed] = ['success', 'failure'].map((key) =>
     at(report, `tests_status.${group}.${key}`),
@@ -41,7 +42,7 @@ function reportItem(name: string, report: Fields): Item {
   return {
     type: 'outcome',
     to: { name },
-    facts: { outcome: outcomeOf(report.resolved), metadata },
+    facts: { outcome: outcomeOf(report.resolved), metadata, grading: testGrading(report) },
   };
 }
 
@@ -62,8 +63,9 @@ export const sweBenchReport: RecordFormat = {
       for (const [key, outcome] of Object.entries(LISTS)) {
         const ids: unknown = record[key];
         if (!Array.isArray(ids)) continue;
+        const grading = key === 'empty_patch_ids' || key === 'no_generation' ? NO_PATCH : undefined;
         for (const id of ids)
-          yield { type: 'outcome', to: { name: asText(id) }, facts: { outcome } };
+          yield { type: 'outcome', to: { name: asText(id) }, facts: { outcome, grading } };
       }
     } else if (isReport(record)) {
       yield reportItem(textAt(record, 'instance_id') ?? file.folders[0] ?? file.stem, record);
