@@ -34,7 +34,10 @@ export type Part = z.infer<typeof partSchema>;
 export const roleSchema = z.enum(['system', 'user', 'agent', 'tool']);
 export type StepRole = z.infer<typeof roleSchema>;
 
-/** What a step took. A model call is counted on one step only, so a run's total is the sum. */
+/**
+ * What a step took. A model call is counted on one step only, so a run's tokens and cost are the
+ * sums. Seconds can overlap, as with parallel calls and sub-agents.
+ */
 export const usageSchema = z.object({
   /** ISO 8601, in UTC. */
   startedAt: z.iso.datetime().optional(),

@@ -1,10 +1,12 @@
 import type { Grading } from '@/lib/core/trace/grading';
 import type { Outcome } from '@/lib/core/trace/run';
-import type { RunDraft } from '../format';
+import type { RunDraft, RunFacts } from '../format';
 import { closingText } from '../shared/transcript';
-import { asBoolean, at } from '../shared/values';
+import { asBoolean, at, stated } from '../shared/values';
 
 type Answered = Pick<RunDraft, 'steps' | 'outcome' | 'finalAnswer' | 'reference'>;
+
+const PATCH = 'Patch';
 
 export function passedOf(outcome: Outcome | undefined): boolean | null {
   return outcome === undefined || outcome === 'unknown' ? null : outcome === 'succeeded';
@@ -30,13 +32,31 @@ export function patchGrading({ finalAnswer, reference, outcome, steps }: Answere
   if (finalAnswer === undefined && reference === undefined) return [];
   return [
     {
-      name: 'Patch',
+      name: PATCH,
       passed: passedOf(outcome),
       expected: reference,
       actual: finalAnswer,
       steps: closingStep(steps),
     },
   ];
+}
+
+/** A report judges a patch that it does not hold. `addedGrading` takes that from the run. */
+export function reportedPatch(outcome: Outcome): Grading {
+  return [{ name: PATCH, passed: passedOf(outcome), steps: [] }];
+}
+
+/** A run's grading with the checks that only a second source has, if it has any. */
+export function addedGrading(known: RunFacts, given: RunFacts): Grading | undefined {
+  const names = new Set(known.grading?.map(({ name }) => name));
+  const added = (given.grading ?? []).flatMap((item) => {
+    if (names.has(item.name)) return [];
+    const isReported = item.name === PATCH && !given.task && !(item.expected ?? item.actual);
+    if (!isReported) return [item];
+    const [expected, actual] = [known.reference, known.finalAnswer ?? ''];
+    return /^(diff |--- )/m.test(actual) ? [{ ...item, ...stated({ expected }), actual }] : [];
+  });
+  return added.length ? [...(known.grading ?? []), ...added] : undefined;
 }
 
 export const NO_PATCH: Grading = [{ name: 'Patch submitted', passed: false, steps: [] }];

@@ -49,6 +49,19 @@ export async function loadRuns(
   return { runs: [...set.runs.values()], rejected, warnings, skipped };
 }
 
+function detailCount(steps: Step[]): number {
+  return steps.reduce(
+    (count, { usage, pointer }) => count + (usage ? 1 : 0) + (pointer ? 1 : 0),
+    0,
+  );
+}
+
+/** Steps that a later copy of their run gave usage or pointers, with the parts that were set aside. */
+function withParts(held: Step[], spooled: Buffer): string {
+  const steps = JSON.parse(spooled.toString()) as Step[];
+  return JSON.stringify(held.map((step, index) => ({ ...step, parts: steps[index]?.parts })));
+}
+
 const factsSchema = runSchema.omit({ steps: true, labels: true });
 
 /**
@@ -62,23 +75,24 @@ export async function convertRuns(
 ): Promise<Omit<Loaded, 'runs'>> {
   const folder = await mkdtemp(path.join(tmpdir(), 'faultline-convert-'));
   const spool = await open(path.join(folder, 'steps'), 'w+');
-  const places = new WeakMap<Step[], { position: number; length: number }>();
+  const places = new WeakMap<Step[], { position: number; length: number; details: number }>();
   let position = 0;
 
   async function holdSteps(steps: Step[]): Promise<Step[]> {
     const bytes = Buffer.from(JSON.stringify(steps));
     await spool.writeFile(bytes);
     const held = steps.map((step) => ({ ...step, parts: [] }));
-    places.set(held, { position, length: bytes.length });
+    places.set(held, { position, length: bytes.length, details: detailCount(steps) });
     position += bytes.length;
     return held;
   }
 
   async function* lines({ runs }: Loaded): AsyncGenerator<Uint8Array | string> {
     for (const run of runs) {
-      const place = places.get(run.steps) ?? { position: 0, length: 0 };
+      const { details, ...place } = places.get(run.steps) ?? { position: 0, length: 0 };
       yield `${JSON.stringify(factsSchema.parse(run)).slice(0, -1)},"steps":`;
-      yield (await spool.read({ buffer: Buffer.alloc(place.length), ...place })).buffer;
+      const { buffer } = await spool.read({ buffer: Buffer.alloc(place.length), ...place });
+      yield details === detailCount(run.steps) ? buffer : withParts(run.steps, buffer);
       yield `,"labels":${JSON.stringify(run.labels)}}\n`;
     }
   }

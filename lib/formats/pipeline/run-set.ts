@@ -2,7 +2,9 @@ import { errorMessage } from '@/lib/core/errors';
 import { sameData } from '@/lib/core/json';
 import type { Label } from '@/lib/core/labels/label';
 import type { Run } from '@/lib/core/trace/run';
+import type { Step } from '@/lib/core/trace/step';
 import type { RunFacts } from '../format';
+import { addedGrading } from '../grading/results';
 import type { AddressedEvent, Origin, RunEvent } from './events';
 import { identify, labelKey } from './identity';
 import { joinToRuns, RunIndex, runName } from './match-run';
@@ -30,7 +32,22 @@ function isEmpty(value: unknown): boolean {
   return value == null || value === '' || value === 'unknown';
 }
 
-/** What a second source adds to a run: values for its empty fields, and new metadata keys. */
+function isOpposed(known: RunFacts, given: RunFacts): boolean {
+  return !isEmpty(known.outcome) && !isEmpty(given.outcome) && known.outcome !== given.outcome;
+}
+
+/** Two sources may count one model call on different steps, so usage comes from one of them only. */
+function fillSteps(known: Step[], given: Step[]): void {
+  for (const field of ['usage', 'pointer'] as const) {
+    if (known.some((step) => step[field])) continue;
+    for (const [index, step] of known.entries()) {
+      const value = given[index]?.[field];
+      if (value) Object.assign(step, { [field]: value });
+    }
+  }
+}
+
+/** What a second source adds to a run: values for its empty fields, new checks and new metadata keys. */
 export function missingFacts(known: RunFacts, given: RunFacts): RunFacts {
   const added: RunFacts = Object.fromEntries(
     FACT_FIELDS.filter((field) => isEmpty(known[field]) && !isEmpty(given[field])).map((field) => [
@@ -38,6 +55,10 @@ export function missingFacts(known: RunFacts, given: RunFacts): RunFacts {
       given[field],
     ]),
   );
+  // A source that states the opposite outcome cannot explain this one.
+  const grading = isOpposed(known, given) ? undefined : addedGrading(known, given);
+  if (grading) added.grading = grading;
+  else delete added.grading;
   const own = known.metadata ?? {};
   const hasNewKey = Object.keys(given.metadata ?? {}).some((key) => !Object.hasOwn(own, key));
   return hasNewKey ? { ...added, metadata: { ...given.metadata, ...own } } : added;
@@ -48,7 +69,7 @@ export function outcomeConflict(
   known: RunFacts & { sourceId: string },
   given: RunFacts,
 ): string | undefined {
-  if (isEmpty(known.outcome) || isEmpty(given.outcome) || known.outcome === given.outcome) return;
+  if (!isOpposed(known, given)) return;
   return `This says that run "${known.sourceId}" ${given.outcome}, but it is already known to have ${known.outcome}. That stands.`;
 }
 
@@ -76,6 +97,7 @@ export class RunSet {
     const found = identify(given, digest, this.byDigest.get(digest) ?? []);
     const run = 'same' in found ? found.same : { ...given, id: found.id, labels: [] };
     if ('id' in found) this.keep(run, digest);
+    else fillSteps(run.steps, given.steps);
     this.merge(run, given, given.labels, from);
     this.index.add(runName({ ...given, id: run.id }, from.key));
     return 'id' in found;

@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import type { FileFormat, RecordFormat, RunDraft, StepDraft } from '../format';
-import { patchGrading } from '../grading/results';
 import { chatSteps } from '../shared/chat';
 import { responseItemSteps } from '../shared/response-items';
 import { nameResults, statedTask, systemStep, textOf } from '../shared/transcript';
@@ -63,7 +62,6 @@ function readRun(record: Fields, defaultId: string): RunDraft {
   const steps = nameResults(withCommandOutputs(timedSteps(messages)));
   const id = textAt(record, 'instance_id') ?? defaultId.replace(/\.traj$/, '');
   const image = textAt(record, 'info.config.environment.image');
-  const finalAnswer = textAt(record, 'info.submission');
   return {
     sourceId: id,
     task: statedTask(steps),
@@ -72,8 +70,7 @@ function readRun(record: Fields, defaultId: string): RunDraft {
     model: textAt(record, 'info.config.model.model_name'),
     agent: NAME,
     versions: stated({ [NAME]: textAt(record, 'info.mini_version'), image }),
-    finalAnswer,
-    grading: patchGrading({ finalAnswer, steps }),
+    finalAnswer: textAt(record, 'info.submission'),
     metadata: stated({ exitStatus: textAt(record, 'info.exit_status') }),
     source: { name: NAME },
     steps,

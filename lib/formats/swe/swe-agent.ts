@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import type { RecordFormat, StepDraft } from '../format';
-import { patchGrading } from '../grading/results';
 import { chatSteps, contentParts } from '../shared/chat';
 import { looksLikeError, nameResults, resultStep, statedTask } from '../shared/transcript';
 import { setUsage, usageOf } from '../shared/usage';
@@ -112,7 +111,6 @@ export const sweAgent: RecordFormat = {
     // SWE-agent names each file after its instance.
     const id = textAt(record, 'instance_id') ?? textAt(config, 'problem_statement.id') ?? defaultId;
     const image = textAt(config, 'env.deployment.image');
-    const finalAnswer = textAt(record, 'info.submission');
     yield {
       type: 'run',
       run: {
@@ -127,8 +125,7 @@ export const sweAgent: RecordFormat = {
           'SWE-ReX': textAt(record, 'info.swe_rex_version'),
           image,
         }),
-        finalAnswer,
-        grading: patchGrading({ finalAnswer, steps }),
+        finalAnswer: textAt(record, 'info.submission'),
         metadata: stated({ exitStatus: textAt(record, 'info.exit_status') }),
         source: { name: NAME },
         steps,

@@ -1,6 +1,6 @@
 import type { Outcome } from '@/lib/core/trace/run';
 import type { Item, RecordFormat } from '../format';
-import { NO_PATCH, testGrading } from '../grading/results';
+import { NO_PATCH, reportedPatch, testGrading } from '../grading/results';
 import { asText, at, isObject, outcomeOf, stated, textAt, type Fields } from '../shared/values';
 
 /** The lists of a summary. An instance whose evaluation broke (`error_ids`) stays unknown. */
@@ -39,10 +39,12 @@ function reportItem(name: string, report: Fields): Item {
     failToPass: testCount(report, 'FAIL_TO_PASS'),
     passToPass: testCount(report, 'PASS_TO_PASS'),
   });
+  const outcome = outcomeOf(report.resolved);
+  const grading = [...testGrading(report), ...reportedPatch(outcome)];
   return {
     type: 'outcome',
     to: { name },
-    facts: { outcome: outcomeOf(report.resolved), metadata, grading: testGrading(report) },
+    facts: { outcome, metadata, grading },
   };
 }
 
@@ -63,7 +65,8 @@ export const sweBenchReport: RecordFormat = {
       for (const [key, outcome] of Object.entries(LISTS)) {
         const ids: unknown = record[key];
         if (!Array.isArray(ids)) continue;
-        const grading = key === 'empty_patch_ids' || key === 'no_generation' ? NO_PATCH : undefined;
+        const grading =
+          key === 'empty_patch_ids' || key === 'no_generation' ? NO_PATCH : reportedPatch(outcome);
         for (const id of ids)
           yield { type: 'outcome', to: { name: asText(id) }, facts: { outcome, grading } };
       }
