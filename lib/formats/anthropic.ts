@@ -27,12 +27,10 @@ function hasAnthropicBlocks(messages: unknown): boolean {
 function transcript(messages: unknown, system?: unknown) {
   const steps: StepDraft[] = nameResults([
     ...(system ? [anthropicStep('system', system, 'system')] : []),
-    ...messagesSchema
-      .parse(messages)
-      .map(({ role, content, usage }, index) => ({
-        ...anthropicStep(role, content, String(index)),
-        usage: usageOf(tokensOf(usage)),
-      })),
+    ...messagesSchema.parse(messages).map(({ role, content, usage }, index) => ({
+      ...anthropicStep(role, content, String(index)),
+      usage: usageOf(tokensOf(usage)),
+    })),
   ]);
   return { source: { name: FORMAT.name }, steps, finalAnswer: closingText(steps) };
 }

@@ -33,9 +33,12 @@ describe('TRAIL', () => {
     expect(summariseStep((await onlyRun(files)).steps[0]!)).toBe('I will look it up.');
   });
 
-  it('keeps the gold answer in the reference alone, and forbids resharing and training', async () => {
-    const { reference, ...rest } = await onlyRun(files);
+  it('keeps the gold answer in the reference and the grading alone, and forbids resharing and training', async () => {
+    const { reference, grading, ...rest } = await onlyRun(files);
     expect(reference).toBe(fixture.GOLD);
+    expect(grading).toEqual([
+      { name: 'Final answer', passed: null, expected: fixture.GOLD, actual: 'Nine.', steps: [3] },
+    ]);
     expect(JSON.stringify(rest)).not.toContain(fixture.GOLD);
     expect(rest.source).toMatchObject({ mayReshare: false, mayTrain: false });
   });
@@ -116,7 +119,7 @@ describe('TheAgentCompany', () => {
 
 describe('OpenHands', () => {
   it("reads output.jsonl with the model's own calls, and without its key or gold patch", async () => {
-    const { reference, ...run } = await onlyRun({
+    const { reference, grading, ...run } = await onlyRun({
       'output.jsonl': jsonLines([fixture.openHandsOutput]),
     });
     expect(transcript(run)).toEqual([
@@ -127,6 +130,7 @@ describe('OpenHands', () => {
     expect(run).toMatchObject({ outcome: 'failed', model: 'model-a', taskId: 'shop__cart-12' });
     expect(run.steps[2]?.parts[1]).toMatchObject({ type: 'image', mediaType: 'image/png' });
     expect(reference).toBe(fixture.GOLD);
+    expect(grading).toEqual([{ name: 'Patch', passed: false, expected: fixture.GOLD, steps: [2] }]);
     expect(JSON.stringify(run)).not.toMatch(new RegExp(`${fixture.GOLD}|${fixture.API_KEY}`));
   });
 

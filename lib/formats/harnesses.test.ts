@@ -48,9 +48,9 @@ const junk = fc.oneof(
 
 describe.each(Object.entries(SAMPLES))('%s', (format, files) => {
   it('is detected by content, and shows neither a key nor the reference', async () => {
-    const { reference: _reference, ...run } = await onlyRun(files);
+    const { reference: _reference, grading, ...run } = await onlyRun(files);
     expect(run.source.format).toBe(format);
-    expect(JSON.stringify(run)).not.toContain(SECRET);
+    expect(JSON.stringify([run, grading])).not.toContain(SECRET);
     expect(JSON.stringify(run)).not.toContain(GOLD);
   });
 

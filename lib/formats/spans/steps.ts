@@ -186,7 +186,12 @@ class StepWriter {
       ...reply,
       ...(failed ? [text(span.error || 'The model call failed.')] : []),
     ];
-    if (!parts.length && span.prompt.length && !this.stepPerSpan) return;
+    if (!parts.length && span.prompt.length && !this.stepPerSpan) {
+      // A call whose reply was not recorded has only its prompt to be counted on.
+      const prompt = this.steps.at(-1);
+      if (prompt?.sourceRef?.startsWith(`${span.id}:`)) prompt.usage = span.usage;
+      return;
+    }
     if (!parts.length) parts.push(text('[The trace does not record what the model said.]'));
     this.noteCalls(
       this.add(scope, {
