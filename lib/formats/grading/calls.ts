@@ -73,7 +73,8 @@ function inOrder(fields: Record<string, unknown>): unknown[] {
   const rows = Array.from({ length }, (_, row) =>
     canonicalJson(Object.fromEntries(lists.map(([key, list]) => [key, list[row]]))),
   );
-  return [Object.fromEntries(entries.filter(([, value]) => !isIds(value))), rows.sort()];
+  const others = entries.map(([key, value]) => [key, isIds(value) ? [] : value]);
+  return [Object.fromEntries(others), rows.sort()];
 }
 
 /** Zero for the same call. Whole arguments count first, and the values inside them break ties. */
