@@ -85,7 +85,8 @@ export function DisputeQueue({ project, reason, queue }: DisputeQueueProps): Rea
                       href={projectHref(project, 'adjudicate/rule', { run: item.run, reason })}
                       className="truncate hover:underline"
                     >
-                      {item.task || item.sourceId}
+                      <span className="font-medium">{item.runName}</span>{' '}
+                      <span className="text-muted">{item.task}</span>
                     </Link>
                     {STATUS_NAMES[item.status] && (
                       <Badge tone="accent">{STATUS_NAMES[item.status]}</Badge>

@@ -165,6 +165,7 @@ export function RulingPane({ opened, evidence, onNext }: RulingPaneProps): React
     <Pane
       wide
       title="Dispute"
+      subtitle={dispute.view.run.runName}
       status={
         <>
           {!closed && <SaveStatus sync={sync} />}

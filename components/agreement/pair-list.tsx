@@ -48,8 +48,8 @@ export function PairList({
           description={`${formatCount(agreeing)} of ${plural(total, 'pair')} agree. Disagreements come first.${items.some(({ state }) => state === 'disputed') ? ' On a disputed run the two answers are sorted, so A and B do not reveal who gave which.' : ''}${items.length < total ? ` This page and its download hold ${items.length}.` : ''}`}
           table={{
             columns: ['Run', 'Steps', 'A', other, 'Agree', 'State'],
-            rows: items.map(({ run, sourceId, task, stepCount, a, b, agrees, state }) => [
-              { text: sourceId, note: task, href: projectHref(project, `runs/${run}`) },
+            rows: items.map(({ run, runName, task, stepCount, a, b, agrees, state }) => [
+              { text: runName, note: task, href: projectHref(project, `runs/${run}`) },
               { count: stepCount },
               { text: a.answer, note: a.reviewer ?? undefined },
               { text: b.answer, note: b.reviewer ?? undefined },

@@ -8,6 +8,8 @@ import { readable } from '@/lib/core/trace/text';
 
 interface PaneProps {
   title: string;
+  /** The name of the run, where nothing else in the pane gives it. */
+  subtitle?: string;
   status?: ReactNode;
   footer?: ReactNode;
   /** Room for two answers side by side. */
@@ -16,11 +18,18 @@ interface PaneProps {
 }
 
 /** The reader's side pane: a title, a body that scrolls, and buttons that stay in view. */
-export function Pane({ title, status, footer, wide, children }: PaneProps): ReactNode {
+export function Pane({ title, subtitle, status, footer, wide, children }: PaneProps): ReactNode {
   return (
     <aside aria-label={title} data-wide={wide} className="flex min-h-0 flex-1 flex-col">
       <div className="flex h-10 shrink-0 items-center justify-between gap-2 border-b px-3">
-        <h2 className="font-semibold whitespace-nowrap">{title}</h2>
+        <div className="min-w-24 flex-1">
+          <h2 className="leading-tight font-semibold whitespace-nowrap">{title}</h2>
+          {subtitle && (
+            <p title={subtitle} className="truncate text-xs leading-tight text-muted">
+              {subtitle}
+            </p>
+          )}
+        </div>
         <div className="flex min-w-0 items-center gap-3 text-xs">{status}</div>
       </div>
       <div

@@ -46,7 +46,7 @@ export function CalibrationRunRows({
           </Td>
           <Td className="w-full max-w-0 *:block *:truncate">
             <Link className="link" href={`/p/${project}/runs/${row.id}`}>
-              {row.sourceId}
+              {row.runName}
             </Link>
             <span className="text-xs text-muted">{row.task}</span>
           </Td>

@@ -22,8 +22,8 @@ export function SkipsTable({ project, skips }: { project: string; skips: Skips }
       description={sentences.filter(Boolean).join(' ')}
       table={{
         columns: ['Run', 'Reason', 'Note'],
-        rows: items.map(({ run, sourceId, reason, note, noteHidden }) => [
-          { text: sourceId, href: projectHref(project, `runs/${run}`) },
+        rows: items.map(({ run, runName, reason, note, noteHidden }) => [
+          { text: runName, href: projectHref(project, `runs/${run}`) },
           { text: SKIP_REASON_NAMES[reason] },
           noteHidden ? { text: '', note: HIDDEN_NOTE } : { text: note ?? '' },
         ]),

@@ -12,6 +12,7 @@ import { Notice } from '@/components/ui/status';
 import type { Diagnosis } from '@/lib/core/api/diagnosis';
 import { formatCount } from '@/lib/core/format';
 import { AGENTRX_TAXONOMY } from '@/lib/core/labels/taxonomy-presets';
+import { readable } from '@/lib/core/trace/text';
 import { ValidationLog } from './validation-log';
 
 export type EvidenceView = 'lifecycle' | 'constraints';
@@ -40,6 +41,17 @@ export function useEvidence(target: { project: string; run: string }): RunEviden
     setOpened({ run: target.run, diagnosis: found });
   }
   return { diagnosis, view, drawings, open, show, close: () => setOpened(undefined) };
+}
+
+/** The rules quote tool output within their own sentences. */
+function withReadableText(label: Diagnosis['lifecycle']): Diagnosis['lifecycle'] {
+  const clean = (text?: string): string | undefined => text && readable(text);
+  return {
+    ...label,
+    reason: clean(label.reason),
+    shouldHave: clean(label.shouldHave),
+    findings: label.findings.map((each) => ({ ...each, description: clean(each.description) })),
+  };
 }
 
 /** What the rules make of a run, in the reader's side pane. */
@@ -89,7 +101,7 @@ export function EvidencePanel({ evidence }: { evidence: RunEvidence }): ReactNod
       {diagnosis && view === 'lifecycle' && (
         <AnswerCard
           title="A method's label, which may be wrong"
-          answer={diagnosis.lifecycle}
+          answer={withReadableText(diagnosis.lifecycle)}
           taxonomies={[AGENTRX_TAXONOMY]}
           findingsOpen
         />

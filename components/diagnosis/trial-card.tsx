@@ -50,9 +50,9 @@ export function RunPicker({ project, run, onChange }: RunPickerProps): ReactNode
           {runs?.length === 0 && (
             <option value="">{search ? 'No run matches' : 'Import some runs first'}</option>
           )}
-          {runs?.map(({ id, sourceId, task }) => (
+          {runs?.map(({ id, runName, task }) => (
             <option key={id} value={id}>
-              {sourceId}: {task}
+              {runName}: {task}
             </option>
           ))}
         </Select>

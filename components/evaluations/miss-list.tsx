@@ -80,7 +80,7 @@ export function MissList(props: MissListProps): ReactNode {
                     className="link block truncate font-medium"
                     href={projectHref(project, `${base}/runs/${miss.run}`, { method })}
                   >
-                    {miss.sourceId}
+                    {miss.runName}
                   </Link>
                   <span className="block truncate text-xs text-muted">{miss.task}</span>
                 </Td>

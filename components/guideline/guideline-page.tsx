@@ -59,7 +59,7 @@ export function PrecedentsCard({
                 className="link"
                 href={projectHref(project, `runs/${each.run}`, { step: each.steps[0] })}
               >
-                Run {each.sourceId}
+                Run {each.runName}
               </Link>
               <Badge tone="mark">{describeVerdict(each)}</Badge>
               {each.className && <Badge>{each.className}</Badge>}

@@ -99,7 +99,7 @@ function Entries({ project, log }: Props): ReactNode {
               <Td className="max-w-48 truncate">
                 {run && (
                   <Link className="link" href={auditHref(project, { run: run.id })}>
-                    {run.sourceId}
+                    {run.runName}
                   </Link>
                 )}
               </Td>
@@ -115,7 +115,7 @@ export function AuditPage(props: Props): ReactNode {
   const { project, query, cursor, log } = props;
   return (
     <Page
-      title={log.run ? `Audit log of run ${log.run.sourceId}` : 'Audit log'}
+      title={log.run ? `Audit log of run ${log.run.runName}` : 'Audit log'}
       description="Who saw and changed what, newest first. Entries cannot be edited or removed."
       actions={
         log.run && (

@@ -28,11 +28,11 @@ function Changes({ project, comparison }: { project: string; comparison: Compari
     >
       {runs.length > 0 && (
         <Table label="Runs that differ" columns={['Run', 'Change', from, to]}>
-          {runs.slice(0, shown).map(({ run, sourceId, changes, before, after }) => (
+          {runs.slice(0, shown).map(({ run, sourceId, runName, changes, before, after }) => (
             <tr key={run}>
               <Td>
                 <RunLink project={project} run={run} step={(after ?? before)?.steps[0]}>
-                  {sourceId}
+                  {runName ?? sourceId}
                 </RunLink>
               </Td>
               <Td className="space-x-1">

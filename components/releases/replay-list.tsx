@@ -94,7 +94,7 @@ export function ReplayList({
             <tr key={replay.run}>
               <Td>
                 <RunLink project={project} run={replay.run} step={replay.step}>
-                  {replay.sourceId}
+                  {replay.runName}
                 </RunLink>
               </Td>
               <Td className="max-w-0 truncate text-muted">{replay.task}</Td>

@@ -33,11 +33,11 @@ function Place({
   project: string;
   place: ScanHit['places'][number];
 }): ReactNode {
-  const { run, sourceId, field, step } = place;
+  const { run, sourceId, runName = sourceId, field, step } = place;
   if (field === 'project') return 'Guideline or datasheet';
   return (
     <RunLink project={project} run={run} step={step}>
-      Run {sourceId}, {field === 'step' ? `step ${step}` : FIELDS[field]}
+      Run {runName}, {field === 'step' ? `step ${step}` : FIELDS[field]}
     </RunLink>
   );
 }

@@ -98,12 +98,12 @@ export function UnseenTextPage({ project, items, total }: UnseenTextPageProps): 
       )}
       <ul className="flex flex-col gap-3 empty:hidden">
         {items.map((item) => (
-          <li key={`${item.kind} ${item.id}`} aria-label={`The ${item.kind} of ${item.sourceId}`}>
+          <li key={`${item.kind} ${item.id}`} aria-label={`The ${item.kind} of ${item.runName}`}>
             <Card>
               <div className="flex flex-col gap-2 wrap-anywhere">
                 <p className="flex flex-wrap items-center gap-2">
                   <Link href={`/p/${project}/runs/${item.run}`} className="link">
-                    {item.sourceId}
+                    {item.runName}
                   </Link>
                   <Badge>{item.kind === 'review' ? 'Review' : 'Ruling'}</Badge>
                   {describeVerdict(item)}

@@ -53,7 +53,7 @@ export function FeedbackPane({
 /** A review that can no longer be changed, with the ruling if there is one. */
 export function LockedPane({
   project,
-  assignment: { ruling, unsubmittedRevision },
+  assignment: { view, ruling, unsubmittedRevision },
 }: {
   project: string;
   assignment: Assignment;
@@ -63,6 +63,7 @@ export function LockedPane({
   return (
     <Pane
       title="Your review"
+      subtitle={view.run.runName}
       footer={<ButtonLink href={`/p/${project}/reviews`}>My reviews</ButtonLink>}
     >
       <Notice>

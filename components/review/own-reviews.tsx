@@ -78,7 +78,8 @@ export function OwnReviews({ project, page }: { project: string; page: Reviews }
               <tr key={item.run}>
                 <Td className="w-1/3 max-w-0">
                   <Link href={href(item.run)} className="block truncate hover:underline">
-                    {item.task || item.sourceId}
+                    <span className="font-medium">{item.runName}</span>
+                    <span className="block truncate text-xs text-muted">{item.task}</span>
                   </Link>
                 </Td>
                 <Td>

@@ -186,6 +186,7 @@ export function ReviewPane({
   return (
     <Pane
       title={TITLES[mode]}
+      subtitle={assignment.view.run.runName}
       status={
         <>
           {!closed && (

@@ -50,7 +50,7 @@ function RunCell({ project, row }: { project: string; row: TableRow }): ReactNod
         className="group block"
         href={projectHref(project, `runs/${row.id}`, { step: hit?.step ?? undefined })}
       >
-        <p className="truncate font-medium text-accent group-hover:underline">{row.sourceId}</p>
+        <p className="truncate font-medium text-accent group-hover:underline">{row.runName}</p>
         <p className="truncate text-xs text-muted">{row.task}</p>
       </Link>
       {hit && (

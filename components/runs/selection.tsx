@@ -63,13 +63,13 @@ export function Tick({
   row,
 }: {
   selection: Selection;
-  row?: { id: string; sourceId: string };
+  row?: { id: string; runName: string };
 }): ReactNode {
   return (
     <input
       type="checkbox"
       className="block size-4"
-      aria-label={row ? `Select run ${row.sourceId}` : 'Select every run on this page'}
+      aria-label={row ? `Select run ${row.runName}` : 'Select every run on this page'}
       checked={row ? selection.ids.includes(row.id) : selection.all}
       onChange={() => (row ? selection.toggle(row.id) : selection.toggleAll())}
     />

@@ -44,7 +44,7 @@ export function RunFacts({ run }: { run: RunHeader }): ReactNode {
   });
   return (
     <div className="space-y-3 p-3 wrap-anywhere">
-      <h1 className="font-semibold">Run {run.sourceId}</h1>
+      <h1 className="font-semibold">Run {run.runName}</h1>
       <dl className="space-y-3">
         {facts.map(
           ([name, value]) =>

@@ -73,8 +73,8 @@ export function CompareDetail({ row, other }: { row: ComparisonRow; other: strin
 
 const COLUMNS = 'grid w-full grid-cols-[1fr_7rem_1fr] items-center gap-2 px-3 text-left text-xs';
 
-function describe({ sourceId, trial, model, stepCount }: Success): string {
-  const parts = [sourceId, trial && `trial ${trial}`, model, plural(stepCount, 'step')];
+function describe({ runName, model, stepCount }: Success): string {
+  const parts = [runName, model && !runName.includes(model) && model, plural(stepCount, 'step')];
   return parts.filter(Boolean).join(' · ');
 }
 

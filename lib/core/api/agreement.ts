@@ -82,6 +82,7 @@ export const listAgreementPairs = contract({
     z.object({
       run: z.string(),
       sourceId: z.string(),
+      runName: z.string(),
       task: z.string(),
       stepCount: z.number(),
       state: runStateSchema,

@@ -11,7 +11,7 @@ const auditLogSchema = pageOf(
     /** The action in plain words. */
     words: z.string(),
     detail: z.string(),
-    run: z.object({ id: z.string(), sourceId: z.string() }).nullable(),
+    run: z.object({ id: z.string(), sourceId: z.string(), runName: z.string() }).nullable(),
   }),
 ).extend({
   /** Everyone who appears in the project's log or is a member. */
@@ -22,6 +22,7 @@ const auditLogSchema = pageOf(
   run: z
     .object({
       sourceId: z.string(),
+      runName: z.string(),
       openedBy: z.array(z.object({ name: z.string(), createdAt: z.string() })),
     })
     .nullable(),

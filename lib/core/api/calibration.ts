@@ -62,6 +62,7 @@ const runsSchema = pageOf(
   scoreSchema.extend({
     id: z.string(),
     sourceId: z.string(),
+    runName: z.string(),
     task: z.string(),
     /** Where the trusted label comes from: "Ruling" or a data set. */
     from: z.string().nullable(),

@@ -68,7 +68,9 @@ export const listTrialRuns = contract({
   summary: 'A few runs to try constraints on, by id, source id or task',
   permission: 'manage',
   input: inProject.extend({ search: z.string().max(200).default('') }),
-  output: z.array(z.object({ id: z.string(), sourceId: z.string(), task: z.string() })),
+  output: z.array(
+    z.object({ id: z.string(), sourceId: z.string(), runName: z.string(), task: z.string() }),
+  ),
 });
 
 export const tryConstraints = contract({

@@ -134,6 +134,7 @@ export const listMisses = contract({
     predictionSchema.extend({
       run: z.string(),
       sourceId: z.string(),
+      runName: z.string(),
       task: z.string(),
       stepCount: z.number(),
       agreed: z.boolean(),

@@ -11,6 +11,7 @@ const versionSchema = z.number().int().min(1).max(1_000_000);
 const precedentSchema = rulingBylineSchema.extend({
   run: z.string(),
   sourceId: z.string(),
+  runName: z.string(),
   note: z.string(),
   verdict: verdictSchema,
   steps: z.array(z.number()),

@@ -8,6 +8,7 @@ export type ReplayStatus = z.infer<typeof replayStatusSchema>;
 const replaySchema = z.object({
   run: z.string(),
   sourceId: z.string(),
+  runName: z.string(),
   task: z.string(),
   step: z.number(),
   reruns: z.number(),

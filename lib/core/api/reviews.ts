@@ -156,6 +156,7 @@ export const listSkips = contract({
     z.object({
       run: z.string(),
       sourceId: z.string(),
+      runName: z.string(),
       reason: skipReasonSchema,
       note: z.string().nullable(),
       /** There is a note, which waits until the run closes or you open its labels. */
@@ -179,6 +180,7 @@ export const listOwnReviews = contract({
     z.object({
       run: z.string(),
       sourceId: z.string(),
+      runName: z.string(),
       task: z.string(),
       status: z.enum(['in_progress', 'set_aside', 'revisable', 'final', 'late']),
       answer: brief.nullable(),

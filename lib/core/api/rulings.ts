@@ -42,6 +42,7 @@ export const listDisputes = contract({
     z.object({
       run: z.string(),
       sourceId: z.string(),
+      runName: z.string(),
       task: z.string(),
       stepCount: z.number(),
       reasons: z.array(disputeReasonSchema),

@@ -49,6 +49,7 @@ export type SearchHit = z.infer<typeof hitSchema>;
 const tableRowSchema = z.object({
   id: z.string(),
   sourceId: z.string(),
+  runName: z.string(),
   task: z.string(),
   benchmark: z.string().nullable(),
   model: z.string().nullable(),

@@ -24,6 +24,8 @@ export type StepBody = z.infer<typeof stepBodySchema>;
 export const runHeaderSchema = z.object({
   id: z.string(),
   sourceId: z.string(),
+  /** What pages call the run. It tells it from the others in its project. */
+  runName: z.string(),
   task: z.string(),
   taskId: z.string().nullable(),
   benchmark: z.string().nullable(),
@@ -72,7 +74,7 @@ export const runContextSchema = runHeaderSchema
 export type RunContext = z.infer<typeof runContextSchema>;
 
 export const successSchema = runHeaderSchema
-  .pick({ id: true, sourceId: true, model: true, stepCount: true })
+  .pick({ id: true, sourceId: true, runName: true, model: true, stepCount: true })
   .extend({ trial: z.string().nullable() });
 export type Success = z.infer<typeof successSchema>;
 

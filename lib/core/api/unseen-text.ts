@@ -12,6 +12,7 @@ const labelRef = z.object({
 export const unseenTextSchema = labelRef.extend({
   run: z.string(),
   sourceId: z.string(),
+  runName: z.string(),
   verdict: verdictSchema,
   steps: z.array(z.number()),
   reason: z.string(),

@@ -15,6 +15,8 @@ export type ComparedSide = z.infer<typeof sideSchema>;
 const runChangeSchema = z.object({
   run: z.string(),
   sourceId: z.string(),
+  /** Given when the releases are compared within their project. */
+  runName: z.string().optional(),
   /** `details` is any other part of the final label; `trace` is the run's own text or metadata. */
   changes: z.array(
     z.enum(['added', 'removed', 'verdict', 'steps', 'class', 'details', 'split', 'trace']),

@@ -26,6 +26,8 @@ const scanHitSchema = z.object({
     z.object({
       run: z.string(),
       sourceId: z.string(),
+      /** Added when a report is read from a project. */
+      runName: z.string().optional(),
       field: z.enum(['run', 'step', 'label', 'project']),
       step: z.number().optional(),
     }),

@@ -9,6 +9,7 @@ import { summarise } from '@/lib/core/agreement/summary';
 import type { Agreement } from '@/lib/core/api/agreement';
 import * as contracts from '@/lib/core/api/agreement';
 import { projectTaxonomies } from '../labels/current-guideline';
+import { withRunNames } from '../labels/run-names';
 import { comparedRuns, type Viewer } from '../labels/visibility';
 import type { Row } from '../platform/db';
 import { operation } from '../platform/operation';
@@ -89,7 +90,7 @@ export const listAgreementPairs = operation(contracts.listAgreementPairs, async 
     return [{ ...run, run: run.digest, task, a: turned ? y : x, b: turned ? x : y, agrees }];
   });
   return {
-    items,
+    items: await withRunNames(ctx, items, 'run'),
     nextCursor: start + input.limit < selected.length ? String(start + input.limit) : null,
     description: describeSelection(input, page, glossary),
     total: selected.length,

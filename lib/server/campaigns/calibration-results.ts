@@ -2,6 +2,7 @@ import * as contracts from '@/lib/core/api/calibration';
 import { answerSchema } from '@/lib/core/labels/answer';
 import { trainingStanding } from '@/lib/core/protocol/calibration';
 import type { Role } from '@/lib/core/protocol/permissions';
+import { withRunNames } from '../labels/run-names';
 import { countBlindRuns, countRows, UNFILTERED, visibleRuns } from '../labels/visibility';
 import { Prisma, type Row } from '../platform/db';
 import { operation } from '../platform/operation';
@@ -59,7 +60,7 @@ export const listCalibrationRuns = operation(contracts.listCalibrationRuns, asyn
     ORDER BY r.id LIMIT ${input.limit + 1}`;
   const ids = rows.map(({ id }) => id);
   const attempts = await loadAttempts(ctx, Prisma.sql`r.id = ANY(${ids}::int[])`);
-  return toPage(rows, input.limit, (row) => ({
+  return toPage(await withRunNames(ctx, rows, 'digest'), input.limit, (row) => ({
     ...row,
     ...score(attempts.filter(({ runId }) => runId === row.id)),
     id: row.digest,

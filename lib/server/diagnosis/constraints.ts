@@ -8,6 +8,7 @@ import { createModelClient } from '@/lib/eval/model/client';
 import { isUnusableReply } from '@/lib/eval/model/reply';
 import { modelSettings, type ModelSettings } from '@/lib/eval/model/settings';
 import { findRun } from '../labels/find-run';
+import { withRunNames } from '../labels/run-names';
 import { RUN_LABELS, RUNS } from '../labels/visibility';
 import { db } from '../platform/db';
 import { defineJob, enqueueJob } from '../platform/jobs/define-job';
@@ -20,14 +21,16 @@ export const validateConstraints = operation(contracts.validateConstraints, asyn
   return { constraints: set?.constraints.length ?? 0, problems };
 });
 
-export const listTrialRuns = operation(contracts.listTrialRuns, async ({ db, project }, input) => {
+export const listTrialRuns = operation(contracts.listTrialRuns, async (ctx, input) => {
+  const { db, project } = ctx;
   const search = input.search.trim().toLowerCase();
-  return db.$queryRaw<{ id: string; sourceId: string; task: string }[]>`
+  const runs = await db.$queryRaw<{ id: string; sourceId: string; task: string }[]>`
     SELECT r.digest AS id, left(r."sourceId", 40) AS "sourceId", left(r.task, 100) AS task
     FROM ${RUNS} r
     WHERE r."projectId" = ${project.id} AND (r.digest = ${search}
       OR strpos(lower(r."sourceId"), ${search}) > 0 OR strpos(lower(r.task), ${search}) > 0)
     ORDER BY lower(r."sourceId") = ${search} DESC, r.id LIMIT 30`;
+  return withRunNames(ctx, runs, 'id');
 });
 
 export const tryConstraints = operation(contracts.tryConstraints, (ctx, input) =>

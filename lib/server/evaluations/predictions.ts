@@ -4,6 +4,7 @@ import { labelSchema, type Label } from '@/lib/core/labels/label';
 import type { Prediction } from '@/lib/eval/answers';
 import type { Answered } from '@/lib/eval/measures/sample';
 import { findRun } from '../labels/find-run';
+import { withRunNames } from '../labels/run-names';
 import { closedRuns, predictionsOf } from '../labels/visibility';
 import { db, json, type Row } from '../platform/db';
 import { operation } from '../platform/operation';
@@ -85,7 +86,7 @@ export const listMisses = operation(contracts.listMisses, async (ctx, input) => 
       AND (NOT ${agreed} OR r.state = 'agreed')
     ORDER BY p.confidence DESC NULLS LAST, r.id OFFSET ${skip} LIMIT ${limit + 1}`;
   return {
-    items: rows.slice(0, limit),
+    items: await withRunNames(ctx, rows.slice(0, limit), 'run'),
     nextCursor: rows.length > limit ? String(skip + limit) : null,
   };
 });

@@ -1,5 +1,6 @@
 import * as contracts from '@/lib/core/api/unseen-text';
 import { answerSchema } from '@/lib/core/labels/answer';
+import { withRunNames } from './run-names';
 import { json, Prisma, type Db } from '../platform/db';
 import { operation } from '../platform/operation';
 import { settleRuns } from './settle-runs';
@@ -29,7 +30,7 @@ export const listUnseenText = operation(contracts.listUnseenText, async (ctx) =>
       count(*) OVER ()::int AS total
     ${unseenLabelsSql(ctx)}
     ORDER BY "inFinalLabel" DESC, r.id, l.kind, l.id LIMIT ${contracts.UNSEEN_LISTED}`;
-  return { items, total: items[0]?.total ?? 0 };
+  return { items: await withRunNames(ctx, items, 'run'), total: items[0]?.total ?? 0 };
 });
 
 interface Found {

@@ -1,6 +1,7 @@
 import * as contracts from '@/lib/core/api/audit';
 import { actionPhrase, detailText, NO_PERSON, ROUTINE_ACTIONS } from '@/lib/core/audit-log';
 import { findRun } from '../labels/find-run';
+import { runName, runNamer } from '../labels/run-names';
 import {
   blindSql,
   countBlindRuns,
@@ -100,7 +101,7 @@ async function aboutRun(
     name: user.name,
     createdAt: createdAt.toISOString(),
   }));
-  return { blind, run: { sourceId: run.sourceId, openedBy } };
+  return { blind, run: { sourceId: run.sourceId, runName: await runName(ctx, run), openedBy } };
 }
 
 export const listAudit = operation(contracts.listAudit, async (ctx, input) => {
@@ -120,8 +121,13 @@ export const listAudit = operation(contracts.listAudit, async (ctx, input) => {
   const nameOf = (id: unknown): string =>
     users.find((user) => user.id === id)?.name ?? 'A deleted account';
 
+  const nameOfRun = await runNamer(
+    ctx,
+    entries.flatMap((entry) => entry.run?.id ?? []),
+  );
   const page = toPage(entries, input.limit, ({ userId, detail, createdAt, ...entry }) => ({
     ...entry,
+    run: entry.run && { ...entry.run, runName: nameOfRun(entry.run.id, entry.run.sourceId) },
     createdAt: createdAt.toISOString(),
     person: userId && nameOf(userId),
     words: actionPhrase(entry.action, detail ?? undefined),

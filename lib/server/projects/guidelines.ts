@@ -8,6 +8,7 @@ import { className, defaultClass } from '@/lib/core/labels/compare-classes';
 import type { Taxonomy } from '@/lib/core/labels/taxonomy';
 import { TAXONOMY_PRESETS } from '@/lib/core/labels/taxonomy-presets';
 import { currentGuideline, projectTaxonomies } from '../labels/current-guideline';
+import { withRunNames } from '../labels/run-names';
 import { settleRuns } from '../labels/settle-runs';
 import { withBylines } from '../labels/ruling-authors';
 import { ownReviews, pinnedRulings, RUNS, UNFILTERED } from '../labels/visibility';
@@ -41,7 +42,8 @@ async function precedents(ctx: ProjectContext): Promise<contracts.Precedent[]> {
       g."runId", g."userId", g.source, g."createdAt"
     FROM ${pinnedRulings(ctx)} g JOIN ${RUNS} r ON r.id = g."runId" ORDER BY g.id`;
   const taxonomies = await projectTaxonomies(ctx.db, ctx.project.id);
-  return (await withBylines(ctx.db, rulings)).map(({ answer: stored, ...ruling }) => {
+  const named = await withRunNames(ctx, rulings, 'run');
+  return (await withBylines(ctx.db, named)).map(({ answer: stored, ...ruling }) => {
     const answer = answerSchema.parse(stored);
     const { verdict, steps } = answer;
     return { ...ruling, verdict, steps, className: className(answer, taxonomies) ?? null };

@@ -6,6 +6,7 @@ import * as contracts from '@/lib/core/api/releases';
 import { scanReportSchema } from '@/lib/core/release/scan';
 import { releaseSummarySchema, type ReleaseFile } from '@/lib/core/release/summary';
 import { compareReleases as compare } from '@/lib/formats/release/compare';
+import { withRunNames } from '../labels/run-names';
 import { unblind } from '../labels/unblind';
 import { readBlob } from '../platform/blobs';
 import type { ProjectContext } from '../platform/context';
@@ -122,7 +123,7 @@ export const compareReleases = operation(contracts.compareReleases, async (ctx, 
     what: `The comparison of ${from.name} with ${to.name}`,
     confirmed: input.unblind,
   });
-  return comparison;
+  return { ...comparison, runs: await withRunNames(ctx, comparison.runs, 'run') };
 });
 
 export const withdrawRelease = operation(contracts.withdrawRelease, async (ctx, input) => {

@@ -4,6 +4,7 @@ import { correctionSchema } from '@/lib/core/labels/answer';
 import { labelSchema } from '@/lib/core/labels/label';
 import { jsonLine } from '@/lib/formats/release/folder';
 import { readReplayOutcomes, type Rerun } from '@/lib/formats/release/replay-outcomes';
+import { withRunNames } from '../labels/run-names';
 import { closedRuns, type Table, type Viewer } from '../labels/visibility';
 import type { ProjectContext } from '../platform/context';
 import { json, Prisma, type Row } from '../platform/db';
@@ -44,7 +45,7 @@ export const listReplays = operation(contracts.listReplays, async (ctx, input) =
 
   const totals = { confirmed: 0, unconfirmed: 0, untried: 0 };
   for (const { status, runs } of counts) totals[status] = runs;
-  const items = rows.slice(0, input.limit);
+  const items = await withRunNames(ctx, rows.slice(0, input.limit), 'run');
   return {
     items,
     totals,

@@ -8,6 +8,7 @@ import {
   scanReportSchema,
 } from '@/lib/core/release/scan';
 import { DEFAULT_SPLITS } from '@/lib/core/release/splits';
+import { runNamer } from '../labels/run-names';
 import { defineJob, enqueueJob } from '../platform/jobs/define-job';
 import { operation } from '../platform/operation';
 import { findJob } from '../projects/jobs';
@@ -57,5 +58,12 @@ export const getReleaseScan = operation(contracts.getReleaseScan, async (ctx, in
   if (job.status !== 'succeeded') {
     throw new Refusal('conflict', job.error ?? `The scan has not finished: it is ${job.status}.`);
   }
-  return scanReportSchema.parse(job.result);
+  const report = scanReportSchema.parse(job.result);
+  const places = report.hits.flatMap((hit) => hit.places);
+  const nameOf = await runNamer(
+    ctx,
+    places.map(({ run }) => run),
+  );
+  for (const place of places) place.runName = nameOf(place.run, place.sourceId);
+  return report;
 });

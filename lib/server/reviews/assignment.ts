@@ -6,6 +6,7 @@ import { labelSchema } from '@/lib/core/labels/label';
 import { projectTaxonomies } from '../labels/current-guideline';
 import { findRun } from '../labels/find-run';
 import { withBylines } from '../labels/ruling-authors';
+import { runNamer } from '../labels/run-names';
 import {
   labelsOn,
   ownReviews,
@@ -124,6 +125,10 @@ export const listOwnReviews = operation(contracts.listOwnReviews, async (ctx, in
   const reviews = await labelsOn(ctx.db, ownReviews(ctx), runIds);
   const rulings = await rulingsForReviewer(ctx, runIds);
   const taxonomies = await projectTaxonomies(ctx.db, ctx.project.id);
+  const nameOf = await runNamer(
+    ctx,
+    rows.map(({ run }) => run.digest),
+  );
 
   return toPage(rows, input.limit, ({ run, ...held }) => {
     const review = reviews.find(({ runId }) => runId === held.runId);
@@ -131,6 +136,7 @@ export const listOwnReviews = operation(contracts.listOwnReviews, async (ctx, in
     return {
       run: run.digest,
       sourceId: run.sourceId,
+      runName: nameOf(run.digest, run.sourceId),
       task: run.task.slice(0, 300).toWellFormed(),
       status: statusOf(held, review),
       answer,

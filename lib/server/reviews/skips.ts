@@ -1,6 +1,7 @@
 import * as contracts from '@/lib/core/api/reviews';
 import type { SkipReason } from '@/lib/core/protocol/skip-reasons';
 import { lockRun } from '../labels/find-run';
+import { withRunNames } from '../labels/run-names';
 import { settleRuns } from '../labels/settle-runs';
 import { countBlindRuns, explainedSkips } from '../labels/visibility';
 import { operation } from '../platform/operation';
@@ -36,5 +37,8 @@ export const listSkips = operation(contracts.listSkips, async (ctx, { cursor, li
   const rows = await ctx.db.$queryRaw<SkipRow[]>`
     SELECT * FROM ${explainedSkips(ctx)} s WHERE ${before}::int IS NULL OR id < ${before}
     ORDER BY id DESC LIMIT ${limit + 1}`;
-  return { ...toPage(rows, limit, (row) => row), hiddenRuns: await countBlindRuns(ctx) };
+  return {
+    ...toPage(await withRunNames(ctx, rows, 'run'), limit, (row) => row),
+    hiddenRuns: await countBlindRuns(ctx),
+  };
 });

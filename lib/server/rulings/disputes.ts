@@ -3,6 +3,7 @@ import * as contracts from '@/lib/core/api/rulings';
 import { Refusal } from '@/lib/core/errors';
 import { lockRun } from '../labels/find-run';
 import { loadRunLabels } from '../labels/run-labels';
+import { withRunNames } from '../labels/run-names';
 import { closedRuns, countRows, disputesFor, reviewedSql } from '../labels/visibility';
 import type { ProjectContext } from '../platform/context';
 import { Prisma } from '../platform/db';
@@ -42,7 +43,7 @@ export const listDisputes = operation(contracts.listDisputes, async (ctx, input)
   }
   const last = rows.length > limit ? rows[limit - 1] : undefined;
   return {
-    items: rows.slice(0, limit),
+    items: await withRunNames(ctx, rows.slice(0, limit), 'run'),
     nextCursor: last ? `${last.distance}-${last.id}` : null,
     total: groups.reduce((sum, group) => sum + group.count, 0),
     byReason,

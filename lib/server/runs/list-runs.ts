@@ -4,6 +4,7 @@ import { RUN_FIELDS, valueName, type RunField } from '@/lib/core/run-table/field
 import { LENGTH_LIMITS } from '@/lib/core/trace/length';
 import { projectTaxonomies } from '../labels/current-guideline';
 import { findRun } from '../labels/find-run';
+import { withRunNames } from '../labels/run-names';
 import { blindSql, maskedRuns, visibleSql, type Viewer } from '../labels/visibility';
 import { Prisma } from '../platform/db';
 import { operation } from '../platform/operation';
@@ -67,7 +68,7 @@ function orderSql(viewer: Viewer, sort: contracts.RunSort): Prisma.Sql {
       ELSE r.id * ${sort === 'newest' ? -1 : 1}::int END AS place, r.digest`;
 }
 
-type StoredRow = Omit<contracts.TableRow, 'id' | 'className' | 'hit'> & {
+type StoredRow = Omit<contracts.TableRow, 'id' | 'runName' | 'className' | 'hit'> & {
   id: number;
   digest: string;
   class: string | null;
@@ -108,7 +109,7 @@ export const listRuns = operation(contracts.listRuns, async (ctx, input) => {
     firstHits(ctx, ids, filter.q ?? ''),
     projectTaxonomies(ctx.db, ctx.project.id),
   ]);
-  const items = rows.slice(0, limit).map((row) => ({
+  const items = (await withRunNames(ctx, rows.slice(0, limit), 'digest')).map((row) => ({
     ...row,
     id: row.digest,
     className: row.class && valueName('class', row.class, taxonomies),

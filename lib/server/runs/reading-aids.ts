@@ -6,6 +6,7 @@ import { traceOrigin } from '@/lib/core/reading/origin';
 import { PatternFinder } from '@/lib/core/reading/patterns';
 import type { FindResult } from '@/lib/core/reading/schemas';
 import { findRun } from '../labels/find-run';
+import { withRunNames } from '../labels/run-names';
 import type { RunRow, Viewer } from '../labels/visibility';
 import type { Db, Prisma } from '../platform/db';
 import { operation } from '../platform/operation';
@@ -69,7 +70,13 @@ export async function findSuccesses(ctx: Viewer, run: RunRow): Promise<SuccessRo
 
 export const listSuccesses = operation(contracts.listSuccesses, async (ctx, input) => {
   const rows = await findSuccesses(ctx, await findRun(ctx, input.run));
-  return { items: rows.map((row) => ({ ...row, id: row.digest })) };
+  return {
+    items: await withRunNames(
+      ctx,
+      rows.map((row) => ({ ...row, id: row.digest })),
+      'id',
+    ),
+  };
 });
 
 async function sketchRun(db: Db, runId: number): Promise<Sketch[]> {

@@ -9,6 +9,7 @@ import { briefGrading } from '@/lib/core/reading/grading-view';
 import { cutStep } from '@/lib/core/reading/pages';
 import type { OutlineRow } from '@/lib/core/reading/schemas';
 import { findRun } from '../labels/find-run';
+import { runName } from '../labels/run-names';
 import type { RunRow, Viewer } from '../labels/visibility';
 import { readBlob } from '../platform/blobs';
 import { operation } from '../platform/operation';
@@ -55,6 +56,7 @@ export async function loadRunView(
   return {
     run: {
       ...{ id: run.digest, sourceId, taskId, benchmark, model, agent, stepCount },
+      runName: await runName(ctx, run),
       task: clip(run.task, HEADER_TEXT),
       outcome: withOutcome ? run.outcome : null,
       score: withOutcome ? run.score : null,

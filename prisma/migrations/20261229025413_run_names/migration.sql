@@ -1,0 +1,2 @@
+-- CreateIndex
+CREATE INDEX "Run_projectId_sourceId_idx" ON "Run"("projectId", "sourceId");
