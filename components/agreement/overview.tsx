@@ -23,7 +23,7 @@ function outOf({ value, n }: Statistic, what: string): ReactNode {
 function LenientFigures({ summary, pairsHref }: Omit<Props, 'plots'>): ReactNode {
   return (
     <section
-      aria-label="Agreement beyond the same step"
+      aria-label="Lenient agreement"
       className="flex flex-wrap items-center gap-x-8 gap-y-2 rounded-lg border bg-surface px-4 py-3"
     >
       {leniencySchema.options.map((lenient) => (

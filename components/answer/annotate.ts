@@ -31,7 +31,8 @@ export function drawAnswer(answer: Drawn, who?: string, tone: Tone = 'mark'): Dr
   return {
     marks: [
       ...answer.steps.map((step) => mark(step, verdict, tone)),
-      ...alternatives.map((step) => mark(step, 'Alternative', tone)),
+      // The outline cuts "A: decisive" down to "A", and an alternative must not look the same.
+      ...alternatives.map((step) => ({ step, label: who ? `${who} alt.` : 'Alternative', tone })),
       ...[...findingSteps]
         .filter((step) => !answer.steps.includes(step))
         .map((step) => mark(step, 'Finding', who ? 'neutral' : 'warn')),

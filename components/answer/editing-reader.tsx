@@ -26,10 +26,12 @@ export function StepActions({ step }: { step: number }): ReactNode {
       {draft.verdict === 'decisive' && !marked && (
         <Button
           {...SMALL}
+          className="h-6! aria-pressed:border-mark aria-pressed:bg-mark-soft aria-pressed:text-mark"
+          aria-pressed={draft.alternatives?.includes(step) ?? false}
           title="As defensible as the decisive step (Shift D)"
           onClick={() => edit((now) => toggleAlternative(now, step))}
         >
-          {draft.alternatives?.includes(step) ? 'Remove alternative' : 'Alternative'}
+          Alternative
         </Button>
       )}
       {draft.verdict === 'compound' ? (

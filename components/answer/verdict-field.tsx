@@ -116,7 +116,7 @@ export function VerdictField(): ReactNode {
 
   return (
     <>
-      <div className="sticky -top-3 z-10 -my-3 flex min-h-14 shrink-0 items-start gap-1 bg-canvas py-2">
+      <div className="sticky -top-3 z-10 -mt-3 -mb-2.5 flex min-h-14 shrink-0 items-start gap-1 bg-canvas py-2">
         <p className="flex-1 text-[13px] text-muted">{question(draft.verdict, draft.steps)}</p>
         <UndoButtons />
       </div>

@@ -42,6 +42,17 @@ describe('a release', () => {
     expect(renamed.manifest.digest).not.toBe(first.manifest.digest);
   });
 
+  it('carries a label’s alternatives in its lines and tables, and through an import', async () => {
+    const entry = releaseEntry('a', { label: { alternatives: [1] } });
+    const release = await writtenRelease(releaseInput([entry]));
+    for (const file of ['labels.jsonl', 'reviews.jsonl']) {
+      expect((await release.lines(file))[0].alternatives).toEqual([1]);
+    }
+    const rows = parse(await release.text('exports/labels.csv'), { columns: true, bom: true });
+    expect(rows).toMatchObject([{ alternative_steps: '[1]' }]);
+    expect((await loadRuns([release.folder])).runs[0]!.labels[0]!.alternatives).toEqual([1]);
+  });
+
   it('has lines that its own JSON Schemas accept, and that they reject when damaged', async () => {
     const entry = releaseEntry('a');
     entry.rulings = [
