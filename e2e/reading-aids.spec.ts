@@ -63,6 +63,8 @@ test('a page shows its content, and a value is traced to it', async ({ page }) =
 test('the arrow and page keys scroll the steps after a field or a dialog', async ({ page }) => {
   await signInAs(page, project, 'annotator');
   await visit(page, `/p/${project.slug}/review`);
+  await page.getByRole('button', { name: 'Start' }).click();
+  await expect(page.getByRole('button', { name: 'Loops' })).toHaveText(/\d/);
   const steps = page.locator('[aria-label=Steps]:visible');
   await press(page, 'd');
   const top = () => steps.evaluate((pane) => pane.scrollTop);

@@ -114,7 +114,7 @@ export function Toolbar(): ReactNode {
           className="flex h-full min-w-0 flex-1 items-center gap-2 pr-1 pl-3 text-left -outline-offset-2 hover:bg-sunken"
           {...opens('task')}
         >
-          <span className="line-clamp-2 min-w-0 flex-1 text-[13px] leading-[18px] font-medium wrap-anywhere">
+          <span className="line-clamp-2 min-w-0 flex-1 text-[13px] leading-[18px] font-medium wrap-anywhere @max-md:break-all">
             <span className="mr-1.5 inline-flex h-[18px] items-center align-top *:py-0 *:leading-4">
               <OutcomeBadge outcome={run.outcome} />
             </span>

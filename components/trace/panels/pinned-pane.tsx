@@ -60,11 +60,12 @@ function PinnedTask(): ReactNode {
   );
 }
 
-function PinnedStep({ step }: { step: number }): ReactNode {
+function PinnedStep({ step, unfolded }: { step: number; unfolded?: boolean }): ReactNode {
   const { host: shared, loadBodies, revealStep } = useReaderStore().getState();
   const body = useReader((state) => state.bodies.get(step));
+  const notes = useReader((state) => state.notes.get(step));
   const colour = useReader((state) => state.colours.get(body?.actor ?? ''));
-  const [open, setOpen] = useState<OpenParts>({ all: true });
+  const [open, setOpen] = useState<OpenParts>({ all: unfolded });
   const host = useMemo<StepHost>(
     () => ({ ...shared, setOpen: (_, part, to) => setOpen((last) => ({ ...last, [part]: to })) }),
     [shared],
@@ -79,7 +80,7 @@ function PinnedStep({ step }: { step: number }): ReactNode {
           Go to step {step}
         </TextButton>
       </div>
-      <StepParts step={body} host={host} open={open} />
+      <StepParts step={body} host={host} notes={notes} open={open} />
     </>
   );
 }
@@ -92,7 +93,7 @@ function PinnedPolicy(): ReactNode {
       outline.size === run.stepCount && (bodies.has(1) || !outline.size),
   );
   useEffect(() => loadBodies([1]), [loadBodies]);
-  if (step) return <PinnedStep key={step} step={step} />;
+  if (step) return <PinnedStep key={step} step={step} unfolded />;
   return (
     <p className="text-muted">{isKnown ? 'This run records no system prompt.' : 'Loading…'}</p>
   );
@@ -140,7 +141,7 @@ export function PinnedPane(): ReactNode {
       className="flex w-72 min-w-full flex-col border-r border-t-line-strong bg-surface lg:border-t"
     >
       <div className="flex h-9 shrink-0 items-center border-b bg-canvas px-1.5">
-        <div className="flex min-w-0 flex-1 overflow-hidden">
+        <div className="flex min-w-0 flex-1">
           <Choice name="Task" pin="task" chosen={pinned === 'task'} />
           <Choice name="Policy" pin="policy" chosen={pinned === 'policy'} />
           <StepChoices pinned={step} />

@@ -67,14 +67,14 @@ function HitRow({ hit, index, active }: { hit: Hit; index: number; active: boole
       type="button"
       aria-current={active}
       onClick={() => revealHit(index)}
-      className="flex h-7 w-full items-center gap-2 px-3 text-left text-xs -outline-offset-2 hover:bg-sunken aria-[current=true]:bg-accent-soft"
+      className="@container flex h-7 w-full items-center gap-2 px-3 text-left text-xs -outline-offset-2 hover:bg-sunken aria-[current=true]:bg-accent-soft"
     >
       <span className="min-w-7 shrink-0 text-right text-muted tabular-nums">{hit.step}</span>
       <span className="flex w-24 shrink-0">
         <ActorName name={actor} colour={colour} />
       </span>
       <span className="truncate text-muted">
-        {readable(hit.before)}
+        <span className="@max-md:hidden">{readable(hit.before)}</span>
         <mark className="rounded-xs bg-[rgb(240_190_40/0.3)] text-ink">{readable(hit.match)}</mark>
         {readable(hit.after)}
       </span>

@@ -61,6 +61,8 @@ export function skippedStretch(
   const page = findPage(text);
   if (!page) return undefined;
   const to = contentAt ?? contentOf(pageLines(text, page))[0]?.at ?? 0;
-  const isWorthIt = to < text.length && countLines(text.slice(page.from, to)) > SHORTEST_GAP;
-  return isWorthIt ? { from: page.from, to } : undefined;
+  // The line that says which page it is stays in sight.
+  const from = page.address ? page.from : text.indexOf('\n', page.from) + 1;
+  const isWorthIt = from > 0 && to < text.length && countLines(text.slice(from, to)) > SHORTEST_GAP;
+  return isWorthIt ? { from, to } : undefined;
 }

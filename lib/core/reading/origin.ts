@@ -58,8 +58,10 @@ export async function traceOrigin(
     if (!part) continue;
 
     const known = { step: step.number, actor: step.actor, inTask };
-    if (promptRole(part) !== undefined) {
-      return { ...known, source: 'prompt', doubt: first.producer === 'agent' ? 'history' : null };
+    const sentAs = promptRole(part);
+    if (sentAs !== undefined) {
+      const mayBeOwn = (PROMPT_ROLES[sentAs] ?? 'agent') === 'agent';
+      return { ...known, source: 'prompt', doubt: mayBeOwn ? 'history' : null };
     }
     if (first.producer !== 'agent') {
       const isPassedOn = part.type === 'text' && step.role === 'agent';

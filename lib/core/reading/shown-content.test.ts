@@ -18,7 +18,7 @@ describe('pages', () => {
     const text = `I searched.\n\nHere is a screenshot of it.\n${metadata}\n\n${MENU}Ferries\n${RESULT}`;
     const { from, to } = skippedStretch(text)!;
     expect([text.slice(0, from), text.slice(to)]).toEqual([
-      'I searched.\n\n',
+      'I searched.\n\nHere is a screenshot of it.\n',
       `Ferries\n${RESULT}`,
     ]);
   });

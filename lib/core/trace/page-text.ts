@@ -8,6 +8,7 @@ const METADATA = /^.{0,80}\bmeta ?(?:data|tags)\b.{0,80}:\s*^[{[]\r?$[^]*?^[}\]]
 /** Link targets, tags, icon fonts, encoded tokens and Markdown's marks. */
 const CLUTTER =
   /\]\([^)\s]{0,2000}\)|<[^<>\s]{1,40}>|\p{Co}|[\w+/=-]{60,}|(?<![\p{L}\d])_+|[[\]*#\\|]|={3,}/gu;
+const OPAQUE_ID = /\b(?=[a-z]{0,40}\d)[a-z\d]{16,}\b/gi;
 /** A line with this many words is content, where a menu's entries have a few. */
 const SENTENCE_WORDS = 8;
 /** Past this many short lines, they are the content, as in a table. */
@@ -62,7 +63,7 @@ export function contentOf(lines: PageLine[]): PageLine[] {
 
 /** The end of an address, which is the part that differs from one page of a site to the next. */
 export function shortAddress(address: string): string {
-  const path = address.replace(/^\w+:\/\/[^/]*(?=\/.)/, '');
+  const path = address.replace(/^\w+:\/\/[^/]*(?=\/.)/, '').replace(OPAQUE_ID, '…');
   return path.length > 32 ? `${path.slice(0, 12)}…${path.slice(-19)}` : path;
 }
 
