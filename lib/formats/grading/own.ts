@@ -5,7 +5,7 @@ import { asBoolean, isObject, looseInteger, looseText, parseEmbedded } from '../
 
 /** An item written by hand or by a script needs only its name. */
 const itemSchema = gradingItemSchema.extend({
-  name: z.string().min(1),
+  name: z.string().trim().min(1),
   passed: z.preprocess((value) => asBoolean(value) ?? value ?? null, z.boolean().nullable()),
   steps: z.preprocess((value) => [value ?? []].flat(), z.array(looseInteger)),
   explanation: looseText,

@@ -16,7 +16,7 @@ describe.each([{ messages }, { steps }])("a user's own grading", (record) => {
   it('needs only names, and keeps the run and the good items beside bad ones', async () => {
     const grading = [
       { name: 'Count', passed: 'false', expected: null, actual: 9, steps: '2' },
-      { name: 'Tone' },
+      { name: ' Tone ' },
       { passed: true },
       { name: 'Late', steps: [3] },
       { name: 'Vague', passed: 'perhaps' },
