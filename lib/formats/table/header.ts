@@ -73,6 +73,8 @@ function withColumns(header: TableHeader): Header | undefined {
   const { cells, delimiter } = header;
   // A line that starts with "|" belongs to a table in a README.
   if (delimiter === '|' && !cells[0]) return undefined;
+  // A line of JSON under a comment or a fence has commas and these names too.
+  if (/^[\s[]*\{/.test(cells[0] ?? '')) return undefined;
   const names = cells.map((cell) => letters(cell.replace(/\(.*\)/, '')));
   const columns: Header['columns'] = {};
   for (const column of Object.keys(HEADINGS) as Column[]) {
