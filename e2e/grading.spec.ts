@@ -8,7 +8,14 @@ import { withDatabase } from '@/lib/server/platform/database/open-database';
 import { gradedRun, store } from '@/test/support/graded-runs';
 import { seedProject } from '@/test/support/seed';
 import { acts, call, numbered } from '@/test/support/steps';
-import { expectAccessible, expectDistinctKeys, press, signInAs, visit } from './support/pages';
+import {
+  expectAccessible,
+  expectDistinctKeys,
+  press,
+  ready,
+  signInAs,
+  visit,
+} from './support/pages';
 
 test.use({ viewport: { width: 1280, height: 800 } });
 
@@ -24,6 +31,11 @@ async function open(
   });
   await signInAs(page, project, role);
   await visit(page, `/p/${project.slug}/${role === 'lead' ? `runs/${run.id}` : 'review'}`);
+  if (role !== 'lead') {
+    await page.getByRole('button', { name: 'Start' }).click();
+    await expect(page.locator('[data-step="1"]')).toBeVisible();
+    await ready(page);
+  }
   return page.getByRole('region', { name: 'Why it failed' });
 }
 

@@ -41,10 +41,8 @@ function Value({ text, mark, full }: ValueProps): ReactNode {
   if (text === null) return <span className="text-muted italic">none</span>;
   const Text = mark ? 'mark' : 'span';
   return (
-    <div className={clsx('font-mono', full ? 'whitespace-pre-wrap' : 'line-clamp-3')}>
-      <Text className={clsx('rounded-sm box-decoration-clone px-1', mark ?? 'text-muted')}>
-        {text}
-      </Text>
+    <div className={clsx('font-mono whitespace-pre-wrap', !full && 'line-clamp-3')}>
+      <Text className={clsx('rounded-sm box-decoration-clone px-1', mark)}>{text}</Text>
     </div>
   );
 }
@@ -56,15 +54,10 @@ function Fields({ item, full }: { item: ShownItem; full: boolean }): ReactNode {
   const [only] = item.fields;
   if (only && !named && (only.expected === null || only.actual === null)) {
     const wanted = only.actual === null;
-    const mark = wanted ? 'bg-ok-soft text-ink' : 'bg-danger-soft text-ink';
     return (
       <div className="flex gap-2">
         <span className="shrink-0 text-muted">{wanted ? 'Expected' : 'Actual'}</span>
-        <Value
-          text={only.expected ?? only.actual}
-          mark={marked(only) ? mark : undefined}
-          full={full}
-        />
+        <Value text={only.expected ?? only.actual} full={full} />
       </div>
     );
   }
@@ -79,9 +72,9 @@ function Fields({ item, full }: { item: ShownItem; full: boolean }): ReactNode {
       </thead>
       <tbody>
         {item.fields.map((field, index) => (
-          <tr key={index}>
+          <tr key={index} className={field.differs ? undefined : 'text-muted'}>
             {named && (
-              <th scope="row" className={clsx('font-mono', !field.differs && 'text-muted')}>
+              <th scope="row" className="font-mono">
                 {field.path}
               </th>
             )}

@@ -2,7 +2,7 @@ import clsx from 'clsx';
 import { Columns2, ZoomIn } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { plural } from '@/lib/core/format';
-import type { Pointer } from '@/lib/core/trace/step';
+import type { Step } from '@/lib/core/trace/step';
 import { ClickedImage } from '../parts/clicked-image';
 import { Picture } from '../parts/image-part';
 import type { Screenshot } from '../parts/step-host';
@@ -79,10 +79,11 @@ export function ZoomDialog({ image }: { image: Screenshot }): ReactNode {
   const before = paired ? images[index - 1] : undefined;
 
   const bodies = useReader((state) => state.bodies);
-  const clickOn = (shown: Screenshot): Pointer | undefined =>
+  const clickOn = (shown: Screenshot): Step | undefined =>
     images.findLast(({ step }) => step === shown.step)?.part === shown.part
-      ? [...bodies.values()].find(({ pointer }) => pointer?.imageStep === shown.step)?.pointer
+      ? [...bodies.values()].find(({ pointer }) => pointer?.imageStep === shown.step)
       : undefined;
+  const nextClick = clickOn(image);
 
   const show = (zoomed: Screenshot | undefined): void => {
     if (!zoomed) return;
@@ -98,6 +99,11 @@ export function ZoomDialog({ image }: { image: Screenshot }): ReactNode {
       controls={
         <>
           <span className="flex-1 truncate text-muted">{summary}</span>
+          {nextClick && (
+            <span className="shrink-0 text-xs text-muted">
+              The mark is the click of step {nextClick.number}
+            </span>
+          )}
           <ToolButton
             label="Before and after"
             aria-pressed={paired}
@@ -132,7 +138,7 @@ export function ZoomDialog({ image }: { image: Screenshot }): ReactNode {
             >
               <ClickedImage
                 key={shown.digest}
-                pointer={clickOn(shown)}
+                pointer={clickOn(shown)?.pointer}
                 frame={actualSize ? 'm-auto w-max' : 'size-full'}
                 src={requests.imageUrl(shown.digest)}
                 alt={`Screenshot at step ${shown.step}`}

@@ -72,9 +72,20 @@ function inlineFields(record: Record<string, unknown>): string {
     .join(', ');
 }
 
+/** One field, or one item of a list, a line. */
+function inLines(value: unknown): string {
+  const plain = (item: unknown) => (typeof item === 'string' && item.trim() ? item : inline(item));
+  if (Array.isArray(value) && value.length > 0) return value.map(plain).join('\n');
+  const fields = isRecord(value) ? Object.entries(value) : [];
+  if (fields.length === 0) return inline(value);
+  return fields
+    .map(([key, item]) => `${key}: ${Array.isArray(item) ? inLines(item) : plain(item)}`)
+    .join('\n');
+}
+
 function valueText(value: unknown): string {
   if (typeof value === 'string' && value.trim()) return value;
-  if (!isCall(value)) return inline(value);
+  if (!isCall(value)) return inLines(value);
   const { name, arguments: given } = value;
   return `${name}(${isRecord(given) ? inlineFields(given) : inline(given)})`;
 }

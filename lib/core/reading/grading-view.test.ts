@@ -39,6 +39,7 @@ describe('expected beside actual', () => {
       ['', 'cancel(id: "A")', null],
     ],
     ['a missing item', ['a', 'b', 'c'], ['b', 'c'], ['[0]', 'a', null]],
+    ['failing tests', undefined, { failing: ['a', 'b'] }, ['', null, 'failing: a\nb']],
     ['an extra item', ['b'], ['a', 'b'], ['[1]', null, 'a']],
     ['a number for a text', '1', 1, ['', '"1"', '1']],
     ['a stray space', 'a', 'a ', ['', '"a"', '"a "']],
