@@ -5,13 +5,15 @@ import type { Metadata } from 'next';
 import { cookies } from 'next/headers';
 import type { ReactNode } from 'react';
 import { ReadyFlag } from '@/components/shell/ready-flag';
+import { ReadingMode } from '@/components/trace/store/reading-mode';
 
 export const metadata: Metadata = {
   title: { default: 'Faultline', template: '%s · Faultline' },
 };
 
 export default async function Layout({ children }: { children: ReactNode }): Promise<ReactNode> {
-  const theme = (await cookies()).get('theme')?.value;
+  const jar = await cookies();
+  const theme = jar.get('theme')?.value;
   return (
     <html lang="en" data-theme={theme}>
       <head>
@@ -19,7 +21,7 @@ export default async function Layout({ children }: { children: ReactNode }): Pro
         <link rel="icon" href="/icon.svg" />
       </head>
       <body>
-        {children}
+        <ReadingMode cookie={jar.get('reading')?.value}>{children}</ReadingMode>
         <ReadyFlag />
       </body>
     </html>

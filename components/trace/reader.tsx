@@ -19,6 +19,7 @@ import { runRequests } from './requests';
 import { StatusBar } from './status-bar';
 import { StepsPane } from './steps/steps-pane';
 import { createReaderStore, keepPlaceInAddress, loadAfterPaint } from './store/create-store';
+import { onReadingMode, useOpensByTurn } from './store/reading-mode';
 import { ReaderContext, useReader, type ReaderStore } from './store/state';
 import { Toolbar } from './toolbar';
 
@@ -53,8 +54,9 @@ export interface ReaderProps extends Annotations {
 
 /** A store lasts as long as its run is shown, however often the view is sent again. */
 function useRunStore(project: string, view: RunView): ReaderStore {
+  const opensByTurn = useOpensByTurn(view.run.stepCount);
   const create = (): ReaderStore =>
-    createReaderStore(project, view, runRequests(project, view.run.id));
+    createReaderStore(project, view, runRequests(project, view.run.id), opensByTurn());
   const [store, setStore] = useState(create);
   const shown = store.getState();
   if (shown.project === project && shown.run.id === view.run.id) return store;
@@ -91,6 +93,7 @@ export function Reader(props: ReaderProps): ReactNode {
   const store = useRunStore(project, view);
   useCommands([...readingCommands(store, annotations.marks ?? []), ...commands]);
   useEffect(() => loadAfterPaint(store), [store]);
+  useEffect(() => onReadingMode(store.getState().setByTurn), [store]);
   useEffect(() => keepPlaceInAddress(store), [store]);
   useEffect(() => {
     const { current, revealStep } = store.getState();

@@ -1,15 +1,29 @@
-import { neighbour } from '@/lib/core/reading/visible-steps';
+import { isFiltering, neighbour, turnLeads } from '@/lib/core/reading/visible-steps';
 import type { Mark } from './annotations';
 import { useCommandDialog, type Command } from './commands';
 import { selectFocus } from './parts/shown-text';
 import { runLink } from './requests';
+import { chooseReadingMode } from './store/reading-mode';
+import { foldsTurns, isBrief } from './store/shown-steps';
 import type { ReaderStore } from './store/state';
 
 export const FIND_FIELD = 'find-in-run';
 
-export function moveStep(store: ReaderStore, direction: 1 | -1): void {
-  const { visible, current, revealStep } = store.getState();
-  revealStep(neighbour(visible, current, direction) ?? current);
+/** Moves to the neighbour among these steps, which by default are those in the list. */
+function moveStep(store: ReaderStore, direction: 1 | -1, among = store.getState().visible): void {
+  const { current, moveTo } = store.getState();
+  moveTo(neighbour(among, current, direction) ?? current);
+}
+
+function moveTurn(store: ReaderStore, direction: 1 | -1): void {
+  const { visible, turns, filter } = store.getState();
+  moveStep(store, direction, isFiltering(filter) ? visible : turnLeads(visible, turns));
+}
+
+export function toggleTurns(store: ReaderStore): void {
+  const { byTurn, showStatus } = store.getState();
+  chooseReadingMode(!byTurn);
+  showStatus(byTurn ? 'Reading step by step.' : 'Reading by turn.');
 }
 
 /** Moves to the next or previous of these steps, and wraps around at either end. */
@@ -64,10 +78,13 @@ function toggleAll(store: ReaderStore): void {
 }
 
 function toggleStep(store: ReaderStore): void {
-  const { run, current, setOpen } = store.getState();
+  const state = store.getState();
+  const { run, current, setOpen, closeStep } = state;
   // The page may also hold the next run, out of sight.
   const folded = `[data-run="${run.id}"] [data-step="${current}"] .part-folded`;
-  setOpen(current, 'all', document.querySelector(folded) !== null);
+  const hasMore = isBrief(state, current) || document.querySelector(folded) !== null;
+  if (!hasMore && foldsTurns(state)) closeStep(current);
+  else setOpen(current, 'all', hasMore);
 }
 
 function toggleAgent(store: ReaderStore): void {
@@ -104,15 +121,17 @@ const REPEATS = { repeats: true };
 export function readingCommands(store: ReaderStore, marks: readonly Mark[]): Command[] {
   const now = store.getState;
   const marked = [...new Set(marks.map((mark) => mark.step))].sort((a, b) => a - b);
-  const reveal = (step: number | undefined): void => now().revealStep(step ?? now().current);
+  const moveTo = (step: number | undefined): void => now().moveTo(step ?? now().current);
   const actor = (): string | undefined => now().outline.get(now().current)?.actor;
   const groups: Record<string, Entry[]> = {
     Move: [
       ['Next step', ['j'], () => moveStep(store, 1), REPEATS],
       ['Previous step', ['k'], () => moveStep(store, -1), REPEATS],
+      ['Next turn', ['J'], () => moveTurn(store, 1), REPEATS],
+      ['Previous turn', ['K'], () => moveTurn(store, -1), REPEATS],
       ['Go to a step by number', ['g'], () => useCommandDialog.setState({ open: 'palette' })],
-      ['First step', ['Home'], () => reveal(now().visible[0])],
-      ['Last step', ['End', 'G'], () => reveal(now().visible.at(-1))],
+      ['First step', ['Home'], () => moveTo(now().visible[0])],
+      ['Last step', ['End', 'G'], () => moveTo(now().visible.at(-1))],
       ['Next error', ['e'], () => jumpAmong(store, now().errors, 1, 'error'), REPEATS],
       ['Previous error', ['E'], () => jumpAmong(store, now().errors, -1, 'error'), REPEATS],
       ['Next marked step', ['m'], () => jumpAmong(store, marked, 1, 'mark'), REPEATS],
@@ -131,10 +150,16 @@ export function readingCommands(store: ReaderStore, marks: readonly Mark[]): Com
     ],
     View: [
       ['Task, answer and reference', ['t'], () => now().togglePanel('task')],
+      ['Read by turn or step by step', [','], () => toggleTurns(store)],
       ['Skim: one line a step', ['.'], () => now().togglePanel('skim')],
       ['Fold or unfold the step', ['o'], () => toggleStep(store)],
       ['Fold or unfold every step', ['O'], () => toggleAll(store)],
       ['Fold or unfold the sub-agent', ['h'], () => toggleAgent(store)],
+      [
+        'Fold or unfold the turn’s bookkeeping',
+        ['H'],
+        () => now().toggleBookkeeping(now().current),
+      ],
       ['Raw view', ['r'], () => toggleRaw(store)],
       ['Filmstrip', ['i'], () => now().togglePanel('filmstrip')],
       ['Zoom the screenshot', ['z'], () => zoom(store)],

@@ -12,6 +12,7 @@ import { reviewColumns, settleRuns } from '@/lib/server/labels/settle-runs';
 import { userActor, type Project, type UserActor } from '@/lib/server/platform/context';
 import { db, transaction, type Prisma } from '@/lib/server/platform/db';
 import { insertProject } from '@/lib/server/projects/projects';
+import { stepFacts } from '@/lib/server/steps/step-facts';
 
 export function seedProject(policy: Partial<Policy> = {}, name = 'Test project') {
   return transaction((tx) => insertProject(tx, { name, members: [], policy }));
@@ -59,6 +60,7 @@ export async function seedRun(project: Project, given: Partial<Run> = {}) {
       ...queueFields({ id, outcome }, project.policy),
       outcome,
       stepCount: steps.length,
+      ...stepFacts(steps),
     },
   });
   await db().step.createMany({

@@ -3,7 +3,8 @@ import { useMemo, type ReactNode } from 'react';
 import { Kbd, TextButton } from '@/components/ui/button';
 import { formatCount, plural } from '@/lib/core/format';
 import { isFiltering } from '@/lib/core/reading/visible-steps';
-import { useReader } from '../store/state';
+import { toggleTurns } from '../reading-commands';
+import { useReader, useReaderStore } from '../store/state';
 import { ToolButton } from '../tool-button';
 
 const CONTROL = 'h-7 min-w-0 rounded-md border px-1 text-xs';
@@ -50,7 +51,10 @@ export function Filters(): ReactNode {
   const setFilter = useReader((state) => state.setFilter);
   const skimming = useReader((state) => state.panel === 'skim');
   const togglePanel = useReader((state) => state.togglePanel);
-  const shown = useReader((state) => state.visible.length);
+  const shown = useReader((state) => state.passing);
+  const byTurn = useReader((state) => state.byTurn);
+  const turns = useReader((state) => state.outline.get(state.run.stepCount)?.turn);
+  const store = useReaderStore();
   const total = useReader((state) => state.run.stepCount);
   const tools = useMemo(
     () => [...new Set([...outline.values()].flatMap((row) => row.tools))].sort(),
@@ -58,19 +62,28 @@ export function Filters(): ReactNode {
   );
   return (
     <div className="shrink-0 border-b">
-      <div className="flex h-10 items-center gap-2 border-b pr-2 pl-3 whitespace-nowrap">
+      <div className="flex h-10 items-center gap-1 border-b pr-2 pl-3 whitespace-nowrap">
         <span className="flex-1 truncate font-medium tabular-nums">
           {shown < total && `${formatCount(shown)} of `}
           {plural(total, 'step')}
         </span>
-        {isFiltering(filter) && (
+        {isFiltering(filter) ? (
           <TextButton className="text-xs" onClick={() => setFilter({})}>
             Clear filter
           </TextButton>
+        ) : (
+          <ToolButton
+            label="Read by turn"
+            shortcut=","
+            aria-pressed={byTurn}
+            onClick={() => toggleTurns(store)}
+          >
+            {turns === undefined ? 'Turns' : plural(turns, 'turn')} <Kbd>,</Kbd>
+          </ToolButton>
         )}
         <ToolButton
           label="Skim"
-          shortcut="B"
+          shortcut="."
           aria-pressed={skimming}
           onClick={() => togglePanel('skim')}
         >

@@ -46,7 +46,7 @@ function Position({ stepCount }: { stepCount: number }): ReactNode {
 
 /** The whole run at a glance: actors, errors, marks and search hits. Keys reach all of them too. */
 export function Minimap(): ReactNode {
-  const { run, revealStep } = useReaderStore().getState();
+  const { run, moveTo } = useReaderStore().getState();
   const { stepCount } = run;
   const { marks = [] } = useContext(AnnotationsContext);
   const outline = useReader((state) => state.outline);
@@ -79,7 +79,7 @@ export function Minimap(): ReactNode {
     if (event.buttons !== 1) return;
     event.currentTarget.setPointerCapture(event.pointerId);
     const { top, height } = event.currentTarget.getBoundingClientRect();
-    revealStep(Math.ceil((stepCount * (event.clientY - top)) / height));
+    moveTo(Math.ceil((stepCount * (event.clientY - top)) / height));
   };
   return (
     <div className="shrink-0 border-l">

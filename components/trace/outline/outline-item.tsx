@@ -1,7 +1,7 @@
 import clsx from 'clsx';
 import { memo, useContext, type ReactNode } from 'react';
 import type { OutlineRow } from '@/lib/core/reading/schemas';
-import { ancestors, indexFrom } from '@/lib/core/reading/visible-steps';
+import { ancestors, includesStep, isFiltering } from '@/lib/core/reading/visible-steps';
 import { AnnotationsContext, bandTitle, bandTone, inRange, toneColour } from '../annotations';
 import { ActorName, MarkBadges } from '../step-heading';
 import { useOutlineRow, useReader, useReaderStore } from '../store/state';
@@ -22,28 +22,33 @@ function splitCall({ summary, tools: [tool, another] }: OutlineRow): {
 export const OutlineItem = memo(function OutlineItem({
   step,
   skimming,
+  isCurrent,
 }: {
   step: number;
   skimming: boolean;
+  isCurrent: boolean;
 }): ReactNode {
-  const { revealStep, togglePanel, run } = useReaderStore().getState();
+  const { moveTo, revealStep, togglePanel, run } = useReaderStore().getState();
   const { marks, range, bands } = useContext(AnnotationsContext);
   const row = useOutlineRow(step);
-  const isCurrent = useReader((state) => state.current === step);
+  // A turn's row also speaks for those of its steps that have no row.
+  const showsError = useReader(({ outline, outlined, turns, filter }) => {
+    const turn = turns.get(step);
+    const others = skimming || turn?.lead !== step || isFiltering(filter) ? [] : turn.steps;
+    const unlisted = others.filter((other) => !includesStep(outlined, other));
+    return [step, ...unlisted].some((one) => outline.get(one)?.error);
+  });
   const colour = useReader((state) => row && state.colours.get(row.actor));
   const depth = useReader((state) => Math.min(4, ancestors(state.outline, step).length));
   const repeats = useReader((state) => state.loopOf.get(step)?.steps.length);
   const hidden = useReader((state) => state.foldedAgents.has(step) && state.descendants.get(step));
-  const isHit = useReader(({ search }) => {
-    const steps = search?.result?.steps ?? [];
-    return steps[indexFrom(steps, step)] === step;
-  });
+  const isHit = useReader(({ search }) => includesStep(search?.result?.steps ?? [], step));
   const { tool, line } = row ? splitCall(row) : { line: '' };
   const band = bands?.find((item) => inRange(item, step));
   const actor = row && <ActorName name={row.actor} colour={colour} />;
   const signs = (
     <>
-      {row?.error && <span className="font-medium text-danger">error</span>}
+      {showsError && <span className="font-medium text-danger">error</span>}
       {repeats && <span className="text-muted">×{repeats}</span>}
       {hidden && <span className="text-muted">+{hidden} folded</span>}
       <MarkBadges marks={marks} step={step} tight={!skimming} />
@@ -69,8 +74,9 @@ export const OutlineItem = memo(function OutlineItem({
         borderLeftColor: band && toneColour(bandTone(band)),
       }}
       onClick={() => {
+        if (!skimming) return moveTo(step);
         revealStep(step);
-        if (skimming) togglePanel('skim');
+        togglePanel('skim');
       }}
     >
       <span

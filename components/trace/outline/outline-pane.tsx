@@ -8,11 +8,10 @@ import {
   type KeyboardEvent,
   type ReactNode,
 } from 'react';
-import { indexFrom } from '@/lib/core/reading/visible-steps';
+import { includesStep, indexFrom, neighbour } from '@/lib/core/reading/visible-steps';
 import { useAfterFirstPaint } from '../after-paint';
 import { AnnotationsContext } from '../annotations';
-import { moveStep } from '../reading-commands';
-import { useReader, useReaderStore } from '../store/state';
+import { useReader, useReaderStore, type ReaderState } from '../store/state';
 import { ARC_GUTTER, Arcs } from './arcs';
 import { Filters } from './filters';
 import { Minimap } from './minimap';
@@ -21,16 +20,30 @@ import { OutlineItem, ROW_HEIGHT, SKIM_ROW_HEIGHT } from './outline-item';
 /** The height assumed on the server, which cannot measure. */
 const FIRST_SCREEN = { width: 0, height: 20 * ROW_HEIGHT };
 
+/** Skimming gives every step in the list a line. */
+function outlineRows({ panel, visible, outlined }: ReaderState): number[] {
+  return panel === 'skim' ? visible : outlined;
+}
+
+/** The current step's row, or else its turn's. */
+function selectedRow(state: ReaderState): number {
+  const { current, turns } = state;
+  return includesStep(outlineRows(state), current)
+    ? current
+    : (turns.get(current)?.lead ?? current);
+}
+
 export function OutlinePane(): ReactNode {
   const store = useReaderStore();
   const { arcs = [] } = useContext(AnnotationsContext);
-  const visible = useReader((state) => state.visible);
-  const current = useReader((state) => state.current);
+  const visible = useReader(outlineRows);
+  const current = useReader(selectedRow);
   const skimming = useReader((state) => state.panel === 'skim');
   const height = skimming ? SKIM_ROW_HEIGHT : ROW_HEIGHT;
   const scroller = useRef<HTMLDivElement>(null);
   const painted = useAfterFirstPaint();
-  const [firstRow = 1] = store.getInitialState().outline.keys();
+  const initial = store.getInitialState();
+  const [firstStep = 1] = initial.outline.keys();
   const list = useVirtualizer({
     count: visible.length,
     getScrollElement: () => (painted ? scroller.current : null),
@@ -38,7 +51,7 @@ export function OutlinePane(): ReactNode {
     // The list lays itself out again when this function changes.
     getItemKey: useCallback((index: number) => index * height, [height]),
     initialRect: FIRST_SCREEN,
-    initialOffset: (firstRow - 1) * ROW_HEIGHT,
+    initialOffset: indexFrom(initial.outlined, firstStep) * ROW_HEIGHT,
     overscan: painted ? 3 : 0,
   });
 
@@ -67,7 +80,9 @@ export function OutlinePane(): ReactNode {
     }
     if (event.key !== 'ArrowDown' && event.key !== 'ArrowUp') return;
     event.preventDefault();
-    moveStep(store, event.key === 'ArrowDown' ? 1 : -1);
+    store
+      .getState()
+      .moveTo(neighbour(visible, current, event.key === 'ArrowDown' ? 1 : -1) ?? current);
   };
   const items = list.getVirtualItems();
   const showsCurrent = items.some(({ index }) => visible[index] === current);
@@ -102,7 +117,12 @@ export function OutlinePane(): ReactNode {
               <Arcs arcs={arcs} visible={visible} rowHeight={height} />
             )}
             {items.map(({ index }) => (
-              <OutlineItem key={visible[index]} step={visible[index] ?? 0} skimming={skimming} />
+              <OutlineItem
+                key={visible[index]}
+                step={visible[index] ?? 0}
+                skimming={skimming}
+                isCurrent={visible[index] === current}
+              />
             ))}
           </div>
         </div>

@@ -1,6 +1,6 @@
-import type { Virtualizer } from '@tanstack/react-virtual';
+import type { VirtualItem, Virtualizer } from '@tanstack/react-virtual';
 import { useEffect, useLayoutEffect, useRef, type RefObject } from 'react';
-import { indexFrom } from '@/lib/core/reading/visible-steps';
+import { includesStep, indexFrom } from '@/lib/core/reading/visible-steps';
 import { focusRectangle } from '../parts/shown-text';
 import { useReader, useReaderStore } from '../store/state';
 
@@ -26,6 +26,27 @@ function distance(pane: Element, step: Element, focused: boolean, context: numbe
   }
   const fits = box.top >= screen.top - 1 && box.bottom <= screen.bottom + 1;
   return fits ? 0 : toTop;
+}
+
+/** Keeps the top of the screen still while steps above it are folded away or brought back. */
+export function useKeepPlace(
+  scroller: RefObject<HTMLDivElement | null>,
+  list: Virtualizer<HTMLDivElement, Element>,
+  visible: number[],
+): void {
+  const items = list.getVirtualItems();
+  const drawn = useRef<{ visible: number[]; items: VirtualItem[] }>(undefined);
+  useLayoutEffect(() => {
+    const [pane, before, offset] = [scroller.current, drawn.current, list.scrollOffset ?? 0];
+    drawn.current = { visible, items };
+    if (!pane || !before || before.visible === visible || offset === 0) return;
+    const top = before.items.find(
+      ({ key, end }) => end > offset && includesStep(visible, Number(key)),
+    );
+    const moved = top && list.measurementsCache[indexFrom(visible, Number(top.key))];
+    if (top && moved && moved.start !== top.start)
+      pane.scrollTop = offset + moved.start - top.start;
+  }, [scroller, list, visible, items]);
 }
 
 /** Scrolls to each step that is revealed, and makes a step on screen current when the user scrolls. */

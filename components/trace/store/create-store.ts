@@ -4,29 +4,36 @@ import { afterPaint } from '../after-paint';
 import type { RunRequests } from '../requests';
 import { dataSlice } from './data-slice';
 import { searchSlice } from './search-slice';
-import type { ReaderState, ReaderStore } from './state';
+import { keepShownSteps, shownSteps } from './shown-steps';
+import type { ReaderState, ReaderStore, ShownSteps } from './state';
 import { viewSlice } from './view-slice';
 
 export function createReaderStore(
   project: string,
   view: RunView,
   requests: RunRequests,
+  byTurn: boolean,
 ): ReaderStore {
-  return createStore<ReaderState>((set, get, store) => ({
-    project,
-    run: view.run,
-    requests,
-    host: {
-      loadPage: requests.page,
-      imageUrl: requests.imageUrl,
-      setOpen: (step, part, open) => get().setOpen(step, part, open),
-      revealStep: (step) => get().revealStep(step),
-      zoom: (zoomed) => set({ zoomed }),
-    },
-    ...dataSlice(view)(set, get, store),
-    ...viewSlice(view)(set, get, store),
-    ...searchSlice(set, get, store),
-  }));
+  const reader = createStore<ReaderState>((set, get, store) => {
+    const state: Omit<ReaderState, keyof ShownSteps> = {
+      project,
+      run: view.run,
+      requests,
+      host: {
+        loadPage: requests.page,
+        imageUrl: requests.imageUrl,
+        setOpen: (step, part, open) => get().setOpen(step, part, open),
+        revealStep: (step) => get().revealStep(step),
+        zoom: (zoomed) => set({ zoomed }),
+      },
+      ...dataSlice(view)(set, get, store),
+      ...viewSlice(view, byTurn)(set, get, store),
+      ...searchSlice(set, get, store),
+    };
+    return { ...state, ...shownSteps(state) };
+  });
+  keepShownSteps(reader);
+  return reader;
 }
 
 /** Browsers limit how often the address may change. */

@@ -3,7 +3,7 @@ import { errorMessage } from '@/lib/core/errors';
 import { BODY_WINDOW, OUTLINE_WINDOW } from '@/lib/core/reading/pages';
 import { findPatterns } from '@/lib/core/reading/patterns';
 import type { OutlineRow, Patterns } from '@/lib/core/reading/schemas';
-import { countDescendants, visibleSteps } from '@/lib/core/reading/visible-steps';
+import { countDescendants } from '@/lib/core/reading/visible-steps';
 import { notesByStep } from '../parts/step-host';
 import { actorColours } from '../step-heading';
 import type { DataSlice, Slice } from './state';
@@ -12,7 +12,9 @@ function byNumber<T extends { number: number }>(items: T[]): Map<number, T> {
   return new Map(items.map((item) => [item.number, item]));
 }
 
-function fromOutline(rows: OutlineRow[]) {
+function fromOutline(sent: OutlineRow[]) {
+  // To a reader an error is an error, whether or not the source marked it.
+  const rows = sent.map((row) => (row.showsError ? { ...row, error: true } : row));
   const outline = byNumber(rows);
   const colours = actorColours(rows);
   const errors = rows.filter((row) => row.error).map((row) => row.number);
@@ -50,9 +52,7 @@ export function dataSlice(view: RunView): Slice<DataSlice> {
       const windows = Array.from({ length: Math.ceil(stepCount / OUTLINE_WINDOW) }, (_, index) =>
         get().requests.outline(index * OUTLINE_WINDOW + 1),
       );
-      const known = fromOutline((await Promise.all(windows)).flat());
-      const { filter, foldedAgents } = get();
-      set({ ...known, visible: visibleSteps(stepCount, known.outline, filter, foldedAgents) });
+      set(fromOutline((await Promise.all(windows)).flat()));
     }
 
     return {

@@ -3,7 +3,7 @@ import { useStore, type StateCreator, type StoreApi } from 'zustand';
 import type { RunHeader, StepBody, Success } from '@/lib/core/api/steps';
 import type { Evidence } from '@/lib/core/labels/finding';
 import type { FindMode, FindResult, Loop, OutlineRow, Patterns } from '@/lib/core/reading/schemas';
-import type { Outline, StepFilter } from '@/lib/core/reading/visible-steps';
+import type { Outline, StepFilter, Turn } from '@/lib/core/reading/visible-steps';
 import type { Step } from '@/lib/core/trace/step';
 import type { PlacedQuote } from '../annotations';
 import type { Screenshot, StepHost, StepNotes } from '../parts/step-host';
@@ -41,8 +41,12 @@ export interface ViewSlice {
   current: number;
   /** The last place asked for. Each request is a new object, so that it scrolls again. */
   target: { step: number; focus?: Evidence };
-  /** The steps that pass the filter and lie in no folded sub-agent. */
-  visible: number[];
+  /** Steps are drawn in brief and grouped into turns, apart from those in `opened`. */
+  byTurn: boolean;
+  /** The steps that the page has drawn something on. They are never folded away. */
+  annotated: readonly number[];
+  /** Bookkeeping that the reader asked to see. */
+  unfoldedNotes: readonly number[];
   filter: StepFilter;
   foldedAgents: ReadonlySet<number>;
   opened: ReadonlyMap<number, OpenParts>;
@@ -53,13 +57,30 @@ export interface ViewSlice {
   selection: PlacedQuote | null;
   /** A brief message that says what a shortcut did. */
   status: { text: string } | null;
-  /** The one way to a step: links, search, evidence and keys all use it. */
+  /** Makes a step current and brings it into view, past any filter or fold. */
+  moveTo: (step: number) => void;
+  /** Moves to a step and opens it: links, search and evidence all use this. */
   revealStep: (step: number, focus?: Evidence) => void;
+  /** Draws a step in brief again. */
+  closeStep: (step: number) => void;
+  setByTurn: (byTurn: boolean) => void;
+  toggleBookkeeping: (step: number) => void;
   setFilter: (filter: StepFilter) => void;
   toggleAgent: (step: number) => void;
   setOpen: (step: number, part: number | 'all', open: boolean) => void;
   togglePanel: (panel: Panel) => void;
   showStatus: (text: string) => void;
+}
+
+/** Follows from the rest of the state. */
+export interface ShownSteps {
+  turns: ReadonlyMap<number, Turn>;
+  /** How many steps pass the filter and lie in no folded sub-agent. */
+  passing: number;
+  /** Those steps, less any bookkeeping that is folded away. */
+  visible: number[];
+  /** The rows of the outline. By turn, it has one for each turn and each marked or found step. */
+  outlined: number[];
 }
 
 export interface Search {
@@ -78,7 +99,7 @@ export interface SearchSlice {
   moveHit: (direction: 1 | -1) => void;
 }
 
-export interface ReaderState extends DataSlice, ViewSlice, SearchSlice {
+export interface ReaderState extends DataSlice, ViewSlice, ShownSteps, SearchSlice {
   project: string;
   run: RunHeader;
   requests: RunRequests;

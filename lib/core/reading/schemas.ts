@@ -8,6 +8,12 @@ export const outlineRowSchema = stepSchema.omit({ sourceRef: true, parts: true }
   tools: z.array(z.string()),
   /** The length of the step's body. */
   size: z.number().int(),
+  /** The turn that holds the step, counted from 1. */
+  turn: z.number().int(),
+  /** The agent only thinks or keeps its books here. */
+  bookkeeping: z.boolean().optional(),
+  /** The step shows an error, whether or not the source marks it with `error`. */
+  showsError: z.boolean().optional(),
 });
 export type OutlineRow = z.infer<typeof outlineRowSchema>;
 

@@ -77,3 +77,51 @@ export function neighbour(
 ): number | undefined {
   return steps[direction > 0 ? indexFrom(steps, step + 1) : indexFrom(steps, step) - 1];
 }
+
+export function includesStep(steps: readonly number[], step: number): boolean {
+  return steps[indexFrom(steps, step)] === step;
+}
+
+export interface Turn {
+  number: number;
+  /** The step that stands for the turn: its first that is not bookkeeping, if it has one. */
+  lead: number;
+  steps: number[];
+  /** The steps that fold away. The lead and steps that show an error never do. */
+  bookkeeping: number[];
+}
+
+/** The turn of each step in the outline. */
+export function turnsByStep(outline: Outline): Map<number, Turn> {
+  const groups = new Map<number, OutlineRow[]>();
+  for (const row of outline.values()) {
+    if (groups.get(row.turn)?.push(row) === undefined) groups.set(row.turn, [row]);
+  }
+  const turns = new Map<number, Turn>();
+  for (const [number, rows] of groups) {
+    const steps = rows.map((row) => row.number);
+    const lead = rows.find((row) => !row.bookkeeping)?.number ?? steps[0] ?? 0;
+    const folding = rows.filter((row) => row.bookkeeping && !row.error && row.number !== lead);
+    const turn = { number, lead, steps, bookkeeping: folding.map((row) => row.number) };
+    for (const step of steps) turns.set(step, turn);
+  }
+  return turns;
+}
+
+/** Leaves out bookkeeping, apart from the steps in `kept`. */
+export function withoutBookkeeping(
+  steps: readonly number[],
+  turns: ReadonlyMap<number, Turn>,
+  kept: ReadonlySet<number>,
+): number[] {
+  return steps.filter((step) => kept.has(step) || !turns.get(step)?.bookkeeping.includes(step));
+}
+
+/** One step for each turn, and those in `kept`. */
+export function turnLeads(
+  steps: readonly number[],
+  turns: ReadonlyMap<number, Turn>,
+  kept: ReadonlySet<number> = new Set(),
+): number[] {
+  return steps.filter((step) => kept.has(step) || (turns.get(step)?.lead ?? step) === step);
+}

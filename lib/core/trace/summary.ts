@@ -70,6 +70,11 @@ function oneLine(text: string): string {
     .trim();
 }
 
+/** The gist of a part, which may run to several lines on screen. */
+export function summarisePart(part: Part): string {
+  return oneLine(describe(part)).toWellFormed();
+}
+
 /** One line for the outline: what the step did if it acted, else what it said or returned. */
 export function summariseStep(step: Pick<Step, 'parts'>): string {
   const calls = step.parts.filter((part) => part.type === 'tool_call').slice(0, 4);

@@ -1,7 +1,7 @@
 import { Refusal } from '@/lib/core/errors';
 import type { ProjectContext } from '../platform/context';
 import { Prisma, type Db } from '../platform/db';
-import { RUNS, type RunRow } from './visibility';
+import { RUN_ROW, RUNS, type RunRow } from './visibility';
 
 export type Scope = Pick<ProjectContext, 'db' | 'project'>;
 
@@ -11,7 +11,7 @@ export async function findRun(
   lock = Prisma.empty,
 ): Promise<RunRow> {
   const [run] = await db.$queryRaw<RunRow[]>`
-    SELECT * FROM ${RUNS} r WHERE "projectId" = ${project.id} AND digest = ${digest} ${lock}`;
+    SELECT ${RUN_ROW} FROM ${RUNS} r WHERE "projectId" = ${project.id} AND digest = ${digest} ${lock}`;
   if (!run) throw new Refusal('not_found', `This project has no run ${digest}.`);
   return run;
 }

@@ -80,14 +80,22 @@ export const RUN_LABELS = {
   ...{ rulingLeaseUserId: true, rulingLeaseUntil: true, rulingLeaseTabs: true },
 } as const;
 
-export type RunRow = Omit<Row.Run, keyof typeof RUN_LABELS>;
+/** The columns that grow with a run's length. They are read by name, never with the whole row. */
+export const STEP_LISTS = { turnStarts: true, noteSteps: true, errorSteps: true } as const;
 
-const RUN_COLUMNS = Prisma.raw(
-  Object.keys(Prisma.RunScalarFieldEnum)
-    .filter((name) => !(name in RUN_LABELS))
-    .map((name) => `r."${name}"`)
-    .join(),
-);
+export type RunRow = Omit<Row.Run, keyof typeof RUN_LABELS | keyof typeof STEP_LISTS>;
+
+const columnsWithout = (omitted: object): Prisma.Sql =>
+  Prisma.raw(
+    Object.keys(Prisma.RunScalarFieldEnum)
+      .filter((name) => !(name in omitted))
+      .map((name) => `r."${name}"`)
+      .join(),
+  );
+const RUN_COLUMNS = columnsWithout(RUN_LABELS);
+
+/** The columns of a `RunRow`, from the table `r`. */
+export const RUN_ROW = columnsWithout({ ...RUN_LABELS, ...STEP_LISTS });
 
 /** Every run of every project, without the label columns. */
 export const RUNS: Table<RunRow> = Prisma.sql`(SELECT ${RUN_COLUMNS} FROM "Run" r)`;

@@ -1,6 +1,6 @@
 import { can } from '@/lib/core/protocol/permissions';
 import { FIRST_ORDINARY_PLACE } from '@/lib/core/protocol/queue';
-import { exposedSql, reviewedSql, RUNS, type RunRow } from '../labels/visibility';
+import { exposedSql, reviewedSql, RUN_ROW, RUNS, type RunRow } from '../labels/visibility';
 import { requireUser, type ProjectContext } from '../platform/context';
 import { Prisma } from '../platform/db';
 
@@ -54,7 +54,7 @@ export async function pickRun(ctx: ProjectContext): Promise<RunRow | null> {
     const first = async (order: Prisma.Sql, wait: Prisma.Sql): Promise<RunRow | undefined> =>
       (
         await db.$queryRaw<RunRow[]>`
-        SELECT * FROM ${RUNS} r WHERE id = ANY(${ids}::int[]) AND "openSlots" > 0
+        SELECT ${RUN_ROW} FROM ${RUNS} r WHERE id = ANY(${ids}::int[]) AND "openSlots" > 0
         ORDER BY ${order} LIMIT 1 FOR NO KEY UPDATE ${wait}`
       )[0];
     // If others have locked every candidate, it waits for one instead of calling the queue empty.

@@ -13,7 +13,8 @@ import { runName } from '../labels/run-names';
 import type { RunRow, Viewer } from '../labels/visibility';
 import { readBlob } from '../platform/blobs';
 import { operation } from '../platform/operation';
-import { readLastSteps, readOutline, readSteps } from '../steps/read-steps';
+import { readOutline } from './outline';
+import { readLastSteps, readSteps } from '../steps/read-steps';
 import { shownGrading, showsOutcome } from './shown-outcome';
 
 const OUTLINE_ROWS = 30;
@@ -45,7 +46,7 @@ export async function loadRunView(
 ): Promise<RunView> {
   const start = Math.max(1, Math.min(around, run.stepCount));
   const [outline, withOutcome] = await Promise.all([
-    readOutline(ctx.db, run.id, { from: Math.max(1, start - ROWS_BEFORE), limit: OUTLINE_ROWS }),
+    readOutline(ctx.db, run, { from: Math.max(1, start - ROWS_BEFORE), limit: OUTLINE_ROWS }),
     showsOutcome(ctx, run),
   ]);
   const limit = stepsToFillScreen(outline.filter(({ number }) => number >= start));

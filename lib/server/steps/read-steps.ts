@@ -2,7 +2,6 @@ import { z } from 'zod';
 import * as contracts from '@/lib/core/api/steps';
 import { Refusal } from '@/lib/core/errors';
 import { cutStep, pageOf } from '@/lib/core/reading/pages';
-import type { OutlineRow } from '@/lib/core/reading/schemas';
 import { partSchema, roleSchema, type Step } from '@/lib/core/trace/step';
 import { partText } from '@/lib/core/trace/text';
 import { findRun } from '../labels/find-run';
@@ -19,7 +18,7 @@ const partsSchema = z.array(partSchema);
 const STEP_FACTS = Prisma.sql`(SELECT jsonb_object_agg(name, value) FROM "StepFact" fact
   WHERE fact."runId" = "Step"."runId" AND fact.number = "Step".number)`;
 
-interface Stretch {
+export interface Stretch {
   from: number;
   limit: number;
 }
@@ -28,17 +27,6 @@ type Stored<T> = Omit<T, 'role' | 'parent' | 'parts'> & Pick<Row.Step, 'role' | 
 
 function within({ from, limit }: Stretch): Prisma.Sql {
   return Prisma.sql`number >= ${from} AND number < ${from + limit}`;
-}
-
-export async function readOutline(db: Db, runId: number, stretch: Stretch): Promise<OutlineRow[]> {
-  const rows = await db.$queryRaw<Stored<OutlineRow>[]>`
-    SELECT number, actor, role, error, parent, summary, tools, size FROM "Step"
-    WHERE "runId" = ${runId} AND ${within(stretch)} ORDER BY number`;
-  return rows.map((row) => ({
-    ...row,
-    role: roleSchema.parse(row.role),
-    parent: row.parent ?? undefined,
-  }));
 }
 
 async function readWhere(db: Db, runId: number, condition: Prisma.Sql): Promise<Step[]> {
@@ -106,9 +94,4 @@ export const getPartPage = operation(contracts.getPartPage, async (ctx, input) =
   const part = (await readStep(ctx.db, run.id, input.step)).parts[input.part];
   if (!part) throw new Refusal('not_found', `Step ${input.step} has no part ${input.part}.`);
   return { text: pageOf(partText(part), input.page) };
-});
-
-export const getOutline = operation(contracts.getOutline, async (ctx, input) => {
-  const run = await findRun(ctx, input.run);
-  return { items: await readOutline(ctx.db, run.id, input) };
 });

@@ -2,6 +2,7 @@
 import { showsError } from '@/lib/core/reading/step-errors';
 import { shapeOf, turnStartsOfShapes, type StepShape } from '@/lib/core/reading/turns';
 import type { Step } from '@/lib/core/trace/step';
+import type { STEP_LISTS } from '../labels/visibility';
 import { db, type Db, type Row } from '../platform/db';
 import { eachStep } from './read-steps';
 
@@ -9,7 +10,8 @@ import { eachStep } from './read-steps';
 export const FACTS_VERSION = 1;
 const BATCH_RUNS = 100;
 
-type StepFacts = Pick<Row.Run, 'factsVersion' | 'turnStarts' | 'noteSteps' | 'errorSteps'>;
+export type StepLists = Pick<Row.Run, keyof typeof STEP_LISTS>;
+type StepFacts = StepLists & Pick<Row.Run, 'factsVersion'>;
 type Seen = StepShape & { error: boolean };
 
 function see(step: Step): Seen {
@@ -29,7 +31,7 @@ export function stepFacts(steps: Step[]): StepFacts {
   return factsOf(steps.map(see));
 }
 
-async function updateRun(tx: Db, id: number): Promise<void> {
+export async function updateRunFacts(tx: Db, id: number): Promise<void> {
   const seen: Seen[] = [];
   for await (const step of eachStep(tx, id)) seen.push(see(step));
   await tx.run.updateMany({
@@ -55,7 +57,7 @@ export async function updateStepFacts(
     });
     for (const { id } of runs) {
       if (!(await mayGoOn())) return;
-      await updateRun(db(), id);
+      await updateRunFacts(db(), id);
       after = id;
     }
     if (runs.length < BATCH_RUNS) return;
