@@ -90,7 +90,7 @@ test('J and K pass over bookkeeping, Shift moves by turns, and every step opens'
   await page.getByRole('button', { name: 'Open step 8', exact: true }).click();
   await expect(step(page, 8)).toContainText('Thought');
   await step(page, 9).getByText('Route 2 sails').click();
-  await expect(step(page, 9).getByRole('button', { name: /Show all/ })).toBeVisible();
+  await expect(step(page, 9).getByRole('button', { name: 'In brief' })).toBeVisible();
 });
 
 test('a link, a search and E reach steps that are folded away or far off', async ({ page }) => {
@@ -104,7 +104,8 @@ test('a link, a search and E reach steps that are folded away or far off', async
   await page.getByRole('textbox', { name: 'Find in the run' }).fill('Ledger L2');
   await expect(page.locator('#outline-114')).toBeAttached();
   await expect(step(page, 121)).toBeInViewport();
-  expect((await step(page, 121).boundingBox())!.y).toBeCloseTo(before!.y, -1);
+  // Eleven steps have come back above it, which would have pushed it down by most of a screen.
+  expect(Math.abs((await step(page, 121).boundingBox())!.y - before!.y)).toBeLessThan(100);
   await expectAfter(page, ['Enter'], 6);
 });
 

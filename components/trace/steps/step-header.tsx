@@ -39,7 +39,7 @@ function FoldedSteps({ step }: { step: number }): ReactNode {
           title={outline.get(note)?.summary}
           onClick={() => revealStep(note)}
         >
-          <span className="font-medium tabular-nums">{note}</span>
+          <span className="shrink-0 font-medium tabular-nums">{note}</span>
           <span className="truncate">{outline.get(note)?.summary}</span>
         </button>
       ))}

@@ -35,18 +35,21 @@ export function useKeepPlace(
   visible: number[],
 ): void {
   const items = list.getVirtualItems();
+  const offset = list.scrollOffset ?? 0;
   const drawn = useRef<{ visible: number[]; items: VirtualItem[] }>(undefined);
   useLayoutEffect(() => {
-    const [pane, before, offset] = [scroller.current, drawn.current, list.scrollOffset ?? 0];
+    const [pane, before] = [scroller.current, drawn.current];
     drawn.current = { visible, items };
     if (!pane || !before || before.visible === visible || offset === 0) return;
     const top = before.items.find(
       ({ key, end }) => end > offset && includesStep(visible, Number(key)),
     );
+    // This lays the list out again, with the heights of the rows that have just been drawn.
+    list.getTotalSize();
     const moved = top && list.measurementsCache[indexFrom(visible, Number(top.key))];
     if (top && moved && moved.start !== top.start)
       pane.scrollTop = offset + moved.start - top.start;
-  }, [scroller, list, visible, items]);
+  }, [scroller, list, visible, items, offset]);
 }
 
 /** Scrolls to each step that is revealed, and makes a step on screen current when the user scrolls. */
