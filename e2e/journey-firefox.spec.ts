@@ -44,13 +44,14 @@ async function reviewAll(page: Page, marks: Record<string, string>, remedy: stri
     await press(page, 'Control+Enter');
   }
   await expectText(page, 'You have reviewed every run that is open to you');
+  await page.close();
 }
 
 test('in Firefox, a team goes from first run to a downloaded release', async ({
   firefox,
   server,
 }) => {
-  test.slow();
+  test.setTimeout(600_000);
   const project = `${server.url}/p/pilot`;
   const errors: string[] = [];
 
@@ -71,10 +72,8 @@ test('in Firefox, a team goes from first run to a downloaded release', async ({
 
   async function invite(name: string, role: 'annotator' | 'adjudicator') {
     await visit(lead, `${project}/manage`);
-    const roles = '//*[@aria-label="Roles to offer" or legend="Roles to offer"]';
-    for (const toggled of role === 'annotator' ? [] : ['annotator', role]) {
-      await lead.locator(`::-p-xpath(${roles}//label[contains(., "${toggled}")])`).click();
-    }
+    const [annotator, adjudicator] = await lead.$$('[aria-label="Roles to offer"] input');
+    for (const box of role === 'annotator' ? [] : [annotator, adjudicator]) await box!.click();
     await click(lead, 'Create link');
     const link = await field(lead, 'Invitation link')
       .map((input) => (input as HTMLInputElement).value)

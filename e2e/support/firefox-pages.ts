@@ -22,6 +22,8 @@ export async function ready(page: Page) {
 }
 
 export async function visit(page: Page, url: string) {
+  // Firefox draws a window in the background only now and then.
+  await page.bringToFront();
   await page.goto(url);
   await ready(page);
 }
