@@ -73,7 +73,7 @@ export function ReviewsSideBySide({ opened }: { opened: OpenDispute }): ReactNod
       )}
       {labels.reasons.includes('compound') && (
         <p className="text-xs text-muted">
-          A compound ruling upholds the compound review. Any other verdict rejects it.
+          A compound ruling upholds the compound review. Any other rejects it.
         </p>
       )}
     </>

@@ -37,7 +37,11 @@ export function drawAnswer(answer: Drawn, who?: string, tone: Tone = 'mark'): Dr
         .filter((step) => !answer.steps.includes(step))
         .map((step) => mark(step, 'Finding', who ? 'neutral' : 'warn')),
       ...(answer.criticalNodes ?? []).map(({ step, kind, sound }) =>
-        mark(step, `${NODE_KIND_NAMES[kind]}, ${sound ? 'sound' : 'unsound'}`, 'neutral'),
+        mark(
+          step,
+          `Node: ${NODE_KIND_NAMES[kind].toLowerCase()}, ${sound ? 'sound' : 'unsound'}`,
+          'neutral',
+        ),
       ),
     ],
     arcs: answer.findings.flatMap(findingArcs),

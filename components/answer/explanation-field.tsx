@@ -91,7 +91,9 @@ export function ActorField(): ReactNode {
   ]);
   return (
     <label className="flex items-center justify-between gap-3 text-[13px] font-medium whitespace-nowrap">
-      Responsible actor <Kbd>@</Kbd>
+      <span className="flex items-center gap-2">
+        Responsible actor <Kbd>@</Kbd>
+      </span>
       <Select
         ref={menu}
         className="h-7!"

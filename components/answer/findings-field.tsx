@@ -131,7 +131,8 @@ function Summary({ item }: Row): ReactNode {
   return (
     <>
       <span className="font-medium">Step {item.step}</span>{' '}
-      <span className="text-muted">{facts.join(' · ')}</span> {item.description}
+      <span className="text-muted">{facts.join(' · ')}</span>{' '}
+      <span className="block">{item.description}</span>
       {item.evidence?.map(({ quote }, index) => (
         <q key={index} className="block truncate font-mono text-muted">
           {readable(quote)}

@@ -36,7 +36,7 @@ export function Pane({ title, subtitle, status, footer, wide, children }: PanePr
         tabIndex={0}
         role="group"
         aria-label={`${title} details`}
-        className="relative flex min-h-0 flex-1 flex-col gap-2.5 scroll-pt-14 overflow-y-auto p-3 -outline-offset-2"
+        className="relative flex min-h-0 flex-1 flex-col gap-3 scroll-pt-14 overflow-y-auto p-3 -outline-offset-2"
       >
         {children}
       </div>

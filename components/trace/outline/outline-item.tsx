@@ -46,13 +46,15 @@ export const OutlineItem = memo(function OutlineItem({
   const { tool, line } = row ? splitCall(row) : { line: '' };
   const band = bands?.find((item) => inRange(item, step));
   const actor = row && <ActorName name={row.actor} colour={colour} />;
+  // Marks need the first line, so the tool moves down and what the step's heading repeats is left out.
+  const crowded = !skimming && marks?.some((mark) => mark.step === step);
   const signs = (
     <>
       {showsError && <span className="font-medium text-danger">error</span>}
-      {repeats && <span className="text-muted">×{repeats}</span>}
+      {repeats && !crowded && <span className="text-muted">×{repeats}</span>}
       {hidden && <span className="text-muted">+{hidden} folded</span>}
       <MarkBadges marks={marks} step={step} tight={!skimming} />
-      {band?.from === step && (
+      {band?.from === step && !crowded && (
         <span className="ml-auto truncate" style={{ color: toneColour(bandTone(band)) }}>
           {bandTitle(band)}
         </span>
@@ -101,10 +103,13 @@ export const OutlineItem = memo(function OutlineItem({
         <div className="min-w-0 flex-1">
           <div className="outline-line">
             {actor}
-            {tool && <span className="min-w-8 flex-1 basis-8 truncate">{tool}</span>}
+            {tool && !crowded && <span className="min-w-8 flex-1 basis-8 truncate">{tool}</span>}
             {signs}
           </div>
-          <div className="h-4 truncate text-muted">{line}</div>
+          <div className="h-4 truncate text-muted">
+            {tool && crowded && <span className="text-ink">{tool} </span>}
+            {line}
+          </div>
         </div>
       )}
     </div>
