@@ -30,6 +30,7 @@ export function ReviewsSideBySide({ opened }: { opened: OpenDispute }): ReactNod
     }
   };
   const merge = (): void => edit((now) => mergeFindings(now, labels.reviews));
+  const compound = labels.reviews.find(({ answer }) => answer.verdict === 'compound');
   useCommandGroup('Ruling', [
     ...labels.reviews.map((review) => ({
       id: `adopt ${review.letter}`,
@@ -37,6 +38,13 @@ export function ReviewsSideBySide({ opened }: { opened: OpenDispute }): ReactNod
       keys: keysFor(review),
       run: () => adopt(review),
     })),
+    {
+      id: 'uphold',
+      label: 'Uphold the compound review',
+      keys: ['U'],
+      run: () => compound && adopt(compound),
+      disabled: !compound,
+    },
     { id: 'merge', label: "Merge the reviews' findings", keys: ['F'], run: merge },
   ]);
 
@@ -73,7 +81,7 @@ export function ReviewsSideBySide({ opened }: { opened: OpenDispute }): ReactNod
       )}
       {labels.reasons.includes('compound') && (
         <p className="text-xs text-muted">
-          A compound ruling upholds the compound review. Any other rejects it.
+          <Kbd>Shift U</Kbd> upholds the compound review. Any other verdict rejects it.
         </p>
       )}
     </>
