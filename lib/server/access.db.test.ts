@@ -135,12 +135,13 @@ describe('every operation, as every kind of caller', () => {
     expect(unchecked.map(({ contract }) => contract.id)).toEqual([]);
   });
 
-  it('lets a member with no particular role change nothing but their own place in the guideline', () => {
+  it('lets a member with no particular role change only their comments and their place in the guideline', () => {
     const writes = ALL_OPERATIONS.filter(
       (each) => each.contract.permission === 'read' && !isRead(each),
     );
-    expect(writes.map(({ contract }) => contract.route)).toEqual([
+    expect(writes.map(({ contract }) => contract.route).sort()).toEqual([
       'POST /projects/{project}/guideline/confirmation',
+      'PUT /projects/{project}/runs/{run}/comments',
     ]);
   });
 });

@@ -12,7 +12,7 @@ import { reviewColumns, settleRuns } from '@/lib/server/labels/settle-runs';
 import { userActor, type Project, type UserActor } from '@/lib/server/platform/context';
 import { db, transaction, type Prisma } from '@/lib/server/platform/db';
 import { insertProject } from '@/lib/server/projects/projects';
-import { stepFacts } from '@/lib/server/steps/step-facts';
+import { stepFacts } from '@/lib/server/steps/turns-and-errors';
 
 export function seedProject(policy: Partial<Policy> = {}, name = 'Test project') {
   return transaction((tx) => insertProject(tx, { name, members: [], policy }));

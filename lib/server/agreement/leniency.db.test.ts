@@ -3,7 +3,7 @@ import { decisive, plainSteps, seedProject, seedReview, seedRun } from '@/test/s
 import { smallCampaign } from '@/test/support/small-campaign';
 import { OPERATOR } from '../platform/context';
 import { db } from '../platform/db';
-import { stepFacts } from '../steps/step-facts';
+import { stepFacts } from '../steps/turns-and-errors';
 import { getAgreement, listAgreementPairs } from '.';
 
 test('same turn is right whether or not the runs have their turns stored', async () => {

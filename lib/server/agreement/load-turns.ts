@@ -3,7 +3,7 @@ import { shapeOf, turnStartsOfShapes, type StepShape } from '@/lib/core/reading/
 import { RUNS } from '../labels/visibility';
 import type { Db } from '../platform/db';
 import { eachStep } from '../steps/read-steps';
-import { FACTS_VERSION } from '../steps/step-facts';
+import { FACTS_VERSION } from '../steps/turns-and-errors';
 
 function marksSeveralSteps({ reviews, final }: RunRecord): boolean {
   const marks = final ? [...reviews, final] : reviews;

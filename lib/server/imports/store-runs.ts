@@ -7,7 +7,7 @@ import { putBlob } from '../platform/blobs';
 import { holdBlobsUntilCommit } from '../platform/blobs/removal';
 import type { Project } from '../platform/context';
 import type { Db } from '../platform/db';
-import { stepFacts } from '../steps/step-facts';
+import { stepFacts } from '../steps/turns-and-errors';
 import { copySteps } from './copy-steps';
 import {
   lockRunSet,

@@ -12,6 +12,7 @@ import {
   ownReviews,
   rulingsOnOwnReviews,
   RUN_LABELS,
+  STEP_LISTS,
   type RunRow,
 } from '../labels/visibility';
 import { requireUser, type ProjectContext } from '../platform/context';
@@ -99,7 +100,7 @@ export const getAssignment = operation(contracts.getAssignment, async (ctx, { ru
       ...(run ? { runId: (await findRun(ctx, run)).id } : { state: 'active' }),
     },
     orderBy: { id: 'asc' },
-    include: { run: { omit: RUN_LABELS } },
+    include: { run: { omit: { ...RUN_LABELS, ...STEP_LISTS } } },
   });
   return { assignment: held && (await assignmentView(ctx, held, held.run, around)) };
 });

@@ -2,9 +2,9 @@ import { expect, it } from 'vitest';
 import { seedMember, seedProject, seedRun } from '@/test/support/seed';
 import { acts, call, numbered, returns, says } from '@/test/support/steps';
 import { db } from '../platform/db';
+import { FACTS_VERSION, updateStepFacts } from '../steps/turns-and-errors';
 import { getOutline } from './outline';
 import { indexRunsWhenIdle } from './search';
-import { FACTS_VERSION, updateStepFacts } from '../steps/step-facts';
 
 const steps = numbered(
   says('user', 'Run it.'),

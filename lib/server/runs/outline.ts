@@ -7,7 +7,7 @@ import { RUNS } from '../labels/visibility';
 import { Prisma, type Db, type Row } from '../platform/db';
 import { operation } from '../platform/operation';
 import type { Stretch } from '../steps/read-steps';
-import { FACTS_VERSION, updateRunFacts, type StepLists } from '../steps/step-facts';
+import { FACTS_VERSION, updateRunFacts, type StepLists } from '../steps/turns-and-errors';
 
 type StoredRow = Pick<
   Row.Step,

@@ -8,7 +8,7 @@ import {
 import { RUNS, type Viewer } from '../labels/visibility';
 import { db, Prisma } from '../platform/db';
 import { createPacer } from '../platform/jobs/give-way';
-import { updateStepFacts } from '../steps/step-facts';
+import { updateStepFacts } from '../steps/turns-and-errors';
 
 /**
  * The text of the step `s` that search sees. Arguments are usually JSON, where an escaped line break
