@@ -15,6 +15,8 @@ import {
   probedPage,
   timeNext,
   timeOpen,
+  timeReady,
+  type Opening,
 } from './support/reader-page';
 import { stress } from './support/reader-stress';
 import { median } from './support/timing';
@@ -52,21 +54,17 @@ async function becomeAnnotator(server: Server, context: BrowserContext): Promise
   await shareSession(context, annotator);
 }
 
-/** The measures take turns, so that a busy moment on the machine falls on all of them alike. */
-async function inTurns<Name extends string>(
+/** Each round takes every measure in turn, so that a busy moment on the machine falls on all alike. */
+async function inRounds<Name extends string>(
   rounds: number,
-  measures: Record<Name, () => Promise<number>>,
+  measureAll: () => Promise<Record<Name, number>>,
 ): Promise<Record<Name, number[]>> {
-  const names = Object.keys(measures) as Name[];
-  const times = Object.fromEntries(names.map((name) => [name, [] as number[]])) as Record<
-    Name,
-    number[]
-  >;
+  const times: Record<string, number[]> = {};
   for (let round = -WARM_UP; round < rounds; round++) {
-    for (const name of names) {
-      const time = await measures[name]();
-      if (round >= 0) times[name].push(Number(time.toFixed(1)));
-    }
+    const measured = await measureAll();
+    if (round < 0) continue;
+    for (const [name, time] of Object.entries<number>(measured))
+      (times[name] ??= []).push(Number(time.toFixed(1)));
   }
   return times;
 }
@@ -98,17 +96,24 @@ async function measure(server: Server, context: BrowserContext, rounds: number):
   const page = await probedPage(context);
   const floor = await serveFloor(context.request, longRun);
   const counts: number[] = [];
-  const open = (url: string) => async (): Promise<number> => {
-    const time = await timeOpen(page, url);
-    counts.push(await countElements(page));
-    return time;
-  };
-  const times = await inTurns(rounds, {
-    openShort: open(shortRun),
-    openLong: open(longRun),
-    floor: open(floor.url),
-    openReview: open('/p/queue/review'),
-    next: () => timeNext(page, async () => void counts.push(await countElements(page))),
+  const count = async (): Promise<void> => void counts.push(await countElements(page));
+  const open = (url: string): Promise<Opening> => timeReady(page, url).finally(count);
+  const times = await inRounds(rounds, async () => {
+    const shortPage = await open(shortRun);
+    const longPage = await open(longRun);
+    const staticPage = await timeOpen(page, floor.url);
+    const review = await open('/p/queue/review');
+    return {
+      openShort: shortPage.open,
+      openLong: longPage.open,
+      floor: staticPage,
+      openReview: review.open,
+      next: await timeNext(page, count),
+      readyShort: shortPage.ready,
+      readyLong: longPage.ready,
+      readyReview: review.ready,
+      paintReview: review.paint,
+    };
   }).finally(floor.stop);
   const ratio = (a: number[], b: number[]): number => Number((median(a) / median(b)).toFixed(2));
   const steps20000 = await stress(page, longestRun, 20_000, 'INV-14899 does not');
@@ -118,6 +123,9 @@ async function measure(server: Server, context: BrowserContext, rounds: number):
     openLongOverShort: ratio(times.openLong, times.openShort),
     openOverFloor: ratio(times.openLong, times.floor),
     nextOverOpen: ratio(times.next, times.openReview),
+    readyLongOverShort: ratio(times.readyLong, times.readyShort),
+    readyOverOpen: ratio(times.readyReview, times.openReview),
+    readyOverPaint: ratio(times.readyReview, times.paintReview),
     elements: Math.max(...counts, steps20000.elements, step5Megabytes.elements),
     coldKilobytes: Math.round(await coldKilobytes(page, '/p/queue/review')),
     longRunMegabytes: Number((JSON.stringify(long).length / 1e6).toFixed(1)),

@@ -2,21 +2,27 @@ import type { BrowserContext, Page } from '@playwright/test';
 
 /**
  * Runs in each page before anything else. `readable(run)` resolves to the time just after the
- * first frame that shows text of a step, of a run other than `run`.
+ * first frame that shows text of a step, of a run other than `run`. `onSecondStep` resolves to the
+ * time just after the first frame in which step 2 is the current one.
  */
 const PROBE = `
-  window.readable = (otherThan) => new Promise((resolve) => {
+  const paintedWith = (isShown) => new Promise((resolve) => {
     const look = () => {
-      const text = document.querySelector('[data-run] [data-step] [data-part]');
-      const shown = text && text.textContent && text.getBoundingClientRect().height > 0;
-      if (!shown || text.closest('[data-run]').dataset.run === otherThan) return requestAnimationFrame(look);
+      if (!isShown()) return requestAnimationFrame(look);
       const afterPaint = new MessageChannel();
       afterPaint.port1.onmessage = () => resolve(performance.now());
       afterPaint.port2.postMessage(0);
     };
     requestAnimationFrame(look);
   });
+  window.readable = (otherThan) => paintedWith(() => {
+    const text = document.querySelector('[data-run] [data-step] [data-part]');
+    const shown = text && text.textContent && text.getBoundingClientRect().height > 0;
+    return shown && text.closest('[data-run]').dataset.run !== otherThan;
+  });
   window.firstReadable = readable();
+  firstReadable.then(() => console.debug('readable'));
+  window.onSecondStep = paintedWith(() => document.querySelector('[data-step="2"][aria-current]'));
   window.longestTask = 0;
   new PerformanceObserver((list) => {
     for (const task of list.getEntries()) longestTask = Math.max(longestTask, task.duration);
@@ -43,6 +49,36 @@ export async function timeOpen(page: Page, url: string): Promise<number> {
   await page.waitForLoadState();
   await settled(page);
   return time;
+}
+
+/** Milliseconds from navigation. */
+export interface Opening {
+  /** The browser's own first contentful paint, which may come before any step. */
+  paint: number;
+  /** The first readable step. The probe waits for any script that is already queued. */
+  open: number;
+  /** The frame that shows a key's effect. */
+  ready: number;
+}
+
+/** Opens a run and presses J once, as soon as a step can be read. It fails if the key is lost. */
+export async function timeReady(page: Page, url: string): Promise<Opening> {
+  await page.goto('about:blank');
+  // The page reports by itself, because asking it would wait in line behind its scripts.
+  const readable = page.waitForEvent('console', (message) => message.text() === 'readable');
+  await Promise.all([
+    page.goto(url, { waitUntil: 'commit' }),
+    readable.then(() => page.keyboard.press('j')),
+  ]);
+  await until(page, `document.querySelector('[data-step="2"][aria-current]')`);
+  const open = await page.evaluate<number>('firstReadable');
+  const ready = await page.evaluate<number>('onSecondStep');
+  await page.waitForLoadState();
+  await settled(page);
+  const paint = await page.evaluate<number>(
+    `performance.getEntriesByName('first-contentful-paint')[0].startTime`,
+  );
+  return { paint, open, ready };
 }
 
 /** The whole size of every response that was asked for before the first step was readable. */
