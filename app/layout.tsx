@@ -2,8 +2,9 @@ import '@fontsource-variable/inter/wght.css';
 import '@fontsource-variable/jetbrains-mono/wght.css';
 import './globals.css';
 import type { Metadata } from 'next';
-import { cookies } from 'next/headers';
+import { cookies, headers } from 'next/headers';
 import type { ReactNode } from 'react';
+import { EARLY_KEYS_SCRIPT } from '@/components/shell/early-keys';
 import { ReadyFlag } from '@/components/shell/ready-flag';
 import { ReadingMode } from '@/components/trace/store/reading-mode';
 
@@ -14,11 +15,19 @@ export const metadata: Metadata = {
 export default async function Layout({ children }: { children: ReactNode }): Promise<ReactNode> {
   const jar = await cookies();
   const theme = jar.get('theme')?.value;
+  const nonce = (await headers()).get('x-faultline-nonce') ?? undefined;
   return (
     <html lang="en" data-theme={theme}>
       <head>
         {/* Not in the metadata, which is absent for a moment on each navigation. */}
         <link rel="icon" href="/icon.svg" />
+        {/* Not async, so that it has run before anything is drawn. */}
+        <script
+          nonce={nonce}
+          // Browsers hide a nonce from scripts, which React would report as a difference.
+          suppressHydrationWarning
+          dangerouslySetInnerHTML={{ __html: EARLY_KEYS_SCRIPT }}
+        />
       </head>
       <body>
         <ReadingMode cookie={jar.get('reading')?.value}>{children}</ReadingMode>

@@ -1,8 +1,9 @@
 'use client';
 
 import { Command as Palette } from 'cmdk';
-import { useLayoutEffect, useState, type ReactNode } from 'react';
+import { useEffect, useLayoutEffect, useState, type ReactNode } from 'react';
 import { flushSync } from 'react-dom';
+import { pressEarlyKeys } from '@/components/shell/early-keys';
 import { Kbd } from '@/components/ui/button';
 import { Dialog } from '@/components/ui/dialog';
 import { keyName, listedCommands, useCommandDialog, useCommandGroup } from './commands';
@@ -142,6 +143,8 @@ export function CommandCentre({
       close();
     };
   }, []);
+  // After the page's other effects, one of which goes to the step that the run opens at.
+  useEffect(() => queueMicrotask(pressEarlyKeys), []);
 
   if (open === 'sheet') return <KeySheet onClose={close} />;
   return open === 'palette' && <CommandPalette goToStep={goToStep} onClose={close} />;

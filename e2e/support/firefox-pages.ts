@@ -18,7 +18,9 @@ export const expectText = (page: Page, text: string | RegExp, selector?: string)
 /** Waits until the page's scripts answer to clicks and keys. */
 export async function ready(page: Page) {
   await page.waitForSelector('html[data-ready]');
-  await page.waitForSelector('[aria-label=Steps]:not([data-live])', { hidden: true });
+  await page.waitForSelector(':is([aria-label=Steps], [data-later]):not([data-live])', {
+    hidden: true,
+  });
 }
 
 export async function visit(page: Page, url: string) {

@@ -29,8 +29,9 @@ export async function signInAs(page: Page, project: Project, ...roles: Role[]) {
 /** Waits until the page's scripts answer to clicks and keys. */
 export async function ready(page: Page) {
   await page.locator('html[data-ready]').waitFor();
-  // The review page's reader comes alive after the rest.
-  await expect(page.locator('[aria-label=Steps]:not([data-live]):visible')).toHaveCount(0);
+  // The reader comes alive after the rest of the page, and the text of its steps after that.
+  const asleep = ':is([aria-label=Steps], [data-later]):not([data-live]):visible';
+  await expect(page.locator(asleep)).toHaveCount(0);
 }
 
 export async function visit(page: Page, path: string) {

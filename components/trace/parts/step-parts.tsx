@@ -6,6 +6,7 @@ import { plural } from '@/lib/core/format';
 import { readingOrder } from '@/lib/core/reading/patterns';
 import type { Part } from '@/lib/core/trace/step';
 import { partText } from '@/lib/core/trace/text';
+import { StartLater } from '../start-later';
 import { ImagePart } from './image-part';
 import type { Paint } from './shown-text';
 import type { StepHost, StepNotes } from './step-host';
@@ -100,7 +101,7 @@ export const StepParts = memo(function StepParts({
   const focused = paints.find((paint) => paint.kind === 'focus')?.part ?? -1;
   const shown = order.slice(0, Math.max(wanted, order.indexOf(focused) + 1));
   return (
-    <div className="flex flex-col gap-1.5">
+    <StartLater className="flex flex-col gap-1.5">
       {shown.map((index) => {
         const part = step.parts[index];
         const own = { index, note: notes?.[index], open: open?.[index] ?? open?.all };
@@ -114,6 +115,6 @@ export const StepParts = memo(function StepParts({
           Show more ({plural(order.length - shown.length, 'part')} left)
         </TextButton>
       )}
-    </div>
+    </StartLater>
   );
 });

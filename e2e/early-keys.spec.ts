@@ -1,0 +1,64 @@
+import { expect, test, type Page } from '@playwright/test';
+import { withDatabase } from '@/lib/server/platform/database/open-database';
+import { seedProject, seedRun } from '@/test/support/seed';
+import { longSteps } from '@/test/support/steps';
+import { press, ready, signInAs, visit } from './support/pages';
+
+const remedy = (page: Page) => page.getByLabel('What should have happened');
+const current = (page: Page) => page.locator('[data-step][aria-current]');
+
+/** Opens a review with its scripts held back until `act` is done. */
+async function beforeScripts(page: Page, act: () => Promise<void>) {
+  const project = await withDatabase(async () => {
+    const made = await seedProject({}, 'Early keys');
+    await seedRun(made, { steps: longSteps(60) });
+    return made;
+  });
+  await signInAs(page, project, 'annotator');
+  await visit(page, `/p/${project.slug}/review`);
+  await page.getByRole('button', { name: 'Start' }).click();
+  await expect(current(page)).toBeVisible();
+
+  let release = () => {};
+  const released = new Promise<void>((resolve) => (release = resolve));
+  await page.route('**/*.js*', (route) => released.then(() => route.continue()));
+  await page.reload({ waitUntil: 'commit' });
+  await expect(page.getByRole('heading', { name: 'Checking INV-10000' })).toBeVisible();
+  await act();
+  await expect(page.locator('html[data-ready]')).toHaveCount(0);
+  release();
+  await ready(page);
+}
+
+test('keys pressed before the scripts start take effect once, in order', async ({ page }) => {
+  await beforeScripts(page, async () => {
+    await press(page, 'j', 'j', 'j', 'k', 'd', 'w');
+    await page.keyboard.type('Just checkk');
+    await press(page, 'Backspace', 'Enter', 'j', 'Escape', 'j');
+  });
+  await expect(current(page)).toHaveAttribute('data-step', '4');
+  await expect(page.locator('[data-step="3"] .step-header')).toContainText('Decisive');
+  await expect(remedy(page)).toHaveValue('Just check\nj');
+  await press(page, 'j');
+  await expect(current(page)).toHaveAttribute('data-step', '5');
+});
+
+test('an early step number goes to the palette, and chooses no class', async ({ page }) => {
+  await beforeScripts(page, () => press(page, 'g', '4', '2', 'Enter'));
+  await expect(current(page)).toHaveAttribute('data-step', '42');
+  await expect(page.getByRole('radio', { checked: true })).toHaveCount(0);
+});
+
+test('the steps’ text is not parsed again before an early key takes effect', async ({ page }) => {
+  await page.addInitScript(() => {
+    new MutationObserver((_, observer) => {
+      if (!document.querySelector('[data-step="2"][aria-current]')) return;
+      observer.disconnect();
+      const started = document.querySelectorAll('[data-step] [data-live]').length;
+      document.documentElement.dataset.startedSteps = String(started);
+    }).observe(document, { subtree: true, attributeFilter: ['aria-current'] });
+  });
+  await beforeScripts(page, () => press(page, 'j'));
+  await expect(page.locator('html')).toHaveAttribute('data-started-steps', '0');
+  await expect(page.locator('[data-step="2"] [data-live]')).toHaveCount(1);
+});
