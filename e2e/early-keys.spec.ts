@@ -15,6 +15,8 @@ async function beforeScripts(page: Page, act: () => Promise<void>) {
     return made;
   });
   await signInAs(page, project, 'annotator');
+  const url = process.env.E2E_BASE_URL!;
+  await page.context().addCookies([{ name: 'reading', value: 'steps', url }]);
   await visit(page, `/p/${project.slug}/review`);
   await page.getByRole('button', { name: 'Start' }).click();
   await expect(current(page)).toBeVisible();
