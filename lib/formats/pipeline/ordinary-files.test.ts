@@ -56,7 +56,12 @@ describe('a file as people save it', () => {
       'labels.csv': Buffer.from('run,annotator,step (from 1)\n7,Zo\xeb,1\n', 'latin1'),
     });
     expect(runs).toMatchObject([{ task: 'café €', labels: [{ annotator: 'Zoë' }] }]);
-    expect(warnings.map(problemText).join().match(/read as Windows-1252/g)).toHaveLength(2);
+    expect(
+      warnings
+        .map(problemText)
+        .join()
+        .match(/read as Windows-1252/g),
+    ).toHaveLength(2);
   });
 
   it('refuses a file that stops being UTF-8 far from its start', async () => {

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { AGENTRX_TAXONOMY, TRAIL_TAXONOMY } from '@/lib/core/labels/taxonomy-presets';
 import { labelClass, matchCategory } from './categories';
 import { chatSteps } from './chat';
-import { looksLikeError } from './transcript';
+import { looksLikeError } from './error-flag';
 
 describe('chat messages', () => {
   it('pair a result with the nearest earlier call of its id', () => {

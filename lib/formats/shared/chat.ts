@@ -3,7 +3,7 @@ import type { Tool } from '@/lib/core/trace/run';
 import type { StepRole } from '@/lib/core/trace/step';
 import type { PartDraft, StepDraft } from '../format';
 import { base64Image, imagePart } from './image';
-import { looksLikeError } from './transcript';
+import { looksLikeError } from './error-flag';
 import { LogClock, setUsage, tokensOf } from './usage';
 import { asBoolean, asText, fieldsOf, isObject, optionalText, parseEmbedded } from './values';
 

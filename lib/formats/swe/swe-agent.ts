@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import type { RecordFormat, StepDraft } from '../format';
 import { chatSteps, contentParts } from '../shared/chat';
-import { looksLikeError, nameResults, resultStep, statedTask } from '../shared/transcript';
+import { looksLikeError } from '../shared/error-flag';
+import { nameResults, resultStep, statedTask } from '../shared/transcript';
 import { setUsage, usageOf } from '../shared/usage';
 import {
   asBoolean,

@@ -83,7 +83,9 @@ export const RUN_LABELS = {
 /** The columns that grow with a run's length. They are read by name, never with the whole row. */
 export const STEP_LISTS = { turnStarts: true, noteSteps: true, errorSteps: true } as const;
 
-export type RunRow = Omit<Row.Run, keyof typeof RUN_LABELS | keyof typeof STEP_LISTS>;
+export const STEP_LISTS_AND_LABELS = { ...RUN_LABELS, ...STEP_LISTS };
+
+export type RunRow = Omit<Row.Run, keyof typeof STEP_LISTS_AND_LABELS>;
 
 const columnsWithout = (omitted: object): Prisma.Sql =>
   Prisma.raw(
@@ -95,7 +97,7 @@ const columnsWithout = (omitted: object): Prisma.Sql =>
 const RUN_COLUMNS = columnsWithout(RUN_LABELS);
 
 /** The columns of a `RunRow`, from the table `r`. */
-export const RUN_ROW = columnsWithout({ ...RUN_LABELS, ...STEP_LISTS });
+export const RUN_ROW = columnsWithout(STEP_LISTS_AND_LABELS);
 
 /** Every run of every project, without the label columns. */
 export const RUNS: Table<RunRow> = Prisma.sql`(SELECT ${RUN_COLUMNS} FROM "Run" r)`;

@@ -11,8 +11,7 @@ import {
   labelsOn,
   ownReviews,
   rulingsOnOwnReviews,
-  RUN_LABELS,
-  STEP_LISTS,
+  STEP_LISTS_AND_LABELS,
   type RunRow,
 } from '../labels/visibility';
 import { requireUser, type ProjectContext } from '../platform/context';
@@ -100,7 +99,7 @@ export const getAssignment = operation(contracts.getAssignment, async (ctx, { ru
       ...(run ? { runId: (await findRun(ctx, run)).id } : { state: 'active' }),
     },
     orderBy: { id: 'asc' },
-    include: { run: { omit: { ...RUN_LABELS, ...STEP_LISTS } } },
+    include: { run: { omit: STEP_LISTS_AND_LABELS } },
   });
   return { assignment: held && (await assignmentView(ctx, held, held.run, around)) };
 });

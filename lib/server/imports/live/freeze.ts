@@ -19,7 +19,7 @@ import {
   type LiveRow,
 } from './live-run';
 import { trackers } from './tracker';
-import { factsOf } from './watch';
+import { factsOf } from './live-view';
 import { exposeWatchers } from './watchers';
 
 type Assembled = { run: Run; images: Image[] } | { problem: string };

@@ -14,7 +14,7 @@ import { operation } from '../../platform/operation';
 import { freeze } from './freeze';
 import { ensureLiveRun, lockLiveRun, readLiveSteps, updateLiveRun, type LiveRow } from './live-run';
 import { loadTracker, trackers } from './tracker';
-import { factsOf, toWarning } from './watch';
+import { factsOf, toWarning } from './live-view';
 import { replyTo } from './watchers';
 
 /** Fills in what a harness may leave out, and applies the limits of an import. */

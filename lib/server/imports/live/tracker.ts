@@ -4,7 +4,7 @@ import { createTracker, type Tracker } from '@/lib/eval/diagnosis/lifecycle/trac
 import type { RunFacts } from '@/lib/formats/format';
 import type { Db } from '../../platform/db';
 import { readLiveSteps, type LiveRow } from './live-run';
-import { factsOf } from './watch';
+import { factsOf } from './live-view';
 
 export interface Cached {
   tracker: Tracker;

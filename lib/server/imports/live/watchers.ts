@@ -8,7 +8,7 @@ import { writeAudit } from '../../platform/audit';
 import { OPERATOR, type Project, type ProjectContext } from '../../platform/context';
 import { transaction, type Db } from '../../platform/db';
 import type { LiveRow } from './live-run';
-import { loadWarnings, toReply } from './watch';
+import { loadWarnings, toReply } from './live-view';
 
 // A warning is a model's label. Nobody is shown one until they are on record as its watcher.
 

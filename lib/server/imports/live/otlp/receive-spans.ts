@@ -12,7 +12,7 @@ import { operation } from '../../../platform/operation';
 import { assembleRun } from '../freeze';
 import { ensureLiveRun, LATEST_STEPS, updateLiveRun, type LiveRow } from '../live-run';
 import { newTracker } from '../tracker';
-import { toWarning } from '../watch';
+import { toWarning } from '../live-view';
 import { readRequest } from './read-request';
 
 const TRACE_BYTES = 200e6;
