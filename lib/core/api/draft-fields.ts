@@ -1,7 +1,7 @@
 import { z } from 'zod';
 
 export const tabSchema = z.string().min(1).max(100);
-export const draftVersionSchema = z.number().int().min(0).max(2_000_000_000);
+export const draftVersionSchema = z.number().int().min(0);
 
 /** Whose draft a page holds, and which browser tab it is in. A script can leave it out. */
 export const senderSchema = z.object({ user: z.string().max(100), tab: tabSchema });

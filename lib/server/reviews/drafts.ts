@@ -67,7 +67,7 @@ async function storeDraft(
     WHERE a."userId" = ${ctx.userId} AND ${condition}
       AND a."runId" = (SELECT id FROM ${RUNS} r WHERE "projectId" = ${ctx.project.id} AND digest = ${run})
       AND ((${!sender}::boolean AND ${sent} IS NOT DISTINCT FROM a.draft)
-        OR a."draftVersion" = coalesce(${baseVersion ?? null}::int, a."draftVersion"))
+        OR a."draftVersion" = coalesce(${baseVersion ?? null}::bigint, a."draftVersion"))
     RETURNING a."runId", a."draftVersion" AS version, (
       SELECT CASE WHEN v."lockedAt" IS NULL THEN 'revisable' ELSE 'final' END
       FROM ${ownReviews(ctx)} v WHERE v."runId" = a."runId" LIMIT 1) AS review`;
