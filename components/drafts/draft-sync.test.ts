@@ -133,6 +133,52 @@ describe('a draft', () => {
   });
 });
 
+describe('a tab that waits for a choice', () => {
+  async function conflict(by = 'saving') {
+    const made = world();
+    const [first, second] = [made.openTab(), made.openTab()];
+    first.type('AAA');
+    await wait();
+    second.type('BBB');
+    if (by === 'submitting') await expect(second.submit()).rejects.toThrow(/two drafts/);
+    await wait();
+    return { ...made, second };
+  }
+
+  it.each(['saving', 'submitting', 'typing on'])(
+    'has its draft offered to a new tab, and never saved by it, after %s',
+    async (by) => {
+      const { server, second, openTab } = await conflict(by);
+      if (by === 'typing on') second.type('BBB and more');
+      const third = openTab();
+      await wait();
+      expect([server.draft.text, third.text()]).toEqual(['AAA', 'AAA']);
+      expect(third.sync.state.getState().other?.draft.text).toBe(second.text());
+    },
+  );
+
+  it.each([
+    ['mine', 'BBB'],
+    ['other', 'AAA'],
+  ] as const)('keeps the choice "%s" through a reload at once', async (choice, kept) => {
+    const { server, second, openTab } = await conflict();
+    server.fault = 'down';
+    second.sync.choose(choice);
+    const reloaded = openTab();
+    expect([reloaded.text(), reloaded.sync.state.getState().other]).toEqual([kept, null]);
+  });
+
+  it('does not lose what it types after another tab was shown its draft', async () => {
+    const { second, openTab } = await conflict();
+    const third = openTab();
+    second.type('BBB and more');
+    third.sync.choose('mine');
+    expect(third.sync.state.getState().other?.draft.text).toBe('BBB and more');
+    third.sync.choose('mine');
+    expect(openTab().sync.state.getState().other).toBeNull();
+  });
+});
+
 describe('submitting', () => {
   it('waits for a choice when another tab has a newer draft', async () => {
     const { server, submissions, openTab } = world();

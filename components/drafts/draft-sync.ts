@@ -12,6 +12,7 @@ export const UNCONFIRMED = 'It may have been saved. Try again: nothing is stored
 /** Edits that the server has not acknowledged. */
 export interface Unsaved<T> {
   draft: T;
+  /** The version on which the edits were made. Another tab resumes them only on top of that one. */
   baseVersion: number;
   /** This very draft was submitted, and no reply came. */
   submitted?: boolean;
@@ -81,6 +82,8 @@ export function createDraftSync<T>(options: Options<T>): DraftSync<T> {
   let unsure = false;
   /** What the form held when it was submitted without a reply. */
   let unconfirmed: T | undefined;
+  /** The version that the form builds on, while a newer one waits for the person's choice. */
+  let overtaken: number | undefined;
   let otherTab: string | undefined;
   let timer: ReturnType<typeof setTimeout> | undefined;
   let queue: Promise<unknown> = Promise.resolve();
@@ -91,8 +94,8 @@ export function createDraftSync<T>(options: Options<T>): DraftSync<T> {
   const asSubmitted = (): boolean => sameData(unconfirmed, form.read());
   function keepCopy(): void {
     if (finished || !dirty()) return copies.remove(sender.tab);
-    const copy = { draft: form.read(), baseVersion: server.version, submitted: asSubmitted() };
-    copies.put(sender.tab, copy);
+    const baseVersion = overtaken ?? server.version;
+    copies.put(sender.tab, { draft: form.read(), baseVersion, submitted: asSubmitted() });
   }
   function later(ms: number): void {
     clearTimeout(timer);
@@ -119,11 +122,13 @@ export function createDraftSync<T>(options: Options<T>): DraftSync<T> {
   function catchUp(theirs: StoredDraft<T>): 'submitted' | 'go on' | 'choose' {
     const ours = theirs.tab === sender.tab;
     const done = ours && theirs.submitted && asSubmitted();
+    const known = server.version;
     [server, unsure, unconfirmed] = [theirs, false, undefined];
     if (done) showServerDraft();
     if (ours && theirs.submitted) state.setState({ savedAfterAll: true });
+    overtaken = ours || !dirty() ? undefined : known;
     showProgress();
-    if (ours || !dirty()) return done ? 'submitted' : 'go on';
+    if (overtaken === undefined) return done ? 'submitted' : 'go on';
     state.setState({ other: theirs });
     return 'choose';
   }
@@ -224,8 +229,11 @@ export function createDraftSync<T>(options: Options<T>): DraftSync<T> {
         if (otherTab) form.write(other.draft);
         else showServerDraft();
       }
-      if (otherTab) copies.remove(otherTab);
-      otherTab = undefined;
+      // What the other tab has typed since its copy was shown has not been chosen against.
+      for (const [tab, copy] of copies.entries())
+        if (tab === otherTab && sameData(copy.draft, other?.draft)) copies.remove(tab);
+      [otherTab, overtaken] = [undefined, undefined];
+      keepCopy();
       recover();
       void flush();
     },
