@@ -6,6 +6,7 @@ import { cookies, headers } from 'next/headers';
 import type { ReactNode } from 'react';
 import { EARLY_KEYS_SCRIPT } from '@/components/shell/early-keys';
 import { ReadyFlag } from '@/components/shell/ready-flag';
+import { RefreshOnBack } from '@/components/shell/refresh-on-back';
 import { ReadingMode } from '@/components/trace/store/reading-mode';
 
 export const metadata: Metadata = {
@@ -31,6 +32,7 @@ export default async function Layout({ children }: { children: ReactNode }): Pro
       </head>
       <body>
         <ReadingMode cookie={jar.get('reading')?.value}>{children}</ReadingMode>
+        <RefreshOnBack />
         <ReadyFlag />
       </body>
     </html>

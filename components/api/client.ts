@@ -46,6 +46,15 @@ export function apiRequest<R extends Route>(
   return { path, init: { method, headers: { 'Content-Type': 'application/json' }, body } };
 }
 
+let writes: Promise<unknown> | undefined;
+
+/** Settles once the writes sent since the last call are answered. Undefined if there were none. */
+export function takeWrites(): Promise<unknown> | undefined {
+  const taken = writes;
+  writes = undefined;
+  return taken;
+}
+
 /** Calls an operation by its route. It throws a `Refusal`, `unavailable` when nothing answers. */
 export async function api<R extends Route>(
   route: R,
@@ -55,7 +64,9 @@ export async function api<R extends Route>(
   const { path, init } = apiRequest(route, input, options.body);
   let failure: Failure = {};
   try {
-    const response = await fetch(path, { ...options, ...init });
+    const sent = fetch(path, { ...options, ...init });
+    if (init.method !== 'GET') writes = Promise.allSettled([writes, sent]).then(() => undefined);
+    const response = await sent;
     if (response.ok) return (await response.json()) as OutputOf<R>;
     failure = (await response.json()) as Failure;
   } catch (error) {
