@@ -13,8 +13,8 @@ function byNumber<T extends { number: number }>(items: T[]): Map<number, T> {
 }
 
 function fromOutline(sent: OutlineRow[]) {
-  // To a reader an error is an error, whether or not the source marked it.
-  const rows = sent.map((row) => (row.showsError ? { ...row, error: true } : row));
+  // A reader goes by what the step shows, whatever the source marked.
+  const rows = sent.map((row) => ({ ...row, error: row.showsError ?? false }));
   const outline = byNumber(rows);
   const colours = actorColours(rows);
   const errors = rows.filter((row) => row.error).map((row) => row.number);

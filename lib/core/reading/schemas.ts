@@ -12,7 +12,7 @@ export const outlineRowSchema = stepSchema.omit({ sourceRef: true, parts: true }
   turn: z.number().int(),
   /** The agent only thinks or keeps its books here. */
   bookkeeping: z.boolean().optional(),
-  /** The step shows an error, whether or not the source marks it with `error`. */
+  /** The step shows an error, which can differ from what the source marks with `error`. */
   showsError: z.boolean().optional(),
 });
 export type OutlineRow = z.infer<typeof outlineRowSchema>;

@@ -15,7 +15,8 @@ describe('a step that holds an error', () => {
     '<html>\n<title>403 Forbidden</title>\n# 403 Forbidden',
     'The script ran, then exited with Unix exit code: 2\nIts output was:',
     'done\n[Command finished with exit code 127]',
-    '<returncode>1</returncode>',
+    '<returncode>2</returncode>',
+    '<returncode>1</returncode>\n<output>\ncat: no such file\n</output>',
     'Error. Could not open the archive.',
   ])('is found in a result, and in the words of an agent that wraps a tool: %s', (text) => {
     expect(showsError(returns('run', text))).toBe(true);
@@ -37,6 +38,15 @@ describe('a step that holds an error', () => {
     expect(showsError(says('user', `Observation: ${TRACEBACK}`))).toBe(true);
     expect(showsError(returns('run', 'No', { isError: true }))).toBe(true);
   });
+});
+
+it.each([
+  '<returncode>1</returncode>\n<output>\n</output>',
+  'Exit code 1',
+  '[Command finished with exit code 1]',
+])('a search that matched nothing is no error, even when flagged: %s', (text) => {
+  expect(showsError({ ...returns('run', text, { isError: true }), error: true })).toBe(false);
+  expect(showsError(says('user', text))).toBe(false);
 });
 
 describe('a step that only talks of errors', () => {

@@ -53,6 +53,19 @@ const OPENING = [
 const RELAYED_OUTPUT = /^\s*(?:Observation\b|exit ?code\b|<returncode>|Traceback \(|Error:)/i;
 const QUOTED = /^ *```[^]*?^ *```|^>.*/gm;
 
+/** What a harness writes around a command's output, with the status 1. */
+const STATUS_ONE =
+  /<returncode>1<\/returncode>|^\[?(?:(?:command|process) (?:exited|finished) with )?(?:exit )?code:? 1\]?$/im;
+const OUTPUT_FRAME = /^\s*Observation:|<\/?output>|^Output:/gim;
+const LONGEST_FRAME = 200;
+
+/** Status 1 with no output is how grep, test and their like say "no", which is not a failure. */
+function onlySaysNo(part: Part): boolean {
+  if (!('text' in part) || part.text.length > LONGEST_FRAME) return false;
+  const rest = part.text.replace(STATUS_ONE, '');
+  return rest !== part.text && !rest.replace(OUTPUT_FRAME, '').trim();
+}
+
 function ends(text: string): string {
   if (text.length <= 2 * SCAN_LENGTH) return text;
   return `${text.slice(0, SCAN_LENGTH)}…\n…${text.slice(-SCAN_LENGTH)}`;
@@ -60,6 +73,7 @@ function ends(text: string): string {
 
 function partShowsError(role: Step['role'], part: Part): boolean {
   if (part.type !== 'tool_result' && part.type !== 'text') return false;
+  if (onlySaysNo(part)) return false;
   if (part.type === 'tool_result' && part.isError) return true;
   if (isPromptPart(part)) return false;
   const text = stripTerminalCodes(ends(part.text));
@@ -83,7 +97,9 @@ function partShowsError(role: Step['role'], part: Part): boolean {
  * run's id.
  */
 export function showsError(step: Pick<Step, 'role' | 'error' | 'parts'>): boolean {
-  return step.error || step.parts.some((part) => partShowsError(step.role, part));
+  // An importer flags every status but 0, so its flag adds nothing to a bare "no".
+  const flagged = step.error && !step.parts.some(onlySaysNo);
+  return flagged || step.parts.some((part) => partShowsError(step.role, part));
 }
 
 /** The line that names the error in a part that holds one, for a fold to keep in sight. */

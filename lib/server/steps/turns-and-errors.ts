@@ -7,7 +7,7 @@ import { db, type Db, type Row } from '../platform/db';
 import { eachStep } from './read-steps';
 
 /** Raise this when a rule behind the facts changes. Stored runs are then worked out again. */
-export const FACTS_VERSION = 1;
+export const FACTS_VERSION = 2;
 const BATCH_RUNS = 100;
 
 export type StepLists = Pick<Row.Run, keyof typeof STEP_LISTS>;
