@@ -1,4 +1,6 @@
-import type { ReactNode } from 'react';
+import clsx from 'clsx';
+import { ChevronDown, ChevronUp } from 'lucide-react';
+import { useEffect, useRef, useState, type ReactNode } from 'react';
 import { useEditor } from '@/components/answer/editor';
 import { useCommandGroup } from '@/components/trace/commands';
 import { useReader } from '@/components/trace/store/state';
@@ -11,6 +13,43 @@ import { ReviewCards } from './review-cards';
 
 const keysFor = ({ letter }: ShownReview): string[] =>
   'AB'.includes(letter) ? [letter.toLowerCase()] : [];
+
+/** Long reviews scroll here until they are opened, so that the ruling's own fields stay in view. */
+function CardFrame({ children }: { children: ReactNode }): ReactNode {
+  const cards = useRef<HTMLDivElement>(null);
+  const [isCut, setCut] = useState(false);
+  const [whole, setWhole] = useState(false);
+  useEffect(() => {
+    const [grid, frame] = [cards.current, cards.current?.parentElement];
+    if (!grid || !frame) return;
+    const observer = new ResizeObserver(() => setCut(grid.offsetHeight > frame.offsetHeight));
+    observer.observe(grid);
+    observer.observe(frame);
+    return () => observer.disconnect();
+  }, []);
+  return (
+    <div className="relative shrink-0">
+      <div className={clsx(!whole && 'max-h-[26vh] overflow-y-auto', isCut && 'part-fading pb-5')}>
+        <div ref={cards} className="grid grid-cols-2 gap-2">
+          {children}
+        </div>
+      </div>
+      {(isCut || whole) && (
+        <div
+          className={clsx(
+            'pointer-events-none flex justify-center',
+            whole ? 'mt-1' : 'absolute inset-x-0 -bottom-1',
+          )}
+        >
+          <Button size="sm" className="pointer-events-auto h-6!" onClick={() => setWhole(!whole)}>
+            {whole ? <ChevronUp /> : <ChevronDown />}
+            {whole ? 'Shorten' : 'Read in full'}
+          </Button>
+        </div>
+      )}
+    </div>
+  );
+}
 
 /** The disputed reviews, with buttons that copy an answer or its findings into the ruling. */
 export function ReviewsSideBySide({ opened }: { opened: OpenDispute }): ReactNode {
@@ -50,8 +89,7 @@ export function ReviewsSideBySide({ opened }: { opened: OpenDispute }): ReactNod
 
   return (
     <>
-      {/* Long reviews scroll here, so that the ruling's own fields stay in view. */}
-      <div className="grid max-h-[26vh] shrink-0 grid-cols-2 gap-2 overflow-y-auto">
+      <CardFrame>
         <ReviewCards
           labels={labels}
           beside={(review) => (
@@ -73,7 +111,7 @@ export function ReviewsSideBySide({ opened }: { opened: OpenDispute }): ReactNod
             )
           }
         />
-      </div>
+      </CardFrame>
       {labels.reviews.some(({ answer }) => answer.findings.length) && (
         <Button size="sm" variant="ghost" className="-my-1.5 shrink-0" onClick={merge}>
           Merge the findings of all reviews <Kbd>Shift F</Kbd>

@@ -35,14 +35,15 @@ export function drawAnswer(answer: Drawn, who?: string, tone: Tone = 'mark'): Dr
       ...alternatives.map((step) => ({ step, label: who ? `${who} alt.` : 'Alternative', tone })),
       ...[...findingSteps]
         .filter((step) => !answer.steps.includes(step))
-        .map((step) => mark(step, 'Finding', who ? 'neutral' : 'warn')),
-      ...(answer.criticalNodes ?? []).map(({ step, kind, sound }) =>
-        mark(
+        .map((step) => ({ ...mark(step, 'Finding', who ? 'neutral' : 'warn'), short: 'Finding' })),
+      ...(answer.criticalNodes ?? []).map(({ step, kind, sound }) => ({
+        ...mark(
           step,
           `Node: ${NODE_KIND_NAMES[kind].toLowerCase()}, ${sound ? 'sound' : 'unsound'}`,
           'neutral',
         ),
-      ),
+        short: 'Node',
+      })),
     ],
     arcs: answer.findings.flatMap(findingArcs),
     bands: (answer.subgoals ?? []).map(({ name, from, to, met }) => ({

@@ -51,6 +51,11 @@ export function ClassField(): ReactNode {
         )
       }
     >
+      {draft.failureClass && !chosen && (
+        <p className="rounded-md border border-accent bg-accent-soft px-2 py-1 text-[13px] text-accent">
+          {className(draft)}, from another taxonomy.
+        </p>
+      )}
       {laidOut ? (
         <Choice
           label="Failure class"
@@ -75,8 +80,7 @@ export function ClassField(): ReactNode {
         </Select>
       )}
       <p className="min-h-4 text-xs text-muted">
-        {chosen?.description ??
-          (draft.failureClass && `${className(draft)}, from another taxonomy.`)}
+        {chosen?.description}
         {draft.sourceClass && ` The source calls it “${draft.sourceClass}”.`}
       </p>
     </Section>

@@ -5,6 +5,8 @@ import type { Evidence } from '@/lib/core/labels/finding';
 export interface Mark {
   step: number;
   label: string;
+  /** What it reads where room is short. By default, the label up to its first colon or comma. */
+  short?: string;
   tone: Tone;
 }
 

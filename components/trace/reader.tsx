@@ -69,7 +69,7 @@ function useRunStore(project: string, view: RunView): ReaderStore {
 const Panes = memo(function Panes(grading: Pick<RunView, 'grading' | 'gradingNeeds'>): ReactNode {
   return (
     <div className="relative flex flex-1">
-      <div className="grid shrink-0 auto-rows-[minmax(0,3fr)] grid-rows-[minmax(0,2fr)]">
+      <div className="grid shrink-0 grid-rows-[minmax(0,1fr)]">
         <OutlinePane />
         <PinnedPane />
       </div>

@@ -5,7 +5,7 @@ import { selectFocus } from './parts/shown-text';
 import { runLink } from './requests';
 import { chooseReadingMode } from './store/reading-mode';
 import { foldsTurns, isBrief } from './store/shown-steps';
-import type { ReaderStore } from './store/state';
+import type { ReaderState, ReaderStore } from './store/state';
 
 export const FIND_FIELD = 'find-in-run';
 
@@ -38,6 +38,33 @@ export function jumpAmong(
   if (step === undefined) return showStatus(`This run has no ${noun}s.`);
   revealStep(step);
   showStatus(`Step ${step}: ${noun} ${steps.indexOf(step) + 1} of ${steps.length}`);
+}
+
+/** Runs a command that needs more of the run than its first screen, once that has arrived. */
+function whenLoaded(
+  store: ReaderStore,
+  isLoaded: (state: ReaderState) => boolean,
+  run: () => void,
+): void {
+  const asked = store.getState();
+  if (isLoaded(asked)) return run();
+  // The status bar shows a failed request, with a way to try again.
+  if (asked.problem) return;
+  asked.showStatus('The rest of the run is loading.');
+  const stop = store.subscribe((state) => {
+    const isWanted = state.current === asked.current && !state.problem;
+    if (isWanted && !isLoaded(state)) return;
+    stop();
+    if (isWanted) run();
+  });
+}
+
+function jumpToError(store: ReaderStore, direction: 1 | -1): void {
+  whenLoaded(
+    store,
+    ({ outline, run }) => outline.size === run.stepCount,
+    () => jumpAmong(store, store.getState().errors, direction, 'error'),
+  );
 }
 
 export function traceSelection(store: ReaderStore): void {
@@ -132,8 +159,8 @@ export function readingCommands(store: ReaderStore, marks: readonly Mark[]): Com
       ['Go to a step by number', ['g'], () => useCommandDialog.setState({ open: 'palette' })],
       ['First step', ['Home'], () => moveTo(now().visible[0])],
       ['Last step', ['End', 'G'], () => moveTo(now().visible.at(-1))],
-      ['Next error', ['e'], () => jumpAmong(store, now().errors, 1, 'error'), REPEATS],
-      ['Previous error', ['E'], () => jumpAmong(store, now().errors, -1, 'error'), REPEATS],
+      ['Next error', ['e'], () => jumpToError(store, 1), REPEATS],
+      ['Previous error', ['E'], () => jumpToError(store, -1), REPEATS],
       ['Next marked step', ['m'], () => jumpAmong(store, marked, 1, 'mark'), REPEATS],
       ['Previous marked step', ['M'], () => jumpAmong(store, marked, -1, 'mark'), REPEATS],
     ],
@@ -162,7 +189,16 @@ export function readingCommands(store: ReaderStore, marks: readonly Mark[]): Com
       ],
       ['Raw view', ['r'], () => toggleRaw(store)],
       ['Filmstrip', ['i'], () => now().togglePanel('filmstrip')],
-      ['Zoom the screenshot', ['z'], () => zoom(store)],
+      [
+        'Zoom the screenshot',
+        ['z'],
+        () =>
+          whenLoaded(
+            store,
+            ({ patterns }) => !!patterns,
+            () => zoom(store),
+          ),
+      ],
       ['Copy a link to the step', ['y'], () => void copyStepLink(store, now().current)],
     ],
   };

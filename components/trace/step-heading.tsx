@@ -1,3 +1,4 @@
+import clsx from 'clsx';
 import { CircleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/status';
@@ -32,15 +33,33 @@ export function ActorName({ name, colour }: { name: string; colour?: string }): 
 interface MarkBadgesProps {
   marks?: readonly Mark[];
   step: number;
-  /** There is room for one label, so several give only whose they are. */
+  /** There is room for one label, so several are shortened. */
   tight?: boolean;
+}
+
+/** Marks that would look alike once shortened share one badge. */
+function shortened(marks: Mark[]): Mark[] {
+  const badges = new Map<string, Mark>();
+  for (const mark of marks) {
+    const short = mark.short ?? mark.label.split(/[:,]/)[0];
+    const key = `${mark.tone} ${short}`;
+    const label = [badges.get(key)?.label, mark.label].filter(Boolean).join('; ');
+    badges.set(key, { ...mark, short, label });
+  }
+  return [...badges.values()];
 }
 
 export function MarkBadges({ marks = [], step, tight }: MarkBadgesProps): ReactNode {
   const own = marks.filter((mark) => mark.step === step);
-  return own.map(({ label, tone }, index) => (
-    <Badge key={index} tone={tone} title={label} className="min-w-6 py-0!">
-      <span className="truncate">{tight && own.length > 1 ? label.split(/[:,]/)[0] : label}</span>
+  const shortens = tight && own.length > 1;
+  return (shortens ? shortened(own) : own).map(({ label, short, tone }, index) => (
+    <Badge
+      key={index}
+      tone={tone}
+      title={label}
+      className={clsx('min-w-6 py-0!', tone === 'neutral' && 'shrink-100')}
+    >
+      <span className="truncate">{shortens ? short : label}</span>
     </Badge>
   ));
 }
@@ -50,7 +69,10 @@ export function StepUsage({ usage }: Pick<Step, 'usage'>): ReactNode {
   if (!usage) return null;
   const { brief, full } = usageText(usage);
   return (
-    <span className="min-w-0 shrink-1000 truncate text-xs text-faint tabular-nums" title={full}>
+    <span
+      className="max-w-fit min-w-0 flex-1 basis-0 truncate text-xs text-faint tabular-nums"
+      title={full}
+    >
       {brief}
     </span>
   );

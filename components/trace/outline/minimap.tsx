@@ -1,5 +1,5 @@
 import { useContext, useMemo, type PointerEvent, type ReactNode } from 'react';
-import { AnnotationsContext, toneColour } from '../annotations';
+import { AnnotationsContext, toneColour, type Mark } from '../annotations';
 import { useReader, useReaderStore } from '../store/state';
 import { ROW_HEIGHT } from './outline-item';
 
@@ -7,6 +7,11 @@ import { ROW_HEIGHT } from './outline-item';
 const MOST_ROWS = 300;
 const WIDTH = 26;
 const LANES = { actors: [2, 6], errors: [10, 4], marks: [15, 5], hits: [21, 4] } as const;
+
+/** Of the marks on one row the last is seen, so comments come first and the answer's own last. */
+function weight({ tone }: Mark): number {
+  return tone === 'neutral' ? 0 : tone === 'mark' ? 2 : 1;
+}
 
 /** One path a colour, so the map costs a few elements. */
 function Lane(props: {
@@ -102,7 +107,9 @@ export function Minimap(): ReactNode {
           <Lane
             lane="marks"
             stepCount={stepCount}
-            steps={marks.map((mark) => [mark.step, toneColour(mark.tone)])}
+            steps={marks
+              .toSorted((a, b) => weight(a) - weight(b))
+              .map((mark) => [mark.step, toneColour(mark.tone)])}
           />
         </svg>
         <Position stepCount={stepCount} />

@@ -5,6 +5,7 @@ import {
   useContext,
   useLayoutEffect,
   useRef,
+  useState,
   type KeyboardEvent,
   type ReactNode,
 } from 'react';
@@ -55,6 +56,16 @@ export function OutlinePane(): ReactNode {
     overscan: painted ? 3 : 0,
   });
 
+  // A pin takes height from the outline, and the current row has to stay in what is left.
+  const [paneHeight, setPaneHeight] = useState(0);
+  useLayoutEffect(() => {
+    const pane = scroller.current;
+    if (!pane || !painted) return;
+    const observer = new ResizeObserver(() => setPaneHeight(pane.clientHeight));
+    observer.observe(pane);
+    return () => observer.disconnect();
+  }, [painted]);
+
   useLayoutEffect(() => {
     const pane = scroller.current;
     if (!pane || !painted) return;
@@ -65,7 +76,7 @@ export function OutlinePane(): ReactNode {
     if (isFar) pane.scrollTop = top - height * Math.floor(pane.clientHeight / height / 2);
     else if (!pane.matches(':active'))
       pane.scrollTop = Math.min(most, Math.max(least, pane.scrollTop));
-  }, [visible, current, painted, height]);
+  }, [visible, current, painted, height, paneHeight]);
 
   useLayoutEffect(() => {
     const pane = scroller.current;

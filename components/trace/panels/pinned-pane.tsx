@@ -138,7 +138,7 @@ export function PinnedPane(): ReactNode {
   return (
     <section
       aria-label="Pinned"
-      className="flex w-72 min-w-full flex-col border-r border-t-line-strong bg-surface lg:border-t"
+      className="flex w-72 min-w-full flex-col border-r border-t-line-strong bg-surface lg:max-h-[55vh] lg:border-t"
     >
       <div className="flex h-9 shrink-0 items-center border-b bg-canvas px-1.5">
         <div className="flex min-w-0 flex-1">
@@ -155,7 +155,7 @@ export function PinnedPane(): ReactNode {
         role="group"
         aria-label="Pinned text"
         tabIndex={0}
-        className="min-h-0 flex-1 overflow-y-auto p-3 text-[13px] -outline-offset-2"
+        className="min-h-0 flex-auto overflow-y-auto p-3 text-[13px] -outline-offset-2"
       >
         {pinned === 'task' && <PinnedTask />}
         {pinned === 'policy' && <PinnedPolicy />}

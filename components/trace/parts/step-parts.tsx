@@ -14,6 +14,8 @@ import { TextPart, type PartProps } from './text-part';
 
 const PARTS_AT_ONCE = 30;
 const NO_PAINTS: Paint[] = [];
+/** Some harnesses cut the action out of a thought, and leave only its code fence behind. */
+const SAYS_NOTHING = /^\s*(?:```\w*\s*){0,2}$/;
 const CAPTION = 'mb-0.5 flex items-baseline gap-1.5 text-xs text-muted select-none';
 
 function ResultCaption(props: PartProps & { name?: string; failed: boolean }): ReactNode {
@@ -61,7 +63,7 @@ function PartView(props: PartProps & { part: Part }): ReactNode {
     return (
       <div className="border-l-2 border-dotted border-line-strong pl-2.5 text-muted">
         <div className={CAPTION}>Thought</div>
-        {text}
+        {!raw && SAYS_NOTHING.test(part.text) ? <p className="text-xs italic">Empty</p> : text}
       </div>
     );
   }

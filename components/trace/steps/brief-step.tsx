@@ -90,7 +90,7 @@ export function BriefStep({ step, isReply, actions }: BriefStepProps): ReactNode
         )}
       </div>
       {isReply && actions && (
-        <div className="absolute right-3 bottom-0 flex items-center gap-1 rounded-md bg-surface pl-1">
+        <div className="absolute right-3 bottom-0 ml-4 flex flex-wrap items-center justify-end gap-1 rounded-md bg-surface pl-1">
           {actions}
         </div>
       )}

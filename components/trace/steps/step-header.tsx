@@ -46,7 +46,7 @@ function FoldedSteps({ step }: { step: number }): ReactNode {
       {more > 0 && (
         <button
           type="button"
-          className="folded-step"
+          className="folded-step max-w-fit"
           aria-label={`Show ${plural(more, 'more step')}`}
           title="Show the turn's bookkeeping (Shift H)"
           onClick={() => toggleBookkeeping(step)}
@@ -100,7 +100,7 @@ export function StepHeader({ step, answersCall, brief, children }: StepHeaderPro
       {bands
         ?.filter((band) => band.from === step)
         .map((band, index) => (
-          <Badge key={index} tone={bandTone(band)} className="min-w-6 py-0!">
+          <Badge key={index} tone={bandTone(band)} className="max-w-48 min-w-6 py-0!">
             <span className="truncate">Subgoal: {bandTitle(band)}</span>
           </Badge>
         ))}
@@ -115,34 +115,40 @@ export function StepHeader({ step, answersCall, brief, children }: StepHeaderPro
           {plural(nested, 'nested step')}
         </button>
       )}
-      {loop && (
-        <button
-          type="button"
-          className={CHIP}
-          title="This action is repeated. Show the loops (L)"
-          onClick={() => store.setState({ panel: 'loops' })}
-        >
-          <Repeat />
-          {loop.steps.indexOf(step) + 1} of {loop.steps.length}
-        </button>
+      <div className="step-details">
+        {loop && (
+          <button
+            type="button"
+            className={CHIP}
+            title="This action is repeated. Show the loops (L)"
+            onClick={() => store.setState({ panel: 'loops' })}
+          >
+            <Repeat />
+            {loop.steps.indexOf(step) + 1} of {loop.steps.length}
+          </button>
+        )}
+        <FoldedSteps step={step} />
+        {!(brief && answersCall) && <StepUsage usage={usage} />}
+        {closes && (
+          <button
+            type="button"
+            className={CHIP}
+            title="Show this step in brief"
+            onClick={() => closeStep(step)}
+          >
+            <ChevronUp />
+            In brief
+          </button>
+        )}
+        {sourceRef && (
+          <span className="flex-1 basis-12 truncate font-mono text-xs text-faint">
+            source {sourceRef}
+          </span>
+        )}
+      </div>
+      {children && (
+        <div className="ml-auto flex flex-wrap items-center justify-end gap-1">{children}</div>
       )}
-      <FoldedSteps step={step} />
-      {!(brief && answersCall) && <StepUsage usage={usage} />}
-      {closes && (
-        <button
-          type="button"
-          className={CHIP}
-          title="Show this step in brief"
-          onClick={() => closeStep(step)}
-        >
-          <ChevronUp />
-          In brief
-        </button>
-      )}
-      {sourceRef && (
-        <span className="truncate font-mono text-xs text-faint">source {sourceRef}</span>
-      )}
-      {children && <div className="ml-auto flex shrink-0 items-center gap-1">{children}</div>}
     </div>
   );
 }

@@ -13,6 +13,14 @@ export const UNLOADED_HEIGHT = 161;
 const INDENT = 14;
 const DEEPEST_INDENT = 6;
 
+/**
+ * The current step's buttons can take a line of their own, so steps move when another becomes
+ * current. What is clicked must stay under the pointer until the click is over.
+ */
+function awaitsClick(target: EventTarget): boolean {
+  return target instanceof Element && target.closest('a, button, .brief-step') !== null;
+}
+
 function usePaints(step: number, quotes: readonly Quote[] = []): Paint[] {
   const hits = useReader((state) => state.search?.result?.hits);
   const focus = useReader(({ target }) => (target.step === step ? target.focus : undefined));
@@ -70,6 +78,7 @@ export const StepRow = memo(function StepRow({
   const paints = usePaints(step, quotes);
   const [hovered, setHovered] = useState(false);
 
+  const makeCurrent = (): void => store.setState({ current: step });
   const actions = (isCurrent || hovered) && stepActions?.(step);
   const indent = INDENT * Math.min(depth, DEEPEST_INDENT);
   return (
@@ -89,8 +98,9 @@ export const StepRow = memo(function StepRow({
         height: body || brief ? undefined : UNLOADED_HEIGHT,
         paddingLeft: indent || undefined,
       }}
-      onPointerDown={() => store.setState({ current: step })}
-      onFocus={() => store.setState({ current: step })}
+      onPointerDown={({ target }) => awaitsClick(target) || makeCurrent()}
+      onClickCapture={({ target }) => awaitsClick(target) && makeCurrent()}
+      onFocus={({ target }) => (awaitsClick(target) && target.matches(':active')) || makeCurrent()}
       onPointerEnter={() => setHovered(true)}
       onPointerLeave={() => setHovered(false)}
     >
