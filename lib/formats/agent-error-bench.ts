@@ -119,7 +119,7 @@ export const agentErrorBenchLabels: RecordFormat = {
     }));
     yield {
       type: 'label',
-      to: { name: label.trajectory_id },
+      to: { name: label.trajectory_id, benchmarks: [NAME, 'TrajDebug'] },
       label: {
         source: NAME,
         verdict: 'decisive',

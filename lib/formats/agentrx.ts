@@ -59,7 +59,20 @@ function paragraphs(...texts: (string | undefined)[]): string | undefined {
   return [...new Set(texts.filter(Boolean))].join('\n\n') || undefined;
 }
 
-function labelItem(record: unknown, where: RunAddress['where']): Item {
+/**
+ * The data set numbers its tau-bench retail runs. It names its Magentic-One runs, which Who&When
+ * holds too, by task. Other systems ran those tasks as well.
+ */
+function addressOf(name: string, blamesSurfer: boolean): RunAddress {
+  if (/^\d+$/.test(name)) {
+    return { name, benchmarks: ['tau-bench'], where: { taskCategory: 'retail' } };
+  }
+  return blamesSurfer || TASK_ID.test(name)
+    ? { name, benchmarks: ['Who&When'], where: { agent: MAGENTIC_ONE } }
+    : { name, benchmarks: ['Who&When', 'tau-bench'] };
+}
+
+function labelItem(record: unknown, blamesSurfer: boolean): Item {
   const { trajectory_id: name, failures, root_cause, failure_summary } = labelSchema.parse(record);
   const root = failures.find((failure) => failure.failure_id === root_cause?.failure_id);
   if (root_cause?.failure_id && !root) {
@@ -67,7 +80,7 @@ function labelItem(record: unknown, where: RunAddress['where']): Item {
   }
   return {
     type: 'label',
-    to: { name, where },
+    to: addressOf(name, blamesSurfer),
     label: {
       source: AGENTRX.name,
       verdict: root ? 'decisive' : null,
@@ -92,12 +105,10 @@ export const agentRxLabels: FileFormat = {
   unit: 'file',
   detect: (head) => head.some((item) => isObject(item) && 'trajectory_id' in item && item.failures),
   *read(records) {
-    // Other systems ran the same tasks. The agents blamed are the only sign of which one this is.
     const blamesSurfer = /"failed_agent":"(web|file)surfer"/i.test(JSON.stringify(records));
-    const where = blamesSurfer ? { agent: MAGENTIC_ONE } : undefined;
     for (const [index, record] of records.entries()) {
       try {
-        yield labelItem(record, where);
+        yield labelItem(record, blamesSurfer);
       } catch (error) {
         yield { type: 'rejected', message: `Label ${index + 1}: ${describeError(error)}` };
       }

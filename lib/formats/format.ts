@@ -52,6 +52,8 @@ export interface RunAddress {
   name: string;
   /** Narrows the name down: a run with another value in one of these fields does not match. */
   where?: Partial<Record<'trial' | 'benchmark' | 'taskCategory' | 'agent' | 'model', string>>;
+  /** For a data set's own labels: the benchmarks that its runs are filed under, its own first. */
+  benchmarks?: string[];
 }
 
 /** `place`, such as "row 3", replaces the record's own place in a report. */

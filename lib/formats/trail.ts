@@ -158,7 +158,7 @@ export const trailLabels: RecordFormat = {
     }));
     yield {
       type: 'label',
-      to: { name },
+      to: { name, benchmarks: ['GAIA', 'SWE-bench'] },
       label: {
         source: TRAIL.name,
         verdict: null,

@@ -26,6 +26,15 @@ function fits(run: RunName, where: RunAddress['where'] = {}): boolean {
   );
 }
 
+/**
+ * Names such as "2" repeat across benchmarks. A run that two data sets hold keeps the benchmark of
+ * the first one imported, so stating the agent that the address asks for is enough as well.
+ */
+function isOfDataSet(run: RunName, { benchmarks, where }: RunAddress): boolean {
+  if (!benchmarks || !run.benchmark || benchmarks.includes(run.benchmark)) return true;
+  return where?.agent !== undefined && where.agent === run.agent;
+}
+
 function rankOf(run: RunName, { from }: AddressedEvent): number {
   return run.key ? nearness(from.key, run.key) : -1;
 }
@@ -48,10 +57,14 @@ export class RunIndex {
     }
   }
 
+  named({ name }: RunAddress): RunName[] {
+    return this.byName.get(name.normalize()) ?? [];
+  }
+
   /** The runs that match. Those of this import, in the folders nearest to the file, are preferred. */
   match(event: AddressedEvent): RunName[] {
     const { to } = event;
-    const named = (this.byName.get(to.name.normalize()) ?? []).filter((run) => fits(run, to.where));
+    const named = this.named(to).filter((run) => fits(run, to.where) && isOfDataSet(run, to));
     const rank = (run: RunName) => rankOf(run, event);
     const best = named.reduce((most, run) => Math.max(most, rank(run)), -1);
     const nearest = named.filter((run) => rank(run) === best);
@@ -61,8 +74,15 @@ export class RunIndex {
 
 export type Matched = { event: AddressedEvent; id: string };
 
-function mismatch({ type, to }: AddressedEvent, runs: RunName[]): string {
-  if (!runs.length) return `The ${type} is for "${to.name}", but there is no such run.`;
+function noSuchRun({ type, to }: AddressedEvent, [namesake]: RunName[]): string {
+  const missing = `The ${type} is for "${to.name}", but there is no such run`;
+  if (!to.benchmarks || !namesake?.benchmark) return `${missing}.`;
+  const { benchmark, taskCategory, agent } = namesake;
+  const origin = [benchmark, taskCategory, agent].filter(Boolean).join(', ');
+  return `${missing} in its data set. The run of that name is from elsewhere (${origin}). Import the data set's own runs with its labels.`;
+}
+
+function ambiguity({ type, to }: AddressedEvent, runs: RunName[]): string {
   const names = runs.slice(0, 4).map(({ id, taskId, trial }) => {
     const facts = [taskId && `task ${taskId}`, trial && `trial ${trial}`].filter(Boolean);
     return facts.length ? `${id} (${facts.join(', ')})` : id;
@@ -86,7 +106,8 @@ export function joinToRuns(
       const rank = event.type === 'outcome' ? rankOf(runs[0], event) : 0;
       matched.push({ event, id: runs[0].id, rank });
     } else if (runs.length || event.type === 'label') {
-      report('rejected', problemAt(event.from, mismatch(event, runs)));
+      const cause = runs.length ? ambiguity(event, runs) : noSuchRun(event, index.named(event.to));
+      report('rejected', problemAt(event.from, cause));
     } else if (!spare.get(file)?.push(event.to.name)) spare.set(file, [event.to.name]);
   }
   for (const [file, names] of spare) {

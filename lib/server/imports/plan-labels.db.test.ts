@@ -31,19 +31,26 @@ describe('imported labels', () => {
     expect(await runsOf(project)).toMatchObject([{ state: 'agreed', finalStep: 3, reviewsIn: 2 }]);
   });
 
+  it('stay off a stored run of another benchmark with the same name', async () => {
+    const project = await newProject();
+    await importFiles(project, { '2.json': whoAndWhenRun() });
+    const { labels, rejected } = await importFiles(project, {
+      'labels.json': [agentRxLabel(2, 3)],
+    });
+    expect([labels, rejected[0]?.message]).toEqual([0, expect.stringContaining('from elsewhere')]);
+  });
+
   it('are refused when they could belong to two runs', async () => {
     const project = await newProject();
-    const airline = [
-      { role: 'system', content: '# Airline Agent Policy' },
-      ...chatMessages().slice(1),
-    ];
-    await importFiles(project, { 'tau.json': [tauRun(2), tauRun(2, { traj: airline })] });
+    await importFiles(project, {
+      'tau.json': [tauRun(2), tauRun(2, { trial: 1, traj: chatMessages() })],
+    });
     const { labels, rejected } = await importFiles(project, {
       'labels.json': [agentRxLabel(2, 3)],
     });
     expect([labels, rejected[0]?.message]).toEqual([
       0,
-      expect.stringMatching(/retail\/2.*airline\/2/),
+      expect.stringMatching(/could belong to 2 runs.*trial 0.*trial 1/),
     ]);
   });
 
