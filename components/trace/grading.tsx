@@ -106,6 +106,8 @@ function Item({ item, full }: { item: ShownItem; full: boolean }): ReactNode {
     differing > 0 && `${plural(differing, 'more field differs', 'more fields differ')}`,
     equal > 0 && `${plural(equal, 'other field matches', 'other fields match')}`,
   ].filter(Boolean);
+  const hasFields = item.fields.length > 0;
+  const clamp = hasFields ? 'line-clamp-2' : 'line-clamp-4';
   return (
     <li className="flex gap-1.5 py-0.5">
       <Result passed={item.passed} />
@@ -121,9 +123,9 @@ function Item({ item, full }: { item: ShownItem; full: boolean }): ReactNode {
           ))}
           {omitted.length > 0 && <span className="ml-auto text-muted">{omitted.join(', ')}</span>}
         </div>
-        {item.fields.length > 0 && <Fields item={item} full={full} />}
+        {hasFields && <Fields item={item} full={full} />}
         {item.explanation && (
-          <p className={clsx('text-muted', full ? 'whitespace-pre-wrap' : 'line-clamp-2')}>
+          <p className={clsx(hasFields && 'text-muted', full ? 'whitespace-pre-wrap' : clamp)}>
             {item.explanation}
           </p>
         )}

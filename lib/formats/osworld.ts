@@ -62,23 +62,29 @@ async function lineStep(
 }
 
 /** The evaluator's `result` only says where it looked. What it found there is not recorded. */
-function gradingOf(evaluator: unknown, outcome: Outcome): Grading {
+function gradingOf(
+  evaluator: unknown,
+  outcome: Outcome,
+  score: number | undefined,
+  lastStep: number,
+): Grading {
   if (!isObject(evaluator)) return [];
   const { func, expected, options, result, conj } = evaluator;
   const checks = [func]
     .flat()
     .map(asText)
     .join(conj === 'or' ? ' or ' : ' and ');
+  const scored = score === undefined ? '' : `The run scored ${score}. `;
   return [
     {
       name: `Evaluator: ${checks || 'unnamed'}`,
       passed: passedOf(outcome),
       expected: stated({ inspects: result, against: expected, options }),
-      steps: [],
+      steps: [lastStep],
       explanation:
         func === 'infeasible'
-          ? 'The task cannot be done, and the agent had to say so with FAIL.'
-          : 'OSWorld records the score, but not what its evaluator found.',
+          ? `${scored}The task cannot be done, and the agent had to say so with FAIL.`
+          : `${scored}OSWorld does not record what its evaluator found.`,
     },
   ];
 }
@@ -142,7 +148,7 @@ export const osWorld: FileFormat = {
         outcome,
         score: asNumber(result),
         reference: example.evaluator ? JSON.stringify(example.evaluator, null, 2) : undefined,
-        grading: gradingOf(example.evaluator, outcome),
+        grading: gradingOf(example.evaluator, outcome, asNumber(result), steps.length),
         source: { name: 'OSWorld', credit: 'OSWorld (Xie et al., 2024), os-world.github.io' },
         steps,
       },

@@ -3,6 +3,7 @@ import { gradingItemSchema, type Grading, type GradingItem } from '../trace/grad
 import { stripTerminalCodes } from '../trace/text';
 import { clip } from './code-points';
 import { compareValues, fieldTexts, type Field } from './compare-values';
+import { evaluatorSentence, patchSummary, pointsSentence } from './grading-words';
 
 const shownFieldSchema = z.object({
   path: z.string(),
@@ -55,13 +56,22 @@ function fromDifference(texts: (string | null)[]): (string | null)[] {
 
 function showField(field: Field, { characters, withEqual }: Limits): ShownField {
   const whole = fieldTexts(field).map((text) => text && stripTerminalCodes(text));
-  const texts = field.differs && !withEqual ? fromDifference(whole) : whole;
+  const patches = whole.map((text) => (text && !withEqual ? patchSummary(text) : undefined));
+  const cut = field.differs && !withEqual ? fromDifference(whole) : whole;
+  const texts = patches.some(Boolean) ? whole.map((text, side) => patches[side] ?? text) : cut;
   const [expected = null, actual = null] = texts.map((text) => text && clip(text, characters));
   return { path: clip(field.path, characters), expected, actual, differs: field.differs };
 }
 
 function showItem(item: GradingItem, limits: Limits): ShownItem {
-  const fields = compareValues(item.expected, item.actual);
+  const points = pointsSentence(item);
+  const sentence = points ?? evaluatorSentence(item);
+  // An evaluator's settings hold more than its sentence, so the full view keeps them.
+  const isSaid = points ?? (sentence && !limits.withEqual);
+  const fields = isSaid ? [] : compareValues(item.expected, item.actual);
+  const explanation = [sentence, item.explanation].flatMap((text) =>
+    text ? clip(stripTerminalCodes(text), limits.characters) : [],
+  );
   const differing = fields.filter(({ differs }) => differs);
   const equal = fields.filter(({ differs }) => !differs);
   const shown = [...differing, ...(limits.withEqual || !differing.length ? equal : [])].slice(
@@ -73,7 +83,7 @@ function showItem(item: GradingItem, limits: Limits): ShownItem {
     name: clip(item.name, limits.characters),
     passed: item.passed,
     steps: item.steps.slice(0, limits.steps),
-    explanation: item.explanation && clip(stripTerminalCodes(item.explanation), limits.characters),
+    explanation: explanation.join(' ') || undefined,
     fields: shown.map((field) => showField(field, limits)),
     omitted: {
       differing: differing.length - shownDiffering,

@@ -1,19 +1,22 @@
 import type { Grading } from '@/lib/core/trace/grading';
 import type { Outcome } from '@/lib/core/trace/run';
-import type { RunDraft, RunFacts } from '../format';
+import type { RunDraft, RunFacts, StepDraft } from '../format';
 import { closingText } from '../shared/transcript';
 import { asBoolean, at, stated } from '../shared/values';
 
 type Answered = Pick<RunDraft, 'steps' | 'outcome' | 'finalAnswer' | 'reference'>;
 
-const PATCH = 'Patch';
+/** A run that a second source adds to. Its steps are needed only for a reported patch. */
+export type KnownRun = RunFacts & { steps?: Pick<StepDraft, 'role' | 'parent'>[] };
+
+export const PATCH = 'Patch';
 
 export function passedOf(outcome: Outcome | undefined): boolean | null {
   return outcome === undefined || outcome === 'unknown' ? null : outcome === 'succeeded';
 }
 
 /** The main agent's last step, as a list for an item's `steps`. */
-export function closingStep(steps: RunDraft['steps']): number[] {
+export function closingStep(steps: KnownRun['steps'] = []): number[] {
   const step = steps.findLastIndex(({ role, parent }) => role === 'agent' && !parent) + 1;
   return step ? [step] : [];
 }
@@ -47,14 +50,15 @@ export function reportedPatch(outcome: Outcome): Grading {
 }
 
 /** A run's grading with the checks that only a second source has, if it has any. */
-export function addedGrading(known: RunFacts, given: RunFacts): Grading | undefined {
+export function addedGrading(known: KnownRun, given: RunFacts): Grading | undefined {
   const names = new Set(known.grading?.map(({ name }) => name));
   const added = (given.grading ?? []).flatMap((item) => {
     if (names.has(item.name)) return [];
     const isReported = item.name === PATCH && !given.task && !(item.expected ?? item.actual);
     if (!isReported) return [item];
     const [expected, actual] = [known.reference, known.finalAnswer ?? ''];
-    return /^(diff |--- )/m.test(actual) ? [{ ...item, ...stated({ expected }), actual }] : [];
+    if (!/^(diff |--- )/m.test(actual)) return [];
+    return [{ ...item, ...stated({ expected }), actual, steps: closingStep(known.steps) }];
   });
   return added.length ? [...(known.grading ?? []), ...added] : undefined;
 }

@@ -69,6 +69,18 @@ function companyName(stem: string): string {
   return stem.replace(/^(traj|eval)_/, '').replace(/-image$/, '');
 }
 
+/** A file from the task's folder in the benchmark's repository, if that is part of the import. */
+async function taskFile(name: string, task: string, file: SourceFile): Promise<string | undefined> {
+  const found = (await file.find(name)).find(({ folders }) => folders[0] === task);
+  return (await found?.text())?.replaceAll('\r\n', '\n').trim() || undefined;
+}
+
+/** What `checkpoints.md` says under each heading. With another count, the numbers may not agree. */
+function checkpointTexts(markdown: string | undefined, count: number): string[] {
+  const sections = markdown?.split(/^#+ *Checkpoint \d+ *(?:\(.*?\))?:?/im).slice(1) ?? [];
+  return sections.length === count ? sections.map((text) => text.trim()) : [];
+}
+
 async function addScreenshots(steps: (StepDraft | undefined)[], file: SourceFile): Promise<void> {
   const task = file.stem.replace(/^traj_/, '');
   for (const folder of [
@@ -106,12 +118,21 @@ export const openHandsEvents: FileFormat = {
     await addScreenshots(placed, file);
     const name = companyName(defaultId);
     const isNamed = defaultId.startsWith('traj_');
+    const task = pointsAtTask
+      ? (companyTask(events) ?? (await taskFile('task.md', name, file)))
+      : undefined;
+    if (pointsAtTask && !task) {
+      yield {
+        type: 'warning',
+        message: `The run does not hold the text of ${TASK_FILE}, so its task is its first message. To see the task, import the run together with the benchmark's folder tasks/${name}.`,
+      };
+    }
     yield {
       type: 'run',
       run: {
         ...run,
         sourceId: name,
-        task: pointsAtTask ? companyTask(events) : undefined,
+        task,
         taskId: isNamed ? `${COMPANY}/${name}` : undefined,
         benchmark: COMPANY,
         taskCategory: isNamed ? name.split('-')[0] : undefined,
@@ -132,19 +153,22 @@ export const companyResults: RecordFormat = {
   name: 'OpenHands',
   unit: 'record',
   detect: (record) => 'checkpoints' in record && 'final_score' in record,
-  *read(record, { file }) {
+  async *read(record, { file }) {
     const { checkpoints, final_score: points } = resultSchema.parse(record);
     const score = points.total > 0 ? points.result / points.total : undefined;
+    const name = companyName(file.stem);
+    const texts = checkpointTexts(await taskFile('checkpoints.md', name, file), checkpoints.length);
     const grading = checkpoints.map(({ total, result }, index) => ({
       name: `Checkpoint ${index + 1}`,
       passed: result >= total,
       expected: { points: total },
       actual: { points: result },
       steps: [],
+      explanation: texts[index] || 'The results do not say what it checks.',
     }));
     yield {
       type: 'outcome',
-      to: { name: companyName(file.stem), where: { benchmark: COMPANY } },
+      to: { name, where: { benchmark: COMPANY } },
       facts: { outcome: outcomeOf(score), score, grading, metadata: { checkpoints } },
     };
   },

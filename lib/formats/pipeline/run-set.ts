@@ -4,7 +4,7 @@ import type { Label } from '@/lib/core/labels/label';
 import type { Run } from '@/lib/core/trace/run';
 import type { Step } from '@/lib/core/trace/step';
 import type { RunFacts } from '../format';
-import { addedGrading } from '../grading/results';
+import { addedGrading, type KnownRun } from '../grading/results';
 import type { AddressedEvent, Origin, RunEvent } from './events';
 import { identify, labelKey } from './identity';
 import { joinToRuns, RunIndex, runName } from './match-run';
@@ -48,7 +48,7 @@ function fillSteps(known: Step[], given: Step[]): void {
 }
 
 /** What a second source adds to a run: values for its empty fields, new checks and new metadata keys. */
-export function missingFacts(known: RunFacts, given: RunFacts): RunFacts {
+export function missingFacts(known: KnownRun, given: RunFacts): RunFacts {
   const added: RunFacts = Object.fromEntries(
     FACT_FIELDS.filter((field) => isEmpty(known[field]) && !isEmpty(given[field])).map((field) => [
       field,
