@@ -13,6 +13,9 @@ export const metadata: Metadata = {
   title: { default: 'Faultline', template: '%s · Faultline' },
 };
 
+/** Otherwise zod tries `eval`, which the content security policy forbids and Firefox reports. */
+const ZOD_WITHOUT_EVAL = '(globalThis.__zod_globalConfig ??= {}).jitless = true';
+
 export default async function Layout({ children }: { children: ReactNode }): Promise<ReactNode> {
   const jar = await cookies();
   const theme = jar.get('theme')?.value;
@@ -27,7 +30,7 @@ export default async function Layout({ children }: { children: ReactNode }): Pro
           nonce={nonce}
           // Browsers hide a nonce from scripts, which React would report as a difference.
           suppressHydrationWarning
-          dangerouslySetInnerHTML={{ __html: EARLY_KEYS_SCRIPT }}
+          dangerouslySetInnerHTML={{ __html: `${ZOD_WITHOUT_EVAL};${EARLY_KEYS_SCRIPT}` }}
         />
       </head>
       <body>

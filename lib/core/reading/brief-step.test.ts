@@ -21,3 +21,9 @@ it('has a short line for any step', () => {
   expect(briefStep(acts({ type: 'image', ref: 'a.png' }))[0]?.text).toBe('Screenshot');
   expect(briefStep(says('user', 'word '.repeat(9000)))[0]?.text.length).toBeLessThan(500);
 });
+
+it('gives the content of a page that an agent reports, and not its metadata', () => {
+  const page = 'Its metadata:\n\n{\n  "tag": "x"\n}\n\nThe first boat of the day leaves at nine.';
+  const step = says('surfer', `I searched.\n\nHere is a screenshot of it.\n${page}`);
+  expect(briefStep(step)[0]?.text).toBe('I searched. The first boat of the day leaves at nine.');
+});

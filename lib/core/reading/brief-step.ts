@@ -1,3 +1,4 @@
+import { contentOf, findPage, joinLines, pageLines } from '../trace/page-text';
 import type { Part, Step } from '../trace/step';
 import { summarisePart } from '../trace/summary';
 import { isPromptPart, partText } from '../trace/text';
@@ -15,8 +16,16 @@ const LINE_LENGTH = 480;
 const MOST_CALLS = 4;
 const LINK = /\[([^\]]{1,200})\]\(https?:[^\s)]*\)?/g;
 
+/** Where an agent reports what it did and then the page that it saw, the page's menus are skipped. */
+function gist(part: Part): string {
+  const page = part.type === 'text' && findPage(part.text);
+  if (!page || page.address) return summarisePart(part);
+  const done = summarisePart({ ...part, text: part.text.slice(0, page.from) });
+  return `${done} ${joinLines(contentOf(pageLines(part.text, page)))}`.trim();
+}
+
 function line(parts: Part[]): string {
-  return clip(parts.map(summarisePart).join('; ').replace(LINK, '$1'), LINE_LENGTH);
+  return clip(parts.map(gist).join('; ').replace(LINK, '$1'), LINE_LENGTH);
 }
 
 /**
