@@ -42,6 +42,12 @@ const RETURNED = [
   /(?<!\\)"(?:exit_?code|return_?code)": ?-?[1-9]/i,
 ];
 
+const PRINTED_OR_RETURNED = [...PRINTED, ...RETURNED];
+
+/** Every sign above holds one of these. Looking for them first spares most text a dozen searches. */
+const ANY_SIGN =
+  /error|err[_!]|exception|traceback|panic|[45]\d\d|not found|(?:code|status)\W{1,3}-?[1-9]|sh: |fatal: |segmentation|\*\*\*|failed |curl: /i;
+
 /** An output whose first words say that it failed. */
 const OPENING = [
   /^\s*(?:Observation:\s*)?(?:Error|Exception|Fatal)(?:[:.!] |:\r?\n| (?:executing|when|while) )/i,
@@ -86,8 +92,8 @@ function partShowsError(role: Step['role'], part: Part): boolean {
   const own = isOutput ? text : text.replace(QUOTED, '');
   return (
     OPENING.some((sign) => sign.test(own.slice(0, OPENING_LENGTH))) ||
-    PRINTED.some((sign) => sign.test(own)) ||
-    (isOutput && RETURNED.some((sign) => sign.test(own)))
+    (ANY_SIGN.test(own) &&
+      (isOutput ? PRINTED_OR_RETURNED : PRINTED).some((sign) => sign.test(own)))
   );
 }
 
@@ -112,6 +118,6 @@ export function errorLine(
   // A stack trace names its cause last.
   const line =
     lines.findLast(([text]) => EXCEPTION.test(text)) ??
-    lines.find(([text]) => [...PRINTED, ...RETURNED].some((sign) => sign.test(text)));
+    lines.find(([text]) => PRINTED_OR_RETURNED.some((sign) => sign.test(text)));
   return line && { from: line.index, to: line.index + line[0].length };
 }
