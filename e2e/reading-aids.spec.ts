@@ -42,7 +42,11 @@ test('a page shows its content, and a value is traced to it', async ({ page }) =
   await review(page);
   await expect(page.locator('[data-step="2"]')).toContainText('a first boat at nine');
   await expect(page.locator('[data-step="2"]')).not.toContainText('tag0');
+  // Step by step, the outline also has a row for each page that came back.
+  await press(page, ',');
   await expect(page.getByRole('navigation', { name: 'Outline' })).toContainText('Bo has joined');
+  await expect(page.locator('[data-step="2"]')).toContainText('a first boat at nine');
+  await expect(page.locator('[data-step="2"]')).not.toContainText('tag0');
   await expect(page.getByRole('button', { name: 'Compare with a success' })).toHaveCount(0);
 
   const field = page.getByLabel('Find in the run');
