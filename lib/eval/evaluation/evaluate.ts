@@ -20,6 +20,10 @@ export type EvaluateOptions = PlanOptions &
     /** Answers made elsewhere, by the name to report them under. */
     predictions?: Record<string, Predictions>;
     ablations?: AblationKind[];
+    /** The method or predictions that every other is compared with. By default, the position prior. */
+    baseline?: string;
+    /** Metadata fields to break accuracy down by. */
+    by?: string[];
     /** Awaited after each answer. It may throw to stop the evaluation. */
     onProgress?(progress: { stage: string; done: number; total: number }): void | Promise<void>;
   };

@@ -1,40 +1,14 @@
 import { z } from 'zod';
-import { statisticSchema, undefinedStatistic } from '../stats/statistic';
+import { statisticSchema } from '../../stats/statistic';
+import { comparisonSchema } from './comparisons';
+import { ablationSchema, leadTimePointSchema } from './curves';
+import { count, laterStatistic } from './figures';
+import { sliceSchema } from './groups';
+import { setScores } from './sets';
 
-const count = z.number().int().min(0);
-
-/** A figure that a stored report may lack. */
-const laterStatistic = statisticSchema.default(
-  undefinedStatistic('an earlier version of Faultline made this report'),
-);
-
-/** Accuracy on a part of the runs: a length, a class, or one annotator's labels. */
-const sliceSchema = z.object({
-  name: z.string(),
-  exact: statisticSchema,
-  within1: statisticSchema,
-});
-export type Slice = z.infer<typeof sliceSchema>;
-
-const leadTimePointSchema = z.object({
-  threshold: z.number(),
-  /** The share of failed runs on which the method's confidence reached the threshold. */
-  committed: statisticSchema,
-  /**
-   * The share of failed runs on which its first answer to reach the threshold named the decisive
-   * step.
-   */
-  exact: statisticSchema,
-  /**
-   * The mean number of steps left when the method first reached the threshold. A run on which it
-   * never did counts as 0. Leaving such runs out would make a higher threshold look earlier
-   * whenever only long runs reach it.
-   */
-  lead: statisticSchema,
-  leadWhenRight: statisticSchema,
-  falseAlarms: statisticSchema,
-});
-export type LeadTimePoint = z.infer<typeof leadTimePointSchema>;
+export * from './comparisons';
+export * from './curves';
+export * from './groups';
 
 const methodReportSchema = z.object({
   description: z.string(),
@@ -60,15 +34,7 @@ const methodReportSchema = z.object({
   unusable: count,
   missing: count,
   windowed: count,
-  compound: z.object({ hit: statisticSchema, precision: statisticSchema, recall: statisticSchema }),
-  findings: z.object({
-    location: statisticSchema,
-    locationPrecision: statisticSchema,
-    joint: statisticSchema,
-    jointPrecision: statisticSchema,
-    categoryF1: statisticSchema,
-    categoryPrecision: statisticSchema,
-  }),
+  ...setScores,
   byLength: z.array(sliceSchema),
   byClass: z.array(sliceSchema),
   byAnnotator: z.array(sliceSchema),
@@ -79,34 +45,6 @@ const methodReportSchema = z.object({
     .optional(),
 });
 export type MethodReport = z.infer<typeof methodReportSchema>;
-
-const comparisonSchema = z.object({
-  a: z.string(),
-  b: z.string(),
-  /** The exact accuracy of `a` less that of `b`, resampled in pairs by task. */
-  difference: statisticSchema,
-  onlyA: count,
-  onlyB: count,
-  mcnemarP: z.number(),
-  mcnemarHolm: z.number(),
-  bootstrapP: z.number(),
-  bootstrapHolm: z.number(),
-});
-export type Comparison = z.infer<typeof comparisonSchema>;
-
-export const ABLATION_KINDS = ['size', 'encoding', 'benchmark', 'model'] as const;
-export type AblationKind = (typeof ABLATION_KINDS)[number];
-
-const ablationSchema = z.object({
-  kind: z.enum(ABLATION_KINDS),
-  setting: z.string(),
-  method: z.string(),
-  /** The mean number of runs learnt from, over the folds. */
-  trainingRuns: count,
-  exact: statisticSchema,
-  falseAttribution: statisticSchema,
-});
-export type Ablation = z.infer<typeof ablationSchema>;
 
 export const reportSchema = z.object({
   version: z.literal(1),

@@ -1,0 +1,64 @@
+import { formatCount, plural } from '../../format';
+import { formatStatistic } from '../../stats/statistic';
+import type { Report } from '../report';
+import { accuracyTable, detailTable } from './accuracy';
+import type { ReportTable } from './cells';
+import { comparisonsTable } from './comparisons';
+import { ablationsTable, answersTable, leadTimeTable } from './curves';
+import { annotatorsTable, classTable, lengthTable } from './groups';
+import { compoundTable, findingsTable } from './sets';
+
+export { rankedMethods, type ReportCell, type ReportTable } from './cells';
+
+/** In the order in which they are shown. */
+const TABLES: ((report: Report) => ReportTable | ReportTable[])[] = [
+  accuracyTable,
+  detailTable,
+  comparisonsTable,
+  leadTimeTable,
+  lengthTable,
+  classTable,
+  annotatorsTable,
+  compoundTable,
+  findingsTable,
+  ablationsTable,
+  answersTable,
+];
+
+/** The tables that have something to show, the leaderboard first. */
+export function reportTables(report: Report): ReportTable[] {
+  return TABLES.flatMap((make) => make(report)).filter((table) => table.rows.length > 0);
+}
+
+/** A sentence on the runs, then one on each yardstick that is defined. */
+export function dataSummary({ data, chance, humanAgreement }: Report): string[] {
+  const yardsticks = [
+    ['A uniform guess is expected to score', chance],
+    ['Two annotators name the same step on', humanAgreement.exact],
+    ['Their steps are in the same turn on', humanAgreement.sameTurn],
+  ] as const;
+  return [
+    `${plural(data.runs, 'run')} of ${plural(data.tasks, 'task')}: ${formatCount(data.decisive)} ` +
+      `decisive, ${formatCount(data.compound)} compound, ${formatCount(data.successful)} successful.`,
+    ...yardsticks
+      .filter(([, statistic]) => statistic.value !== null)
+      .map(([words, statistic]) => `${words} ${formatStatistic(statistic, 'percent')}.`),
+  ];
+}
+
+/** What is needed to make the same figures again. */
+export function provenance({ seed, versions, release, data }: Report): [string, string][] {
+  const released: [string, string][] = release
+    ? [
+        ['Release', release.name],
+        ['Release digest', release.digest],
+      ]
+    : [];
+  return [
+    ...released,
+    ['Data digest', data.digest],
+    ['Seed', String(seed)],
+    ['Faultline', versions.faultline],
+    ['Node', versions.node],
+  ];
+}
