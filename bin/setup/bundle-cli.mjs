@@ -12,12 +12,12 @@ const nextSubpaths = {
   },
 };
 
-/** Chunks are named by content and the entry is replaced last, so a running command is not disturbed. */
+/** Chunks are named by content and the entries are replaced last, so a running command is not disturbed. */
 export async function bundleCli() {
   const { build } = await import('esbuild');
   const { outputFiles } = await build({
     absWorkingDir: root,
-    entryPoints: ['lib/cli/main.ts'],
+    entryPoints: ['lib/cli/main.ts', 'lib/cli/task-process.ts'],
     outdir: 'dist/cli',
     bundle: true,
     splitting: true,
@@ -30,7 +30,7 @@ export async function bundleCli() {
     write: false,
   });
   mkdirSync(inRoot('dist/cli'), { recursive: true });
-  const isEntry = (file) => Number(file.path === inRoot('dist/cli/main.js'));
+  const isEntry = (file) => Number(/[\\/](main|task-process)\.js$/.test(file.path));
   for (const file of outputFiles.sort((a, b) => isEntry(a) - isEntry(b))) {
     writeFileSync(`${file.path}.new`, file.contents);
     renameSync(`${file.path}.new`, file.path);

@@ -5,6 +5,7 @@ import { tokenActor } from '../platform/auth/credentials';
 import type { Actor } from '../platform/context';
 import { readJson } from '../platform/http/requests';
 import { errorResponse, toRefusal } from '../platform/http/responses';
+import { defineTask } from '../platform/tasks/define-task';
 import {
   getAgentBriefing,
   getAgentRun,
@@ -52,6 +53,29 @@ async function projectSource(actor: Actor, project: string): Promise<RunSource> 
   };
 }
 
+interface McpRequest {
+  project: string;
+  url: string;
+  method: string;
+  headers: Record<string, string>;
+  parsedBody: object;
+}
+
+/** The tools read and search whole runs, so the exchange as a whole is a task. */
+const answerMcp = defineTask(
+  'mcp',
+  async (actor, { project, url, parsedBody, ...init }: McpRequest) => {
+    const server = createMcpServer(await projectSource(actor, project));
+    const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });
+    await server.connect(transport);
+    const response = await transport
+      .handleRequest(new Request(url, init), { parsedBody })
+      .finally(() => server.close());
+    const { status, headers } = response;
+    return { status, headers: Object.fromEntries(headers), text: await response.text() };
+  },
+);
+
 /** Answers one MCP request. Each has a server of its own, so any web process can take any of them. */
 export async function serveMcp(request: Request, project: string): Promise<Response> {
   try {
@@ -62,11 +86,14 @@ export async function serveMcp(request: Request, project: string): Promise<Respo
         'This needs a token made under Diagnoses, on the tab "Your agent".',
       );
     }
-    const server = createMcpServer(await projectSource(actor, project));
-    const parsedBody = await readJson(request);
-    const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });
-    await server.connect(transport);
-    return await transport.handleRequest(request, { parsedBody }).finally(() => server.close());
+    const { text, ...init } = await answerMcp(actor, {
+      project,
+      url: request.url,
+      method: request.method,
+      headers: Object.fromEntries(request.headers),
+      parsedBody: await readJson(request),
+    });
+    return new Response(text || null, init);
   } catch (error) {
     return errorResponse(error);
   }

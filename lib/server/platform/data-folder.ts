@@ -64,10 +64,15 @@ export async function readSecret(folder: string, name: string): Promise<string> 
 
 const ABANDONED_AFTER_MS = 24 * 3_600_000;
 
-/** Lends a path on the data folder's disk, for a file or a folder, and removes it afterwards. */
-export async function withScratchPath<T>(work: (path: string) => Promise<T>): Promise<T> {
+/** A path on the data folder's disk, for a file or a folder that the caller will remove. */
+export async function newScratchPath(): Promise<string> {
   await mkdir(dataPath('scratch'), { recursive: true, mode: 0o700 });
-  const scratch = dataPath('scratch', randomUUID());
+  return dataPath('scratch', randomUUID());
+}
+
+/** Lends a scratch path, and removes it afterwards. */
+export async function withScratchPath<T>(work: (path: string) => Promise<T>): Promise<T> {
+  const scratch = await newScratchPath();
   try {
     return await work(scratch);
   } finally {

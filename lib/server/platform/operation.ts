@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import type { Contract } from '@/lib/core/api/contract';
+import { downloadSchema, type Contract, type Download } from '@/lib/core/api/contract';
 import { errorMessage, Refusal } from '@/lib/core/errors';
 import { isForDualReview, needsDualReview } from '@/lib/core/protocol/exploratory';
 import type { Permission } from '@/lib/core/protocol/permissions';
@@ -11,6 +11,9 @@ import type { Actor, Context, ProjectContext } from './context';
 import { db, transaction, type Db } from './db';
 import type { LockMode } from './project-lock';
 import { noteSeen } from './seen-runs';
+import { defineTask, inWebProcess, isTooHeavy } from './tasks/define-task';
+import { openDownload, saveDownload, type SavedDownload } from './tasks/downloads';
+import { QUICK_OPERATIONS } from './tasks/quick-operations';
 
 type Handler<C extends Contract> = (
   ctx: C['permission'] extends Permission ? ProjectContext : Context,
@@ -47,6 +50,29 @@ async function atomically<T>(work: (tx: Db) => Promise<T>): Promise<T> {
   }
 }
 
+type Call = (actor: Actor, raw: unknown, body?: Context['body']) => Promise<unknown>;
+
+/** Has the web process hand an operation to a task process, unless it is known to be quick. */
+function outsideWebProcess(contract: Contract, call: Call): Call {
+  const downloads = contract.output === downloadSchema;
+  const task = defineTask(contract.id, async (actor, raw: unknown) => {
+    const output = await call(actor, raw);
+    return downloads ? saveDownload(output as Download) : output;
+  });
+  return async (actor, raw, body) => {
+    if (!inWebProcess() || QUICK_OPERATIONS.has(contract.id)) {
+      try {
+        return await call(actor, raw, body);
+      } catch (error) {
+        if (!isTooHeavy(error)) throw error;
+      }
+    }
+    checkCaller(actor, contract);
+    const output = await task(actor, raw);
+    return downloads ? openDownload(output as SavedDownload) : output;
+  };
+}
+
 /**
  * Binds a handler to its contract. The input is parsed and the permission checked first. A write
  * runs in one transaction with its audit entry. The output is parsed too, so a field that the
@@ -61,7 +87,7 @@ export function operation<C extends Contract>(
   const { permission } = contract;
   const writes = !contract.route.startsWith('GET ');
 
-  const call = async (actor: Actor, raw: unknown, body?: Context['body']): Promise<unknown> => {
+  const call: Call = async (actor, raw, body) => {
     checkCaller(actor, contract);
     const input = parseInput(contract.input, raw);
     requirePerson(contract, raw);
@@ -94,5 +120,5 @@ export function operation<C extends Contract>(
     // An upload can take minutes, so it opens its own transaction once the bytes are in.
     return writes && !contract.upload ? atomically(run) : run(db());
   };
-  return Object.assign(call, { contract }) as Operation<C>;
+  return Object.assign(outsideWebProcess(contract, call), { contract }) as Operation<C>;
 }

@@ -6,6 +6,7 @@ import { ERROR_STATUS, Refusal } from '@/lib/core/errors';
 import { databaseDown } from '../platform/database/outage';
 import { db, pool } from '../platform/db';
 import { log } from '../platform/log';
+import type { TaskPool } from '../platform/tasks/task-pool';
 
 export interface Metrics {
   registry: Registry;
@@ -13,7 +14,7 @@ export interface Metrics {
 }
 
 /** Nothing here counts reviews or labels, so a metric cannot unblind anyone. */
-export function createMetrics(): Metrics {
+export function createMetrics(tasks?: TaskPool): Metrics {
   const registry = new Registry();
   const registers = [registry];
   collectDefaultMetrics({ register: registry });
@@ -48,6 +49,15 @@ export function createMetrics(): Metrics {
         .catch(() => []);
       this.reset();
       for (const { kind, status, _count } of groups) this.set({ kind, status }, _count);
+    },
+  });
+  new Gauge({
+    name: 'faultline_tasks',
+    help: "This server's heavy requests that are running, and those waiting for a process.",
+    labelNames: ['state'],
+    registers,
+    collect() {
+      for (const [state, count] of Object.entries(tasks?.count() ?? {})) this.set({ state }, count);
     },
   });
   const requests = new Histogram({

@@ -13,6 +13,7 @@ import { probePort } from '../platform/free-port';
 import { log } from '../platform/log';
 import { pause, untilAborted } from '../platform/pause';
 import { errorCode } from '../platform/system-error';
+import { taskLimits } from '../platform/tasks/task-pool';
 import { supervise } from './processes';
 import type { WebOptions } from './run-web';
 import { forgetRunningServer, noteRunningServer } from './running-server';
@@ -124,6 +125,8 @@ export async function runServer(
   onReady: (url: string) => Promise<void>,
 ): Promise<void> {
   await refuseRootInOthersFolder();
+  // A wrong limit is named here, where the operator is looking.
+  taskLimits();
   let database = await openDatabase(process.env.DATABASE_URL);
   let processes: Awaited<ReturnType<typeof startProcesses>> | undefined;
   try {

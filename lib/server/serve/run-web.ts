@@ -5,6 +5,8 @@ import path from 'node:path';
 import { appRoot, dataFolder, readSecret } from '../platform/data-folder';
 import { log } from '../platform/log';
 import { untilAborted } from '../platform/pause';
+import { sendTasksTo } from '../platform/tasks/define-task';
+import { startTaskPool, taskLimits } from '../platform/tasks/task-pool';
 import { createMetrics, createProbes, observeRequest } from './monitoring';
 
 export interface WebOptions {
@@ -40,12 +42,15 @@ export async function runWeb({ port, host, dev }: WebOptions, signal: AbortSigna
   server.keepAliveTimeout = KEEP_ALIVE_MS;
 
   if (!dev) logConsoleErrors();
+  // A task process would not see edits, so the development server runs every operation itself.
+  const tasks = dev ? undefined : startTaskPool(taskLimits());
+  sendTasksTo(tasks?.send);
   const require = createRequire(path.join(appRoot(), 'package.json'));
   const next: typeof import('next').default = require('next');
   const app = next({ dev, dir: appRoot(), hostname: host, port, httpServer: server });
   await app.prepare();
   const handle = app.getRequestHandler();
-  const metrics = createMetrics();
+  const metrics = createMetrics(tasks);
   const token =
     process.env.FAULTLINE_METRICS_TOKEN || (await readSecret(dataFolder(), 'metrics-token'));
   const probes = createProbes(metrics, token);
@@ -75,4 +80,5 @@ export async function runWeb({ port, host, dev }: WebOptions, signal: AbortSigna
   closeIfDrained();
   // The development server's reload socket never closes by itself.
   await (dev ? app.close() : closed);
+  await tasks?.stop();
 }

@@ -7,6 +7,7 @@ import { partText } from '@/lib/core/trace/text';
 import { findRun } from '../labels/find-run';
 import { Prisma, type Db, type Row } from '../platform/db';
 import { operation } from '../platform/operation';
+import { inWebProcess, leaveWebProcess } from '../platform/tasks/define-task';
 
 /** A long run's steps are stored after its row. */
 export const HAS_ALL_STEPS = Prisma.sql`(r."stepCount" = 0 OR EXISTS (
@@ -16,6 +17,9 @@ export const HAS_ALL_STEPS = Prisma.sql`(r."stepCount" = 0 OR EXISTS (
 const BATCH_SIZE = 2_000_000;
 const BATCH_STEPS = 1000;
 const LAST_STEPS = 8;
+/** The most steps, and characters, that the web process reads through itself. */
+const QUICK_STEPS = 200;
+const QUICK_SIZE = 500_000;
 const partsSchema = z.array(partSchema);
 
 /** The `usage` and `pointer` of a row of "Step", as one object, or null. */
@@ -72,7 +76,10 @@ export async function* eachStep(db: Db, runId: number, holding = ''): AsyncGener
     where: { runId, ...(holding && { parts: { contains: holding, mode: 'insensitive' } }) },
     select: { number: true, size: true },
     orderBy: { number: 'asc' },
+    take: inWebProcess() ? QUICK_STEPS + 1 : undefined,
   });
+  const total = sizes.reduce((sum, step) => sum + step.size, 0);
+  if (sizes.length > QUICK_STEPS || total > QUICK_SIZE) leaveWebProcess();
   let [batch, size]: [number[], number] = [[], 0];
   for (const [index, step] of sizes.entries()) {
     batch.push(step.number);

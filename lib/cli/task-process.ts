@@ -1,0 +1,15 @@
+// The entry of the processes in which the web process has its tasks run. It is not a command.
+import { db } from '@/lib/server/platform/db';
+import { lowerOwnPriority } from '@/lib/server/platform/jobs/give-way';
+import '@/lib/server/serve/all-operations';
+import '@/lib/server/diagnosis/mcp';
+
+export { answerTask as default } from '@/lib/server/platform/tasks/define-task';
+
+lowerOwnPriority();
+// Ctrl-C reaches every process of the terminal. The web process finishes its requests, then ends us.
+for (const name of ['SIGINT', 'SIGHUP']) process.on(name, () => undefined);
+process.on('disconnect', () => process.exit(0));
+if (!process.connected) process.exit(0);
+// The first query compiles Prisma's engine, which the first task need not wait for.
+await db().$queryRaw`SELECT 1`.catch(() => undefined);

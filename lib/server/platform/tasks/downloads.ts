@@ -1,0 +1,30 @@
+// A task writes a download to a scratch file, so that a slow connection holds no task process.
+import { createReadStream } from 'node:fs';
+import { rm, stat, writeFile } from 'node:fs/promises';
+import type { Download } from '@/lib/core/api/contract';
+import { newScratchPath } from '../data-folder';
+
+export type SavedDownload = Omit<Download, 'body'> & { file: string };
+
+export async function saveDownload({ body, ...facts }: Download): Promise<SavedDownload> {
+  const file = await newScratchPath();
+  try {
+    await writeFile(file, body);
+    return { ...facts, size: (await stat(file)).size, file };
+  } catch (error) {
+    await rm(file, { force: true });
+    throw error;
+  }
+}
+
+/** The file is removed once it has been sent, or the client has gone. */
+export function openDownload({ file, ...facts }: SavedDownload): Download {
+  async function* body(): AsyncGenerator<Uint8Array> {
+    try {
+      yield* createReadStream(file);
+    } finally {
+      await rm(file, { force: true });
+    }
+  }
+  return { ...facts, body: body() };
+}
