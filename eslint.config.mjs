@@ -53,9 +53,9 @@ const serverZones = SERVER_FOLDERS.slice(0, -1).map((folder, index) => ({
 }));
 
 const LABEL_TABLES =
-  '(Review|ReviewVersion|Ruling|Prediction|Diagnosis|StepComments|RunTag|Sign|Mode|ModeChoice|SampleRun)';
+  '(Review|ReviewVersion|Ruling|Prediction|Diagnosis|StepComments|RunTag|Sign|Mode|ModeChoice|SampleRun|Rerun)';
 const LABEL_MODELS =
-  '/^(review|reviewVersion|ruling|prediction|diagnosis|stepComments|runTag|sign|mode|modeChoice|sampleRun)$/';
+  '/^(review|reviewVersion|ruling|prediction|diagnosis|stepComments|runTag|sign|mode|modeChoice|sampleRun|rerun)$/';
 /** `RUN_LABELS` and `LIVE_LABELS` in labels/visibility. A test keeps the two in step. */
 const LABEL_COLUMNS =
   '(state|reviewsIn|disputeReasons|distance|trustedLabel|final(Label|Verdict|Step|Class)|referral' +
@@ -86,7 +86,7 @@ const unfilteredReads = [
   `${call('/^(run|liveRun)$/', GIVES_ROWS)}:not(${NAMES_COLUMNS})`,
   `${call('/^(run|liveRun)$/', 'find.*|count|aggregate|groupBy|update')} ${READ_OPTIONS} ${LABEL_COLUMN}`,
   `${key('include|select|where|orderBy')} ${key('runs?|liveRuns')} ${LABEL_COLUMN}`,
-  `${key('include|select|where|orderBy')} ${key('reviews|rulings|predictions|diagnoses|comments|tags|signs|modes|modeChoices|samples')}`,
+  `${key('include|select|where|orderBy')} ${key('reviews|rulings|predictions|diagnoses|comments|tags|signs|modes|modeChoices|samples|reruns')}`,
   `${key('include|select')}:not(${key('_count')} > * > *) > * > ${key('runs?|liveRuns')}:not(${NAMES_COLUMNS})`,
   `${call('/^sample$/', GIVES_ROWS)} ${key('include|select|where')} ${key('runs')}`,
   // A job's result can be a judge's answer to a question, so it is read only by the job's id.

@@ -37,12 +37,15 @@ export const exportReplays = contract({
 export const importReplayOutcomes = contract({
   id: 'replay.import',
   route: 'POST /projects/{project}/replays/outcomes',
-  summary: 'Record reruns, from JSON Lines, JSON or CSV with `replay`, `outcome` and `attempt`',
+  summary:
+    'Record reruns, from JSON Lines, JSON or CSV with `replay`, `arm`, `outcome` and `attempt`',
   permission: 'manage',
   input: inProject.extend({ text: z.string().max(8_000_000) }),
   output: z.object({
     added: z.number(),
     duplicates: z.number(),
+    /** Rows whose outcome is `error`. They are left out. */
+    errors: z.number(),
     rejected: z.array(z.object({ place: z.string(), message: z.string() })),
   }),
 });

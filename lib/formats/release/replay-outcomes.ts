@@ -1,14 +1,24 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import { errorMessage, Refusal } from '@/lib/core/errors';
+import { ARMS, testsLabel, type Arm } from '@/lib/core/replay/arms';
 import { findHeader, readRows } from '../table/read-table';
 
-export interface Rerun {
-  place: string;
+/** Where a rerun started. Each field that its arm has no use for is empty. */
+export interface RerunStart {
+  arm: Arm;
+  run: string;
   replay: string;
-  /** Tells reruns of one replay apart. By default, its position among them in the file. */
+  /** Null where the replay's id stands for the step. */
+  step: number | null;
+  method: string;
+}
+
+export interface Rerun extends RerunStart {
+  place: string;
+  /** Tells reruns from one start apart: the round, if any, then the attempt or else the position. */
   attempt: string;
-  /** The row gave its attempt. A position tells reruns apart only within its own file. */
+  /** The row gave its attempt or its round. A position tells reruns apart only within its own file. */
   numbered: boolean;
   succeeded: boolean;
 }
@@ -18,29 +28,63 @@ export interface RejectedRerun {
   message: string;
 }
 
-const scalar = z.union([z.string(), z.number(), z.boolean()]).transform((v) => String(v).trim());
+const cell = z
+  .unknown()
+  .optional()
+  .transform((value) => String(value ?? '').trim());
+const word = cell.transform((value) => value.toLowerCase());
+const name = (field: string) =>
+  z
+    .union([z.string(), z.number(), z.boolean()], `"${field}" must be text or a number`)
+    .nullish()
+    .transform((value) => String(value ?? '').trim())
+    .pipe(z.string().max(200, `"${field}" must have at most 200 characters`));
 
 const rowSchema = z.object({
-  replay: z.string('"replay" must be the id from the exported file').trim(),
-  attempt: scalar.pipe(z.string().max(200)).nullish(),
-  outcome: z
-    .unknown()
-    .transform((value) => String(value).trim())
-    .pipe(
-      z.stringbool({
-        truthy: ['succeeded', 'success', 'passed', 'pass', 'true', '1'],
-        falsy: ['failed', 'failure', 'fail', 'false', '0'],
-        error: '"outcome" must be succeeded or failed',
-      }),
+  arm: word
+    .transform((arm) => arm || 'corrected')
+    .pipe(z.enum(ARMS, `"arm" must be one of ${ARMS.join(', ')}`)),
+  replay: cell,
+  run: cell,
+  step: cell,
+  method: z.unknown().optional(),
+  round: name('round'),
+  attempt: name('attempt'),
+  outcome: word.pipe(
+    z.union(
+      [
+        z.literal('error'),
+        z.stringbool({
+          truthy: ['succeeded', 'success', 'passed', 'pass', 'true', '1'],
+          falsy: ['failed', 'failure', 'fail', 'false', '0'],
+        }),
+      ],
+      '"outcome" must be succeeded or failed, or error if the rerun could not be made',
     ),
+  ),
 });
+
+function startOf({ arm, replay, run, ...row }: z.infer<typeof rowSchema>): RerunStart {
+  if (testsLabel(arm)) {
+    if (!replay) throw new Error('"replay" must be the id from the exported file');
+    return { arm, run: replay.replace(/-[^-]*$/, ''), replay, step: null, method: '' };
+  }
+  if (!run) throw new Error(`A ${arm} row needs the run's id in "run"`);
+  const step = arm === 'restart' ? 1 : Number(row.step);
+  if (!Number.isInteger(step) || step < 1) {
+    throw new Error(`A ${arm} row needs a "step", counted from 1`);
+  }
+  const method = arm === 'repair' ? name('method').parse(row.method) : '';
+  if (arm === 'repair' && !method) throw new Error('A repair row needs a "method"');
+  return { arm, run, replay: '', step, method };
+}
 
 type Row = { place: string; read(): unknown };
 
 function tableRows(text: string): Row[] {
   const header = findHeader(
     text,
-    (line) => line.cells.some((name) => /^replay$/i.test(name)) && line,
+    (line) => line.cells.some((name) => /^(replay|arm)$/i.test(name)) && line,
   );
   if (!header) {
     throw new Refusal(
@@ -71,33 +115,43 @@ function rowsOf(text: string): Row[] {
   }
 }
 
-/**
- * The outcomes of reruns. A row that cannot be read is named, and the others are kept.
- * `file` is a digest of the rows, with every column, which line endings and the like leave as it is.
- */
-export function readReplayOutcomes(text: string): {
+export interface ReplayOutcomes {
   reruns: Rerun[];
   rejected: RejectedRerun[];
+  /** How many rows report a time-out or a crash. They say nothing of the agent, so they are left out. */
+  errors: number;
+  /** A digest of the rows, with every column, which line endings and the like leave as it is. */
   file: string;
-} {
+}
+
+/** The outcomes of reruns. A row that cannot be read is named, and the others are kept. */
+export function readReplayOutcomes(text: string): ReplayOutcomes {
   const rows = rowsOf(text);
   if (rows.length === 0) throw new Refusal('invalid', 'The file holds no outcomes.');
   const reruns: Rerun[] = [];
   const rejected: RejectedRerun[] = [];
+  let errors = 0;
   const seen = new Map<string, number>();
   const hash = createHash('sha256');
   for (const { place, read } of rows) {
     try {
-      const row = read();
-      const { replay, attempt, outcome } = rowSchema.parse(row);
-      hash.update(JSON.stringify([{ ...(row as object), outcome }]));
-      const position = (seen.get(replay) ?? 0) + 1;
-      seen.set(replay, position);
+      const given = read();
+      const row = rowSchema.parse(given);
+      const { round, attempt, outcome } = row;
+      if (outcome === 'error') {
+        errors++;
+        continue;
+      }
+      const start = startOf(row);
+      hash.update(JSON.stringify([{ ...(given as object), outcome }]));
+      const key = JSON.stringify([start, round]);
+      const position = (seen.get(key) ?? 0) + 1;
+      seen.set(key, position);
       reruns.push({
+        ...start,
         place,
-        replay,
-        attempt: attempt || String(position),
-        numbered: Boolean(attempt),
+        attempt: `${round && `${round}/`}${attempt || position}`,
+        numbered: Boolean(attempt || round),
         succeeded: outcome,
       });
     } catch (error) {
@@ -106,5 +160,5 @@ export function readReplayOutcomes(text: string): {
       rejected.push({ place, message: causes.map(({ message }) => message).join('; ') });
     }
   }
-  return { reruns, rejected, file: hash.digest('hex').slice(0, 16) };
+  return { reruns, rejected, errors, file: hash.digest('hex').slice(0, 16) };
 }

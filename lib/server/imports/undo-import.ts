@@ -97,7 +97,7 @@ export async function planUndo(db: Db, row: Row.Import): Promise<Undo> {
       OR EXISTS (SELECT 1 FROM ${UNFILTERED.whatWasDiagnosed} d
         WHERE "runId" = r.id AND d."importId" IS DISTINCT FROM ${row.id})
       OR r.id IN (SELECT "runId" FROM ${UNFILTERED.whatWasTagged} t)
-      OR EXISTS (SELECT 1 FROM "Rerun" WHERE "runId" = r.id)
+      OR r.id IN (SELECT "runId" FROM ${UNFILTERED.whatWasRerun} o)
       OR EXISTS (SELECT 1 FROM "LiveRun" WHERE "runId" = r.id)
       OR EXISTS (SELECT 1 FROM "AuditEntry"
         WHERE "runId" = r.id AND "userId" IS NOT NULL AND action <> ALL(${NO_WORK}::text[]))

@@ -20,10 +20,12 @@ test.each([
   ...['Run', 'Review', 'ReviewVersion', 'Ruling', 'Prediction', 'StepComments'].map(
     (table) => `db.$queryRaw\`SELECT * FROM "${table}"\``,
   ),
-  ...['Diagnosis', 'RunTag', 'Sign', 'Mode', 'ModeChoice', 'SampleRun'].flatMap((table) => [
-    `db.$queryRaw\`SELECT 1 FROM "${table}"\``,
-    `db.${table.replace(/^./, (first) => first.toLowerCase())}.findMany({ where })`,
-  ]),
+  ...['Diagnosis', 'RunTag', 'Sign', 'Mode', 'ModeChoice', 'SampleRun', 'Rerun'].flatMap(
+    (table) => [
+      `db.$queryRaw\`SELECT 1 FROM "${table}"\``,
+      `db.${table.replace(/^./, (first) => first.toLowerCase())}.findMany({ where })`,
+    ],
+  ),
   'db.mode.upsert({ where, create, update, select: { name: true } })',
   'db.sample.findMany({ include: { runs: { select: { answer: true } } } })',
   'db.run.findMany({ select: { signs: true } })',

@@ -7,6 +7,7 @@ export {
   unblindRelease,
   withdrawRelease,
 } from './past-releases';
-export { exportReplays, importReplayOutcomes, listReplays } from './replays';
+export { importReplayOutcomes } from './record-reruns';
+export { exportReplays, listReplays } from './replays';
 export { getReleaseScan, startReleaseScan } from './scan-for-secrets';
 export { removeMask } from './stored-masks';

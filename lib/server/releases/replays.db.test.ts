@@ -40,8 +40,8 @@ describe('replays', () => {
     } = await replays();
     expect((await list()).totals).toEqual({ confirmed: 0, unconfirmed: 0, untried: 1 });
     const sheet = `\uFEFFReplay;Outcome\r\n${replay};Succeeded\r\n${replay};FALSE\r\n;\r\n`;
-    expect(await send(sheet)).toEqual({ added: 2, duplicates: 0, rejected: [] });
-    expect(await send(sheet)).toEqual({ added: 0, duplicates: 2, rejected: [] });
+    expect(await send(sheet)).toEqual({ added: 2, duplicates: 0, errors: 0, rejected: [] });
+    expect(await send(sheet)).toEqual({ added: 0, duplicates: 2, errors: 0, rejected: [] });
     expect((await list()).items).toMatchObject([
       { reruns: 2, succeeded: 1, status: 'unconfirmed' },
     ]);

@@ -1,13 +1,10 @@
 import type { z } from 'zod';
 import * as contracts from '@/lib/core/api/replays';
-import { correctionSchema } from '@/lib/core/labels/answer';
 import { labelSchema } from '@/lib/core/labels/label';
 import { jsonLine } from '@/lib/formats/release/folder';
-import { readReplayOutcomes, type Rerun } from '@/lib/formats/release/replay-outcomes';
 import { withRunNames } from '../labels/run-names';
-import { closedRuns, type Table, type Viewer } from '../labels/visibility';
-import type { ProjectContext } from '../platform/context';
-import { json, Prisma, type Row } from '../platform/db';
+import { closedRuns, rerunsOf, type Table, type Viewer } from '../labels/visibility';
+import { Prisma, type Row } from '../platform/db';
 import { operation } from '../platform/operation';
 import { maskedValues } from './masking/masks';
 import { createRedactor } from './masking/redact';
@@ -15,10 +12,10 @@ import { resolveMasks } from './masking/scan';
 import { readRuns, runSizes } from './read-runs';
 import { projectMasks, projectPeople } from './stored-masks';
 import type { ReleaseEntry } from './writer/input';
-import { replayId, replayLine } from './writer/replay';
+import { replayLine } from './writer/replay';
 
 /** The runs whose final label the viewer may see and corrects the decisive step. */
-function replayableRuns(viewer: Viewer): Table<Row.Run> {
+export function replayableRuns(viewer: Viewer): Table<Row.Run> {
   return Prisma.sql`(SELECT * FROM ${closedRuns(viewer)} r WHERE r."finalVerdict" = 'decisive'
     AND (r."finalLabel" #>> '{correction,step}')::int = r."finalStep")`;
 }
@@ -34,7 +31,8 @@ export const listReplays = operation(contracts.listReplays, async (ctx, input) =
         WHEN 2 * count(*) FILTER (WHERE o.succeeded) > count(o.attempt) THEN 'confirmed'
         ELSE 'unconfirmed' END AS status
     FROM ${replayableRuns(ctx)} r
-    LEFT JOIN "Rerun" o ON o."runId" = r.id AND o.correction = r."finalLabel" -> 'correction'
+    LEFT JOIN ${rerunsOf(ctx)} o ON o."runId" = r.id AND o.arm = 'corrected'
+      AND o.correction = r."finalLabel" -> 'correction'
     GROUP BY 1, 2, 3, 4`;
   const counts = await ctx.db.$queryRaw<{ status: contracts.ReplayStatus; runs: number }[]>`
     SELECT status, count(*)::int AS runs FROM (${replays}) replay GROUP BY status`;
@@ -85,78 +83,3 @@ export const exportReplays = operation(contracts.exportReplays, async (ctx) => {
   const fileName = `${project.slug}-replay.jsonl`;
   return { fileName, mediaType: 'application/x-ndjson', body: lines() };
 });
-
-async function currentReplays(ctx: ProjectContext, reruns: Rerun[]) {
-  const digests = reruns.map(({ replay }) => replay.slice(0, replay.lastIndexOf('-')));
-  const rows = await ctx.db.$queryRaw<{ id: number; digest: string; correction: unknown }[]>`
-    SELECT r.id, r.digest, r."finalLabel" -> 'correction' AS correction FROM ${replayableRuns(ctx)} r
-    WHERE r.digest = ANY(${digests}::text[])`;
-  return new Map(
-    rows.map((row) => {
-      const correction = correctionSchema.parse(row.correction);
-      return [replayId(row.digest, correction), { runId: row.id, correction: json(correction) }];
-    }),
-  );
-}
-
-type Recorded = Pick<Row.Rerun, 'replay' | 'attempt' | 'succeeded' | 'file'>;
-
-const keyOf = ({ replay, attempt }: Pick<Rerun, 'replay' | 'attempt'>): string =>
-  `${replay} ${attempt}`;
-
-/**
- * A stored rerun that names no file has its position in its file as its attempt. This tells whether
- * the rows sent are exactly those reruns, so that sending that file again does not count it twice.
- */
-function isStoredByPosition(reruns: Rerun[], recorded: Recorded[]): boolean {
-  const outline = (rows: Omit<Recorded, 'file'>[]) =>
-    rows
-      .map((row) => `${keyOf(row)} ${row.succeeded}`)
-      .sort()
-      .join();
-  const named = new Set(reruns.map(({ replay }) => replay));
-  return (
-    outline(reruns) === outline(recorded.filter(({ replay, file }) => !file && named.has(replay)))
-  );
-}
-
-export const importReplayOutcomes = operation(
-  contracts.importReplayOutcomes,
-  async (ctx, input) => {
-    const { reruns, rejected, file } = readReplayOutcomes(input.text);
-    const replays = await currentReplays(ctx, reruns);
-    const recorded = await ctx.db.$queryRaw<Recorded[]>`
-      SELECT replay, attempt, succeeded, file FROM "Rerun"
-      WHERE "runId" = ANY(${[...replays.values()].map(({ runId }) => runId)}::int[])`;
-    const known = new Map(recorded.map((rerun) => [keyOf(rerun), rerun.succeeded]));
-    const byPosition = isStoredByPosition(
-      reruns.filter(({ replay }) => replays.has(replay)),
-      recorded,
-    );
-    const inFile = new Map<string, boolean>();
-
-    const data: Prisma.RerunCreateManyInput[] = [];
-    let duplicates = 0;
-    for (const rerun of reruns) {
-      const { place, replay, succeeded } = rerun;
-      const attempt = rerun.numbered || byPosition ? rerun.attempt : `${file}:${rerun.attempt}`;
-      const target = replays.get(replay);
-      const before = known.get(keyOf({ replay, attempt })) ?? inFile.get(keyOf(rerun));
-      inFile.set(keyOf(rerun), before ?? succeeded);
-      if (!target) {
-        const message = `This project has no replay "${replay.slice(0, 80)}". If its correction has changed, export the runs again.`;
-        rejected.push({ place, message });
-      } else if (before === undefined) {
-        data.push({ ...target, replay, attempt, succeeded, file });
-      } else if (before === succeeded) {
-        duplicates++;
-      } else {
-        const message = `Attempt ${rerun.attempt} of ${replay} is recorded with the other outcome. Give a new rerun its own "attempt".`;
-        rejected.push({ place, message });
-      }
-    }
-    const { count: added } = await ctx.db.rerun.createMany({ data, skipDuplicates: true });
-    await ctx.audit({ detail: { added, duplicates, rejected: rejected.length } });
-    return { added, duplicates, rejected };
-  },
-);

@@ -31,6 +31,7 @@ async function runsInUse(db: Db, found: Superseded[], authorsOf: AuthorsOf): Pro
       OR EXISTS (SELECT 1 FROM "SavedDraft" WHERE "runId" = r.id AND content IS NOT NULL)
       OR EXISTS (SELECT 1 FROM ${all.reviews} WHERE "runId" = r.id AND "userId" IS NOT NULL)
       OR EXISTS (SELECT 1 FROM ${all.rulings} WHERE "runId" = r.id)
+      OR r.id IN (SELECT "runId" FROM ${UNFILTERED.whatWasRerun} o)
       OR r.id IN (SELECT "runId" FROM ${UNFILTERED.whatWasSampled} s WHERE hidden)) AS worked,
       (SELECT coalesce(jsonb_agg(jsonb_build_object('source', source, 'annotator', annotator)), '[]')
         FROM ${all.reviews} WHERE "runId" = r.id AND origin <> 'model') AS authors

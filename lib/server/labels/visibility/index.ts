@@ -32,6 +32,7 @@ export {
   diagnosesOf,
   findingsOf,
   sampleAnswersOf,
+  rerunsOf,
   ownReviews,
   ownRulings,
   rulingsOnOwnReviews,

@@ -51,6 +51,10 @@ export const findingsOf = (viewer: Viewer): Table<Row.Review> =>
 export const sampleAnswersOf = (viewer: Viewer): Table<Row.SampleRun> =>
   labelsWhere('SampleRun', openedSql(viewer));
 
+/** Reruns start from the steps that labels and diagnoses name, so they show where those do. */
+export const rerunsOf = (viewer: Viewer): Table<Row.Rerun> =>
+  labelsWhere('Rerun', openedSql(viewer));
+
 /** The viewer's own reviews and rulings, in any project. */
 export const ownReviews = ({ userId }: Viewer): Table<Row.Review> =>
   Prisma.sql`(SELECT * FROM ${REVIEWS} v WHERE "userId" = ${userId})`;

@@ -25,6 +25,10 @@ export const UNFILTERED = {
     FROM "Diagnosis")` as Table<Pick<Row.Diagnosis, 'runId' | 'method' | 'settings' | 'failed'>>,
   /** Which runs have a tag, without its name, so that undoing an import keeps them. */
   whatWasTagged: Prisma.sql`(SELECT "runId" FROM "RunTag")`,
+  /** Which runs have been rerun, without the steps, so that an import neither removes nor retires them. */
+  whatWasRerun: Prisma.sql`(SELECT "runId" FROM "Rerun")`,
+  /** Matches a file's reruns with the stored ones, on runs to which the caller is not blind. */
+  recordingReruns: Prisma.raw('"Rerun"') as Table<Row.Rerun>,
   /** Each sample's runs in their order, and which are hidden or answered, without the answers. */
   whatWasSampled: Prisma.sql`(SELECT "sampleId", "runId", place, hidden, answer IS NOT NULL AS answered
     FROM "SampleRun")`,

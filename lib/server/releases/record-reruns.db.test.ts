@@ -19,13 +19,18 @@ async function setUp() {
       text: [header, ...rows.map((row) => `${replay},${row}`)].join(end),
     });
   const tally = async () => (await listReplays(OPERATOR, scope)).items[0];
-  return { stored: { runId: run.id, replay, correction }, send, tally };
+  return { stored: { runId: run.id, step: 4, replay, correction }, send, tally };
 }
 
 it('a second file without attempts adds reruns, and the same file again does not', async () => {
   const { send, tally } = await setUp();
   await send(['succeeded']);
-  expect(await send(['failed', 'failed'])).toEqual({ added: 2, duplicates: 0, rejected: [] });
+  expect(await send(['failed', 'failed'])).toEqual({
+    added: 2,
+    duplicates: 0,
+    errors: 0,
+    rejected: [],
+  });
   expect(await send(['failed', 'failed'], 'Replay,Outcome', '\r\n')).toMatchObject({
     added: 0,
     duplicates: 2,
