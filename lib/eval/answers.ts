@@ -1,4 +1,5 @@
 import pLimit from 'p-limit';
+import type { Finding } from '@/lib/core/labels/finding';
 import type { Case } from './corpus/cases';
 import { assertTasksApart, toExamples, type Fold } from './corpus/folds';
 import {
@@ -21,8 +22,21 @@ export const THRESHOLDS = [0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9];
  */
 export type Commitment = { at: number; step: number };
 
+/** What one answer on a finished run took. A figure that is not known is left out. */
+export type RunCost = {
+  tokens?: number;
+  seconds?: number;
+  /** A reply came from the cache. It counts at what it first took, where that is known. */
+  cached?: boolean;
+};
+
 /** What a method said about one run, as the measures need it. */
-export type Prediction = Omit<Attribution, 'scores'> & {
+export type Prediction = Omit<Attribution, 'scores' | 'findings'> & {
+  /** `location` is the span id, as written, of a finding that was placed by one. */
+  findings?: (Finding & { location?: string })[];
+  /** Findings whose span id is that of no step in the run. */
+  unplaced?: (Pick<Finding, 'category' | 'sourceCategory'> & { location: string })[];
+  cost?: RunCost;
   /** The most suspect steps, best first, for a method that ranks them. */
   ranking?: number[];
   /** Why there is no answer, as opposed to a choice to abstain. */
@@ -57,28 +71,30 @@ async function tryAnswer(answer: () => Attribution | Promise<Attribution>): Prom
   }
 }
 
+export type InFlight = Required<Pick<Prediction, 'commitments' | 'unanswered'>>;
+
+/** Takes in the answer that was given after `at` steps. Answers must come in that order. */
+export function takeAnswer(flight: InFlight, at: number, answer: Prediction): void {
+  if (answer.failure) flight.unanswered++;
+  if (answer.step === null) return;
+  while (answer.confidence >= (THRESHOLDS[flight.commitments.length] ?? Infinity)) {
+    flight.commitments.push({ at, step: answer.step });
+  }
+}
+
 /**
  * Feeds a run to a method one step at a time. The method sees no later step, and is not told the
  * run's length.
  */
-export async function replay(
-  locator: Locator,
-  run: BlindRun,
-): Promise<Pick<Prediction, 'commitments' | 'unanswered'>> {
+export async function replay(locator: Locator, run: BlindRun): Promise<Partial<InFlight>> {
   const watcher = locator.watch?.(runStart(run));
   if (!watcher) return {};
-  const commitments: Commitment[] = [];
-  let unanswered = 0;
+  const flight: InFlight = { commitments: [], unanswered: 0 };
   for (const step of run.steps) {
-    const answer = await tryAnswer(() => watcher(step));
-    if (answer.failure) unanswered++;
-    if (answer.step === null) continue;
-    while (answer.confidence >= (THRESHOLDS[commitments.length] ?? Infinity)) {
-      commitments.push({ at: step.number, step: answer.step });
-    }
-    if (commitments.length === THRESHOLDS.length) break;
+    takeAnswer(flight, step.number, await tryAnswer(() => watcher(step)));
+    if (flight.commitments.length === THRESHOLDS.length) break;
   }
-  return { commitments, unanswered };
+  return flight;
 }
 
 async function predict(locator: Locator, run: BlindRun, inFlight: boolean): Promise<Prediction> {

@@ -10,6 +10,8 @@ export const costSchema = z.object({
   promptTokens: count,
   replyTokens: count,
   seconds: z.number().min(0),
+  /** Replies that came from the cache, and so are in none of the figures above. */
+  cached: count.optional(),
 });
 export type Cost = z.infer<typeof costSchema>;
 

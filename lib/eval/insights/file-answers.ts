@@ -1,5 +1,4 @@
 // The models' and people's answers that `faultline insights` counts shares from.
-import { readdir, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { formatCount, plural } from '@/lib/core/format';
 import { groupBy } from '@/lib/core/group-by';
@@ -9,19 +8,13 @@ import type { Label } from '@/lib/core/labels/label';
 import { undefinedStatistic } from '@/lib/core/stats/statistic';
 import type { Run } from '@/lib/core/trace/run';
 import type { Problem } from '@/lib/formats';
-import { fromRows, rowsByMethod, runFinder, UnknownRun, type NamedRun } from '../predictions/read';
+import type { NamedRun } from '../predictions/parse-row';
+import { fromRows, rowsByMethod, runFinder, UnknownRun } from '../predictions/read';
 import { predictionRows, type Row } from '../predictions/rows';
 
 type Answer = NonNullable<SharedRun['label']> & Pick<Label, 'assisted' | 'open'>;
 /** By a run's id, or by its name in the file where its trace was not given. */
 export type Answers = Map<string, Answer>;
-
-async function filesAt(given: string): Promise<string[]> {
-  // Reading a path that is not there says why.
-  if (!(await stat(given).catch(() => undefined))?.isDirectory()) return [given];
-  const names = (await readdir(given)).filter((name) => /\.(jsonl?|ndjson|[ct]sv)$/i.test(name));
-  return names.length ? names.sort().map((name) => path.join(given, name)) : [given];
-}
 
 /** The run that a row names, or a stand-in for one whose trace was not given. */
 function namedIn(rows: Row[], runs: Run[]): Map<Row, NamedRun> {
@@ -47,11 +40,10 @@ export async function readAnswers(
   runs: Run[],
   stepBase?: number,
 ): Promise<{ name: string; answers: Answers; rejected: Problem[] }[]> {
-  const files = (await Promise.all(paths.map(filesAt))).flat();
   const perFile = await Promise.all(
-    files.map(async (file) =>
+    paths.map(async (file) =>
       (await predictionRows(file)).map((row) =>
-        files.length > 1 ? { ...row, place: `${path.basename(file)} ${row.place ?? ''}` } : row,
+        paths.length > 1 ? { ...row, place: `${path.basename(file)} ${row.place ?? ''}` } : row,
       ),
     ),
   );

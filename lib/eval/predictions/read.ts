@@ -1,110 +1,11 @@
 import { z } from 'zod';
 import { plural } from '@/lib/core/format';
 import { groupBy } from '@/lib/core/group-by';
-import { findingSchema } from '@/lib/core/labels/finding';
-import { TAXONOMY_PRESETS } from '@/lib/core/labels/taxonomy-presets';
-import type { Run } from '@/lib/core/trace/run';
 import { describeError, type Problem } from '@/lib/formats/pipeline/problem';
-import { matchCategory } from '@/lib/formats/shared/categories';
-import { asNumber, looseId, parseEmbedded } from '@/lib/formats/shared/values';
-import type { Prediction, Predictions } from '../answers';
+import { looseId, objectsIn } from '@/lib/formats/shared/values';
+import { MISSING, takeAnswer, type InFlight, type Prediction, type Predictions } from '../answers';
+import { isWholeRun, parseRow, type NamedRun } from './parse-row';
 import { isPrediction, predictionRows, type Fields, type Row } from './rows';
-
-/** What is needed of a run to find it by name, and to check a step's number. */
-export type NamedRun = Pick<Run, 'id' | 'sourceId' | 'taskId'> & { steps: { length: number } };
-
-const BLANK = /^\s*(|null|none|n\/?a|nan|-|abstain)\s*$/i;
-
-function optional<T extends z.ZodType>(schema: T) {
-  return z.preprocess(
-    (value) =>
-      value === null || (typeof value === 'string' && BLANK.test(value)) ? undefined : value,
-    schema.optional(),
-  );
-}
-
-/** "3.0" is how a spreadsheet saves step 3, but "1.000" could be step 1 or step 1000. */
-const stepNumber = z.preprocess(
-  (value) =>
-    typeof value === 'string' && !/[.,]\d{3}$/.test(value) ? (asNumber(value) ?? value) : value,
-  z.int({ error: ({ input }) => `${JSON.stringify(input)} is not a plain whole number` }),
-);
-
-const stepList = z.preprocess(
-  (value) =>
-    Array.isArray(value)
-      ? value
-      : String(value)
-          .split(/[\s,;|[\]]+/)
-          .filter(Boolean),
-  z.array(stepNumber),
-);
-
-/** "0.8", "0,8" and "80%" are the same confidence. */
-function asFraction(value: unknown): unknown {
-  if (typeof value !== 'string') return value;
-  const number = asNumber(value.replace(',', '.').replace('%', ''));
-  return number === undefined ? value : number / (value.includes('%') ? 100 : 1);
-}
-
-const rowSchema = z.object({
-  run: looseId,
-  step: optional(stepNumber),
-  steps: optional(stepList),
-  ranking: optional(stepList),
-  confidence: optional(
-    z.preprocess(asFraction, z.number('not a number from 0 to 1').min(0).max(1)),
-  ),
-  actor: optional(z.string()),
-  failureClass: optional(z.string()),
-  taxonomy: optional(z.string()),
-  feedback: optional(z.string()),
-  findings: optional(
-    z.preprocess(parseEmbedded, z.array(findingSchema.extend({ step: stepNumber }))),
-  ),
-});
-type Parsed = z.infer<typeof rowSchema>;
-
-/** A class may be given by its name. The taxonomy, unless stated, is the preset that fits best. */
-function classes({ taxonomy, failureClass, findings = [] }: Parsed) {
-  const names = [failureClass, ...findings.map((f) => f.category)].filter((n) => n !== undefined);
-  const [preset] = TAXONOMY_PRESETS.filter(({ id }) => !taxonomy || id === taxonomy)
-    .map((each) => ({ each, matches: names.filter((name) => matchCategory(name, each)).length }))
-    .sort((a, b) => b.matches - a.matches)
-    .map(({ each }) => each);
-  const idOf = (name?: string) =>
-    (name && preset && matchCategory(name.normalize('NFKC'), preset)) || name;
-  return { taxonomy: preset?.id ?? taxonomy, idOf };
-}
-
-function toPrediction(row: Parsed, run: NamedRun, base: number): Prediction {
-  const numbered = (step: number) => {
-    const last = run.steps.length - 1 + base;
-    if (step >= base && step <= last) return step + 1 - base;
-    const hint = step === 0 ? ' If the file counts from 0, add --step-base 0.' : '';
-    throw new Error(
-      `Step ${step} is out of range: run ${row.run} has steps ${base} to ${last}.${hint}`,
-    );
-  };
-  const { taxonomy, idOf } = classes(row);
-  const first = row.step ?? row.ranking?.[0] ?? row.steps?.[0];
-  const step = first === undefined ? null : numbered(first);
-  return {
-    step,
-    confidence: row.confidence ?? Number(step !== null),
-    steps: row.steps?.length ? row.steps.map(numbered) : undefined,
-    ranking: step && row.ranking ? [...new Set([step, ...row.ranking.map(numbered)])] : undefined,
-    actor: row.actor,
-    failureClass: idOf(row.failureClass),
-    taxonomy,
-    feedback: row.feedback,
-    findings: row.findings?.map((f) => ({
-      ...f,
-      step: numbered(f.step),
-      category: idOf(f.category),
-    })),
-  };
-}
 
 export class UnknownRun extends Error {}
 
@@ -135,37 +36,72 @@ export function runFinder(runs: NamedRun[]): (name: string) => NamedRun {
 
 type Read = { predictions: Predictions; rejected: Problem[] };
 
+/** Stands for `at` in a row that has none, so that the row comes after all the others. */
+const WHOLE_RUN = Infinity;
+
+/** A run's rows, by the steps seen. A row that cannot be used has no prediction. */
+type Answers = Map<number, { place?: string; prediction?: Prediction }>;
+
+/** The last of a run's rows is its answer on the whole run. Those with `at` give its lead time. */
+function combined(answers: Answers, inFlight: boolean): Prediction | undefined {
+  const inOrder = [...answers].sort(([a], [b]) => a - b);
+  const last = inOrder.at(-1)?.[1].prediction;
+  if (!inFlight) return last;
+  const flight: InFlight = { commitments: [], unanswered: 0 };
+  for (const [at, { prediction }] of inOrder) {
+    if (at !== WHOLE_RUN && prediction) takeAnswer(flight, at, prediction);
+  }
+  const isAnswered = inOrder.some(([, { prediction }]) => prediction);
+  return isAnswered ? { ...(last ?? MISSING), ...flight } : undefined;
+}
+
+/** A row may hold its run's earlier answers in a list, as the rows that `--out` writes do. */
+function withEarlierAnswers(row: Row): Row[] {
+  const { run, inFlight } = row.fields;
+  return [row, ...objectsIn(inFlight).map((each) => ({ ...row, fields: { ...each, run } }))];
+}
+
 export function fromRows(file: string, rows: Row[], runs: NamedRun[], stepBase = 1): Read {
-  const predictions: Predictions = new Map();
   const rejected: Problem[] = [];
   const findRun = runFinder(runs);
-  const firstPlace = new Map<string, string | undefined>();
+  const byRun = new Map<string, Answers>();
+  const runSchema = z.object({ run: looseId });
 
   function take(fields: Fields, place?: string, base = stepBase): void {
     if (!isPrediction(fields)) throw new Error('A prediction needs a "run" and a "step".');
-    const row = rowSchema.parse(fields);
-    const run = findRun(row.run);
-    const prediction = toPrediction(row, run, base);
-    if (fields.failed === true) prediction.failure = { kind: 'unusable', message: row.feedback };
-    if (!firstPlace.has(run.id) || fields.revises === true) {
-      firstPlace.set(run.id, place);
-      predictions.set(run.id, prediction);
+    const name = runSchema.parse(fields).run;
+    const run = findRun(name);
+    const answers: Answers = byRun.get(run.id) ?? new Map();
+    byRun.set(run.id, answers);
+    // Should this row be refused, an earlier answer must not stand in for it.
+    if (isWholeRun(fields) && !answers.has(WHOLE_RUN)) answers.set(WHOLE_RUN, {});
+    const { at = WHOLE_RUN, prediction } = parseRow(fields, run, base);
+    const first = answers.get(at);
+    if (!first || !('place' in first) || fields.revises === true) {
+      answers.set(at, { place, prediction });
       return;
     }
     // Keeping either of two different answers would let a file guess twice.
-    const same = predictions.get(run.id)?.step === prediction.step;
-    if (!same) predictions.delete(run.id);
+    const same = first.prediction?.step === prediction.step;
+    if (!same) first.prediction = undefined;
     const outcome = same ? 'The first is used.' : 'They differ, so neither is used.';
-    throw new Error(`Run ${row.run} is repeated from ${firstPlace.get(run.id)}. ${outcome}`);
+    const what = at === WHOLE_RUN ? name : `${name} at ${at}`;
+    throw new Error(`Run ${what} is repeated from ${first.place}. ${outcome}`);
   }
 
-  for (const { place, fields, fault, base } of rows) {
+  for (const { place, fields, fault, base } of rows.flatMap(withEarlierAnswers)) {
     try {
       if (fault) throw new Error(fault);
       take(fields, place, base);
     } catch (error) {
       rejected.push({ file, place, message: describeError(error) });
     }
+  }
+  const inFlight = rows.some(({ fields }) => !isWholeRun(fields) || Array.isArray(fields.inFlight));
+  const predictions: Predictions = new Map();
+  for (const [id, answers] of byRun) {
+    const prediction = combined(answers, inFlight);
+    if (prediction) predictions.set(id, prediction);
   }
   return { predictions, rejected };
 }

@@ -1,4 +1,5 @@
-import { stat } from 'node:fs/promises';
+import { readdir, stat } from 'node:fs/promises';
+import path from 'node:path';
 import { errorMessage, Refusal } from '@/lib/core/errors';
 import { isProcessRecord, processPrediction } from '@/lib/formats/agent-process-bench';
 import { diskEntry, openText } from '@/lib/formats/files/entry';
@@ -9,8 +10,11 @@ import { findHeader, letters, readRows } from '@/lib/formats/table/read-table';
 
 /** What each field may be called, in order of preference, ignoring case, spaces and underscores. */
 const NAMES = {
-  run: ['run', 'runid', 'sourceid', 'id', 'taskid'],
+  run: ['run', 'runid', 'sourceid', 'id', 'taskid', 'traceid'],
   step: ['step', 'predictedstep', 'decisivestep', 'prediction'],
+  location: ['location', 'spanid'],
+  at: ['at'],
+  inFlight: ['inflight'],
   steps: ['steps'],
   ranking: ['ranking'],
   confidence: ['confidence'],
@@ -21,6 +25,11 @@ const NAMES = {
   feedback: ['feedback', 'reason'],
   verdict: ['verdict'],
   method: ['method'],
+  tokens: ['tokens'],
+  seconds: ['seconds'],
+  cached: ['cached'],
+  cost: ['cost'],
+  model: ['model'],
   failed: ['failed'],
   revises: ['revises'],
 };
@@ -41,7 +50,8 @@ function fieldsOf(entries: [string, unknown][]): Fields {
 
 export function isPrediction(fields: Fields): boolean {
   return (
-    'run' in fields && ['step', 'steps', 'ranking', 'findings'].some((field) => field in fields)
+    'run' in fields &&
+    ['step', 'location', 'steps', 'ranking', 'findings'].some((field) => field in fields)
   );
 }
 
@@ -59,9 +69,12 @@ function tableRows(text: string): Row[] {
     }));
 }
 
-function recordRow(value: unknown): Row {
+function recordRow(value: unknown, file: string): Row {
   if (!isObject(value) || !isProcessRecord(value)) {
-    return { fields: fieldsOf(Object.entries(value ?? {})) };
+    const fields = fieldsOf(Object.entries(value ?? {}));
+    if (isPrediction(fields) || !isObject(value) || !Array.isArray(value.errors)) return { fields };
+    // TRAIL's layout: a file for each trace, named by its id.
+    return { fields: { run: path.parse(file).name, ...fields, findings: value.errors } };
   }
   try {
     return { fields: processPrediction(value), base: 1 };
@@ -77,14 +90,31 @@ async function fileRows(file: string): Promise<Row[]> {
   const rows: Row[] = [];
   for await (const { place, ...record } of readRecords(opened)) {
     if ('fault' in record) rows.push({ place, fields: {}, fault: record.fault });
-    else rows.push({ place, ...recordRow(record.value) });
+    else rows.push({ place, ...recordRow(record.value, file) });
   }
   return rows;
 }
 
-/** The rows of a JSON Lines, JSON, CSV or TSV file, with their fields under one set of names. */
+/** A file that cannot be read is one faulty row, so that the others still count. */
+async function folderRows(folder: string): Promise<Row[]> {
+  const names = (await readdir(folder)).filter((name) => /\.(jsonl?|ndjson|[ct]sv)$/i.test(name));
+  const files: Row[][] = [];
+  for (const name of names.sort()) {
+    const rows = await fileRows(path.join(folder, name)).catch((error: unknown): Row[] => [
+      { fields: {}, fault: errorMessage(error) },
+    ]);
+    files.push(rows.map((row) => ({ ...row, place: `${name} ${row.place ?? ''}`.trim() })));
+  }
+  return files.flat();
+}
+
+/**
+ * The rows of a JSON Lines, JSON, CSV or TSV file, or of a folder of them, with their fields under
+ * one set of names.
+ */
 export async function predictionRows(file: string): Promise<Row[]> {
-  const rows = await fileRows(file).catch((error: unknown) => {
+  const read = async () => ((await stat(file)).isDirectory() ? folderRows(file) : fileRows(file));
+  const rows = await read().catch((error: unknown) => {
     throw new Refusal('invalid', `Cannot read the predictions in ${file}: ${errorMessage(error)}`);
   });
   if (!rows.length) throw new Refusal('invalid', `${file} holds no predictions.`);

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { toCsv, type CsvCell } from '@/lib/core/csv';
 import type { Report } from '@/lib/core/evaluation/report';
 import { reportTables, type ReportCell } from '@/lib/core/evaluation/tables';
+import { THRESHOLDS, type Commitment } from '../answers';
 import type { Evaluation } from '../evaluation/evaluate';
 import type { Answered } from '../measures/sample';
 import { latexReport } from './latex';
@@ -54,14 +55,30 @@ export function csvReport(report: Report): string {
   ]);
 }
 
-/** A method's answers, in the form that `--predictions` reads back. */
+/** The answers that reached a threshold first, each with the highest that it reached. */
+function firstAnswers(commitments: Commitment[]) {
+  return commitments
+    .map((commitment, level) => ({ ...commitment, confidence: THRESHOLDS[level] }))
+    .filter(({ at }, level) => at !== commitments[level + 1]?.at);
+}
+
+/** A method's answers, a line for each run, in the form that `--predictions` reads back. */
 export function predictionLines(items: Answered[]): string {
   return items
-    .filter(({ prediction }) => !prediction.failure)
+    .filter(({ prediction }) => !prediction.failure || prediction.commitments)
     .map(({ run, truth, prediction }) => {
-      const { commitments: _commitments, unanswered: _unanswered, ...answer } = prediction;
-      const labelledSteps = 'label' in truth ? truth.label.steps : [];
-      return `${JSON.stringify({ run: run.id, sourceId: run.sourceId, ...answer, labelledSteps })}\n`;
+      const { commitments, unanswered: _, failure, cost, unplaced, ...answer } = prediction;
+      const line = {
+        run: run.id,
+        sourceId: run.sourceId,
+        ...answer,
+        ...(unplaced && { findings: [...(answer.findings ?? []), ...unplaced] }),
+        ...(failure && { failed: true, feedback: failure.message }),
+        ...cost,
+        inFlight: commitments && firstAnswers(commitments),
+        labelledSteps: 'label' in truth ? truth.label.steps : [],
+      };
+      return `${JSON.stringify(line)}\n`;
     })
     .join('');
 }

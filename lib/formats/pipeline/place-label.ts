@@ -19,7 +19,7 @@ function looseRef(ref: string): string {
 }
 
 /** Gives the number of the first step that an address fits. */
-function stepFinder(steps: StepMark[]): (address: StepAddress) => number | undefined {
+export function stepFinder(steps: StepMark[]): (address: StepAddress) => number | undefined {
   let byRef: Map<string, number> | undefined;
   let turns: number[] | undefined;
   return (address) => {
