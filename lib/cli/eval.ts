@@ -125,6 +125,7 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   const evaluation = await evaluate(corpus, options);
   const { report } = evaluation;
   for (const warning of report.warnings) say(`warning: ${warning}`);
+  if (report.failed.length) process.exitCode = 1;
   if (flags.out) {
     await writeReportFiles(flags.out, evaluation);
     say(

@@ -118,8 +118,12 @@ export type Method = {
   promptVersion?: string;
   /** Learns from labelled runs, so it is cross-validated by task. */
   learns?: boolean;
+  /** Cannot answer unless it has learnt from a decisive label. */
+  needsLabels?: boolean;
   /** Cannot answer without a model endpoint. */
   needsModel?: boolean;
+  /** A project's judge brings its own model and briefing to an evaluation. */
+  own?: { model: ModelClient; briefing: Briefing };
   /**
    * The prompt tokens that it expects to send for a run. When absent, it is assumed to send the run
    * once.

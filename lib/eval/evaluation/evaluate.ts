@@ -11,6 +11,7 @@ import type { Method } from '../method';
 import { positionPrior } from '../methods/heuristics';
 import type { Usage } from '../model/endpoint';
 import { ablate } from './ablations';
+import { checkFolds, failureLog, failureWarning } from './failures';
 import { answerWarnings, dataWarnings, describeData, methodNotes } from './notes';
 import { planEvaluation, type PlanOptions } from './plan';
 
@@ -60,11 +61,11 @@ function spentSince(before: Usage, now: Usage): Usage | undefined {
  */
 export function checkedMethods({ methods, model, predictions = {} }: EvaluateOptions): Method[] {
   const all = [...new Map([...methods, positionPrior].map((m) => [m.name, m])).values()];
-  for (const { name, needsModel } of all) {
+  for (const { name, needsModel, own } of all) {
     if (Object.hasOwn(predictions, name)) {
       throw new Refusal('invalid', `Predictions cannot take the name of the method ${name}.`);
     }
-    if (needsModel && !model) {
+    if (needsModel && !model && !own) {
       throw new Refusal(
         'invalid',
         `${name} needs a model endpoint: set FAULTLINE_MODEL_URL and FAULTLINE_MODEL_NAME.`,
@@ -78,6 +79,7 @@ export async function evaluate(corpus: Corpus, options: EvaluateOptions): Promis
   const { seed, model, constraints, withReference = false, withGrading } = options;
   const methods = checkedMethods(options);
   const plan = planEvaluation(corpus, options);
+  checkFolds(methods, plan.folds);
   const scored = plan.folds.flatMap((fold) => fold.test);
   const context = { seed, model, constraints, withReference, withGrading };
   const answers = new Map<string, Answered[]>();
@@ -85,6 +87,10 @@ export async function evaluate(corpus: Corpus, options: EvaluateOptions): Promis
   const warnings = [...plan.warnings];
   const total = methods.length * scored.length;
   let done = 0;
+  const { failed, progress, attempt } = failureLog((stage) =>
+    options.onProgress?.({ stage, done, total }),
+  );
+  const modelsAsked = new Set<string>();
 
   function record(name: string, description: string, predictions: Predictions, usage?: Usage) {
     const items = answered(scored, predictions);
@@ -95,14 +101,24 @@ export async function evaluate(corpus: Corpus, options: EvaluateOptions): Promis
   }
 
   for (const method of methods) {
-    const before = model && { ...model.usage };
-    const predictions = await answerFolds(method, plan.folds, {
-      ...context,
-      // Replaying costs a model a request a step, so that is done only when asked for.
-      leadTime: options.leadTime ?? !method.needsModel,
-      onRun: () => options.onProgress?.({ stage: method.name, done: ++done, total }),
-    });
-    record(method.name, method.description, predictions, before && spentSince(before, model.usage));
+    const client = method.own?.model ?? model;
+    const before = client && { ...client.usage };
+    const predictions = await attempt(method.name, () =>
+      answerFolds(method, plan.folds, {
+        ...context,
+        ...method.own,
+        // Replaying costs a model a request a step, so that is done only when asked for.
+        leadTime: options.leadTime ?? !method.needsModel,
+        onRun() {
+          done++;
+          return progress(method.name);
+        },
+      }),
+    );
+    if (!predictions) continue;
+    const usage = before && spentSince(before, client.usage);
+    if (usage) modelsAsked.add(client.name);
+    record(method.name, method.description, predictions, usage);
   }
   for (const [name, predictions] of Object.entries(options.predictions ?? {})) {
     record(name, 'Predictions read from a file.', predictions);
@@ -110,8 +126,12 @@ export async function evaluate(corpus: Corpus, options: EvaluateOptions): Promis
 
   const ablations: Ablation[] = [];
   for (const kind of options.ablations ?? []) {
-    const onRun = () => options.onProgress?.({ stage: `${kind} ablation`, done, total });
-    const rows = await ablate(kind, methods, plan.folds, { ...context, onRun });
+    const onRun = () => progress(`${kind} ablation`);
+    const working = methods.filter(({ name }) => reports.has(name));
+    const rows = await attempt(`The ${kind} ablation`, () =>
+      ablate(kind, working, plan.folds, { ...context, onRun }),
+    );
+    if (!rows) continue;
     const needs =
       kind === 'encoding' ? 'a trained method' : `labelled runs of more than one ${kind}`;
     if (!rows.length) warnings.push(`The ${kind} ablation needs ${needs}.`);
@@ -124,7 +144,7 @@ export async function evaluate(corpus: Corpus, options: EvaluateOptions): Promis
     seed,
     versions: { faultline: packageJson.version, node: process.versions.node },
     release: corpus.release,
-    model: model && [...reports.values()].some((report) => report.usage) ? model.name : null,
+    model: [...modelsAsked].join(', ') || null,
     referenceGiven: withReference,
     gradingGiven: Boolean(withGrading),
     derivedLabels: decisive.filter(({ truth }) => 'derived' in truth).length,
@@ -135,7 +155,9 @@ export async function evaluate(corpus: Corpus, options: EvaluateOptions): Promis
     methods: Object.fromEntries(reports),
     comparisons: compareMethods([...answers], seed),
     ablations,
+    failed,
   };
+  warnings.unshift(...failed.map(failureWarning));
   const notes = [...plan.notes, ...methodNotes(facts, Object.keys(options.predictions ?? {}))];
   return {
     report: { ...facts, notes, warnings: [...dataWarnings(facts, scored), ...warnings] },

@@ -83,6 +83,8 @@ export const reportSchema = z.object({
   methods: z.record(z.string(), methodReportSchema),
   comparisons: z.array(comparisonSchema),
   ablations: z.array(ablationSchema),
+  /** The methods and ablations that failed, and so are missing. `warnings` names them too. */
+  failed: z.array(z.object({ name: z.string(), reason: z.string() })).default([]),
   /** How the figures were made, in sentences. */
   notes: z.array(z.string()),
   warnings: z.array(z.string()),

@@ -1,10 +1,10 @@
-import type { Statistic } from '../../stats/statistic';
+import type { NamedStyle, Statistic } from '../../stats/statistic';
 import type { MethodReport, Report } from '../report';
 
 export type ReportCell =
   | { text: string; exact?: number }
   | { count: number }
-  | { statistic: Statistic; style: 'percent' | 'steps' };
+  | { statistic: Statistic; style: NamedStyle };
 
 /** One description of each table, from which the terminal, the files and the app draw theirs. */
 export type ReportTable = {

@@ -99,7 +99,9 @@ it('resumes an evaluation that its budget stopped, paying for no reply twice', a
     evaluateRuns(runs, ['judge-all-at-once'], {
       model: mock.client({ ...settings, budgetTokens }),
     });
-  await expect(judge(2500)).rejects.toThrow(/budget/);
+  expect((await judge(2500)).report.failed).toMatchObject([
+    { reason: expect.stringMatching(/budget/) },
+  ]);
   const paid = mock.requests.length;
   expect(paid).toBeGreaterThan(0);
   expect((await judge()).report.methods['judge-all-at-once']?.usage).toMatchObject({

@@ -79,6 +79,7 @@ export function trainedMethods(source: Encoding[] | TrainedModel = DEFAULT_ENCOD
     name,
     description,
     learns: Array.isArray(source),
+    needsLabels: Array.isArray(source),
     async prepare(context) {
       const model = Array.isArray(source) ? await fitModel(context, source, parts) : source;
       return trainedLocator(model, parts, context.model);
