@@ -17,7 +17,7 @@ export async function bundleCli() {
   const { build } = await import('esbuild');
   const { outputFiles } = await build({
     absWorkingDir: root,
-    entryPoints: ['lib/cli/main.ts', 'lib/cli/task-process.ts'],
+    entryPoints: { main: 'lib/cli/main.ts', 'task-process': 'lib/server/serve/task-process.ts' },
     outdir: 'dist/cli',
     bundle: true,
     splitting: true,

@@ -1,10 +1,11 @@
 // The entry of the processes in which the web process has its tasks run. It is not a command.
-import { db } from '@/lib/server/platform/db';
-import { lowerOwnPriority } from '@/lib/server/platform/jobs/give-way';
-import '@/lib/server/serve/all-operations';
-import '@/lib/server/diagnosis/mcp';
+import { db } from '../platform/db';
+import { lowerOwnPriority } from '../platform/jobs/give-way';
+// Loading a module defines its tasks.
+import './all-operations';
+import '../diagnosis/mcp';
 
-export { answerTask as default } from '@/lib/server/platform/tasks/define-task';
+export { answerTask as default } from '../platform/tasks/define-task';
 
 lowerOwnPriority();
 // Ctrl-C reaches every process of the terminal. The web process finishes its requests, then ends us.
