@@ -68,7 +68,7 @@ function Lead(props: Props): ReactNode {
           The commonest class is {kind.name}, with {count('class', kind)}.{' '}
         </>
       )}
-      {formatPercent(early / runs)} start in the first half of their run. This is counted from{' '}
+      The first half of the run is where {formatPercent(early / runs)} start. This is counted from{' '}
       {startSourceName(from)} alone
       {from.startsWith('method:') ? ', which can name the wrong step.' : '.'}
     </Answer>
