@@ -2,7 +2,6 @@
 import * as contracts from '@/lib/core/api/task-insights';
 import { countStarts, type StartCell } from '@/lib/core/insights/starts';
 import { countedClassName } from '@/lib/core/labels/compare-classes';
-import { TAXONOMY_PRESETS } from '@/lib/core/labels/taxonomy-presets';
 import { projectTaxonomies } from '../labels/current-guideline';
 import { openedSql } from '../labels/visibility';
 import { Prisma } from '../platform/db';
@@ -35,21 +34,16 @@ export const getStarts = operation(contracts.getStarts, async (ctx, input) => {
   const cells = await ctx.db.$queryRaw<Cell[]>`
     SELECT step IS NOT NULL AS "hasStep", class, actor, tool, position, count(*)::int AS runs,
       count(*) FILTER (WHERE assisted)::int AS assisted
-    FROM ${startsSql(ctx, from)} l WHERE "runId" IN (SELECT r.id FROM ${failures})
+    FROM ${await startsSql(ctx, from)} l WHERE "runId" IN (SELECT r.id FROM ${failures})
     GROUP BY 1, 2, 3, 4, 5`;
 
-  // Only a final label's class is mapped. The others count as given, in whichever taxonomy.
-  const classes = [...taxonomies, ...TAXONOMY_PRESETS].flatMap((taxonomy) => taxonomy.classes);
-  const className = (id: string): string =>
-    (from !== 'people' && classes.find((each) => each.id === id)?.name) ||
-    countedClassName(id, taxonomies);
   const sum = (some: Cell[], key: 'runs' | 'assisted') =>
     some.reduce((total, cell) => total + cell[key], 0);
   const named = cells.filter(({ hasStep }) => hasStep);
   const [labelled, runs] = [sum(cells, 'runs'), sum(named, 'runs')];
   return {
     ...{ sources, from, runs },
-    counts: countStarts(named, className),
+    counts: countStarts(named, (id) => countedClassName(id, taxonomies)),
     assisted: sum(named, 'assisted'),
     leftOut: {
       noStep: labelled - runs,

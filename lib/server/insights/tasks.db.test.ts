@@ -8,7 +8,15 @@ import { TASK_CHANGES } from '@/lib/core/insights/versions';
 import type { Policy } from '@/lib/core/protocol/policy';
 import { importFiles, newProject } from '@/test/support/imports';
 import { decisive, seedMember, seedReview, seedRun } from '@/test/support/seed';
-import { downloadTasks, downloadVersions, getParting, getStarts, getVersions, listTasks } from '.';
+import {
+  downloadTasks,
+  downloadVersions,
+  getParting,
+  getShares,
+  getStarts,
+  getVersions,
+  listTasks,
+} from '.';
 import { storeDiagnoses } from '../labels/store-diagnoses';
 import { db, transaction } from '../platform/db';
 import { insertProject } from '../projects/projects';
@@ -185,6 +193,37 @@ it("keeps people's labels and a method's diagnoses apart, and leaves out runs in
   expect(await inSet({ from: 'method:judge', facet: 'position', value: '8' })).toBe(2);
   expect(await inSet({ from: 'people', facet: 'tool', value: null })).toBe(2);
   expect(await inSet({ from: 'people', facet: 'step', value: null })).toBe(1);
+});
+
+it('counts and names the classes at which failures start as Shares does', async () => {
+  const { project, runs, lead, scope, opened } = await withTasks(['FF']);
+  const answers = [
+    { taxonomy: 'agentrx', failureClass: 'invention-of-new-information' },
+    { taxonomy: undefined, failureClass: 'factuality' },
+  ].map((named) => ({
+    ...decisive(9),
+    ...named,
+    origin: 'model' as const,
+    source: 'judge',
+    quotes: [],
+  }));
+  await storeDiagnoses(
+    db(),
+    project.id,
+    answers.map((diagnosis, at) => ({ runId: runs[at]!.id, diagnosis })),
+  );
+  await db().exposure.createMany({ data: runs.map(({ id }) => ({ runId: id, userId: lead.id })) });
+
+  const { counts, from } = await getStarts(lead, scope);
+  expect(counts.class).toEqual([{ value: 'factuality', name: 'Factuality', runs: 2 }]);
+  expect((await getShares(lead, scope)).shares).toContainEqual(
+    expect.objectContaining({ key: 'factuality', name: 'Factuality' }),
+  );
+  const inClass = (value: string) =>
+    opened({ start: JSON.stringify({ from, facet: 'class', value }) });
+  expect([await inClass('factuality'), await inClass('invention-of-new-information')]).toEqual([
+    2, 1,
+  ]);
 });
 
 it('starts from the diagnoses until people have labelled half as many runs', async () => {

@@ -16,7 +16,10 @@ export interface CountedAnswers {
   inSample(sample: number): Prisma.Sql;
 }
 
-export async function countedAnswers(viewer: Viewer): Promise<CountedAnswers> {
+/** `countedClass` in SQL, given a class's taxonomy and id. */
+export async function countedClassSql(
+  viewer: Viewer,
+): Promise<(taxonomy: Prisma.Sql, id: Prisma.Sql) => Prisma.Sql> {
   const own = await projectTaxonomies(viewer.db, viewer.project.id);
   const mapping = [...own, ...TAXONOMY_PRESETS].flatMap(({ id: taxonomy, classes }) =>
     classes.map(({ id }) => [
@@ -25,8 +28,12 @@ export async function countedAnswers(viewer: Viewer): Promise<CountedAnswers> {
     ]),
   );
   const classes = JSON.stringify(Object.fromEntries(mapping));
-  const classOf = (taxonomy: Prisma.Sql, id: Prisma.Sql): Prisma.Sql => Prisma.sql`coalesce(
+  return (taxonomy, id) => Prisma.sql`coalesce(
     ${classes}::jsonb->>(coalesce(${taxonomy}, ${DEFAULT_TAXONOMY.id}) || ' ' || (${id})), ${id})`;
+}
+
+export async function countedAnswers(viewer: Viewer): Promise<CountedAnswers> {
+  const classOf = await countedClassSql(viewer);
 
   // Findings go by the rule of `DERIVED_RULE`.
   const byPeople = Prisma.sql`(SELECT DISTINCT ON ("runId") * FROM (

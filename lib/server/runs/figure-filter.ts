@@ -69,7 +69,7 @@ export async function figureFilterSql(viewer: Viewer, filter: FigureFilter): Pro
     unstated &&
       (unstated === 'model' ? Prisma.sql`r.model IS NULL` : Prisma.sql`r.benchmark IS NULL`),
     filter.taskKey !== undefined && Prisma.sql`${TASK_KEY} = ${filter.taskKey}`,
-    filter.start && inStartSetSql(viewer, startSetSchema.parse(JSON.parse(filter.start))),
+    filter.start && (await inStartSetSql(viewer, startSetSchema.parse(JSON.parse(filter.start)))),
     outcome.length > 0 &&
       Prisma.sql`r.id IN (SELECT id FROM ${closedRuns(viewer)} r WHERE ${allOf(outcome)})`,
     filter.flagged &&
