@@ -4,7 +4,7 @@ import { Refusal } from '@/lib/core/errors';
 import { createDraftSync } from './draft-sync';
 
 /** A server with the real one's rule for versions, and a browser whose tabs share their storage. */
-function world() {
+function world(typed?: (draft: { text: string }) => unknown) {
   const server = {
     ...{ user: 'ann', draft: { text: '' }, version: 0, tab: null, submitted: false },
     fault: null as null | 'down' | 'reply lost' | 'signed out',
@@ -32,6 +32,7 @@ function world() {
       form: { read: store.getState, write: store.setState, subscribe: store.subscribe },
       stored: { ...server },
       copies,
+      typed,
       save: ({ draft, baseVersion, sender }) => write(draft, baseVersion, sender.tab),
     });
     sync.start();
@@ -118,6 +119,19 @@ describe('a draft', () => {
     expect([server.draft.text, second.text()]).toEqual([kept, kept]);
   });
 
+  it('needs no choice when two tabs typed the same, whatever else their drafts hold', async () => {
+    const { server, storage, openTab } = world(({ text }) => text);
+    const [first, second] = [openTab(), openTab()];
+    first.sync.form.write({ text: 'same', basedOn: 2 } as { text: string });
+    await wait();
+    second.type('same');
+    await wait();
+    expect([second.sync.state.getState().other, storage.size]).toEqual([null, 0]);
+    expect([server.draft, second.sync.form.read()]).toEqual(
+      Array(2).fill({ text: 'same', basedOn: 2 }),
+    );
+  });
+
   it('left unsent in a closed tab is offered, not dropped, when the server has moved on', async () => {
     const { openTab } = world();
     const [first, second] = [openTab(), openTab()];
@@ -166,6 +180,15 @@ describe('a tab that waits for a choice', () => {
     second.sync.choose(choice);
     const reloaded = openTab();
     expect([reloaded.text(), reloaded.sync.state.getState().other]).toEqual([kept, null]);
+  });
+
+  it('stops waiting once its text is that of the other draft', async () => {
+    const { server, second } = await conflict();
+    second.type('AAA');
+    expect(second.sync.state.getState().other).toBeNull();
+    second.type('AAA and more');
+    await wait();
+    expect(server.draft.text).toBe('AAA and more');
   });
 
   it('does not lose what it types after another tab was shown its draft', async () => {

@@ -57,6 +57,8 @@ interface Options<T> {
   stored: Omit<StoredDraft<T>, 'draft'>;
   copies: BrowserCopies<Unsaved<T>>;
   save(change: { draft: T; baseVersion: number; sender: Sender }): Promise<{ version: number }>;
+  /** What was typed, where a draft also holds something else, such as the revision that it edits. */
+  typed?(draft: T): unknown;
   /** Called by a flush that has nothing to save. */
   renew?(sender: Sender): Promise<unknown>;
 }
@@ -67,7 +69,7 @@ function conflictingDraft<T>(error: unknown): StoredDraft<T> | undefined {
 
 /** Keeps a draft in this browser at every keystroke, and on the server soon after. */
 export function createDraftSync<T>(options: Options<T>): DraftSync<T> {
-  const { form, stored, copies } = options;
+  const { form, stored, copies, typed = (draft) => draft } = options;
   const sender = { user: stored.user, tab: newTabName() };
   let server: StoredDraft<T> = { ...stored, draft: form.read() };
   const restingStatus = (): 'saved' | 'idle' =>
@@ -91,6 +93,7 @@ export function createDraftSync<T>(options: Options<T>): DraftSync<T> {
   let finished = false;
 
   const dirty = (): boolean => unsure || !sameData(form.read(), server.draft);
+  const readsSame = (draft: T): boolean => sameData(typed(draft), typed(form.read()));
   const asSubmitted = (): boolean => sameData(unconfirmed, form.read());
   function keepCopy(): void {
     if (finished || !dirty()) return copies.remove(sender.tab);
@@ -124,7 +127,7 @@ export function createDraftSync<T>(options: Options<T>): DraftSync<T> {
     const done = ours && theirs.submitted && asSubmitted();
     const known = server.version;
     [server, unsure, unconfirmed] = [theirs, false, undefined];
-    if (done) showServerDraft();
+    if (done || (!ours && dirty() && readsSame(theirs.draft))) showServerDraft();
     if (ours && theirs.submitted) state.setState({ savedAfterAll: true });
     overtaken = ours || !dirty() ? undefined : known;
     showProgress();
@@ -188,12 +191,28 @@ export function createDraftSync<T>(options: Options<T>): DraftSync<T> {
       const follows = copy.baseVersion === server.version || tab === server.tab;
       if (wasStored) state.setState({ savedAfterAll: true });
       else if (follows && !dirty()) form.write(copy.draft);
-      if (!wasStored && !sameData(copy.draft, form.read())) {
+      if (!wasStored && !readsSame(copy.draft)) {
         otherTab = tab;
         return state.setState({ other: { draft: copy.draft, submitted: false } });
       }
       copies.remove(tab);
     }
+  }
+
+  function choose(keep: 'mine' | 'other'): void {
+    const { other } = state.getState();
+    state.setState({ other: null });
+    if (other && keep === 'other') {
+      if (otherTab) form.write(other.draft);
+      else showServerDraft();
+    }
+    // What the other tab has typed since its copy was shown has not been chosen against.
+    for (const [tab, copy] of copies.entries())
+      if (tab === otherTab && sameData(copy.draft, other?.draft)) copies.remove(tab);
+    [otherTab, overtaken] = [undefined, undefined];
+    keepCopy();
+    recover();
+    void flush();
   }
 
   function finish(): void {
@@ -207,6 +226,7 @@ export function createDraftSync<T>(options: Options<T>): DraftSync<T> {
     form,
     flush,
     finish,
+    choose,
     start() {
       following = true;
       const unsubscribe = form.subscribe(() => {
@@ -214,6 +234,9 @@ export function createDraftSync<T>(options: Options<T>): DraftSync<T> {
         keepCopy();
         if (!state.getState().error) state.setState({ status: 'saving' });
         later(QUIET_MS);
+        // Once the form reads as the other draft does, there is nothing left to choose.
+        const { other } = state.getState();
+        if (other && readsSame(other.draft)) choose('other');
       });
       recover();
       return () => {
@@ -221,21 +244,6 @@ export function createDraftSync<T>(options: Options<T>): DraftSync<T> {
         following = false;
         if (dirty()) void flush();
       };
-    },
-    choose(keep) {
-      const { other } = state.getState();
-      state.setState({ other: null });
-      if (other && keep === 'other') {
-        if (otherTab) form.write(other.draft);
-        else showServerDraft();
-      }
-      // What the other tab has typed since its copy was shown has not been chosen against.
-      for (const [tab, copy] of copies.entries())
-        if (tab === otherTab && sameData(copy.draft, other?.draft)) copies.remove(tab);
-      [otherTab, overtaken] = [undefined, undefined];
-      keepCopy();
-      recover();
-      void flush();
     },
     submit: (send, next) =>
       inTurn(async () => {

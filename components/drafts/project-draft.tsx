@@ -46,6 +46,7 @@ async function open<S extends DraftSubject>(target: Target<S>): Promise<Opened<P
       write: (next) => store.setState({ draft: next }),
       subscribe: (onEdit) => store.subscribe((now, old) => now.draft === old.draft || onEdit()),
     },
+    typed: (each) => ({ ...each, basedOn: undefined, baseVersion: undefined }),
     copies: browserCopies(`${target.subject}:${target.project}:${stored.user}`),
     save: (change) =>
       apiWithTimeout('PUT /projects/{project}/drafts/{subject}', { ...target, ...change }),
