@@ -36,6 +36,9 @@ test('goes from a command, or a folder, to Insights and on to dual review', asyn
 
   await visit(page, '/');
   await expect(page.getByRole('link', { name: /Exploratory/ })).toHaveCount(2);
+  await visit(page, '/p/tuesday/runs');
+  await expect(page.getByRole('cell', { name: 'Included' })).toHaveCount(3);
+  await expect(page.getByRole('combobox', { name: 'State' })).toContainText('Included (3)');
   await visit(page, '/p/tuesday/manage/batches');
   await expect(page.getByRole('heading', { name: 'This project is exploratory' })).toBeVisible();
 

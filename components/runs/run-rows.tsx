@@ -1,13 +1,14 @@
 import { EyeOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from '@/components/ui/button';
+import { useExploratory } from '@/components/ui/exploratory';
 import { projectHref } from '@/components/ui/links';
 import { Badge, type Tone } from '@/components/ui/status';
 import { numeric, Table, Td } from '@/components/ui/table';
 import type { TableRow } from '@/lib/core/api/run-table';
 import { formatCount } from '@/lib/core/format';
 import { describeVerdict } from '@/lib/core/labels/names';
-import { valueName } from '@/lib/core/run-table/fields';
+import { tableValueName, valueName } from '@/lib/core/run-table/fields';
 import { Tick, type Selection } from './selection';
 import { TagLink } from './tags';
 
@@ -79,12 +80,13 @@ function RunCell({ project, row }: { project: string; row: TableRow }): ReactNod
 
 function StateCell({ row }: { row: TableRow }): ReactNode {
   const { state, purpose, reviewsIn, reviewsWanted } = row;
+  const exploratory = useExploratory();
   return (
     <Td>
       <div className="flex items-center gap-1.5 whitespace-nowrap">
         <Badge tone={TONES[state]}>
           {state === 'hidden' && <EyeOff />}
-          {valueName('state', state)}
+          {tableValueName('state', state, exploratory)}
         </Badge>
         {state === 'open' && (
           <span className="text-xs text-muted tabular-nums">

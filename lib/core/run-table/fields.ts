@@ -29,3 +29,15 @@ export function valueName(field: RunField, value: string | null, own: Taxonomy[]
   if (field !== 'class') return VALUE_NAMES[field]?.[value] ?? value;
   return countedClassName(value, own);
 }
+
+/** `valueName` for a project's table of runs. An exploratory project has no queue to be left out of. */
+export function tableValueName(
+  field: RunField,
+  value: string | null,
+  exploratory: boolean,
+  own?: Taxonomy[],
+): string {
+  return exploratory && field === 'state' && value === 'unqueued'
+    ? 'Included'
+    : valueName(field, value, own);
+}

@@ -1,7 +1,7 @@
 import * as contracts from '@/lib/core/api/run-groups';
 import type { RunFilter } from '@/lib/core/api/run-table';
 import { toCsv } from '@/lib/core/csv';
-import { valueName } from '@/lib/core/run-table/fields';
+import { tableValueName } from '@/lib/core/run-table/fields';
 import { isOpenField, isRunField, keyName, keySchema } from '@/lib/core/run-table/keys';
 import { metadataKey } from '@/lib/core/run-table/keys';
 import { projectTaxonomies } from '../labels/current-guideline';
@@ -53,7 +53,9 @@ async function loadGroups(
   const taxonomies = await projectTaxonomies(viewer.db, viewer.project.id);
   const nameOf = (value: string | null): string => {
     if (value === null) return 'No value';
-    return isRunField(by) ? valueName(by, value, taxonomies) : value;
+    return isRunField(by)
+      ? tableValueName(by, value, viewer.project.exploratory, taxonomies)
+      : value;
   };
   const groups = rows.map(({ value, runs, failed, succeeded }) => ({
     ...{ value, name: nameOf(value), runs, failed, succeeded },

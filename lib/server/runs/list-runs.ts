@@ -2,7 +2,7 @@ import type { RunScope } from '@/lib/core/api/run-table';
 import * as contracts from '@/lib/core/api/run-table';
 import { Refusal } from '@/lib/core/errors';
 import { taskSetSchema } from '@/lib/core/insights/run-sets';
-import { RUN_FIELDS, valueName, type RunField } from '@/lib/core/run-table/fields';
+import { RUN_FIELDS, tableValueName, valueName, type RunField } from '@/lib/core/run-table/fields';
 import { wantedValues } from '@/lib/core/run-table/keys';
 import { projectTaxonomies } from '../labels/current-guideline';
 import { findRun } from '../labels/find-run';
@@ -142,7 +142,10 @@ export const getRunFacets = operation(contracts.getRunFacets, async (ctx) => {
     rows
       .flatMap(({ [field]: value, runs }) => (value ? [{ value, runs }] : []))
       .slice(0, MOST_VALUES)
-      .map((each) => ({ ...each, name: valueName(field, each.value, taxonomies) }))
+      .map((each) => ({
+        ...each,
+        name: tableValueName(field, each.value, ctx.project.exploratory, taxonomies),
+      }))
       .sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }));
   return Object.fromEntries(
     RUN_FIELDS.map((field) => [field, valuesOf(field)]),
