@@ -24,7 +24,8 @@ function lowestRate(hits: number, n: number): number {
   return (2 * hits + Z * Z - 1 - Z * root) / (2 * (n + Z * Z));
 }
 
-function rateOf({ succeeded, reruns }: Tally) {
+/** The share that succeeded, and how far its interval reaches on each side. */
+export function rateOf({ succeeded, reruns }: Tally) {
   const rate = succeeded / reruns;
   return {
     rate,
