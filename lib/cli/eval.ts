@@ -3,14 +3,14 @@ import path from 'node:path';
 import { Option, type Command } from 'commander';
 import { Refusal } from '@/lib/core/errors';
 import { ABLATION_KINDS, type AblationKind } from '@/lib/core/evaluation/report';
+import { fieldTableId } from '@/lib/core/evaluation/tables';
 import { formatCount } from '@/lib/core/format';
 import { SPLITS, type Split } from '@/lib/core/release/splits';
 import type { Predictions } from '@/lib/eval/answers';
 import { loadCorpus, type Corpus } from '@/lib/eval/corpus/load';
 import { evaluate, type EvaluateOptions } from '@/lib/eval/evaluation/evaluate';
 import { estimatePromptTokens, planEvaluation, usesModel } from '@/lib/eval/evaluation/plan';
-import type { Method } from '@/lib/eval/method';
-import { HEURISTICS } from '@/lib/eval/methods/heuristics';
+import { ERROR_RESULTS, HEURISTICS } from '@/lib/eval/methods/heuristics';
 import { findMethod, METHODS } from '@/lib/eval/methods/registry';
 import { trainedMethods } from '@/lib/eval/methods/trained/methods';
 import { readModelFile, type ModelFile } from '@/lib/eval/methods/trained/model-file';
@@ -43,17 +43,42 @@ interface Flags extends LearningFlags {
   shuffleLabels?: boolean;
   leadTime?: boolean;
   ablate?: AblationKind[];
+  baseline?: string;
+  by?: string[];
   estimate?: boolean;
   full?: boolean;
   out?: string;
 }
 
-function chosenMethods(flags: Flags, saved?: ModelFile): Method[] {
-  const byDefault = saved ? ['trained'] : flags.predictions ? [] : HEURISTICS.map((m) => m.name);
-  const trained = trainedMethods(saved?.model ?? flags.encoding);
-  return (flags.method ?? byDefault).map(
-    (name) => trained.find((method) => method.name === name) ?? findMethod(name),
+const DEFAULT_METHODS = HEURISTICS.map(({ name }) => name);
+
+function chosenMethods(
+  flags: Flags,
+  predictions: Record<string, Predictions>,
+  saved?: ModelFile,
+): Pick<EvaluateOptions, 'methods' | 'unlisted'> {
+  const plain = !flags.method && !saved && !flags.predictions;
+  const names = flags.method ?? (plain ? DEFAULT_METHODS : saved ? ['trained'] : []);
+  const baseline = METHODS.map(({ name }) => name).filter(
+    (name) => name === flags.baseline && !Object.hasOwn(predictions, name),
   );
+  const trained = trainedMethods(saved?.model ?? flags.encoding);
+  return {
+    methods: [...new Set([...names, ...baseline])].map(
+      (name) => trained.find((method) => method.name === name) ?? findMethod(name),
+    ),
+    // Scripts read these two from the JSON of a plain `eval`.
+    unlisted: plain ? ERROR_RESULTS : [],
+  };
+}
+
+/** The ids of the tables that the flags ask for. */
+function askedTables({ by = [], baseline, leadTime }: Flags): string[] {
+  return [
+    ...by.map(fieldTableId),
+    ...(baseline ? ['length-trend'] : []),
+    ...(leadTime ? ['lead-time'] : []),
+  ];
 }
 
 async function predictionsFromFiles(
@@ -83,12 +108,13 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   const { corpus, problems } = await loadCorpus(paths, readOptions(flags));
   reportProblems(problems);
   corpus.runs.forEach(await readToolsFile(flags.tools));
+  const predictions = await predictionsFromFiles(corpus, flags);
   const options: EvaluateOptions = {
     ...flags,
     saved,
-    methods: chosenMethods(flags, saved),
+    ...chosenMethods(flags, predictions, saved),
     model: modelFromFlags(flags),
-    predictions: await predictionsFromFiles(corpus, flags),
+    predictions,
     constraints: (await readConstraintsFile(flags.constraints)).text,
     shuffle: flags.shuffleLabels,
     ablations: flags.ablate,
@@ -132,23 +158,34 @@ async function run(paths: string[], flags: Flags): Promise<void> {
       `Wrote ${path.join(flags.out, 'report.html')}, with JSON, CSV, LaTeX and predictions beside it.`,
     );
   }
-  process.stdout.write(flags.json ? `${JSON.stringify(report)}\n` : textReport(report, flags.full));
+  process.stdout.write(
+    flags.json ? `${JSON.stringify(report)}\n` : textReport(report, flags.full, askedTables(flags)),
+  );
 }
 
 export function register(program: Command): void {
   const names = METHODS.map((method) => method.name);
-  const another = (file: string, earlier: string[] = []) => [...earlier, file];
+  const another = (value: string, earlier: string[] = []) => [...earlier, value];
   withLearningOptions(program.command('eval'))
     .description('Score attribution methods on a release or on labelled runs, with no database')
     .option(
       '--method <names>',
-      `any of ${names.join(', ')} (default: the heuristics)`,
+      `any of ${names.join(', ')} (default: ${DEFAULT_METHODS.join(', ')}). trained is no better than trained-linear, its linear part`,
       listOf(names),
     )
     .addOption(new Option('--model <file>', 'a model written by `train`').conflicts('encoding'))
     .option(
       '--predictions <[name=]file>',
       "another method's answers, in JSON Lines or CSV",
+      another,
+    )
+    .option(
+      '--baseline <name>',
+      'the method or predictions to compare the others with (default: position-prior)',
+    )
+    .option(
+      '--by <field>',
+      'accuracy by benchmark, model or any metadata field; may be repeated',
       another,
     )
     .option('--constraints <file>', 'for the methods that check constraints')

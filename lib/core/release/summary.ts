@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { plural } from '../format';
+import { statisticSchema } from '../stats/statistic';
 import { splitSettingsSchema } from './splits';
 
 /** Why a run of the project is not in a release. */
@@ -115,7 +116,19 @@ export const releaseSummarySchema = z.object({
 });
 export type ReleaseSummary = z.infer<typeof releaseSummarySchema>;
 
-export const manifestSchema = releaseSummarySchema.extend({ files: z.array(releaseFileSchema) });
+const stepAgreementSchema = z.object({
+  exact: statisticSchema,
+  within1: statisticSchema,
+  sameTurn: statisticSchema,
+  withAlternatives: statisticSchema,
+});
+export type StepAgreement = z.infer<typeof stepAgreementSchema>;
+
+export const manifestSchema = releaseSummarySchema.extend({
+  /** Over all the project's blind pairs, those on runs that are left out too. Early releases lack it. */
+  stepAgreement: stepAgreementSchema.optional(),
+  files: z.array(releaseFileSchema),
+});
 export type Manifest = z.infer<typeof manifestSchema>;
 
 export function nameIsTaken(name: string): string {

@@ -13,10 +13,14 @@ import type { Taxonomy } from '@/lib/core/labels/taxonomy';
 import { seededRandom, shuffled } from '@/lib/core/random';
 import type { Split } from '@/lib/core/release/splits';
 import type { Run } from '@/lib/core/trace/run';
+import type { Basis } from '@/lib/formats/release/lines';
 import { withTasks, type Task } from './tasks';
 
 /** A run, with what a release adds to it. */
-export type CorpusRun = Run & { split?: Split; released?: { reviews: Label[] } };
+export type CorpusRun = Run & { split?: Split; released?: { reviews: Label[]; basis?: Basis } };
+
+/** `disputed`: the annotators differ, and the run is scored against one of them. */
+export type Settled = 'agreed' | 'ruled' | 'disputed';
 
 export type Truth =
   | { kind: 'decisive'; step: number; label: Label; derived?: true }
@@ -29,6 +33,8 @@ export type Case = Task & {
   run: Run;
   split?: Split;
   truth: Truth;
+  /** Absent when the label rests on one review. */
+  settled?: Settled;
   /** The name under which its label's class is counted. */
   className?: string;
   /** Every error marked in the run, when someone looked for them. */
@@ -73,9 +79,11 @@ function decidingLabels(run: CorpusRun, labels: Label[], options: TruthOptions):
   return rulings.length ? rulings : answered;
 }
 
+const answerOf = ({ verdict, steps }: Label): string => `${verdict} ${steps.toSorted().join()}`;
+
 function truthOf(run: CorpusRun, labels: Label[], options: TruthOptions): Truth {
   const deciding = decidingLabels(run, labels, options);
-  const answers = new Set(deciding.map((l) => `${l.verdict} ${l.steps.toSorted().join()}`));
+  const answers = new Set(deciding.map(answerOf));
   if (answers.size > 1) return { kind: 'none', reason: 'labels disagree' };
   const label = deciding.find((candidate) => !candidate.assisted);
   if (deciding.length && !label) return { kind: 'none', reason: 'assisted label' };
@@ -114,16 +122,35 @@ function sharedFindings(
   });
 }
 
+const RULED: (Basis | undefined)[] = ['ruled', 'consensus', 'unconfirmed'];
+
+function howSettled(label: Label, reviews: Label[], basis?: Basis): Settled | undefined {
+  if (label.kind === 'ruling' || (label.kind === 'final' && RULED.includes(basis))) return 'ruled';
+  // A project's policy can count steps that lie close together as agreeing.
+  if (basis === 'agreed') return 'agreed';
+  if (reviews.length < 2) return undefined;
+  if (reviews.every((review) => answerOf(review) === answerOf(label))) return 'agreed';
+  return label.kind === 'final' ? 'ruled' : 'disputed';
+}
+
+const isBlind = (label: Label): boolean => !label.assisted && !label.open;
+
 function toCase(corpusRun: CorpusRun, task: Task, options: TruthOptions): Case {
   const { split, released, ...run } = corpusRun;
-  const labels = [...run.labels, ...(released?.reviews ?? [])].filter(
-    (label) =>
-      label.origin !== 'model' && (!options.labelSource || label.source === options.labelSource),
+  const everyLabel = [...run.labels, ...(released?.reviews ?? [])].filter(
+    (label) => label.origin !== 'model',
+  );
+  const labels = everyLabel.filter(
+    (label) => !options.labelSource || label.source === options.labelSource,
+  );
+  // People's agreement needs every pair, whichever source the methods are scored against.
+  const reviews = everyLabel.filter(
+    (label) => (label.kind ?? 'review') === 'review' && label.verdict !== null && isBlind(label),
   );
   const truth = run.steps.length
     ? truthOf(corpusRun, labels, options)
     : ({ kind: 'none', reason: 'no steps' } as const);
-  const unassisted = labels.filter((label) => !label.assisted && !label.open);
+  const unassisted = labels.filter(isBlind);
   const finals = unassisted.filter((label) => label.kind === 'final');
   const marked = (finals.length ? finals : unassisted).filter(
     (label) => label.findings.length > 0 || label.verdict === null,
@@ -134,6 +161,7 @@ function toCase(corpusRun: CorpusRun, task: Task, options: TruthOptions): Case {
     split,
     className: counted && countedClassName(counted, options.taxonomies),
     ...task,
+    settled: 'label' in truth ? howSettled(truth.label, reviews, released?.basis) : undefined,
     truth:
       'label' in truth
         ? { ...truth, label: withSharedClass(truth.label, options.taxonomies) }
@@ -142,17 +170,16 @@ function toCase(corpusRun: CorpusRun, task: Task, options: TruthOptions): Case {
       marked.length && run.steps.length
         ? marked.flatMap((label) => sharedFindings(label, options.taxonomies))
         : undefined,
-    reviews: unassisted.flatMap(
-      ({ kind = 'review', verdict, steps: [step], alternatives, annotator, source }) =>
-        kind === 'review' && verdict === 'decisive' && step
-          ? [
-              {
-                annotator: released ? (annotator ?? source) : credit(source, annotator),
-                step,
-                alternatives,
-              },
-            ]
-          : [],
+    reviews: reviews.flatMap(({ verdict, steps: [step], alternatives, annotator, source }) =>
+      verdict === 'decisive' && step
+        ? [
+            {
+              annotator: released ? (annotator ?? source) : credit(source, annotator),
+              step,
+              alternatives,
+            },
+          ]
+        : [],
     ),
   };
 }
@@ -199,6 +226,6 @@ export function shuffleLabels(cases: Case[], seed: number): Case[] {
   }
   return cases.map((item) => {
     const truth = drawn.get(item) ?? item.truth;
-    return { ...item, truth, findings: undefined, reviews: [] };
+    return { ...item, truth, settled: undefined, findings: undefined, reviews: [] };
   });
 }

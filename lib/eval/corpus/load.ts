@@ -3,9 +3,16 @@ import type { Report } from '@/lib/core/evaluation/report';
 import { plural } from '@/lib/core/format';
 import type { Label } from '@/lib/core/labels/label';
 import type { Taxonomy } from '@/lib/core/labels/taxonomy';
-import { RELEASE_FORMAT } from '@/lib/core/release/summary';
+import { RELEASE_FORMAT, type StepAgreement } from '@/lib/core/release/summary';
+import { allPairs } from '@/lib/core/stats/pairs';
 import { loadRuns, type Loaded, type ReadOptions } from '@/lib/formats';
-import { reviewLineSchema, runLineSchema } from '@/lib/formats/release/lines';
+import { projectAgreement } from '@/lib/formats/release/agreement';
+import {
+  labelLineSchema,
+  reviewLineSchema,
+  runLineSchema,
+  type Basis,
+} from '@/lib/formats/release/lines';
 import { MANIFEST_FILE } from '@/lib/formats/release/manifest';
 import {
   openReleaseFiles,
@@ -24,7 +31,22 @@ export type Corpus = {
   release: Report['release'];
   taxonomies?: Taxonomy[];
   warnings?: string[];
+  /** People's agreement over all pairs, when the runs lack some of those pairs. */
+  projectAgreement?: StepAgreement;
 };
+
+/** A run that is in dispute, or back in review, is left out of a release with its reviews. */
+async function agreementIfPairsLeftOut(
+  release: OpenRelease,
+  reviews: Label[][],
+): Promise<StepAgreement | undefined> {
+  const project = await projectAgreement(release);
+  const held = reviews.flatMap((ofRun) =>
+    allPairs(ofRun.filter(({ verdict, assisted }) => verdict === 'decisive' && !assisted)),
+  );
+  const disputes = release.manifest.leftOut.awaitingAdjudication;
+  return disputes > 0 || project.exact.n > held.length ? project : undefined;
+}
 
 export async function releaseCorpus(release: OpenRelease): Promise<Corpus> {
   const reviews = new Map<string, Label[]>();
@@ -33,9 +55,16 @@ export async function releaseCorpus(release: OpenRelease): Promise<Corpus> {
     // agreement between annotators.
     if (!line.purpose) reviews.set(line.run, [...(reviews.get(line.run) ?? []), line]);
   }
+  const bases = new Map<string, Basis>();
+  for await (const { run, basis } of readReleaseLines(release, 'labels.jsonl', labelLineSchema)) {
+    bases.set(run, basis);
+  }
   const runs: CorpusRun[] = [];
   for await (const run of readReleaseLines(release, 'runs.jsonl', runLineSchema)) {
-    runs.push({ ...run, released: { reviews: reviews.get(run.id) ?? [] } });
+    runs.push({
+      ...run,
+      released: { reviews: reviews.get(run.id) ?? [], basis: bases.get(run.id) },
+    });
   }
   const ids = new Set(runs.map((run) => run.id));
   const withheld = [...reviews.keys()].filter((id) => !ids.has(id)).length;
@@ -45,10 +74,10 @@ export async function releaseCorpus(release: OpenRelease): Promise<Corpus> {
     withheld > 0 &&
       `The release withholds the traces of ${plural(withheld, 'labelled run')}, which cannot be scored.`,
     leftOut.awaitingAdjudication > 0 &&
-      `The release leaves out ${plural(leftOut.awaitingAdjudication, 'disputed run')}, so it holds the easier ` +
-        "runs and overstates the annotators' agreement.",
+      `The release leaves out ${plural(leftOut.awaitingAdjudication, 'disputed run')}, so it holds the easier runs.`,
   ].filter((warning) => warning !== false);
-  return { runs, release: { name, digest }, taxonomies, warnings };
+  const ofProject = await agreementIfPairsLeftOut(release, [...reviews.values()]);
+  return { runs, release: { name, digest }, taxonomies, warnings, projectAgreement: ofProject };
 }
 
 async function isRelease(place: string): Promise<boolean> {
@@ -59,7 +88,7 @@ async function isRelease(place: string): Promise<boolean> {
 /** A report quotes the release's digest, so the files behind it have to be the release's own. */
 async function intactRelease(files: ReleaseFiles): Promise<OpenRelease> {
   const { manifest, problems } = await verifyFiles(files);
-  const read = [MANIFEST_FILE, 'runs.jsonl', 'reviews.jsonl', 'taxonomies.json'];
+  const read = [MANIFEST_FILE, 'runs.jsonl', 'labels.jsonl', 'reviews.jsonl', 'taxonomies.json'];
   const changed = problems.find((problem) => read.includes(problem.path));
   if (!changed) return openReleaseFiles(files);
   throw new Refusal(

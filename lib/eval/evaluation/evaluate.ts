@@ -3,21 +3,26 @@ import type { Ablation, AblationKind, MethodReport, Report } from '@/lib/core/ev
 import packageJson from '@/package.json';
 import { answerFolds, type AnswerOptions, type Predictions } from '../answers';
 import type { Corpus } from '../corpus/load';
-import { accuracy, humanAgreement, leadTime } from '../measures/accuracy';
-import { compareMethods } from '../measures/compare';
+import { accuracy, leadTime } from '../measures/accuracy';
+import { compareMethods, compareWithBaseline } from '../measures/compare';
+import { groupMeasures } from '../measures/groups';
+import { labelNoise } from '../measures/label-noise';
 import { answered, meanOf, NO_DECISIVE, type Answered } from '../measures/sample';
 import { compoundScores, findingScores } from '../measures/sets';
 import type { Method } from '../method';
 import { positionPrior } from '../methods/heuristics';
+import { METHODS } from '../methods/registry';
 import type { Usage } from '../model/endpoint';
 import { ablate } from './ablations';
 import { checkFolds, failureLog, failureWarning } from './failures';
-import { answerWarnings, dataWarnings, describeData, methodNotes } from './notes';
+import { agreementNotes, answerWarnings, dataWarnings, describeData, methodNotes } from './notes';
 import { planEvaluation, type PlanOptions } from './plan';
 
 export type EvaluateOptions = PlanOptions &
   Omit<AnswerOptions, 'onRun'> & {
     methods: Method[];
+    /** Also scored, but left out of the tables of methods. */
+    unlisted?: Method[];
     /** Answers made elsewhere, by the name to report them under. */
     predictions?: Record<string, Predictions>;
     ablations?: AblationKind[];
@@ -35,10 +40,11 @@ export type Evaluation = {
   answers: Map<string, Answered[]>;
 };
 
-function measure(description: string, items: Answered[], seed: number): MethodReport {
+function measure(description: string, items: Answered[], seed: number) {
   return {
     description,
     ...accuracy(items, seed),
+    labelNoise: labelNoise(items, seed),
     compound: compoundScores(items, seed),
     findings: findingScores(items, seed),
     leadTime: leadTime(items, seed),
@@ -56,11 +62,17 @@ function spentSince(before: Usage, now: Usage): Usage | undefined {
 }
 
 /**
- * The methods to run, or a refusal if one cannot run. The position prior is always added, since it
- * is the baseline for every other result.
+ * The methods to run, or a refusal if one cannot run. The position prior is always added, and so is
+ * a method that is named as the baseline.
  */
-export function checkedMethods({ methods, model, predictions = {} }: EvaluateOptions): Method[] {
-  const all = [...new Map([...methods, positionPrior].map((m) => [m.name, m])).values()];
+export function checkedMethods(options: EvaluateOptions): Method[] {
+  const { methods, unlisted = [], model, predictions = {}, baseline } = options;
+  const added = METHODS.filter(
+    ({ name }) => name === baseline && !Object.hasOwn(predictions, name),
+  );
+  const all = [...methods, ...unlisted, positionPrior, ...added].filter(
+    (method, at, list) => list.findIndex(({ name }) => name === method.name) === at,
+  );
   for (const { name, needsModel, own } of all) {
     if (Object.hasOwn(predictions, name)) {
       throw new Refusal('invalid', `Predictions cannot take the name of the method ${name}.`);
@@ -75,12 +87,29 @@ export function checkedMethods({ methods, model, predictions = {} }: EvaluateOpt
   return all;
 }
 
+function checkBaseline(baseline: string, names: string[]): void {
+  if (names.includes(baseline)) return;
+  throw new Refusal(
+    'invalid',
+    `The baseline "${baseline}" is neither a method nor a predictions file. Scored here: ${names.join(', ')}.`,
+  );
+}
+
 export async function evaluate(corpus: Corpus, options: EvaluateOptions): Promise<Evaluation> {
   const { seed, model, constraints, withReference = false, withGrading } = options;
   const methods = checkedMethods(options);
+  const { baseline = positionPrior.name } = options;
+  checkBaseline(baseline, [
+    ...methods.map(({ name }) => name),
+    ...Object.keys(options.predictions ?? {}),
+  ]);
+  const unlisted = (options.unlisted ?? [])
+    .map(({ name }) => name)
+    .filter((name) => name !== baseline);
   const plan = planEvaluation(corpus, options);
   checkFolds(methods, plan.folds);
   const scored = plan.folds.flatMap((fold) => fold.test);
+  const groups = groupMeasures(scored, corpus, options);
   const context = { seed, model, constraints, withReference, withGrading };
   const answers = new Map<string, Answered[]>();
   const reports = new Map<string, MethodReport>();
@@ -94,7 +123,12 @@ export async function evaluate(corpus: Corpus, options: EvaluateOptions): Promis
 
   function record(name: string, description: string, predictions: Predictions, usage?: Usage) {
     const items = answered(scored, predictions);
-    const report = { ...measure(description, items, seed), usage };
+    const report = {
+      ...measure(description, items, seed),
+      ...groups.method(items),
+      ...(unlisted.includes(name) && { unlisted: true }),
+      usage,
+    };
     answers.set(name, items);
     reports.set(name, report);
     warnings.push(...answerWarnings(name, report, items));
@@ -127,7 +161,7 @@ export async function evaluate(corpus: Corpus, options: EvaluateOptions): Promis
   const ablations: Ablation[] = [];
   for (const kind of options.ablations ?? []) {
     const onRun = () => progress(`${kind} ablation`);
-    const working = methods.filter(({ name }) => reports.has(name));
+    const working = methods.filter(({ name }) => reports.has(name) && !unlisted.includes(name));
     const rows = await attempt(`The ${kind} ablation`, () =>
       ablate(kind, working, plan.folds, { ...context, onRun }),
     );
@@ -139,6 +173,8 @@ export async function evaluate(corpus: Corpus, options: EvaluateOptions): Promis
   }
 
   const decisive = scored.filter(({ truth }) => truth.kind === 'decisive');
+  const comparisons = compareMethods([...answers], seed);
+  const listed = new Map([...answers].filter(([name]) => !unlisted.includes(name)));
   const facts = {
     version: 1 as const,
     seed,
@@ -151,14 +187,21 @@ export async function evaluate(corpus: Corpus, options: EvaluateOptions): Promis
     shuffledLabels: Boolean(options.shuffle),
     data: describeData(plan.cases),
     chance: meanOf(decisive, ({ run }) => 1 / run.steps.length, seed, NO_DECISIVE),
-    humanAgreement: humanAgreement(scored, seed),
+    humanAgreement: groups.people(),
     methods: Object.fromEntries(reports),
-    comparisons: compareMethods([...answers], seed),
+    comparisons,
+    ...(listed.has(baseline) && {
+      baseline: compareWithBaseline(baseline, listed, comparisons, seed),
+    }),
     ablations,
     failed,
   };
   warnings.unshift(...failed.map(failureWarning));
-  const notes = [...plan.notes, ...methodNotes(facts, Object.keys(options.predictions ?? {}))];
+  const notes = [
+    ...plan.notes,
+    ...agreementNotes(corpus),
+    ...methodNotes(facts, Object.keys(options.predictions ?? {})),
+  ];
   return {
     report: { ...facts, notes, warnings: [...dataWarnings(facts, scored), ...warnings] },
     answers,

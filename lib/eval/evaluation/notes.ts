@@ -4,6 +4,7 @@ import { groupBy } from '@/lib/core/group-by';
 import { LENGTH_LIMITS } from '@/lib/core/trace/length';
 import { sha256 } from '@/lib/formats/release/folder';
 import { DERIVED_RULE, type Case } from '../corpus/cases';
+import type { Corpus } from '../corpus/load';
 import type { Answered } from '../measures/sample';
 
 export function describeData(cases: Case[]): Report['data'] {
@@ -36,8 +37,20 @@ function sentences(...lines: (string | false | undefined)[]): string[] {
 
 type Facts = Omit<Report, 'notes' | 'warnings'>;
 
+export function agreementNotes({ projectAgreement }: Corpus): string[] {
+  if (!projectAgreement) return [];
+  return [
+    projectAgreement.exact.value === null
+      ? 'Agreement between annotators is not given: the release lacks the pairs of its unsettled ' +
+        'runs, and does not record a figure for all pairs.'
+      : "Agreement between annotators is the project's figure for all its pairs: in every split, " +
+        'and on the unsettled runs that the release leaves out.',
+  ];
+}
+
 export function methodNotes(facts: Facts, fromFiles: string[]): string[] {
   const { data, referenceGiven, gradingGiven, model } = facts;
+  const unlisted = Object.keys(facts.methods).filter((name) => facts.methods[name]?.unlisted);
   const leftOut = Object.entries(data.leftOut).map(([reason, runs]) => `${runs} (${reason})`);
   return sentences(
     `Strict accuracy counts the ${plural(data.decisive, 'run')} with a decisive label. An ` +
@@ -56,6 +69,8 @@ export function methodNotes(facts: Facts, fromFiles: string[]): string[] {
       'No method saw a label, an outcome or a reference answer of a run it was scored on.',
     fromFiles.length > 0 &&
       `That holds for the methods run here: what was seen in making ${fromFiles.join(', ')} is unknown.`,
+    unlisted.length > 0 &&
+      `Also scored, in the JSON and among all pairs only: ${unlisted.join(', ')}.`,
     model !== null && `The model was ${model}.`,
   );
 }

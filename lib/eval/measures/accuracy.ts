@@ -1,14 +1,10 @@
-import { eitherAccepts, inSameTurn } from '@/lib/core/agreement/leniency';
-import type { LeadTimePoint, MethodReport, Report, Slice } from '@/lib/core/evaluation/report';
-import { groupBy } from '@/lib/core/group-by';
+import { inSameTurn } from '@/lib/core/agreement/leniency';
+import type { LeadTimePoint, MethodReport } from '@/lib/core/evaluation/report';
 import { acceptsStep } from '@/lib/core/labels/answer';
 import { comparableClasses } from '@/lib/core/labels/compare-classes';
 import { turnStarts } from '@/lib/core/reading/turns';
-import { allPairs } from '@/lib/core/stats/pairs';
 import { undefinedStatistic, type Statistic } from '@/lib/core/stats/statistic';
-import { LENGTH_BANDS, lengthBand } from '@/lib/core/trace/length';
 import { THRESHOLDS } from '../answers';
-import type { Case } from '../corpus/cases';
 import {
   decided,
   meanOf,
@@ -20,18 +16,18 @@ import {
   type Decided,
 } from './sample';
 
-type Scorable = Pick<Decided, 'prediction' | 'group'> & { truth: { step: number } };
+export type Scorable = Pick<Decided, 'run' | 'prediction' | 'group'> & { truth: { step: number } };
 
 /** In steps; infinite when no step was named. */
-function distance({ prediction, truth }: Scorable): number {
+export function distance({ prediction, truth }: Scorable): number {
   return Math.abs((prediction.step ?? Infinity) - truth.step);
 }
 
-export function isHit(item: Decided): boolean {
+export function isHit(item: Scorable): boolean {
   return distance(item) === 0;
 }
 
-function isInTurn({ run, truth, prediction: { step } }: Decided): boolean {
+export function isInTurn({ run, truth, prediction: { step } }: Scorable): boolean {
   // A step past the end of the run would otherwise fall into its last turn.
   if (step === null || step > run.steps.length) return false;
   return inSameTurn(turnStarts(run.steps), step, truth.step);
@@ -76,31 +72,13 @@ function classAccuracy(items: Decided[], seed: number): Statistic {
   return shareOf(classed, same, seed, 'no label has a class');
 }
 
-function slices<T extends Scorable>(groups: [string, T[]][], seed: number): Slice[] {
-  return groups.map(([name, items]) => ({
-    name,
-    exact: shareOf(items, (item) => distance(item) === 0, seed),
-    within1: shareOf(items, (item) => distance(item) <= 1, seed),
-  }));
-}
-
-function largestFirst<T>(groups: Map<string, T[]>): [string, T[]][] {
-  return [...groups].sort((a, b) => b[1].length - a[1].length || (a[0] < b[0] ? -1 : 1));
-}
-
-type Accuracy = Omit<MethodReport, 'description' | 'compound' | 'findings' | 'leadTime'>;
+type Accuracy = Pick<MethodReport, 'n' | 'hits' | 'exact' | 'sameTurn' | 'withAlternatives' | `within${1 | 3 | 5}` | `top${3 | 5}` | 'meanDistance' | 'actor' | 'failureClass' | 'falseAttribution' | 'abstained' | 'unusable' | 'missing' | 'windowed'>;
 
 export function accuracy(all: Answered[], seed: number): Accuracy {
   const items = decided(all);
   const within = (steps: number) => shareOf(items, (item) => distance(item) <= steps, seed);
   const named = items.filter((item) => item.prediction.step !== null);
   const failures = (kind: string) => all.filter((i) => i.prediction.failure?.kind === kind).length;
-  const bands = groupBy(items, (item) => lengthBand(item.run.steps.length));
-  const classed = items.filter((item) => item.truth.label.failureClass);
-  const classes = groupBy(classed, (item) => item.className ?? '');
-  const reviews = all.flatMap(({ reviews, group, prediction }) =>
-    reviews.map((truth) => ({ group, prediction, truth })),
-  );
   return {
     n: items.length,
     hits: items.filter(isHit).length,
@@ -120,32 +98,6 @@ export function accuracy(all: Answered[], seed: number): Accuracy {
     unusable: failures('unusable'),
     missing: failures('missing'),
     windowed: all.filter((item) => item.prediction.windowed).length,
-    byLength: slices(
-      LENGTH_BANDS.map((band) => [band, bands.get(band) ?? []]),
-      seed,
-    ),
-    byClass: slices(largestFirst(classes), seed),
-    byAnnotator: slices(largestFirst(groupBy(reviews, ({ truth }) => truth.annotator)), seed),
-  };
-}
-
-/** Over every pair of decisive reviews of one run. */
-export function humanAgreement(cases: Case[], seed: number): Report['humanAgreement'] {
-  const pairs = cases.flatMap(({ run, reviews, group }) =>
-    allPairs(reviews).map(([a, b]) => ({
-      group,
-      apart: Math.abs(a.step - b.step),
-      sameTurn: inSameTurn(turnStarts(run.steps), a.step, b.step),
-      accepted: eitherAccepts({ ...a, steps: [a.step] }, { ...b, steps: [b.step] }),
-    })),
-  );
-  const share = (agrees: (pair: (typeof pairs)[number]) => boolean): Statistic =>
-    shareOf(pairs, agrees, seed, 'no run has two decisive labels');
-  return {
-    exact: share((pair) => pair.apart === 0),
-    within1: share((pair) => pair.apart <= 1),
-    sameTurn: share((pair) => pair.sameTurn),
-    withAlternatives: share((pair) => pair.accepted),
   };
 }
 

@@ -1,6 +1,7 @@
 import { hash32, stableFraction } from '@/lib/core/random';
 import type { Step } from '@/lib/core/trace/step';
 import { stepText } from '@/lib/core/trace/text';
+import { stepReader } from '../diagnosis/events';
 import { ABSTAIN, byScores, highestSoFar, type Method } from '../method';
 import { distinctTerms, startAndEnd } from './words';
 
@@ -69,24 +70,50 @@ export const lastStep: Method = {
   }),
 };
 
-function errorMethod(name: string, description: string, direction: 1 | -1): Method {
+/** Takes a run's steps in order, and gives the step to blame for each one that is an error. */
+type Blame = (step: Step) => number | undefined;
+
+const blameError = (): Blame => (step) => (step.error ? step.number : undefined);
+
+/** Blames the call that a failed result answers, or else the latest step of an agent. */
+function blameAction(): Blame {
+  const read = stepReader();
+  let action: number | undefined;
+  return (step) => {
+    const { results } = read(step);
+    if (step.role === 'agent') action = step.number;
+    if (!step.error) return undefined;
+    return results.find(({ failed }) => failed)?.call?.step ?? action ?? step.number;
+  };
+}
+
+function errorMethod(
+  name: string,
+  description: string,
+  direction: 1 | -1,
+  startBlame: () => Blame,
+): Method {
   return {
     name,
     description,
     prepare: () => ({
       locate({ steps }) {
-        const errors = steps.filter((step) => step.error).length;
-        if (!errors) return ABSTAIN;
-        const scores = steps.map(
-          (step) => (step.error ? steps.length : 0) + direction * step.number,
-        );
-        return byScores(scores, 1 / errors);
+        const blamed = steps.map(startBlame());
+        const suspects = new Set(blamed.filter(Boolean)).size;
+        if (!suspects) return ABSTAIN;
+        const scores = steps.map((step) => direction * step.number);
+        blamed.forEach((step, at) => {
+          const score = steps.length + direction * (at + 1);
+          if (step) scores[step - 1] = Math.max(scores[step - 1] ?? 0, score);
+        });
+        return byScores(scores, 1 / suspects);
       },
       watch() {
+        const blame = startBlame();
         let answer = ABSTAIN;
-        return (step) => {
-          const moves = step.error && (direction > 0 || answer.step === null);
-          if (moves) answer = { step: step.number, confidence: 1 };
+        return (next) => {
+          const step = blame(next);
+          if (step && (direction > 0 || answer.step === null)) answer = { step, confidence: 1 };
           return answer;
         };
       },
@@ -94,17 +121,35 @@ function errorMethod(name: string, description: string, direction: 1 | -1): Meth
   };
 }
 
-const firstError = errorMethod(
-  'first-error',
-  'The first step flagged as an error; abstains when there is none.',
+const firstErrorAction = errorMethod(
+  'first-error-action',
+  'The action that caused the first error; abstains when there is none.',
   -1,
+  blameAction,
 );
 
-const lastError = errorMethod(
-  'last-error',
-  'The last step flagged as an error; abstains when there is none.',
+const lastErrorAction = errorMethod(
+  'last-error-action',
+  'The action that caused the last error; abstains when there is none.',
   1,
+  blameAction,
 );
+
+/** These name a tool's result, where labels name the action, so they are weak baselines. */
+export const ERROR_RESULTS = [
+  errorMethod(
+    'first-error',
+    "The first step flagged as an error, usually a tool's result; abstains when there is none.",
+    -1,
+    blameError,
+  ),
+  errorMethod(
+    'last-error',
+    "The last step flagged as an error, usually a tool's result; abstains when there is none.",
+    1,
+    blameError,
+  ),
+];
 
 export const anomaly: Method = {
   name: 'anomaly',
@@ -147,4 +192,12 @@ export const positionPrior: Method = {
   },
 };
 
-export const HEURISTICS = [random, lastStep, firstError, lastError, anomaly, positionPrior];
+/** The methods that are shown by default. */
+export const HEURISTICS = [
+  random,
+  lastStep,
+  firstErrorAction,
+  lastErrorAction,
+  anomaly,
+  positionPrior,
+];

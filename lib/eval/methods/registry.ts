@@ -3,7 +3,7 @@ import { constraintJudge } from '../diagnosis/constraint-judge';
 import { constraints } from '../diagnosis/rule-evidence';
 import { lifecycle, lifecycleJudge } from '../diagnosis/lifecycle/method';
 import type { Method } from '../method';
-import { HEURISTICS } from './heuristics';
+import { ERROR_RESULTS, HEURISTICS } from './heuristics';
 import { allAtOnce } from './judges/all-at-once';
 import { binarySearch } from './judges/binary-search';
 import { reviewer } from './judges/reviewer';
@@ -13,6 +13,7 @@ import { trainedMethods } from './trained/methods';
 
 export const METHODS: Method[] = [
   ...HEURISTICS,
+  ...ERROR_RESULTS,
   ...trainedMethods(),
   allAtOnce,
   stepByStep,

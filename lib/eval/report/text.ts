@@ -11,10 +11,11 @@ export { cellText, undefinedReasons };
 
 export function textTable({
   title,
+  description,
   columns,
   keys,
   rows,
-}: Pick<ReportTable, 'title' | 'columns' | 'keys' | 'rows'>): string {
+}: Pick<ReportTable, 'title' | 'columns' | 'keys' | 'rows'> & { description?: string }): string {
   const body = rows.map((row) =>
     row.map(cellText).map(({ main, interval }) => (interval ? `${main} [${interval}]` : main)),
   );
@@ -28,20 +29,19 @@ export function textTable({
       )
       .join('  ');
   const rule = widths.map((width) => '-'.repeat(width));
-  return [title, ...[columns, rule, ...body].map(line), ...undefinedReasons(rows)].join('\n');
+  const heading = description
+    ? `${title}\n${description.replace(/(.{1,100})(?: |$)/g, '$1\n').trim()}`
+    : title;
+  return [heading, ...[columns, rule, ...body].map(line), ...undefinedReasons(rows)].join('\n');
 }
 
-/** For the terminal: the headline tables, or every table. */
-export function textReport(report: Report, everyTable = false): string {
-  const headline = ['accuracy', 'ablations', report.data.decisive ? '' : 'findings'];
-  const tables = reportTables(report).flatMap((table) => {
-    if (everyTable || headline.includes(table.id)) return [table];
-    if (table.id !== 'comparisons') return [];
-    const rows = table.rows.filter((row) =>
-      row.some((c) => 'text' in c && c.text === 'position-prior'),
-    );
-    return [{ ...table, rows, title: 'Against the position prior (p corrected over all pairs)' }];
-  });
+/** For the terminal: the headline tables with those whose ids are `asked`, or every table. */
+export function textReport(report: Report, everyTable = false, asked: string[] = []): string {
+  const shown = ['accuracy', 'baseline', 'ablations', ...asked];
+  if (!report.data.decisive) shown.push('findings');
+  const noise = Object.values(report.methods)[0]?.labelNoise?.exact;
+  if (noise?.agreedLessRuled.n || noise?.agreedLessDisputed.n) shown.push('label-noise');
+  const tables = reportTables(report).filter(({ id }) => everyTable || shown.includes(id));
   const blocks = [
     dataSummary(report).join('\n'),
     ...tables.map(textTable),

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { statisticSchema } from '../../stats/statistic';
-import { comparisonSchema } from './comparisons';
+import { baselineSchema, comparisonSchema } from './comparisons';
 import { ablationSchema, leadTimePointSchema } from './curves';
 import { count, laterStatistic } from './figures';
-import { sliceSchema } from './groups';
+import { breakdownsSchema, labelNoiseSchema, sliceSchema } from './groups';
 import { setScores } from './sets';
 
 export * from './comparisons';
@@ -12,6 +12,8 @@ export * from './groups';
 
 const methodReportSchema = z.object({
   description: z.string(),
+  /** Scored for scripts that read it, and left out of the tables of methods. */
+  unlisted: z.boolean().optional(),
   /** The runs with a decisive label. */
   n: count,
   hits: count,
@@ -35,9 +37,10 @@ const methodReportSchema = z.object({
   missing: count,
   windowed: count,
   ...setScores,
-  byLength: z.array(sliceSchema),
+  ...breakdownsSchema.shape,
   byClass: z.array(sliceSchema),
   byAnnotator: z.array(sliceSchema),
+  labelNoise: labelNoiseSchema.optional(),
   /** Empty for a method that cannot answer on a run in progress. */
   leadTime: z.array(leadTimePointSchema),
   usage: z
@@ -79,9 +82,12 @@ export const reportSchema = z.object({
     within1: statisticSchema,
     sameTurn: laterStatistic,
     withAlternatives: laterStatistic,
+    ...breakdownsSchema.shape,
   }),
   methods: z.record(z.string(), methodReportSchema),
   comparisons: z.array(comparisonSchema),
+  /** Absent when the baseline failed, and from early reports. */
+  baseline: baselineSchema.optional(),
   ablations: z.array(ablationSchema),
   /** The methods and ablations that failed, and so are missing. `warnings` names them too. */
   failed: z.array(z.object({ name: z.string(), reason: z.string() })).default([]),

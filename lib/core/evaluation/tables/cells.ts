@@ -26,7 +26,9 @@ export const pValue = (p: number): ReportCell => ({
 
 /** The most accurate first. */
 export function rankedMethods(report: Report): [string, MethodReport][] {
-  return Object.entries(report.methods).sort(([, a], [, b]) => b.hits - a.hits);
+  return Object.entries(report.methods)
+    .filter(([, method]) => !method.unlisted)
+    .sort(([, a], [, b]) => b.hits - a.hits);
 }
 
 /** A row for each method that is `shown`. */

@@ -3,22 +3,26 @@ import { formatStatistic } from '../../stats/statistic';
 import type { Report } from '../report';
 import { accuracyTable, detailTable } from './accuracy';
 import type { ReportTable } from './cells';
-import { comparisonsTable } from './comparisons';
+import { baselineTables, comparisonsTable } from './comparisons';
 import { ablationsTable, answersTable, leadTimeTable } from './curves';
-import { annotatorsTable, classTable, lengthTable } from './groups';
+import { annotatorsTable, classTable, fieldTables, labelNoiseTable, lengthTable } from './groups';
 import { compoundTable, findingsTable } from './sets';
 
 export { rankedMethods, type ReportCell, type ReportTable } from './cells';
+export { fieldTableId } from './groups';
 
 /** In the order in which they are shown. */
 const TABLES: ((report: Report) => ReportTable | ReportTable[])[] = [
   accuracyTable,
   detailTable,
+  baselineTables,
   comparisonsTable,
   leadTimeTable,
+  fieldTables,
   lengthTable,
   classTable,
   annotatorsTable,
+  labelNoiseTable,
   compoundTable,
   findingsTable,
   ablationsTable,

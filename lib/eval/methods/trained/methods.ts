@@ -60,7 +60,8 @@ function trainedLocator(
 const VARIANTS: Record<string, { description: string; parts: readonly Part[] }> = {
   trained: {
     description:
-      'The linear ranker and the sequence model together; in flight, the sequence model.',
+      'The linear ranker and the sequence model together; in flight, the sequence model. ' +
+      'Measured as no better than trained-linear, its linear part.',
     parts: PARTS,
   },
   'trained-linear': {

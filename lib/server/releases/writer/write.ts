@@ -86,6 +86,7 @@ async function writeDocuments(
     dataDigest: dataDigest(data),
     guidelineVersion: facts.guideline?.version,
     counts: tally.counts,
+    stepAgreement: facts.agreement.step,
     sources,
     warnings,
     files: await describeFiles(folder, data),
