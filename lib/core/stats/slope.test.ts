@@ -36,8 +36,11 @@ test.each<[string, Study]>([
   ['a steady margin', { tasks: 60, trials: 1, rates: () => [0.45, 0.25] }],
   ['methods that are seldom right', { tasks: 60, trials: 1, rates: () => [0.05, 0.05] }],
   ['trials that repeat each other', { tasks: 40, trials: 5, rates: () => [0.4, 0.3] }],
-  ['both falling with length', { tasks: 60, trials: 1, rates: (x) => [0.6 - x / 10, 0.4 - x / 10] }],
-])('with %s, a trend is claimed in about 5%% of studies or fewer', (_, study) => {
+  [
+    'both falling with length',
+    { tasks: 60, trials: 1, rates: (x) => [0.6 - x / 10, 0.4 - x / 10] },
+  ],
+])('with %s, a trend is claimed in one study in twenty or fewer', (_, study) => {
   // 5% and two standard errors of the simulation.
   expect(rejected(simulate(study))).toBeLessThan(0.072);
 });
@@ -51,17 +54,52 @@ test('a gain of 10 points a doubling is found in most studies of 200 tasks, and 
 });
 
 test('a difference between strata is no slope', () => {
-  const short = pointsOf([[1, 0], [2, 1], [3, 0]], 'short');
-  const long = pointsOf([[7, 5], [8, 4], [9, 5]], 'long');
+  const short = pointsOf(
+    [
+      [1, 0],
+      [2, 1],
+      [3, 0],
+    ],
+    'short',
+  );
+  const long = pointsOf(
+    [
+      [7, 5],
+      [8, 4],
+      [9, 5],
+    ],
+    'long',
+  );
   const pooled = [...short, ...long].map((point) => ({ ...point, stratum: '' }));
   expect(slopeOf([...short, ...long]).slope.value).toBeCloseTo(0, 12);
   expect(slopeOf(pooled).slope.value).toBeCloseTo(39 / 58, 12);
 });
 
 test('too little data gives no interval, or no value and the reason', () => {
-  const few = slopeOf(pointsOf([[1, 0], [2, 0], [3, 1], [4, 1]]));
+  const few = slopeOf(
+    pointsOf([
+      [1, 0],
+      [2, 0],
+      [3, 1],
+      [4, 1],
+    ]),
+  );
   expect(few.slope).toEqual({ value: 0.4, low: null, high: null, n: 4 });
   expect(few.p).toBeGreaterThan(0.1);
-  expect(slopeOf(pointsOf([[1, 0], [1, 1]]))).toMatchObject({ slope: { reason: 'one x' }, p: null });
-  expect(slopeOf(pointsOf([[1, 1], [2, 1]]))).toMatchObject({ slope: { reason: 'one y' }, p: null });
+  expect(
+    slopeOf(
+      pointsOf([
+        [1, 0],
+        [1, 1],
+      ]),
+    ),
+  ).toMatchObject({ slope: { reason: 'one x' }, p: null });
+  expect(
+    slopeOf(
+      pointsOf([
+        [1, 1],
+        [2, 1],
+      ]),
+    ),
+  ).toMatchObject({ slope: { reason: 'one y' }, p: null });
 });

@@ -72,7 +72,24 @@ function classAccuracy(items: Decided[], seed: number): Statistic {
   return shareOf(classed, same, seed, 'no label has a class');
 }
 
-type Accuracy = Pick<MethodReport, 'n' | 'hits' | 'exact' | 'sameTurn' | 'withAlternatives' | `within${1 | 3 | 5}` | `top${3 | 5}` | 'meanDistance' | 'actor' | 'failureClass' | 'falseAttribution' | 'abstained' | 'unusable' | 'missing' | 'windowed'>;
+type Accuracy = Pick<
+  MethodReport,
+  | 'n'
+  | 'hits'
+  | 'exact'
+  | 'sameTurn'
+  | 'withAlternatives'
+  | `within${1 | 3 | 5}`
+  | `top${3 | 5}`
+  | 'meanDistance'
+  | 'actor'
+  | 'failureClass'
+  | 'falseAttribution'
+  | 'abstained'
+  | 'unusable'
+  | 'missing'
+  | 'windowed'
+>;
 
 export function accuracy(all: Answered[], seed: number): Accuracy {
   const items = decided(all);

@@ -19,20 +19,30 @@ describe('breakdowns', () => {
   const pair = (second: number) => [stepLabel([4]), stepLabel([second], { annotator: 'b' })];
   const odd = '"><b>%{';
   const runs = [
-    labelledRun('a', 4, { steps, benchmark: 'web', model: 'm', metadata: { level: 0 }, labels: pair(4) }),
+    labelledRun('a', 4, {
+      steps,
+      benchmark: 'web',
+      model: 'm',
+      metadata: { level: 0 },
+      labels: pair(4),
+    }),
     labelledRun('b', 4, { steps, benchmark: 'web', metadata: { level: 0, env: { os: 'mac' } } }),
     labelledRun('c', 4, { steps, metadata: { level: null, [odd]: 1 } }),
     labelledRun('disputed', 4, { steps, benchmark: 'web', labels: pair(5) }),
   ];
   const predictions = { given: answering({ a: 4, b: 5, c: 9 }) };
-  const score = async (...by: string[]) => (await evaluateRuns(runs, [], { predictions, by })).report;
+  const score = async (...by: string[]) =>
+    (await evaluateRuns(runs, [], { predictions, by })).report;
 
   it('put the runs that lack a field in a group of their own', async () => {
     const { byBenchmark, byModel, byField } = (await score('level', 'env.os')).methods.given!;
     const lacking = ['(not given)', 1, 0, 0];
     expect(figures(byBenchmark)).toEqual([['web', 2, 0.5, 1], lacking]);
     expect(figures(byField.level)).toEqual([['0', 2, 0.5, 1], lacking]);
-    expect(figures(byModel)).toEqual([['m', 1, 1, 1], ['(not given)', 2, 0, 0.5]]);
+    expect(figures(byModel)).toEqual([
+      ['m', 1, 1, 1],
+      ['(not given)', 2, 0, 0.5],
+    ]);
     expect(figures(byField['env.os'])[0]).toEqual(['mac', 1, 0, 1]);
   });
 
@@ -44,7 +54,9 @@ describe('breakdowns', () => {
   });
 
   it('refuse an unknown field, and list the fields', async () => {
-    await expect(score('constructor')).rejects.toThrow(/"constructor".*benchmark, .*metadata\.env\.os, metadata\.level, model/);
+    await expect(score('constructor')).rejects.toThrow(
+      /"constructor".*benchmark, .*metadata\.env\.os, metadata\.level, model/,
+    );
   });
 
   it("keep a field's name as text", async () => {
@@ -55,7 +67,9 @@ describe('breakdowns', () => {
 
   it('are missing from an early report, which still opens', async () => {
     const later = /^(byBenchmark|byModel|byField|labelNoise|baseline|sameTurn)$/;
-    const stored = JSON.stringify(await score('level'), (key, value) => (later.test(key) ? undefined : value));
+    const stored = JSON.stringify(await score('level'), (key, value) =>
+      later.test(key) ? undefined : value,
+    );
     const ids = reportTables(reportSchema.parse(JSON.parse(stored))).map(({ id }) => id);
     expect(ids).toEqual(expect.arrayContaining(['accuracy', 'comparisons', 'length']));
     expect(ids.join()).not.toMatch(/benchmark|level|baseline|noise/);
@@ -65,21 +79,41 @@ describe('breakdowns', () => {
 describe('a baseline', () => {
   // Half the runs have 4 steps and half 16, and only `mine` is right on the long ones.
   const runs = Array.from({ length: 24 }, (_, at) =>
-    labelledRun(`${at}`, 4, { steps: Array.from({ length: at < 12 ? 4 : 16 }, (_, n) => textStep(n + 1)) }),
+    labelledRun(`${at}`, 4, {
+      steps: Array.from({ length: at < 12 ? 4 : 16 }, (_, n) => textStep(n + 1)),
+    }),
   );
   const mine = answering(Object.fromEntries(runs.map(({ id }) => [id, 4])));
   const score = async (baseline?: string, cases = runs) =>
-    (await evaluateRuns(cases, ['last-step'], { predictions: { mine }, baseline, unlisted: ERROR_RESULTS })).report;
+    (
+      await evaluateRuns(cases, ['last-step'], {
+        predictions: { mine },
+        baseline,
+        unlisted: ERROR_RESULTS,
+      })
+    ).report;
 
   it('is second in each comparison, and the correction counts only those', async () => {
     const { baseline, comparisons } = await score('mine');
     expect(baseline!.comparisons).toMatchObject([
       { a: 'position-prior', b: 'mine', difference: { value: 0 } },
-      { a: 'last-step', b: 'mine', onlyA: 0, onlyB: 12, mcnemarHolm: expect.closeTo(2 * 2 ** -11, 9) },
+      {
+        a: 'last-step',
+        b: 'mine',
+        onlyA: 0,
+        onlyB: 12,
+        mcnemarHolm: expect.closeTo(2 * 2 ** -11, 9),
+      },
     ]);
     const { difference } = baseline!.comparisons[1]!;
-    expect([difference.low! < -0.5, difference.value, difference.high! > -0.5]).toEqual([true, -0.5, true]);
-    expect(comparisons.map((pair) => pair.mcnemarHolm)).toEqual(holm(comparisons.map((pair) => pair.mcnemarP)));
+    expect([difference.low! < -0.5, difference.value, difference.high! > -0.5]).toEqual([
+      true,
+      -0.5,
+      true,
+    ]);
+    expect(comparisons.map((pair) => pair.mcnemarHolm)).toEqual(
+      holm(comparisons.map((pair) => pair.mcnemarP)),
+    );
     expect(comparisons).toHaveLength(10);
   });
 
@@ -92,7 +126,9 @@ describe('a baseline', () => {
 
   it('shows a margin that grows, by the doubling, unless benchmarks explain it', async () => {
     const trend = async (cases = runs) =>
-      (await score('last-step', cases)).baseline!.lengthTrends.find(({ method }) => method === 'mine')!;
+      (await score('last-step', cases)).baseline!.lengthTrends.find(
+        ({ method }) => method === 'mine',
+      )!;
     const growing = await trend();
     expect(growing.perDoubling.value).toBeCloseTo(0.5);
     expect(growing.holm).toBe(2 * growing.p!);

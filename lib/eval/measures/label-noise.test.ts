@@ -5,7 +5,12 @@ import { agreementReport } from '@/lib/core/agreement/report';
 import { seededRandom } from '@/lib/core/random';
 import { proportion } from '@/lib/core/stats/bootstrap';
 import type { Basis } from '@/lib/formats/release/lines';
-import { releaseEntry, releaseInput, scratchFolder, writtenRelease } from '@/test/support/release-input';
+import {
+  releaseEntry,
+  releaseInput,
+  scratchFolder,
+  writtenRelease,
+} from '@/test/support/release-input';
 import { evaluateRuns, labelledRun, stepLabel } from '@/test/support/scored-runs';
 import { loadCorpus } from '../corpus/load';
 import { evaluate, type EvaluateOptions } from '../evaluation/evaluate';
@@ -50,7 +55,9 @@ describe('label noise', () => {
 
   it('keeps every pair when one source is scored against', async () => {
     const runs = [10, 3].map((other) =>
-      labelledRun(`${other}`, 10, { labels: [stepLabel([10]), stepLabel([other], { source: 'Other' })] }),
+      labelledRun(`${other}`, 10, {
+        labels: [stepLabel([10]), stepLabel([other], { source: 'Other' })],
+      }),
     );
     const { report } = await evaluateRuns(runs, ['last-step'], { labelSource: 'Other' });
     expect(report.humanAgreement.exact).toMatchObject({ value: 0.5, n: 2 });
@@ -92,7 +99,10 @@ describe("the ceiling, on a release that lacks some of the project's pairs", () 
       expect(humanAgreement.exact).toEqual(agreement.step.exact);
       expect(notes.join()).toContain("the project's figure");
       for (const slices of [humanAgreement.byBenchmark, methods['last-step']!.byAnnotator]) {
-        expect(slices[0]?.exact).toMatchObject({ value: null, reason: expect.stringMatching(/unsettled/) });
+        expect(slices[0]?.exact).toMatchObject({
+          value: null,
+          reason: expect.stringMatching(/unsettled/),
+        });
       }
     }
   });

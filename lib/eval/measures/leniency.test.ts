@@ -40,7 +40,7 @@ test('every form of the report has both', async () => {
 test('a stored report without them opens, and says why they are undefined', async () => {
   const { report } = await scoreAnswers(runs, answers);
   const stored = JSON.stringify(report, (key, value) =>
-    key === 'sameTurn' || key === 'withAlternatives' ? undefined : value,
+    ['sameTurn', 'withAlternatives', 'labelNoise'].includes(key) ? undefined : value,
   );
   expect(reportSchema.parse(JSON.parse(stored)).methods.given).toMatchObject({
     exact: { value: 0.2 },

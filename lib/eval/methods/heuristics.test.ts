@@ -6,7 +6,12 @@ import { findMethod } from './registry';
 const call = (callId: string): Partial<Step> => ({
   parts: [{ type: 'tool_call', name: 'run', callId, arguments: '{}' }],
 });
-const resultPart = (callId: string, isError: boolean): Part => ({ type: 'tool_result', callId, text: '', isError });
+const resultPart = (callId: string, isError: boolean): Part => ({
+  type: 'tool_result',
+  callId,
+  text: '',
+  isError,
+});
 const result = (callId: string, error: boolean): Partial<Step> => ({
   role: 'tool',
   error,
@@ -33,12 +38,25 @@ test('the action methods name the call, and the others its result', async () => 
 });
 
 test('among parallel calls, the one that failed is named', async () => {
-  const run = [call('a'), call('b'), call('c'), result('c', false), result('b', true), result('a', true)];
+  const run = [
+    call('a'),
+    call('b'),
+    call('c'),
+    result('c', false),
+    result('b', true),
+    result('a', true),
+  ];
   expect(await blamed(run)).toEqual([2, 1]);
 });
 
 test("with no call, the agent's latest step is named, whoever reports the error", async () => {
-  const run: Partial<Step>[] = [{}, { role: 'system' }, { role: 'tool', error: true }, {}, { role: 'user', error: true }];
+  const run: Partial<Step>[] = [
+    {},
+    { role: 'system' },
+    { role: 'tool', error: true },
+    {},
+    { role: 'user', error: true },
+  ];
   expect(await blamed(run)).toEqual([1, 4]);
 });
 
