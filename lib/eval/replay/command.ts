@@ -2,12 +2,11 @@
 import { spawn } from 'node:child_process';
 import type { Readable } from 'node:stream';
 import { errorMessage } from '@/lib/core/errors';
-import { outcomeSchema } from '@/lib/formats/release/replay-outcomes';
+import { rerunOutcomeSchema } from '@/lib/formats/release/replay-outcomes';
 import { isObject, parseEmbedded } from '@/lib/formats/shared/values';
 
 export type Reply =
-  | { outcome: 'succeeded' | 'failed' }
-  | { outcome: 'error'; error: string; notFound?: boolean };
+  { outcome: 'succeeded' | 'failed' } | { outcome: 'error'; error: string; notFound?: boolean };
 
 const KEPT_BYTES = 1_000_000;
 const GRACE_SECONDS = 5;
@@ -25,7 +24,11 @@ const WATCHED = `
 /** An object on one line, or indented over several. */
 const JSON_OBJECT = /^[ \t]*\{.*\}|^\{\r?\n(?:[ \t].*\r?\n)+\}/gm;
 
-const lastLines = (text: string) => text.trim().slice(-300).replace(/\s*\n\s*/g, ' | ');
+const lastLines = (text: string) =>
+  text
+    .trim()
+    .slice(-300)
+    .replace(/\s*\n\s*/g, ' | ');
 
 /** The last outcome in what the command printed. */
 export function readReply(output: string): Reply {
@@ -36,7 +39,7 @@ export function readReply(output: string): Reply {
     const printed = output.trim() ? `It printed: ${lastLines(output)}` : 'It printed nothing.';
     return { outcome: 'error', error: `No line such as {"outcome": "succeeded"}. ${printed}` };
   }
-  const succeeded = outcomeSchema.safeParse(reply.outcome).data;
+  const succeeded = rerunOutcomeSchema.safeParse(reply.outcome).data;
   if (typeof succeeded === 'boolean') return { outcome: succeeded ? 'succeeded' : 'failed' };
   const error = `The outcome is neither succeeded nor failed: ${lastLines(JSON.stringify(reply))}`;
   return { outcome: 'error', error };

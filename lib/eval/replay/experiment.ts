@@ -1,5 +1,5 @@
 // What testing labels, searching and repairing have in common.
-import type { ReportTable } from '@/lib/core/evaluation/tables';
+import type { ReportCell, ReportTable } from '@/lib/core/evaluation/tables';
 import type { Label } from '@/lib/core/labels/label';
 import type { Tally } from '@/lib/core/replay/effect';
 import { applyCorrection, replayId } from '@/lib/formats/release/replay-line';
@@ -52,12 +52,11 @@ export function correctedStarts(
   };
 }
 
-export const tallyCell = ({ succeeded, reruns }: Tally) => ({
-  text: `${succeeded} of ${reruns}`,
-  exact: reruns ? succeeded / reruns : undefined,
-});
+export function tallyCell({ succeeded, reruns }: Tally): ReportCell {
+  return { text: `${succeeded} of ${reruns}`, exact: reruns ? succeeded / reruns : undefined };
+}
 
 /** Sources reuse their names for runs, so the start of the id goes with it. */
-export const runCell = ({ run, sourceId }: { run: string; sourceId: string }) => ({
-  text: `${sourceId.slice(0, 40)} (${run.slice(0, 8)})`,
-});
+export function runCell({ run, sourceId }: { run: string; sourceId: string }): ReportCell {
+  return { text: `${sourceId.slice(0, 40)} (${run.slice(0, 8)})` };
+}

@@ -2,13 +2,41 @@
 import { Refusal } from '@/lib/core/errors';
 import { share } from '@/lib/core/evaluation/tables/cells';
 import { plural } from '@/lib/core/format';
-import { fewestAttempts, replayEffect } from '@/lib/core/replay/effect';
+import {
+  fewestAttempts,
+  replayEffect,
+  type ReplayVerdict,
+  type Tally,
+} from '@/lib/core/replay/effect';
 import { pooledDifference, pooledRate } from '@/lib/core/replay/pooled';
+import type { Statistic } from '@/lib/core/stats/statistic';
 import { decisiveCorrection } from '@/lib/formats/release/replay-line';
-import { correctedStarts, runCell, tallyCell, type Count, type Subject } from './experiment';
+import {
+  correctedStarts,
+  runCell,
+  tallyCell,
+  type Count,
+  type Experiment,
+  type Subject,
+} from './experiment';
 import { attemptsAt, type Attempts } from './starts';
 
-export function testLabels(subjects: Subject[], options: Attempts) {
+type Figures = {
+  labels: {
+    replay?: string;
+    run: string;
+    sourceId: string;
+    step: number;
+    corrected: Tally;
+    control: Tally;
+    difference: Statistic;
+    verdict: ReplayVerdict | null;
+  }[];
+  pooled: Record<'labels' | 'tasks' | 'confirmed', number> &
+    Record<'corrected' | 'control' | 'difference', Statistic>;
+};
+
+export function testLabels(subjects: Subject[], options: Attempts): Experiment<Figures> {
   const labelled = subjects.filter(({ label }) => label?.verdict === 'decisive');
   const tests = labelled.flatMap((subject) => {
     const { label, run, group } = subject;

@@ -5,12 +5,22 @@ import { plural } from '@/lib/core/format';
 import { seededRandom } from '@/lib/core/random';
 import { pooledDifference, pooledRate, pooledTest } from '@/lib/core/replay/pooled';
 import { holm } from '@/lib/core/stats/paired-test';
+import type { Statistic } from '@/lib/core/stats/statistic';
 import type { Run } from '@/lib/core/trace/run';
-import type { Count, ExperimentOptions, Subject } from './experiment';
+import type { Count, Experiment, ExperimentOptions, Subject } from './experiment';
 import { attemptAt, attemptsAt, type Rerun } from './starts';
 
 const BASELINES = ['restart', 'random'] as const;
+type Baseline = (typeof BASELINES)[number];
 const BASELINE_NAMES = { restart: 'from the beginning', random: 'from a random step' };
+
+type Repair = {
+  runs: number;
+  methods: { method: string; repaired: Statistic; abstained: number; withFeedback: number }[];
+  baselines: { arm: Baseline; repaired: Statistic }[];
+  comparisons: { method: string; against: Baseline; difference: Statistic; p: number }[];
+};
+
 const LONGEST_FEEDBACK = 500;
 const sentences = new Intl.Segmenter('en', { granularity: 'sentence' });
 
@@ -26,7 +36,7 @@ const agentSteps = ({ steps }: Run) =>
 /** One way to repair. Each failure has a list of reruns, which is empty where a method abstained. */
 type Way = { name: string; reruns: Rerun[][] };
 
-function baseline(arm: (typeof BASELINES)[number], runs: Run[], options: ExperimentOptions): Way {
+function baseline(arm: Baseline, runs: Run[], options: ExperimentOptions): Way {
   const reruns = runs.map((run) => {
     const steps = agentSteps(run);
     const random = seededRandom(`repair ${options.seed} ${run.id}`);
@@ -56,14 +66,20 @@ function quotesReference({ run: { reference }, feedback }: Rerun): boolean {
   return answer.length > 3 && Boolean(feedback?.toLowerCase().includes(answer));
 }
 
-export function repairRuns(subjects: Subject[], options: ExperimentOptions) {
+export function repairRuns(
+  subjects: Subject[],
+  options: ExperimentOptions,
+): Experiment<{ repair: Repair }> {
   const failed = subjects.filter(
     ({ run, label }) =>
       run.outcome === 'failed' || (run.outcome === 'unknown' && label?.steps.length),
   );
   const failures = failed.filter(({ run }) => agentSteps(run).length);
   if (!failures.length) {
-    throw new Refusal('invalid', 'There is nothing to repair: no failed run has a step by an agent.');
+    throw new Refusal(
+      'invalid',
+      'There is nothing to repair: no failed run has a step by an agent.',
+    );
   }
   const runs = failures.map(({ run }) => run);
   const methods = Object.keys(options.predictions).map((name) => byMethod(name, runs, options));

@@ -2,16 +2,41 @@
 import { Refusal } from '@/lib/core/errors';
 import { pValue, share } from '@/lib/core/evaluation/tables/cells';
 import { formatCount, plural } from '@/lib/core/format';
-import { fewestAttempts, replayEffect, searchVerdict } from '@/lib/core/replay/effect';
+import {
+  fewestAttempts,
+  replayEffect,
+  searchVerdict,
+  type Contrast,
+} from '@/lib/core/replay/effect';
+import type { Statistic } from '@/lib/core/stats/statistic';
 import {
   correctedStarts,
   runCell,
   tallyCell,
   type Count,
+  type Experiment,
   type ExperimentOptions,
   type Subject,
 } from './experiment';
 import { asDecided, attemptsAt, type Start } from './starts';
+
+type Change = Contrast & {
+  from: string[];
+  /** The id of the correction. Without one, the step was decided afresh. */
+  replay?: string;
+  difference: Statistic;
+  p: number;
+  confirmed: boolean;
+};
+
+type Searched = {
+  run: string;
+  sourceId: string;
+  labelledSteps: number[];
+  /** The step that was found. */
+  step: number | null;
+  changes: Change[];
+};
 
 /** Who put each step forward. */
 function candidatesOf(subject: Subject, options: ExperimentOptions): Map<number, Set<string>> {
@@ -54,7 +79,10 @@ function changesOf(subject: Subject, options: ExperimentOptions) {
   });
 }
 
-export function searchSteps(subjects: Subject[], options: ExperimentOptions) {
+export function searchSteps(
+  subjects: Subject[],
+  options: ExperimentOptions,
+): Experiment<{ search: Searched[] }> {
   const searches = subjects
     .map((subject) => ({ subject, changes: changesOf(subject, options) }))
     .filter(({ changes }) => changes.length);

@@ -41,7 +41,24 @@ export function attemptsAt(start: Start, { attempts, seed }: Attempts): Rerun[] 
 }
 
 /** What the command reads: a line of exports/replay.jsonl, with more fields. */
-export function requestOf({ run, arm, step, last, attempt, seed, feedback, ...rerun }: Rerun) {
+type Request = ReturnType<typeof replayContext> &
+  Pick<Rerun, 'arm' | 'step' | 'attempt' | 'seed' | 'feedback'> & {
+    formatVersion: 1;
+    replay: string;
+    assisted: boolean;
+    steps: Step[];
+  };
+
+export function requestOf({
+  run,
+  arm,
+  step,
+  last,
+  attempt,
+  seed,
+  feedback,
+  ...rerun
+}: Rerun): Request {
   return {
     formatVersion: 1,
     replay: rerun.replay ?? `${run.id}-step-${step}`,

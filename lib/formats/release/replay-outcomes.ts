@@ -40,6 +40,20 @@ const name = (field: string) =>
     .transform((value) => String(value ?? '').trim())
     .pipe(z.string().max(200, `"${field}" must have at most 200 characters`));
 
+/** Whether a rerun succeeded, in any of its spellings. */
+export const rerunOutcomeSchema = word.pipe(
+  z.union(
+    [
+      z.literal('error'),
+      z.stringbool({
+        truthy: ['succeeded', 'success', 'passed', 'pass', 'true', '1'],
+        falsy: ['failed', 'failure', 'fail', 'false', '0'],
+      }),
+    ],
+    '"outcome" must be succeeded or failed, or error if the rerun could not be made',
+  ),
+);
+
 const rowSchema = z.object({
   arm: word
     .transform((arm) => arm || 'corrected')
@@ -50,18 +64,7 @@ const rowSchema = z.object({
   method: z.unknown().optional(),
   round: name('round'),
   attempt: name('attempt'),
-  outcome: word.pipe(
-    z.union(
-      [
-        z.literal('error'),
-        z.stringbool({
-          truthy: ['succeeded', 'success', 'passed', 'pass', 'true', '1'],
-          falsy: ['failed', 'failure', 'fail', 'false', '0'],
-        }),
-      ],
-      '"outcome" must be succeeded or failed, or error if the rerun could not be made',
-    ),
-  ),
+  outcome: rerunOutcomeSchema,
 });
 
 function startOf({ arm, replay, run, ...row }: z.infer<typeof rowSchema>): RerunStart {
