@@ -57,25 +57,27 @@ function candidatesOf(subject: Subject, options: ExperimentOptions): Map<number,
   return candidates;
 }
 
-/** The changes to try on a run, in the order of its steps. Those of one step share their control. */
+/** The changes to try on a run, in the order of its steps, each with its control. */
 function changesOf(subject: Subject, options: ExperimentOptions) {
   const { run, opinions } = subject;
   const candidates = candidatesOf(subject, options);
-  const corrections = opinions.flatMap((label) => correctedStarts(subject, label) ?? []);
+  const given = opinions.flatMap((label) => correctedStarts(subject, label) ?? []);
+  const corrections = [...new Map(given.map((pair) => [pair.corrected.replay, pair])).values()];
   return run.steps.flatMap((original) => {
     const step = original.number;
     const from = candidates.get(step);
     if (!from) return [];
-    const here = corrections.filter(({ corrected }) => corrected.step === step);
-    const last = here[0]?.control.last ?? asDecided(original);
-    const control = attemptsAt({ run, arm: 'control', step, last }, options);
-    const distinct = new Map(here.map(({ corrected }) => [corrected.replay, corrected]));
-    const starts: Start[] = [{ run, arm: 'search', step }, ...distinct.values()];
-    return starts.map((start) => ({
-      about: { step, from: [...from], arm: start.arm, replay: start.replay },
-      changed: attemptsAt(start, options),
-      control,
-    }));
+    const pair = (changed: Start, control: Start) => ({
+      about: { step, from: [...from], replay: changed.replay },
+      changed: attemptsAt(changed, options),
+      control: attemptsAt(control, options),
+    });
+    return [
+      pair({ run, arm: 'search', step }, { run, arm: 'control', step, last: asDecided(original) }),
+      ...corrections
+        .filter(({ corrected }) => corrected.step === step)
+        .map(({ corrected, control }) => pair(corrected, control)),
+    ];
   });
 }
 
@@ -144,8 +146,8 @@ export function searchSteps(
     return { figures: { search }, tables: [table], notes };
   }
 
-  const reruns = searches.flatMap(({ changes }) => [
-    ...new Set(changes.flatMap(({ changed, control }) => [...changed, ...control])),
-  ]);
+  const reruns = searches.flatMap(({ changes }) =>
+    changes.flatMap(({ changed, control }) => [...changed, ...control]),
+  );
   return { reruns, warnings, summarise };
 }
