@@ -1,3 +1,4 @@
+import { leadTimeHeight, type LeadTimeCurves } from '@/lib/core/evaluation/tables/curves';
 import type { Statistic } from '@/lib/core/stats/statistic';
 
 /** What every mark has: the text of its tooltip, and the runs that it opens. */
@@ -22,6 +23,7 @@ export type ChartSpec =
       y: string;
       data: (Datum & { x: number | string; share: Statistic })[];
     }
+  | ({ kind: 'lead-time' } & LeadTimeCurves)
   /** One figure with its interval a row. */
   | {
       kind: 'intervals';
@@ -54,6 +56,7 @@ export const ROW_HEIGHT = 28;
 /** Known before the plotting library loads, so that the page does not shift. */
 export function chartHeight(spec: ChartSpec): number {
   if (spec.kind === 'intervals' || spec.kind === 'bars') return 52 + ROW_HEIGHT * spec.data.length;
+  if (spec.kind === 'lead-time') return leadTimeHeight(spec);
   if (spec.kind === 'shares') return 74 + (ROW_HEIGHT + 16) * spec.names.length;
   if (spec.kind === 'matrix') return 150 + (ROW_HEIGHT + 6) * spec.names.length;
   return spec.kind === 'columns' ? 240 : 340;

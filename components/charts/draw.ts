@@ -1,4 +1,5 @@
 import * as Plot from '@observablehq/plot';
+import { leadTimePlot } from '@/lib/core/evaluation/lead-time-plot';
 import { formatCount } from '@/lib/core/format';
 import { chartHeight, WAYS, type ChartSpec } from './chart-spec';
 
@@ -7,6 +8,17 @@ type Of<Kind> = Extract<ChartSpec, { kind: Kind }>;
 const ACCENT = 'var(--color-accent)';
 const INK = 'var(--color-ink)';
 const RULE = 'var(--color-line-strong)';
+// Written out, since the style sheet keeps only the colours that it finds named.
+const LINES = [
+  'var(--color-actor-1)',
+  'var(--color-actor-2)',
+  'var(--color-actor-3)',
+  'var(--color-actor-4)',
+  'var(--color-actor-5)',
+  'var(--color-actor-6)',
+  'var(--color-actor-7)',
+  'var(--color-actor-8)',
+];
 const LINKED = { title: 'title', href: 'href' };
 const SHARES = { domain: [0, 1], tickFormat: '.0%', ticks: 5, grid: true };
 const LONGEST_NAME = 42;
@@ -211,6 +223,8 @@ function options(spec: ChartSpec, width: number): Plot.PlotOptions {
       return scatter(spec);
     case 'curve':
       return curve(spec);
+    case 'lead-time':
+      return leadTimePlot(spec, { lines: LINES, ink: INK });
     case 'intervals':
       return intervals(spec);
     case 'bars':

@@ -4,6 +4,7 @@ import { TableCard } from '@/components/charts/data-table';
 import { Card } from '@/components/ui/page';
 import type { Report } from '@/lib/core/evaluation/report';
 import { provenance, rankedMethods, type ReportTable } from '@/lib/core/evaluation/tables';
+import { LEAD_TIME_CAPTION, leadTimeCurves } from '@/lib/core/evaluation/tables/curves';
 import { formatStatistic } from '@/lib/core/stats/statistic';
 
 interface LeaderboardProps {
@@ -42,33 +43,14 @@ export function Leaderboard({ report, table, missesHref }: LeaderboardProps): Re
 }
 
 export function LeadTimeCharts({ report }: { report: Report }): ReactNode {
-  return (
-    <div className="grid gap-6 lg:grid-cols-2">
-      {rankedMethods(report).map(([name, method]) => {
-        const data = method.leadTime.flatMap(
-          ({ threshold, committed, lead, exact, falseAlarms }) => {
-            const title = `Threshold ${threshold}. False alarms: ${formatStatistic(falseAlarms, 'percent')}`;
-            return !committed.value ? [] : [{ x: lead.value ?? 0, share: exact, title }];
-          },
-        );
-        return (
-          data.length > 0 && (
-            <ChartCard
-              key={name}
-              title={`${name} in flight`}
-              description={`On the finished run: ${formatStatistic(method.exact, 'percent')}.`}
-              spec={{
-                kind: 'curve',
-                x: 'Mean steps left at the first commitment',
-                y: 'Exact accuracy',
-                data,
-              }}
-            />
-          )
-        );
-      })}
-    </div>
-  );
+  return leadTimeCurves(report).map((curves) => (
+    <ChartCard
+      key={curves.title}
+      title={curves.title}
+      description={LEAD_TIME_CAPTION}
+      spec={{ kind: 'lead-time', ...curves }}
+    />
+  ));
 }
 
 export function Provenance({ report }: { report: Report }): ReactNode {

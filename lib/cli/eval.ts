@@ -43,6 +43,8 @@ interface Flags extends LearningFlags {
   shuffleLabels?: boolean;
   leadTime?: boolean;
   ablate?: AblationKind[];
+  seeds?: number;
+  time?: boolean;
   baseline?: string;
   by?: string[];
   estimate?: boolean;
@@ -102,7 +104,9 @@ async function predictionsFromFiles(
   return Object.fromEntries(fromFiles);
 }
 
-async function run(paths: string[], flags: Flags): Promise<void> {
+async function run(paths: string[], flags: Flags, command: Command): Promise<void> {
+  if (flags.seeds && !flags.ablate)
+    command.error('error: --seeds repeats ablations. Add --ablate.');
   const progress = sayAtMostEvery(15_000);
   const saved = flags.model ? await readModelFile(flags.model) : undefined;
   const { corpus, problems } = await loadCorpus(paths, readOptions(flags));
@@ -176,7 +180,7 @@ export function register(program: Command): void {
     .addOption(new Option('--model <file>', 'a model written by `train`').conflicts('encoding'))
     .option(
       '--predictions <[name=]file>',
-      "another method's answers, in JSON Lines or CSV",
+      "another method's answers, in JSON Lines or CSV, or a folder of such files",
       another,
     )
     .option(
@@ -200,6 +204,8 @@ export function register(program: Command): void {
     .option('--lead-time', 'also replay runs to methods that need a model')
     .option('--no-lead-time', 'replay no run')
     .option('--ablate <kinds>', `any of ${ABLATION_KINDS.join(', ')}`, listOf(ABLATION_KINDS))
+    .option('--seeds <n>', 'repeat the ablations with this many seeds', wholeNumber(1))
+    .option('--time', 'measure seconds a run, which differ from one evaluation to the next')
     .option('--estimate', 'print the tokens that would be sent, and send nothing')
     .option('--full', 'print every table')
     .option('--out <dir>', 'write the report as HTML, JSON, CSV and LaTeX')

@@ -12,6 +12,7 @@ import {
   type Method,
   type MethodContext,
 } from './method';
+import { metered } from './model/meter';
 import { isUnusableReply } from './model/reply';
 
 export const THRESHOLDS = [0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9];
@@ -97,15 +98,21 @@ export async function replay(locator: Locator, run: BlindRun): Promise<Partial<I
   return flight;
 }
 
-async function predict(locator: Locator, run: BlindRun, inFlight: boolean): Promise<Prediction> {
-  const prediction = await tryAnswer(() => locator.locate(run));
-  return inFlight ? { ...prediction, ...(await replay(locator, run)) } : prediction;
+async function predict(locator: Locator, run: BlindRun, time?: boolean): Promise<Prediction> {
+  const { value, cost, price } = await metered(() => tryAnswer(() => locator.locate(run)));
+  const seconds = time ? price?.seconds : undefined;
+  return {
+    ...value,
+    cost: { tokens: price?.tokens, seconds, cached: cost.cached ? true : undefined },
+  };
 }
 
 export type AnswerOptions = Omit<MethodContext, 'training'> & {
   withReference?: boolean;
   withGrading?: boolean;
   leadTime?: boolean;
+  /** Records the seconds that each answer takes, which differ from one evaluation to the next. */
+  time?: boolean;
   /** Awaited after each run. It may throw to stop the work. */
   onRun?(): void | Promise<void>;
 };
@@ -117,10 +124,12 @@ export type AnswerOptions = Omit<MethodContext, 'training'> & {
 export async function answerFolds(
   method: Method,
   folds: Fold[],
-  { withReference, withGrading, leadTime, onRun, ...context }: AnswerOptions,
+  { withReference, withGrading, leadTime, time, onRun, ...context }: AnswerOptions,
 ): Promise<Predictions> {
   const predictions: Predictions = new Map();
-  const limit = pLimit(context.model?.concurrency ?? 1);
+  // Runs that never wait for a model gain nothing from overlapping, and would be timed together.
+  const waits = method.needsModel || context.model?.embeddingName;
+  const limit = pLimit((waits && context.model?.concurrency) || 1);
   const passes = method.learns ? folds : [{ train: [], test: folds.flatMap((fold) => fold.test) }];
   for (const fold of passes) {
     assertTasksApart(fold);
@@ -131,7 +140,8 @@ export async function answerFolds(
       if (errors.length) return;
       const inFlight = Boolean(leadTime) && ['decisive', 'successful'].includes(truth.kind);
       const blind = blindRun(run, withReference, withGrading);
-      predictions.set(run.id, await predict(locator, blind, inFlight));
+      const prediction = await predict(locator, blind, time);
+      predictions.set(run.id, { ...prediction, ...(inFlight && (await replay(locator, blind))) });
       await onRun?.();
     };
     // Runs already under way finish first, so that what was paid for reaches the cache.

@@ -21,6 +21,11 @@ const STYLES = {
   percent: (value: number) => formatPercent(value, 1),
   decimal: (value: number) => value.toFixed(3),
   count: (value: number) => formatCount(Math.round(value)),
+  amount: (value: number) =>
+    value.toLocaleString(
+      'en-US',
+      value < 100 ? { maximumSignificantDigits: 2 } : { maximumFractionDigits: 0 },
+    ),
   steps: (value: number) => value.toFixed(1),
   seconds: (value: number) =>
     value < 60 || value >= 3600

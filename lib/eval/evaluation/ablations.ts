@@ -1,4 +1,4 @@
-import type { Ablation, AblationKind } from '@/lib/core/evaluation/report';
+import type { Ablation, AblationKind, Spread } from '@/lib/core/evaluation/report';
 import { groupBy } from '@/lib/core/group-by';
 import { stableFraction } from '@/lib/core/random';
 import { SLICES } from '@/lib/core/release/splits';
@@ -86,7 +86,7 @@ function trials(
 }
 
 /** Every trial keeps the evaluation's folds, so none trains and tests on one task. */
-export async function ablate(
+async function ablateOnce(
   kind: AblationKind,
   methods: Method[],
   folds: Fold[],
@@ -112,4 +112,46 @@ export async function ablate(
     }
   }
   return rows;
+}
+
+export function spreadOf(values: (number | null)[]): Spread {
+  const known = values.filter((value) => value !== null);
+  if (!known.length) return { values, mean: null, sd: null, min: null, max: null };
+  const mean = known.reduce((sum, value) => sum + value, 0) / known.length;
+  const squares = known.reduce((sum, value) => sum + (value - mean) ** 2, 0);
+  const sd = known.length > 1 ? Math.sqrt(squares / (known.length - 1)) : null;
+  return { values, mean, sd, min: Math.min(...known), max: Math.max(...known) };
+}
+
+/**
+ * An ablation under `count` seeds, from the evaluation's own upwards. Each gives what an evaluation
+ * with that seed alone would give.
+ */
+export async function ablate(
+  kind: AblationKind,
+  methods: Method[],
+  foldsFor: (seed: number) => Fold[],
+  options: AnswerOptions,
+  count = 1,
+): Promise<Ablation[]> {
+  const seeds = Array.from({ length: count }, (_, at) => options.seed + at);
+  const bySeed: Ablation[][] = [];
+  for (const seed of seeds) {
+    bySeed.push(await ablateOnce(kind, methods, foldsFor(seed), { ...options, seed }));
+  }
+  const [first = []] = bySeed;
+  if (count === 1) return first;
+  return first.map((row) => {
+    const same = bySeed.map((rows) =>
+      rows.find(({ method, setting }) => method === row.method && setting === row.setting),
+    );
+    const spread = (key: 'exact' | 'falseAttribution') =>
+      spreadOf(same.map((each) => each?.[key].value ?? null));
+    const overSeeds = {
+      seeds,
+      exact: spread('exact'),
+      falseAttribution: spread('falseAttribution'),
+    };
+    return { ...row, overSeeds };
+  });
 }

@@ -5,6 +5,7 @@ import { answerFolds, type AnswerOptions, type Predictions } from '../answers';
 import type { Corpus } from '../corpus/load';
 import { accuracy, leadTime } from '../measures/accuracy';
 import { compareMethods, compareWithBaseline } from '../measures/compare';
+import { costPerRun, costWarnings } from '../measures/cost';
 import { groupMeasures } from '../measures/groups';
 import { labelNoise } from '../measures/label-noise';
 import { answered, meanOf, NO_DECISIVE, type Answered } from '../measures/sample';
@@ -26,6 +27,8 @@ export type EvaluateOptions = PlanOptions &
     /** Answers made elsewhere, by the name to report them under. */
     predictions?: Record<string, Predictions>;
     ablations?: AblationKind[];
+    /** How many seeds to repeat the ablations with, from `seed` upwards. */
+    seeds?: number;
     /** The method or predictions that every other is compared with. By default, the position prior. */
     baseline?: string;
     /** Metadata fields to break accuracy down by. */
@@ -48,6 +51,7 @@ function measure(description: string, items: Answered[], seed: number) {
     compound: compoundScores(items, seed),
     findings: findingScores(items, seed),
     leadTime: leadTime(items, seed),
+    cost: costPerRun(items, seed),
   };
 }
 
@@ -131,7 +135,7 @@ export async function evaluate(corpus: Corpus, options: EvaluateOptions): Promis
     };
     answers.set(name, items);
     reports.set(name, report);
-    warnings.push(...answerWarnings(name, report, items));
+    warnings.push(...answerWarnings(name, report, items), ...costWarnings(name, items));
   }
 
   for (const method of methods) {
@@ -143,6 +147,7 @@ export async function evaluate(corpus: Corpus, options: EvaluateOptions): Promis
         ...method.own,
         // Replaying costs a model a request a step, so that is done only when asked for.
         leadTime: options.leadTime ?? !method.needsModel,
+        time: options.time,
         onRun() {
           done++;
           return progress(method.name);
@@ -159,11 +164,13 @@ export async function evaluate(corpus: Corpus, options: EvaluateOptions): Promis
   }
 
   const ablations: Ablation[] = [];
+  const foldsFor = (each: number) =>
+    each === seed ? plan.folds : planEvaluation(corpus, { ...options, seed: each }).folds;
   for (const kind of options.ablations ?? []) {
     const onRun = () => progress(`${kind} ablation`);
     const working = methods.filter(({ name }) => reports.has(name) && !unlisted.includes(name));
     const rows = await attempt(`The ${kind} ablation`, () =>
-      ablate(kind, working, plan.folds, { ...context, onRun }),
+      ablate(kind, working, foldsFor, { ...context, onRun }, options.seeds),
     );
     if (!rows) continue;
     const needs =

@@ -111,6 +111,7 @@ export function answerWarnings(name: string, report: MethodReport, items: Answer
   const { unusable, missing, windowed } = report;
   const first = items.find((item) => item.prediction.failure?.kind === 'unusable');
   const unanswered = items.reduce((sum, { prediction }) => sum + (prediction.unanswered ?? 0), 0);
+  const unplaced = items.flatMap(({ prediction }) => prediction.unplaced ?? []);
   const counted = (kind: string) => {
     const succeeded = items.filter(
       ({ truth, prediction }) => truth.kind === 'successful' && prediction.failure?.kind === kind,
@@ -128,6 +129,9 @@ export function answerWarnings(name: string, report: MethodReport, items: Answer
     missing > 0 && `${name}: no prediction for ${plural(missing, 'run')}, ${counted('missing')}`,
     unanswered > 0 &&
       `${name}: no usable reply at ${plural(unanswered, 'step')} in flight, counted as no warning.`,
+    unplaced.length > 0 &&
+      `${name}: ${plural(unplaced.length, 'finding')} named a span that is no step of its run, ` +
+        `such as "${unplaced[0]?.location}", counted as a wrong place.`,
     windowed > 0 &&
       `${name}: ${plural(windowed, 'run')} did not fit the model's context and were windowed.`,
   );

@@ -125,7 +125,8 @@ export function accuracy(all: Answered[], seed: number): Accuracy {
 export function leadTime(all: Answered[], seed: number): LeadTimePoint[] {
   if (!all.some((item) => item.prediction.commitments)) return [];
   const failed = decided(all);
-  const succeeded = all.filter(({ truth }) => truth.kind === 'successful');
+  // A successful run that a predictions file leaves out is neither alarmed nor cleared.
+  const succeeded = all.filter((i) => i.truth.kind === 'successful' && i.prediction.commitments);
   return THRESHOLDS.map((threshold, level) => {
     const runs = failed.map(({ run, group, truth, prediction }) => {
       const first = prediction.commitments?.[level];

@@ -3,11 +3,17 @@ import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
 
-const entrySchema = z.object({ version: z.literal(1), reply: z.string() });
+const entrySchema = z.object({
+  version: z.literal(1),
+  reply: z.string(),
+  /** What the reply took to get. Earlier versions did not keep it. */
+  price: z.object({ tokens: z.number(), seconds: z.number() }).optional(),
+});
+type Stored = Omit<z.infer<typeof entrySchema>, 'version'>;
 
 type CacheEntry = {
-  read(): Promise<string | undefined>;
-  write(reply: string): Promise<void>;
+  read(): Promise<Stored | undefined>;
+  write(stored: Stored): Promise<void>;
 };
 
 /** The place on disk for the reply to one request. With no folder it keeps nothing. */
@@ -21,13 +27,13 @@ export function cacheEntry(folder: string | undefined, request: unknown): CacheE
       await mkdir(path.dirname(file), { recursive: true });
       // A missing or damaged entry only costs the request again.
       return readFile(file, 'utf8')
-        .then((text) => entrySchema.parse(JSON.parse(text)).reply)
+        .then((text) => entrySchema.parse(JSON.parse(text)))
         .catch(() => undefined);
     },
-    async write(reply) {
+    async write(stored) {
       if (!file) return;
       const partial = `${file}.${randomUUID()}`;
-      await writeFile(partial, JSON.stringify({ version: 1, reply }));
+      await writeFile(partial, JSON.stringify({ version: 1, ...stored }));
       await rename(partial, file);
     },
   };

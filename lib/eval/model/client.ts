@@ -5,6 +5,7 @@ import { messageSchema, openChat, shareContext, type ChatRequest } from './chat'
 import { readTurn, toolDefinition, type Conversation, type ModelTurn } from './conversation';
 import { openEndpoint, type Usage } from './endpoint';
 import { isNoToolCalls, type NoToolCalls } from './faults';
+import { countCached, metered } from './meter';
 import { estimateTokens } from './prompt';
 import { parseJson, parseReply, replyJsonSchema, UnusableReply } from './reply';
 import type { ModelSettings } from './settings';
@@ -50,14 +51,15 @@ export function createModelClient(settings: ModelSettings): ModelClient {
     settings.signal?.throwIfAborted();
     const entry = cacheEntry(settings.cacheDir, [settings.url, request]);
     const stored = await entry.read();
-    const known = stored === undefined ? undefined : read(stored);
+    const known = stored === undefined ? undefined : read(stored.reply);
     if (known !== undefined) {
       endpoint.usage.cached++;
+      countCached(stored?.price);
       return known;
     }
-    const { reply, value } = await fetchReply();
-    await entry.write(reply);
-    return value;
+    const { value: fetched, price } = await metered(fetchReply);
+    await entry.write({ reply: fetched.reply, price });
+    return fetched.value;
   }
 
   function ask<T>({ system, user, schema }: Question<T>): Promise<T> {

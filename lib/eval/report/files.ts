@@ -1,8 +1,9 @@
-import { mkdir, writeFile } from 'node:fs/promises';
+import { mkdir, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { toCsv, type CsvCell } from '@/lib/core/csv';
 import type { Report } from '@/lib/core/evaluation/report';
 import { reportTables, type ReportCell } from '@/lib/core/evaluation/tables';
+import { leadTimeCurves } from '@/lib/core/evaluation/tables/curves';
 import { THRESHOLDS, type Commitment } from '../answers';
 import type { Evaluation } from '../evaluation/evaluate';
 import type { Answered } from '../measures/sample';
@@ -100,6 +101,11 @@ export async function writeReportFiles(
   for (const [extension, render] of Object.entries(REPORT_FORMATS)) {
     await writeFile(path.join(folder, `report.${extension}`), await render(report));
   }
+  const [curves] = leadTimeCurves(report);
+  const plot = path.join(folder, 'lead-time.svg');
+  // An earlier evaluation's plot must not pass for this one's.
+  if (!curves) await rm(plot, { force: true });
+  else await writeFile(plot, (await import('./plots')).leadTimeSvg(curves));
   for (const [name, items] of answers) {
     const file = `${name.replace(/[^\p{L}\p{N}._-]/gu, '_')}.jsonl`;
     await writeFile(path.join(folder, 'predictions', file), predictionLines(items));

@@ -1,4 +1,4 @@
-import type { MethodReport, Report } from '@/lib/core/evaluation/report';
+import type { Report } from '@/lib/core/evaluation/report';
 import {
   dataSummary,
   provenance,
@@ -7,14 +7,17 @@ import {
   type ReportCell,
   type ReportTable,
 } from '@/lib/core/evaluation/tables';
-import { accuracyPlot, leadTimePlot, learningCurvePlot } from './plots';
+import { LEAD_TIME_CAPTION, leadTimeCurves } from '@/lib/core/evaluation/tables/curves';
+import { accuracyPlot, leadTimeFigure, learningCurvePlot, LINE_COLOURS } from './plots';
 import { cellText, undefinedReasons } from './text';
+
+const lineColours = (colours: string[]) => colours.map((c, at) => `--line-${at}: ${c}`).join('; ');
 
 const STYLE = `
 :root { color-scheme: light dark; --ink: #1c2128; --muted: #59636e; --line: #d8dee4; --page: #fff;
-  --accent: #2458c6; --alarm: #b4451c; --note: #fdf6e3 }
+  --accent: #2458c6; --note: #fdf6e3; ${lineColours(LINE_COLOURS.light)} }
 @media (prefers-color-scheme: dark) { :root { --ink: #e3e8ee; --muted: #9aa5b1; --line: #333b45;
-  --page: #12161b; --accent: #7aa7ff; --alarm: #f0946b; --note: #2b2513 } }
+  --page: #12161b; --accent: #7aa7ff; --note: #2b2513; ${lineColours(LINE_COLOURS.dark)} } }
 body { margin: 0; background: var(--page); color: var(--ink); font: 14px/1.5 system-ui, sans-serif }
 main { max-width: 920px; margin: 0 auto; padding: 40px 24px }
 h1 { font-size: 24px; margin: 0 0 8px } h2 { font-size: 17px; margin: 40px 0 2px }
@@ -66,24 +69,26 @@ function htmlTable({ columns, keys, rows }: ReportTable): string {
   return `<details><summary>Show the ${rows.length} rows</summary>${table}</details>`;
 }
 
+function figure(caption: string, plot: string): string {
+  return `<figure>${each('figcaption', [caption])}${plot}</figure>`;
+}
+
 function plotsFor(id: string, report: Report): string {
-  const grid = (legend: string, plot: (name: string, method: MethodReport) => string | null) => {
-    const figures = rankedMethods(report).flatMap(([name, method]) => {
-      const drawn = plot(name, method);
-      return drawn ? [`<figure>${each('figcaption', [name])}${drawn}</figure>`] : [];
-    });
-    return figures.length ? `<p>${legend}</p><div class="plots">${figures.join('')}</div>` : '';
-  };
   if (id === 'accuracy' && report.data.decisive) return `<figure>${accuracyPlot(report)}</figure>`;
-  if (id === 'ablations') {
-    return grid('Exact accuracy by training runs.', (name) => learningCurvePlot(report, name));
+  if (id === 'lead-time') {
+    const figures = leadTimeCurves(report).map((each) => figure(each.title, leadTimeFigure(each)));
+    return figures.length ? `${figures.join('')}<p>${LEAD_TIME_CAPTION}</p>` : '';
   }
-  if (id !== 'lead-time') return '';
-  const alarms = report.data.successful ? ' Triangles: false alarms on successful runs.' : '';
-  return grid(
-    `Dots: exact accuracy in flight, one a threshold.${alarms} Dashed: exact accuracy on the finished run.`,
-    leadTimePlot,
-  );
+  if (id !== 'ablations') return '';
+  const figures = rankedMethods(report).flatMap(([name]) => {
+    const plot = learningCurvePlot(report, name);
+    return plot ? figure(name, plot) : [];
+  });
+  if (!figures.length) return '';
+  const band = report.ablations[0]?.overSeeds
+    ? 'the mean and range over seeds'
+    : 'with 95% intervals';
+  return `<p>Exact accuracy by training runs, ${band}.</p><div class="plots">${figures.join('')}</div>`;
 }
 
 /** One file with its plots inside. It runs no script and requests nothing. */

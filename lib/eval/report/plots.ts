@@ -1,14 +1,23 @@
 import * as Plot from '@observablehq/plot';
 import { parseHTML } from 'linkedom';
-import type { MethodReport, Report } from '@/lib/core/evaluation/report';
+import { leadTimePlot, type Palette } from '@/lib/core/evaluation/lead-time-plot';
+import type { Report } from '@/lib/core/evaluation/report';
 import { rankedMethods } from '@/lib/core/evaluation/tables';
+import { leadTimeHeight, type LeadTimeCurves } from '@/lib/core/evaluation/tables/curves';
 
-const [ACCENT, ALARM, MUTED] = ['var(--accent)', 'var(--alarm)', 'var(--muted)'];
+const [ACCENT, MUTED] = ['var(--accent)', 'var(--muted)'];
 
-function svg(label: string, options: Plot.PlotOptions): string {
+export const LINE_COLOURS = {
+  light: ['#1f5fbf', '#0b6e66', '#96500a', '#a82b74', '#4a6b10', '#524cc0', '#0c6887', '#6f5a48'],
+  dark: ['#7fb0ff', '#5ccfc2', '#f0ae66', '#f593c8', '#a9cf66', '#aaa6ff', '#6cc6e8', '#ccb39d'],
+};
+
+function draw(label: string, options: Plot.PlotOptions) {
   const { document } = parseHTML('<!doctype html><html><body></body></html>');
-  return Plot.plot({ document, ariaLabel: label, ...options }).outerHTML;
+  return Plot.plot({ document, ariaLabel: label, ...options });
 }
+
+const svg = (label: string, options: Plot.PlotOptions) => draw(label, options).outerHTML;
 
 const share = { tickFormat: '.0%', ticks: 5, grid: true, nice: true, zero: true };
 
@@ -46,42 +55,47 @@ export function accuracyPlot(report: Report): string {
   });
 }
 
-/** Accuracy and false alarms against lead time, one point a threshold, under the post-hoc figure. */
-export function leadTimePlot(name: string, method: MethodReport): string | null {
-  const points = method.leadTime
-    .filter((point) => point.committed.value)
-    .map(({ threshold, lead, exact, falseAlarms }) => ({
-      ...exact,
-      title: `Threshold ${threshold}`,
-      lead: lead.value,
-      alarms: falseAlarms.value,
-    }));
-  if (!points.length) return null;
-  const alarmed = points.filter((point) => point.alarms !== null);
-  return svg(`Accuracy against lead time for ${name}`, {
-    ...PANEL,
-    x: { label: 'Mean steps left at the first commitment', zero: true, nice: true, ticks: 5 },
-    marks: [
-      Plot.ruleY([method.exact.value], { stroke: MUTED, strokeDasharray: '4 3' }),
-      Plot.line(alarmed, { x: 'lead', y: 'alarms', stroke: ALARM }),
-      Plot.dot(alarmed, {
-        x: 'lead',
-        y: 'alarms',
-        fill: ALARM,
-        symbol: 'triangle',
-        title: 'title',
-      }),
-      Plot.ruleX(points, { x: 'lead', y1: 'low', y2: 'high', stroke: ACCENT, strokeOpacity: 0.35 }),
-      Plot.line(points, { x: 'lead', y: 'value', stroke: ACCENT }),
-      Plot.dot(points, { x: 'lead', y: 'value', fill: ACCENT, title: 'title' }),
-    ],
+function curvesPlot(curves: LeadTimeCurves, palette: Palette, width: number) {
+  const { x, y, ...rest } = leadTimePlot(curves, palette);
+  return draw(curves.title, {
+    ...rest,
+    width,
+    height: leadTimeHeight(curves),
+    marginTop: 28,
+    marginBottom: 42,
+    marginLeft: 44,
+    x: { ...x, labelAnchor: 'center', labelArrow: 'none' },
+    y: { ...y, labelArrow: 'none' },
   });
 }
 
+export function leadTimeFigure(curves: LeadTimeCurves): string {
+  const lines = LINE_COLOURS.light.map((_, at) => `var(--line-${at})`);
+  return curvesPlot(curves, { lines, ink: 'currentColor' }, 900).outerHTML;
+}
+
+/** A file for a paper, with plain colours and no style sheet. */
+export function leadTimeSvg(curves: LeadTimeCurves): string {
+  const plot = curvesPlot(curves, { lines: LINE_COLOURS.light, ink: 'black' }, 680);
+  plot.querySelector('style')?.remove();
+  plot.setAttribute('xmlns', 'http://www.w3.org/2000/svg');
+  plot.setAttribute('font-family', 'Helvetica, Arial, sans-serif');
+  plot.setAttribute('font-size', '12');
+  plot.setAttribute('style', 'background: white');
+  return `${plot.outerHTML.replaceAll('"currentColor"', '"black"')}\n`;
+}
+
+/** With several seeds, their mean and range. With one, its figure and interval. */
 export function learningCurvePlot(report: Report, method: string): string | null {
   const points = report.ablations
     .filter((row) => row.kind === 'size' && row.method === method && row.exact.value !== null)
-    .map((row) => ({ ...row.exact, runs: row.trainingRuns }));
+    .map(({ exact, overSeeds, trainingRuns: runs }) => {
+      const spread = overSeeds?.exact;
+      return {
+        runs,
+        ...(spread ? { value: spread.mean, low: spread.min, high: spread.max } : exact),
+      };
+    });
   if (!points.length) return null;
   return svg(`Accuracy against training runs for ${method}`, {
     ...PANEL,

@@ -1,8 +1,10 @@
+import { readdir, readFile } from 'node:fs/promises';
 import { parse } from 'csv-parse/sync';
 import { parseHTML } from 'linkedom';
 import { describe, expect, it } from 'vitest';
+import { scratchFolder } from '@/test/support/release-input';
 import { evaluateRuns, labelledRun, stepLabel } from '@/test/support/scored-runs';
-import { REPORT_FORMATS } from './files';
+import { REPORT_FORMATS, writeReportFiles } from './files';
 import { textReport } from './text';
 
 const ODD_CLASS = '=<img src=x> 50% \\input{x}\u001b[2J';
@@ -32,6 +34,23 @@ describe('a report', () => {
       expect(document.querySelector(`#${id} svg`)).not.toBeNull();
     expect(document.querySelectorAll('script, link, img, [src]')).toHaveLength(0);
     expect(document.querySelector('#class')?.textContent).toContain('<img src=x>');
+  });
+
+  it('has one lead-time plot, in which ten methods differ by more than colour', async () => {
+    const names = Array.from({ length: 10 }, (_, at) => `<b>&${at}`);
+    const methods = Object.fromEntries(names.map((name) => [name, report.methods.anomaly!]));
+    const folder = await scratchFolder();
+    await writeReportFiles(folder, { ...evaluation, report: { ...report, methods } });
+    const svg = await readFile(`${folder}/lead-time.svg`, 'utf8');
+    const { document } = parseHTML(svg);
+    const texts = [...document.querySelectorAll('[aria-label=text]')];
+    expect(texts.map((text) => text.textContent)).toEqual(names);
+    const marks = texts.map((text) => text.previousElementSibling?.innerHTML);
+    expect(new Set(marks).size).toBe(10);
+    expect(svg).not.toMatch(/var\(|<b>/);
+
+    await writeReportFiles(folder, await evaluateRuns(runs, [], { leadTime: false }));
+    expect(await readdir(folder)).not.toContain('lead-time.svg');
   });
 
   it('in CSV keeps full precision and starts no formula', async () => {

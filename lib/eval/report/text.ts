@@ -37,7 +37,9 @@ export function textTable({
 
 /** For the terminal: the headline tables with those whose ids are `asked`, or every table. */
 export function textReport(report: Report, everyTable = false, asked: string[] = []): string {
-  const shown = ['accuracy', 'baseline', 'ablations', ...asked];
+  const shown = ['accuracy', 'baseline', 'ablations', 'ablation-seeds', ...asked];
+  const costs = Object.values(report.methods).map(({ cost }) => cost);
+  if (costs.some((cost) => cost?.tokens.value || cost?.seconds.n)) shown.push('cost');
   if (!report.data.decisive) shown.push('findings');
   const noise = Object.values(report.methods)[0]?.labelNoise?.exact;
   if (noise?.agreedLessRuled.n || noise?.agreedLessDisputed.n) shown.push('label-noise');

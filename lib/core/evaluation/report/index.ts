@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { statisticSchema } from '../../stats/statistic';
 import { baselineSchema, comparisonSchema } from './comparisons';
-import { ablationSchema, leadTimePointSchema } from './curves';
+import { ablationSchema, leadTimePointSchema, runCostSchema } from './curves';
 import { count, laterStatistic } from './figures';
 import { breakdownsSchema, labelNoiseSchema, sliceSchema } from './groups';
 import { setScores } from './sets';
@@ -43,6 +43,8 @@ const methodReportSchema = z.object({
   labelNoise: labelNoiseSchema.optional(),
   /** Empty for a method that cannot answer on a run in progress. */
   leadTime: z.array(leadTimePointSchema),
+  /** Absent from reports of earlier versions. */
+  cost: runCostSchema.optional(),
   usage: z
     .object({ requests: count, cached: count, promptTokens: count, replyTokens: count })
     .optional(),

@@ -4,7 +4,13 @@ import type { Report } from '../report';
 import { accuracyTable, detailTable } from './accuracy';
 import type { ReportTable } from './cells';
 import { baselineTables, comparisonsTable } from './comparisons';
-import { ablationsTable, answersTable, leadTimeTable } from './curves';
+import {
+  ablationSeedsTable,
+  ablationsTable,
+  answersTable,
+  costTable,
+  leadTimeTable,
+} from './curves';
 import { annotatorsTable, classTable, fieldTables, labelNoiseTable, lengthTable } from './groups';
 import { compoundTable, findingsTable } from './sets';
 
@@ -26,6 +32,8 @@ const TABLES: ((report: Report) => ReportTable | ReportTable[])[] = [
   compoundTable,
   findingsTable,
   ablationsTable,
+  ablationSeedsTable,
+  costTable,
   answersTable,
 ];
 
