@@ -96,14 +96,12 @@ test('a lead redacts, cuts, downloads and compares releases, and records replays
     const exported = await downloaded(page, page.getByRole('link', { name: 'Export 1 run' }));
     const line = await readFile(exported, 'utf8');
     expect(line).not.toContain(ADDRESS);
-    const { replay } = JSON.parse(line);
+    const { replay } = JSON.parse(line.split('\n')[0]!);
     const buffer = Buffer.from(`replay,outcome\n${replay},succeeded\n`);
     await page
       .getByLabel('File of outcomes')
       .setInputFiles({ name: 'outcomes.csv', mimeType: 'text/csv', buffer });
-    await expect(
-      page.getByRole('heading', { name: '1 of 1 tried counterfactual confirmed' }),
-    ).toBeVisible();
+    await expect(page.getByRole('row', { name: /1 of 1 No control yet/ })).toBeVisible();
     await expectAccessible(page);
   });
 

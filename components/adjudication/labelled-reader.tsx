@@ -22,6 +22,7 @@ import { RUN_STATE_NAMES } from '@/lib/core/protocol/run-state';
 import { WAYS_TO_A_RULING } from '@/lib/core/run-table/bulk-actions';
 import { CurationButtons } from './curation-buttons';
 import { ReasonBadges } from './reason-badges';
+import { ReplayEvidence } from './replay-evidence';
 import { drawReviews, ReviewCards, RulingCards } from './review-cards';
 import { ReviewRequestNotice } from './review-request';
 
@@ -124,6 +125,7 @@ export function LabelledReader(props: LabelledReaderProps): ReactNode {
       ) : (
         <HiddenLabels target={target} />
       )}
+      {labels && <ReplayEvidence tried={labels.triedSteps} />}
       {diagnoses.section}
       <AskAboutRun target={target} />
       {/* A sample hides a run's tags with its labels. */}

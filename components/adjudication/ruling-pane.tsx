@@ -25,6 +25,7 @@ import { answerProblems } from '@/lib/core/protocol/check-answer';
 import type { OpenDispute } from './open-dispute';
 import { ReasonBadges } from './reason-badges';
 import { ReasonDialog } from './reason-dialog';
+import { ReplayEvidence } from './replay-evidence';
 import { RulingCards } from './review-cards';
 import { ReviewRequestDialog, ReviewRequestNotice } from './review-request';
 import { ReviewsSideBySide } from './reviews-side-by-side';
@@ -235,6 +236,7 @@ export function RulingPane({ opened, evidence, onNext }: RulingPaneProps): React
         }
       />
       <ReviewsSideBySide opened={opened} />
+      <ReplayEvidence tried={labels.triedSteps} />
       <h3 className="sr-only">Your ruling</h3>
       <Notice>
         {dispute.byConsensus &&

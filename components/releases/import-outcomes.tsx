@@ -9,8 +9,6 @@ import { plural } from '@/lib/core/format';
 
 type Report = OutputOf<'POST /projects/{project}/replays/outcomes'>;
 
-const REJECTIONS_SHOWN = 20;
-
 export function ImportOutcomes({ project }: { project: string }): ReactNode {
   const action = useAction();
   const [report, setReport] = useState<Report>();
@@ -36,17 +34,26 @@ export function ImportOutcomes({ project }: { project: string }): ReactNode {
         <Notice tone={report.rejected.length ? 'warn' : 'ok'}>
           {plural(report.added, 'rerun')} added, {report.duplicates} already recorded,{' '}
           {report.rejected.length} rejected.
-          {report.duplicates > 0 && ' If these are new reruns, number them in a column "attempt".'}
+          {report.errors > 0 &&
+            ` Left out: ${plural(report.errors, 'row')} with an error, such as a time-out, in place of an outcome.`}
+          {report.duplicates > 0 &&
+            ' If these are new reruns, give them their own "attempt" or "round".'}
           {report.added > 0 &&
             report.rejected.length > 0 &&
             ' Send only the corrected rows again: without "attempt", every row of a changed file counts as a new rerun.'}
-          <ul>
-            {report.rejected.slice(0, REJECTIONS_SHOWN).map(({ place, message }) => (
-              <li key={place}>
-                {place}: {message}
-              </li>
-            ))}
-          </ul>
+          {report.rejected.length > 0 && (
+            <ul
+              aria-label="Rejected rows"
+              tabIndex={0}
+              className="mt-1 max-h-48 overflow-y-auto wrap-anywhere"
+            >
+              {report.rejected.map(({ place, message }) => (
+                <li key={place}>
+                  {place}: {message}
+                </li>
+              ))}
+            </ul>
+          )}
         </Notice>
       )}
     </div>

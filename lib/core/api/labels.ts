@@ -3,6 +3,7 @@ import { answerSchema, draftSchema } from '../labels/answer';
 import { labelSchema, originSchema } from '../labels/label';
 import { taxonomySchema } from '../labels/taxonomy';
 import { disputeReasonSchema } from '../protocol/dispute';
+import { triedStepSchema } from '../replay/tried-steps';
 import { contract, onRun, unblindField, runStateSchema } from './contract';
 
 export const shownReviewSchema = z.object({
@@ -43,6 +44,7 @@ export const runLabelsSchema = z.object({
   reviews: z.array(shownReviewSchema),
   rulings: z.array(shownRulingSchema),
   finalLabel: labelSchema.nullable(),
+  triedSteps: z.array(triedStepSchema),
   exclusionReason: z.string().nullable(),
   precedentNote: z.string().nullable(),
   /** The note that it had when it was unpinned or reopened. */

@@ -1,9 +1,11 @@
 import { z } from 'zod';
+import { repairFiguresSchema } from '../replay/repair';
+import { labelVerdictSchema, tallySchema } from '../replay/tried-steps';
+import { statisticSchema } from '../stats/statistic';
 import { contract, downloadSchema, inProject, pageFields, pageOf } from './contract';
 
-/** A counterfactual is confirmed when more than half of its reruns succeeded. */
-export const replayStatusSchema = z.enum(['confirmed', 'unconfirmed', 'untried']);
-export type ReplayStatus = z.infer<typeof replayStatusSchema>;
+/** Whether more than half of the corrected reruns succeeded. Unlike a verdict, it ignores luck. */
+const replayStatusSchema = z.enum(['confirmed', 'unconfirmed', 'untried']);
 
 const replaySchema = z.object({
   run: z.string(),
@@ -11,18 +13,48 @@ const replaySchema = z.object({
   runName: z.string(),
   task: z.string(),
   step: z.number(),
+  /** These three are of the corrected reruns alone. */
   reruns: z.number(),
   succeeded: z.number(),
   status: replayStatusSchema,
+  control: tallySchema,
+  /** The share of corrected reruns that succeeded, less the control's. */
+  difference: statisticSchema,
+  verdict: labelVerdictSchema,
 });
+export type Replay = z.infer<typeof replaySchema>;
+
+const withVerdict = inProject.extend({ verdict: labelVerdictSchema.optional() });
 
 export const listReplays = contract({
   id: 'replay.list',
   route: 'GET /projects/{project}/replays',
   summary: 'Runs whose decisive step has a correction, and how their reruns went',
   permission: 'manage',
-  input: inProject.extend({ status: replayStatusSchema.optional(), ...pageFields }),
-  output: pageOf(replaySchema).extend({ totals: z.record(replayStatusSchema, z.number()) }),
+  input: withVerdict.extend({ status: replayStatusSchema.optional(), ...pageFields }),
+  output: pageOf(replaySchema).extend({
+    totals: z.record(replayStatusSchema, z.number()),
+    verdicts: z.record(labelVerdictSchema, z.number()),
+  }),
+});
+
+export const downloadReplays = contract({
+  id: 'replay.download',
+  route: 'GET /projects/{project}/replays/download',
+  summary: 'The same list as CSV',
+  permission: 'manage',
+  input: withVerdict,
+  output: downloadSchema,
+});
+
+export const getRepairs = contract({
+  id: 'replay.repairs',
+  route: 'GET /projects/{project}/replays/repairs',
+  summary:
+    'The share of failures that reruns from each method’s step repaired, beside two baselines',
+  permission: 'manage',
+  input: inProject,
+  output: repairFiguresSchema,
 });
 
 export const exportReplays = contract({
@@ -30,7 +62,10 @@ export const exportReplays = contract({
   route: 'GET /projects/{project}/replays/export',
   summary: 'Each of those runs up to its corrected decisive step, as JSON Lines',
   permission: 'manage',
-  input: inProject,
+  input: inProject.extend({
+    /** Adds the same run with that step unchanged, and names each line's `arm`. */
+    control: z.boolean().default(false),
+  }),
   output: downloadSchema,
 });
 

@@ -61,8 +61,13 @@ type Labelled = { run: Omit<Run, 'labels'>; final: Label | null };
 /**
  * A run up to its decisive step, corrected, with what a harness needs to carry on from there. Its
  * id comes from the correction before masking, so that outcomes of a masked replay still match.
+ * The `control` arm has that step unchanged.
  */
-export function replayLine(original: Labelled, { run, final }: Labelled): object | null {
+export function replayLine(
+  original: Labelled,
+  { run, final }: Labelled,
+  arm?: 'corrected' | 'control',
+): object | null {
   const [stored, correction] = [decisiveCorrection(original.final), decisiveCorrection(final)];
   const applied = correction && applyCorrection(run.steps, correction);
   if (!stored || !correction || !applied) return null;
@@ -72,6 +77,7 @@ export function replayLine(original: Labelled, { run, final }: Labelled): object
     ...replayContext(run),
     step: correction.step,
     assisted: final?.assisted ?? false,
-    steps: [...applied.before, applied.corrected],
+    ...(arm && { arm }),
+    steps: [...applied.before, arm === 'control' ? applied.original : applied.corrected],
   };
 }

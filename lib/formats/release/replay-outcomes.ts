@@ -20,6 +20,8 @@ export interface Rerun extends RerunStart {
   attempt: string;
   /** The row gave its attempt or its round. A position tells reruns apart only within its own file. */
   numbered: boolean;
+  /** The row gave its arm. One that gives none is about the final label. */
+  namesArm: boolean;
   succeeded: boolean;
 }
 
@@ -68,7 +70,9 @@ const rowSchema = z.object({
 });
 
 function startOf({ arm, replay, run, ...row }: z.infer<typeof rowSchema>): RerunStart {
-  if (testsLabel(arm)) {
+  // A search's control belongs to a step. Its id, if it has one, names no correction.
+  const keepsStep = arm === 'control' && (!replay || /-step-\d+$/.test(replay));
+  if (testsLabel(arm) && !keepsStep) {
     if (!replay) throw new Error('"replay" must be the id from the exported file');
     return { arm, run: replay.replace(/-[^-]*$/, ''), replay, step: null, method: '' };
   }
@@ -155,6 +159,7 @@ export function readReplayOutcomes(text: string): ReplayOutcomes {
         place,
         attempt: `${round && `${round}/`}${attempt || position}`,
         numbered: Boolean(attempt || round),
+        namesArm: Boolean((given as { arm?: unknown }).arm),
         succeeded: outcome,
       });
     } catch (error) {

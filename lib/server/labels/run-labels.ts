@@ -13,6 +13,7 @@ import { projectTaxonomies } from './current-guideline';
 import { findRun } from './find-run';
 import { withBylines } from './ruling-authors';
 import { OTHER_READINGS } from './superseded';
+import { triedSteps } from './tried-steps';
 import { unblind } from './unblind';
 import { labelsOn, openedRuns, runIn, runMeets, RUNS, UNFILTERED, type RunRow } from './visibility';
 import { nobodyToRuleSql } from './who-rules';
@@ -80,6 +81,7 @@ export async function loadRunLabels(ctx: ProjectContext, run: Row.Run): Promise<
       isYours: ruling.userId !== null && ruling.userId === ctx.userId,
     })),
     finalLabel: finalLabel && byLetter(finalLabel),
+    triedSteps: await triedSteps(ctx, run),
     exclusionReason: run.exclusionReason,
     precedentNote: run.precedentNote,
     formerNote: run.formerNote,

@@ -8,6 +8,7 @@ export {
   withdrawRelease,
 } from './past-releases';
 export { importReplayOutcomes } from './record-reruns';
-export { exportReplays, listReplays } from './replays';
+export { getRepairs } from './repairs';
+export { downloadReplays, exportReplays, listReplays } from './replays';
 export { getReleaseScan, startReleaseScan } from './scan-for-secrets';
 export { removeMask } from './stored-masks';

@@ -1,9 +1,9 @@
 import { expect, it } from 'vitest';
+import { replayId } from '@/lib/formats/release/replay-line';
 import { decisive, seedProject, seedReview, seedRun } from '@/test/support/seed';
 import { OPERATOR } from '../platform/context';
 import { db } from '../platform/db';
 import { importReplayOutcomes, listReplays } from '.';
-import { replayId } from './writer/replay';
 
 async function setUp() {
   const project = await seedProject();

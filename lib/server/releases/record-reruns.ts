@@ -1,13 +1,20 @@
 import * as contracts from '@/lib/core/api/replays';
 import { correctionSchema } from '@/lib/core/labels/answer';
 import { plural } from '@/lib/core/format';
+import { replayId } from '@/lib/formats/release/replay-line';
 import { readReplayOutcomes, type Rerun } from '@/lib/formats/release/replay-outcomes';
-import { blindSql, RUNS, UNFILTERED } from '../labels/visibility';
+import {
+  blindSql,
+  openLabelsOf,
+  reviewsOf,
+  rulingsOf,
+  RUNS,
+  UNFILTERED,
+} from '../labels/visibility';
 import type { ProjectContext } from '../platform/context';
-import { json, type Prisma, type Row } from '../platform/db';
+import { json, Prisma, type Row } from '../platform/db';
 import { operation } from '../platform/operation';
 import { replayableRuns } from './replays';
-import { replayId } from './writer/replay';
 
 type Start = Pick<Row.Rerun, 'runId' | 'arm' | 'step' | 'replay' | 'method'>;
 type Target = Start & Pick<Prisma.RerunCreateManyInput, 'correction'>;
@@ -18,13 +25,21 @@ interface NamedRun {
   digest: string;
   stepCount: number;
   blind: boolean;
-  correction: unknown;
+  final: unknown;
+  /** The corrections in its reviews and rulings, which a search tries. */
+  others: unknown[];
 }
 
 async function namedRuns(ctx: ProjectContext, reruns: Rerun[]): Promise<Map<string, NamedRun>> {
+  const corrections = [reviewsOf, openLabelsOf, rulingsOf].map(
+    (labels) =>
+      Prisma.sql`SELECT answer -> 'correction' FROM ${labels(ctx)} l 
+      WHERE l."runId" = r.id AND answer -> 'correction' IS NOT NULL`,
+  );
   const rows = await ctx.db.$queryRaw<NamedRun[]>`
     SELECT r.id, r.digest, r."stepCount", ${blindSql(ctx)} AS blind,
-      labelled."finalLabel" -> 'correction' AS correction
+      labelled."finalLabel" -> 'correction' AS final,
+      ARRAY(${Prisma.join(corrections, ' UNION ')}) AS others
     FROM ${RUNS} r LEFT JOIN ${replayableRuns(ctx)} labelled ON labelled.id = r.id
     WHERE r."projectId" = ${ctx.project.id}
       AND r.digest = ANY(${[...new Set(reruns.map(({ run }) => run))]}::text[])`;
@@ -35,8 +50,10 @@ async function namedRuns(ctx: ProjectContext, reruns: Rerun[]): Promise<Map<stri
 function targetOf(rerun: Rerun, run: NamedRun | undefined): Target | string {
   const { arm, replay, method, step } = rerun;
   if (step === null) {
-    const correction = correctionSchema.safeParse(run?.correction).data;
-    if (!run || !correction || replayId(run.digest, correction) !== replay) {
+    const correction = [run?.final, ...((rerun.namesArm && run?.others) || [])]
+      .map((each) => correctionSchema.safeParse(each).data)
+      .find((each) => each && replayId(rerun.run, each) === replay);
+    if (!run || !correction) {
       return `This project has no replay "${replay.slice(0, 80)}". If its correction has changed, export the runs again.`;
     }
     const { step } = correction;
@@ -102,7 +119,7 @@ export const importReplayOutcomes = operation(
       } else if (before === succeeded) {
         duplicates++;
       } else {
-        const message = `Attempt ${rerun.attempt} of ${rerun.replay || rerun.run} is recorded with the other outcome. Give a new rerun its own "attempt" or "round".`;
+        const message = `Attempt ${rerun.attempt} of ${rerun.replay || rerun.run} is recorded with the other outcome. Give a new rerun its own "attempt" or "round", or faultline replay another --seed.`;
         rejected.push({ place, message });
       }
     }

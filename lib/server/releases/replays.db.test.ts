@@ -32,7 +32,20 @@ describe('replays', () => {
     expect(texts).toEqual(['Message 1', 'Message 2', 'Message 3', 'Better.']);
   });
 
-  it('confirms a counterfactual when most reruns succeed, and counts no rerun twice', async () => {
+  it('adds the unchanged step as a control on request, and leaves the other line as it is', async () => {
+    const { project, lines } = await replays();
+    const { body } = await exportReplays(OPERATOR, { project: project.slug, control: true });
+    const [first, second] = (await text(body))
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line));
+    expect(lines[0]).not.toHaveProperty('arm');
+    expect(first).toEqual({ ...lines[0], arm: 'corrected' });
+    expect(second).toMatchObject({ replay: first.replay, arm: 'control', step: 4 });
+    expect(second.steps.at(-1).parts[0].text).toBe('Message 4');
+  });
+
+  it('gives the status by the majority of corrected reruns, and counts no rerun twice', async () => {
     const {
       lines: [{ replay }],
       send,

@@ -1,9 +1,13 @@
-import type { z } from 'zod';
 import * as contracts from '@/lib/core/api/replays';
 import { labelSchema } from '@/lib/core/labels/label';
+import { replayEffect, type Tally } from '@/lib/core/replay/effect';
+import { labelVerdict } from '@/lib/core/replay/tried-steps';
 import { jsonLine } from '@/lib/formats/release/folder';
+import { replayLine } from '@/lib/formats/release/replay-line';
+import { csvFile } from '../insights/tasks';
 import { withRunNames } from '../labels/run-names';
-import { closedRuns, rerunsOf, type Table, type Viewer } from '../labels/visibility';
+import { contrastSql } from '../labels/tried-steps';
+import { closedRuns, type Table, type Viewer } from '../labels/visibility';
 import { Prisma, type Row } from '../platform/db';
 import { operation } from '../platform/operation';
 import { maskedValues } from './masking/masks';
@@ -12,7 +16,6 @@ import { resolveMasks } from './masking/scan';
 import { readRuns, runSizes } from './read-runs';
 import { projectMasks, projectPeople } from './stored-masks';
 import type { ReleaseEntry } from './writer/input';
-import { replayLine } from './writer/replay';
 
 /** The runs whose final label the viewer may see and corrects the decisive step. */
 export function replayableRuns(viewer: Viewer): Table<Row.Run> {
@@ -20,38 +23,71 @@ export function replayableRuns(viewer: Viewer): Table<Row.Run> {
     AND (r."finalLabel" #>> '{correction,step}')::int = r."finalStep")`;
 }
 
-type Item = z.infer<typeof contracts.listReplays.output>['items'][number];
+type Replay = Omit<contracts.Replay, 'runName'>;
+type Counted = Pick<Replay, 'run' | 'sourceId' | 'task' | 'step' | 'control'> & {
+  corrected: Tally;
+};
+
+function majority({ succeeded, reruns }: Tally): Replay['status'] {
+  if (reruns === 0) return 'untried';
+  return 2 * succeeded > reruns ? 'confirmed' : 'unconfirmed';
+}
+
+async function readReplays(viewer: Viewer): Promise<Replay[]> {
+  // Reruns of a correction that has since been replaced are kept, but say nothing of this one.
+  const contrast = contrastSql(viewer, {
+    run: Prisma.sql`labelled.id`,
+    step: Prisma.sql`labelled."finalStep"`,
+    correction: Prisma.sql`(labelled."finalLabel" -> 'correction')`,
+  });
+  const rows = await viewer.db.$queryRaw<Counted[]>`
+    SELECT digest AS run, "sourceId", left(task, 200) AS task, "finalStep" AS step,
+      changed AS corrected, control
+    FROM ${replayableRuns(viewer)} labelled, ${contrast} tallies ORDER BY digest COLLATE "C"`;
+  return rows.map(({ corrected, ...row }) => ({
+    ...row,
+    ...corrected,
+    status: majority(corrected),
+    difference: replayEffect(corrected, row.control),
+    verdict: labelVerdict(corrected, row.control),
+  }));
+}
 
 export const listReplays = operation(contracts.listReplays, async (ctx, input) => {
-  // Reruns of a correction that has since been replaced are kept, but say nothing of this one.
-  const replays = Prisma.sql`
-    SELECT r.digest AS run, r."sourceId", left(r.task, 200) AS task, r."finalStep" AS step,
-      count(o.attempt)::int AS reruns, (count(*) FILTER (WHERE o.succeeded))::int AS succeeded,
-      CASE WHEN count(o.attempt) = 0 THEN 'untried'
-        WHEN 2 * count(*) FILTER (WHERE o.succeeded) > count(o.attempt) THEN 'confirmed'
-        ELSE 'unconfirmed' END AS status
-    FROM ${replayableRuns(ctx)} r
-    LEFT JOIN ${rerunsOf(ctx)} o ON o."runId" = r.id AND o.arm = 'corrected'
-      AND o.correction = r."finalLabel" -> 'correction'
-    GROUP BY 1, 2, 3, 4`;
-  const counts = await ctx.db.$queryRaw<{ status: contracts.ReplayStatus; runs: number }[]>`
-    SELECT status, count(*)::int AS runs FROM (${replays}) replay GROUP BY status`;
-  const rows = await ctx.db.$queryRaw<Item[]>`
-    SELECT * FROM (${replays}) replay
-    WHERE run > ${input.cursor ?? ''} AND status = coalesce(${input.status ?? null}::text, status)
-    ORDER BY run LIMIT ${input.limit + 1}`;
-
+  const replays = await readReplays(ctx);
   const totals = { confirmed: 0, unconfirmed: 0, untried: 0 };
-  for (const { status, runs } of counts) totals[status] = runs;
+  const verdicts = { confirmed: 0, not_confirmed: 0, no_control: 0, not_tried: 0 };
+  for (const { status, verdict } of replays) {
+    totals[status]++;
+    verdicts[verdict]++;
+  }
+  const rows = replays.filter(
+    ({ run, status, verdict }) =>
+      run > (input.cursor ?? '') &&
+      status === (input.status ?? status) &&
+      verdict === (input.verdict ?? verdict),
+  );
   const items = await withRunNames(ctx, rows.slice(0, input.limit), 'run');
-  return {
-    items,
-    totals,
-    nextCursor: rows.length > input.limit ? (items.at(-1)?.run ?? null) : null,
-  };
+  const nextCursor = rows.length > input.limit ? (items.at(-1)?.run ?? null) : null;
+  return { items, totals, verdicts, nextCursor };
 });
 
-export const exportReplays = operation(contracts.exportReplays, async (ctx) => {
+export const downloadReplays = operation(contracts.downloadReplays, async (ctx, input) => {
+  const replays = await readReplays(ctx);
+  const rows = replays.filter(({ verdict }) => verdict === (input.verdict ?? verdict));
+  return csvFile(`${ctx.project.slug}-replays.csv`, [
+    [
+      ...['run', 'source_id', 'step', 'corrected_succeeded', 'corrected_reruns'],
+      ...['control_succeeded', 'control_reruns', 'difference', 'low', 'high', 'verdict'],
+    ],
+    ...rows.map(({ run, sourceId, step, succeeded, reruns, control, difference, verdict }) => [
+      ...[run, sourceId, step, succeeded, reruns, control.succeeded, control.reruns],
+      ...[difference.value, difference.low, difference.high, verdict],
+    ]),
+  ]);
+});
+
+export const exportReplays = operation(contracts.exportReplays, async (ctx, input) => {
   const { db, project } = ctx;
   const runs = await runSizes(db, replayableRuns(ctx));
   const [masks, people] = [await projectMasks(db, project.id), await projectPeople(db, project.id)];
@@ -76,8 +112,11 @@ export const exportReplays = operation(contracts.exportReplays, async (ctx) => {
   async function* lines(): AsyncGenerator<string> {
     const redactor = createRedactor(maskedValues(await resolveMasks({ entries, people }, masks)));
     for await (const entry of entries()) {
-      const line = replayLine(entry, redactor.entry(entry));
-      if (line) yield jsonLine(line);
+      const masked = redactor.entry(entry);
+      for (const arm of input.control ? (['corrected', 'control'] as const) : [undefined]) {
+        const line = replayLine(entry, masked, arm);
+        if (line) yield jsonLine(line);
+      }
     }
   }
   const fileName = `${project.slug}-replay.jsonl`;

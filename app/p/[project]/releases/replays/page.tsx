@@ -1,21 +1,26 @@
 import type { ReactNode } from 'react';
 import { readAddress } from '@/app/props';
 import { ReleasesFrame } from '@/components/releases/releases-frame';
+import { Repairs } from '@/components/releases/repairs';
 import { ReplayList } from '@/components/releases/replay-list';
-import { replayStatusSchema } from '@/lib/core/api/replays';
+import { labelVerdictSchema } from '@/lib/core/replay/tried-steps';
 import { load } from '@/lib/server/platform/http/load';
-import { listReplays } from '@/lib/server/releases';
+import { getRepairs, listReplays } from '@/lib/server/releases';
 import type { ProjectProps } from '../../../../props';
 
 export const metadata = { title: 'Replays' };
 
 export default async function ReplaysPage(props: ProjectProps): Promise<ReactNode> {
   const { project, query } = await readAddress(props);
-  const status = replayStatusSchema.safeParse(query.status).data;
-  const replays = await load(listReplays, { project, status, cursor: query.cursor });
+  const verdict = labelVerdictSchema.safeParse(query.verdict).data;
+  const [replays, repair] = await Promise.all([
+    load(listReplays, { project, verdict, cursor: query.cursor }),
+    load(getRepairs, { project }),
+  ]);
   return (
     <ReleasesFrame>
-      <ReplayList project={project} replays={replays} status={status} />
+      <ReplayList project={project} replays={replays} verdict={verdict} cursor={query.cursor} />
+      <Repairs repair={repair} />
     </ReleasesFrame>
   );
 }
