@@ -26,7 +26,9 @@ export type Palette = { lines: string[]; ink: string };
 export function leadTimePlot({ y, lines }: LeadTimeCurves, palette: Palette): Plot.PlotOptions {
   const looks = lines.map(({ name, points }, at) => {
     const stroke = palette.lines[at % palette.lines.length];
-    const line = { stroke, strokeWidth: 1.5, strokeDasharray: DASHES[at % DASHES.length] };
+    // A colour that comes round again does so with another dash.
+    const dash = DASHES[(at + Math.floor(at / palette.lines.length)) % DASHES.length];
+    const line = { stroke, strokeWidth: 1.5, strokeDasharray: dash };
     const symbol = SYMBOLS[at % SYMBOLS.length];
     const isOpen = at % 2 === 1;
     const dot = { stroke, symbol, r: isOpen ? 5 : 3.5, fill: isOpen ? 'none' : stroke };

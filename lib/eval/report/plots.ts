@@ -63,7 +63,7 @@ function curvesPlot(curves: LeadTimeCurves, palette: Palette, width: number) {
     height: leadTimeHeight(curves),
     marginTop: 28,
     marginBottom: 42,
-    marginLeft: 44,
+    marginLeft: 50,
     x: { ...x, labelAnchor: 'center', labelArrow: 'none' },
     y: { ...y, labelArrow: 'none' },
   });
