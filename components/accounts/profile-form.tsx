@@ -57,7 +57,7 @@ export function ProfileForm({
           type="email"
           autoComplete="email"
           value={email}
-          onChange={(event) => setEmail(event.target.value)}
+          onValue={setEmail}
           disabled={singleSignOn}
           required
         />

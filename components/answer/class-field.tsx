@@ -70,11 +70,7 @@ export function ClassField(): ReactNode {
           }))}
         />
       ) : (
-        <Select
-          aria-label="Failure class"
-          value={chosen?.id ?? ''}
-          onChange={(event) => choose(event.target.value)}
-        >
+        <Select aria-label="Failure class" value={chosen?.id ?? ''} onValue={choose}>
           <option value="">Choose a class, or type its number</option>
           <ClassOptions taxonomy={taxonomy} numbered />
         </Select>

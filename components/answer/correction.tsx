@@ -63,7 +63,7 @@ function CorrectionEditor({ step, parts }: { step: number; parts: Part[] }): Rea
         aria-label="Corrected text"
         className="field-sizing-content max-h-72 font-mono text-xs"
         value={rewrite?.text ?? original}
-        onChange={(event) => write(event.target.value)}
+        onValue={write}
       />
       <div className="flex justify-end gap-2">
         {parts.length > 1 && (
@@ -71,7 +71,7 @@ function CorrectionEditor({ step, parts }: { step: number; parts: Part[] }): Rea
             aria-label="Part to rewrite"
             className="mr-auto h-7! text-xs"
             value={index}
-            onChange={(event) => choose(Number(event.target.value))}
+            onValue={(value) => choose(Number(value))}
           >
             {parts.map((each, place) => (
               <option key={place} value={place} disabled={each.type === 'image'}>

@@ -67,14 +67,9 @@ export function CriticalNodesField(): ReactNode {
                 aria-label="Kind of node"
                 className="h-7! flex-1 text-[13px]"
                 value={item.kind}
-                onChange={(event) => change({ kind: event.target.value as CriticalNode['kind'] })}
-              >
-                {Object.entries(NODE_KIND_NAMES).map(([kind, name]) => (
-                  <option key={kind} value={kind}>
-                    {name}
-                  </option>
-                ))}
-              </Select>
+                onValue={(value) => change({ kind: value as CriticalNode['kind'] })}
+                options={Object.entries(NODE_KIND_NAMES)}
+              />
               <RemoveButton what="this node" onClick={remove} />
             </div>
             <Choice

@@ -29,7 +29,7 @@ function TextField({ name, title, first, hint }: TextFieldProps): ReactNode {
         aria-label={title}
         className="field-sizing-content max-h-60 min-h-13"
         value={draft[name] ?? ''}
-        onChange={(event) => set({ [name]: event.target.value })}
+        onValue={(value) => set({ [name]: value })}
       />
       {hint && <p className="text-xs text-muted">{hint}</p>}
     </Section>
@@ -98,14 +98,9 @@ export function ActorField(): ReactNode {
         ref={menu}
         className="h-7!"
         value={actor}
-        onChange={(event) => set({ actor: event.target.value })}
-      >
-        {[...new Set([...actors, actor])].map((name) => (
-          <option key={name} value={name}>
-            {name}
-          </option>
-        ))}
-      </Select>
+        onValue={(actor) => set({ actor })}
+        options={[...new Set([...actors, actor])]}
+      />
     </label>
   );
 }

@@ -42,9 +42,7 @@ function Heading({ item, change, remove }: Row): ReactNode {
         aria-label="Category"
         className="h-7! flex-1 text-[13px]"
         value={item.category ?? ''}
-        onChange={({ target }) =>
-          change({ category: target.value || undefined, sourceCategory: undefined })
-        }
+        onValue={(value) => change({ category: value || undefined, sourceCategory: undefined })}
       >
         <option value="">Category</option>
         {foreign && <option value={item.category}>{categoryName(item, draft, [taxonomy])}</option>}
@@ -84,7 +82,7 @@ function Description({ item, change, index }: Row): ReactNode {
       rows={1}
       className="field-sizing-content max-h-32 text-[13px]"
       value={item.description ?? ''}
-      onChange={(event) => change({ description: event.target.value })}
+      onValue={(description) => change({ description })}
     />
   );
 }

@@ -35,7 +35,10 @@ function StepInput({
   );
 }
 
-function NameInput({ index, ...props }: ComponentProps<'input'> & { index: number }): ReactNode {
+function NameInput({
+  index,
+  ...props
+}: ComponentProps<typeof Input> & { index: number }): ReactNode {
   // Selected, so that what is typed next replaces the name it was given.
   const box = useOpenedField<HTMLInputElement>(`subgoal ${index}`, (input) => input.select());
   return <Input ref={box} aria-label="Subgoal name" className="h-7! flex-1" {...props} />;
@@ -78,11 +81,7 @@ export function SubgoalsField(): ReactNode {
         {rows.map(({ item, change, remove }, index) => (
           <FoldedItem key={index} name={`subgoal ${index}`} summary={describeSubgoal(item)}>
             <div className="flex items-center gap-1">
-              <NameInput
-                index={index}
-                value={item.name}
-                onChange={(event) => change({ name: event.target.value })}
-              />
+              <NameInput index={index} value={item.name} onValue={(name) => change({ name })} />
               <RemoveButton what="this subgoal" onClick={remove} />
             </div>
             <div className="flex items-center gap-1.5">

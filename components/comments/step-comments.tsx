@@ -59,7 +59,7 @@ function CommentBox({ comments, step }: Props): ReactNode {
         aria-label={`Your comment on step ${step}`}
         className="field-sizing-content max-h-48 min-h-14"
         value={text}
-        onChange={(event) => write(step, event.target.value)}
+        onValue={(value) => write(step, value)}
         onKeyDown={({ key, nativeEvent }) =>
           key === 'Escape' && !nativeEvent.isComposing && close()
         }

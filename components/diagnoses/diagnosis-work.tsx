@@ -79,17 +79,13 @@ function OnArrival({ project, status: { methods, onArrival } }: Props): ReactNod
           className="text-ink"
           value={onArrival ?? ''}
           disabled={action.busy}
-          onChange={({ target: { value } }) => action.run(() => choose(value || null))}
+          onValue={(value) => action.run(() => choose(value || null))}
+          options={names.map((name) => [name, `By ${name}`])}
         >
           <option value="">No</option>
           {onArrival && !names.includes(onArrival) && (
             <option value={onArrival}>By {onArrival}, which cannot be used now</option>
           )}
-          {names.map((name) => (
-            <option key={name} value={name}>
-              By {name}
-            </option>
-          ))}
         </Select>
       </label>
       <Notice tone="danger" className="w-full">

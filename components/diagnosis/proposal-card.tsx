@@ -61,7 +61,7 @@ function ProposalForm({
           rows={5}
           placeholder="Paste the rules that the agent was given."
           value={policy}
-          onChange={(event) => policyEditor.edit({ text: event.target.value })}
+          onValue={(text) => policyEditor.edit({ text })}
         />
       </Field>
       <SaveProblems

@@ -110,16 +110,12 @@ export function Questions({ target }: { target: Target }): ReactNode {
               placeholder="Where did the refund amount come from?"
               rows={2}
               value={question}
-              onChange={(event) => setQuestion(event.target.value)}
+              onValue={setQuestion}
               onKeyDown={askOnEnter}
             />
             <div className="flex items-center justify-between gap-2">
               {judges.length > 1 ? (
-                <Select name="judge" aria-label="Judge" className="min-w-0">
-                  {judges.map((name) => (
-                    <option key={name}>{name}</option>
-                  ))}
-                </Select>
+                <Select name="judge" aria-label="Judge" className="min-w-0" options={judges} />
               ) : (
                 <p className="text-xs text-muted">Only you can read the answer.</p>
               )}

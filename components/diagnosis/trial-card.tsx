@@ -38,23 +38,19 @@ export function RunPicker({ project, run, onChange }: RunPickerProps): ReactNode
           maxLength={200}
           placeholder="Id or task"
           value={search}
-          onChange={(event) => setSearch(event.target.value)}
+          onValue={setSearch}
         />
       </Field>
       <Field label="Run" className="flex-1">
         <Select
           value={run ?? ''}
           disabled={!runs?.length}
-          onChange={(event) => onChange(event.target.value)}
+          onValue={onChange}
+          options={runs?.map(({ id, runName, task }) => [id, `${runName}: ${task}`])}
         >
           {runs?.length === 0 && (
             <option value="">{search ? 'No run matches' : 'Import some runs first'}</option>
           )}
-          {runs?.map(({ id, runName, task }) => (
-            <option key={id} value={id}>
-              {runName}: {task}
-            </option>
-          ))}
         </Select>
       </Field>
     </>

@@ -26,7 +26,7 @@ function ClassFields({ label, value, mapped, onChange }: ClassFieldsProps): Reac
         aria-label={`Name of ${label}`}
         placeholder="Name"
         value={value.name}
-        onChange={({ target }) => onChange({ name: target.value })}
+        onValue={(name) => onChange({ name })}
       />
       <Input
         maxLength={2000}
@@ -34,20 +34,16 @@ function ClassFields({ label, value, mapped, onChange }: ClassFieldsProps): Reac
         aria-label={`Description of ${label}`}
         placeholder="When to choose it"
         value={value.description}
-        onChange={({ target }) => onChange({ description: target.value })}
+        onValue={(description) => onChange({ description })}
       />
       {mapped && (
         <Select
           aria-label={`Default class of ${label}`}
           value={value.mapsTo ?? ''}
-          onChange={({ target }) => onChange({ mapsTo: target.value || undefined })}
+          onValue={(value) => onChange({ mapsTo: value || undefined })}
+          options={DEFAULT_TAXONOMY.classes.map(({ id, name }) => [id, name])}
         >
           <option value="">No default class</option>
-          {DEFAULT_TAXONOMY.classes.map(({ id, name }) => (
-            <option key={id} value={id}>
-              {name}
-            </option>
-          ))}
         </Select>
       )}
     </>
@@ -74,7 +70,7 @@ export function ClassesEditor({
             required
             maxLength={120}
             value={taxonomy.name}
-            onChange={({ target }) => onChange({ ...taxonomy, name: target.value })}
+            onValue={(value) => onChange({ ...taxonomy, name: value })}
           />
         </Field>
         <span className="ml-auto py-1.5 text-muted">Replace with</span>

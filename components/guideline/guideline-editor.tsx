@@ -95,7 +95,7 @@ function GuidelineForm({
               rows={20}
               className="w-full font-mono text-xs leading-5"
               value={text}
-              onChange={({ target }) => edit({ text: target.value })}
+              onValue={(text) => edit({ text })}
             />
           )}
           {view === 'Preview' && <Markdown text={text} />}
@@ -126,12 +126,7 @@ function GuidelineForm({
         <SubmitError sync={sync} error={action.error} />
         <div className="flex items-end gap-2">
           <Field label="What changed, and why" className="flex-1">
-            <Input
-              required
-              maxLength={2000}
-              value={note}
-              onChange={({ target }) => edit({ note: target.value })}
-            />
+            <Input required maxLength={2000} value={note} onValue={(note) => edit({ note })} />
           </Field>
           <DiscardButton draft={draft} start={newest} sync={sync} />
           <ButtonLink href={here}>Close</ButtonLink>

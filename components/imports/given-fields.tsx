@@ -30,11 +30,7 @@ export function GivenFieldsForm({ set = {}, typed, onType, onChange }: Props): R
     <Form className="flex flex-col gap-1" onFields={add}>
       <div className="flex flex-wrap items-end gap-2">
         <Field label="Give every run a field" className="w-64">
-          <Input
-            placeholder="version=2"
-            value={typed}
-            onChange={({ target }) => onType(target.value)}
-          />
+          <Input placeholder="version=2" value={typed} onValue={onType} />
         </Field>
         <Button type="submit" disabled={!typed.trim()}>
           Add field

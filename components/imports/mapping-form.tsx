@@ -80,7 +80,7 @@ export function MappingForm(props: Props): ReactNode {
                   required={name === 'steps'}
                   pattern={name === 'steps' ? '.*\\S.*' : undefined}
                   value={typed[name] ?? ''}
-                  onChange={({ target }) => onType({ ...typed, [name]: target.value })}
+                  onValue={(value) => onType({ ...typed, [name]: value })}
                 />
               </Field>
             ))}

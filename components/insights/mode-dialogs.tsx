@@ -13,7 +13,6 @@ import { Field, Input, Select, Textarea } from '@/components/ui/form';
 import { projectHref, runsHref } from '@/components/ui/links';
 import { Notice } from '@/components/ui/status';
 import type { ModeDetail, ModeView } from '@/lib/core/api/modes';
-import { Refusal } from '@/lib/core/errors';
 import { plural } from '@/lib/core/format';
 import { modeHref, type Scope } from './mode-parts';
 
@@ -152,7 +151,7 @@ export function MoveDialog(props: Opened & { runs: string[]; onMoved(): void }):
       }
     >
       <Field label="Move to">
-        <Select value={to} onChange={(event) => setTo(event.target.value)}>
+        <Select value={to} onValue={setTo}>
           <option value="">A new mode</option>
           <ModeOptions detail={detail} />
         </Select>
@@ -185,16 +184,14 @@ export function AddRunDialog({ project, outcome, mode, onClose }: ModeDialogProp
       }
     >
       <Field label="Search failed runs" hint="By id, or by words in the task or the steps.">
-        <Input value={q} maxLength={200} onChange={(event) => setSearch(event.target.value)} />
+        <Input value={q} maxLength={200} onValue={setSearch} />
       </Field>
       <Field label="Run" hint={latest?.total === 0 && 'No failed run matches.'}>
-        <Select name="run" required>
-          {latest?.items.map(({ id, runName }) => (
-            <option key={id} value={id}>
-              {runName}
-            </option>
-          ))}
-        </Select>
+        <Select
+          name="run"
+          required
+          options={latest?.items.map(({ id, runName }) => [id, runName])}
+        />
       </Field>
     </ActionDialog>
   );

@@ -38,11 +38,7 @@ function NextStep({ project, status }: Props): ReactNode {
     api('POST /projects/{project}/model-modes', { project, judge, propose });
   return (
     <div className="flex flex-wrap items-center gap-2">
-      <Select aria-label="Judge" value={judge} onChange={(event) => setChosen(event.target.value)}>
-        {judges.map((name) => (
-          <option key={name}>{name}</option>
-        ))}
-      </Select>
+      <Select aria-label="Judge" value={judge} onValue={setChosen} options={judges} />
       {modes > 0 && unasked > 0 && (
         <ActionButton run={start(false)}>
           Assign {plural(unasked, 'run')} to existing modes

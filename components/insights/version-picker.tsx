@@ -27,22 +27,21 @@ export function VersionPicker({ project, filter, keys, by, values, versions }: P
           className={SELECT}
           value={versions[own]}
           // Choosing the other side's value swaps the two.
-          onChange={({ target: { value } }) =>
+          onValue={(value) =>
             go({
               ...versions,
               [own]: value,
               ...(value === versions[other] && { [other]: versions[own] }),
             })
           }
+          options={values.map(({ value, runs }) => [
+            value,
+            `${value || 'No value'} (${plural(runs, 'run')})`,
+          ])}
         >
           {!values.some(({ value }) => value === versions[own]) && (
             <option value={versions[own]}>{versions[own] || 'No value'}</option>
           )}
-          {values.map(({ value, runs }) => (
-            <option key={value} value={value}>
-              {value || 'No value'} ({plural(runs, 'run')})
-            </option>
-          ))}
         </Select>
       </label>
     );
@@ -50,13 +49,12 @@ export function VersionPicker({ project, filter, keys, by, values, versions }: P
     <div className="flex flex-wrap items-center gap-x-5 gap-y-2">
       <label className={LABEL}>
         Compare by
-        <Select className={SELECT} value={by} onChange={({ target }) => go({ by: target.value })}>
-          {keys.map((key) => (
-            <option key={key} value={key}>
-              {keyName(key)}
-            </option>
-          ))}
-        </Select>
+        <Select
+          className={SELECT}
+          value={by}
+          onValue={(by) => go({ by })}
+          options={keys.map((key) => [key, keyName(key)])}
+        />
       </label>
       {side('Before', 'before', 'after')}
       {side('After', 'after', 'before')}

@@ -63,23 +63,19 @@ export function JudgeForm({ project, items, endpoints, editor }: Props): ReactNo
               maxLength={60}
               disabled={saved !== undefined}
               value={draft.name}
-              onChange={(event) => edit({ name: event.target.value })}
+              onValue={(name) => edit({ name })}
             />
           </Field>
           <Field label="Endpoint">
             <Select
               required
               value={endpoint}
-              onChange={(event) => edit({ endpoint: event.target.value })}
+              onValue={(endpoint) => edit({ endpoint })}
+              options={endpoints.map(({ id, name }) => [id, name])}
             >
               <option value="" disabled>
                 Choose one
               </option>
-              {endpoints.map(({ id, name }) => (
-                <option key={id} value={id}>
-                  {name}
-                </option>
-              ))}
             </Select>
           </Field>
           <Field label="Model" hint="As the endpoint names it.">
@@ -87,7 +83,7 @@ export function JudgeForm({ project, items, endpoints, editor }: Props): ReactNo
               required
               maxLength={200}
               value={draft.model}
-              onChange={(event) => edit({ model: event.target.value })}
+              onValue={(model) => edit({ model })}
             />
           </Field>
         </div>
@@ -98,7 +94,7 @@ export function JudgeForm({ project, items, endpoints, editor }: Props): ReactNo
           <Textarea
             rows={5}
             value={draft.instructions}
-            onChange={(event) => edit({ instructions: event.target.value })}
+            onValue={(instructions) => edit({ instructions })}
           />
         </Field>
         <Checkbox

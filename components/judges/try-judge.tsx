@@ -41,7 +41,7 @@ function RunPicker({ project, chosen, onChange }: PickerProps): ReactNode {
         maxLength={200}
         className="shrink-0"
         value={search}
-        onChange={(event) => setSearch(event.target.value)}
+        onValue={setSearch}
       />
       <Notice tone="danger">{error}</Notice>
       <div role="group" aria-label="Runs" className="flex h-72 flex-col gap-2 overflow-y-auto">

@@ -41,27 +41,19 @@ function Filters({ project, query, log }: Props): ReactNode {
         aria-label="Person"
         className="w-52"
         value={shown.person ?? ''}
-        onChange={({ target }) => change({ person: target.value || undefined })}
+        onValue={(value) => change({ person: value || undefined })}
+        options={[...log.people, { id: NO_PERSON, name: SYSTEM }].map(({ id, name }) => [id, name])}
       >
         <option value="">Anyone</option>
-        {[...log.people, { id: NO_PERSON, name: SYSTEM }].map(({ id, name }) => (
-          <option key={id} value={id}>
-            {name}
-          </option>
-        ))}
       </Select>
       <Select
         aria-label="Action"
         className="w-64"
         value={shown.action ?? ''}
-        onChange={({ target }) => change({ action: target.value || undefined })}
+        onValue={(value) => change({ action: value || undefined })}
+        options={[...actions].map((action) => [action, actionPhrase(action)])}
       >
         <option value="">did anything</option>
-        {[...actions].map((action) => (
-          <option key={action} value={action}>
-            {actionPhrase(action)}
-          </option>
-        ))}
       </Select>
       <Checkbox
         label="Show draft saves, lease renewals and other routine entries"

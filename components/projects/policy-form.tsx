@@ -62,7 +62,7 @@ function Control({ field, value, onChange }: ControlProps): ReactNode {
         max={max}
         step={field.kind === 'share' ? 'any' : 1}
         value={String(value)}
-        onChange={(event) => onChange(event.target.value)}
+        onValue={onChange}
       />
     </Field>
   );

@@ -64,7 +64,7 @@ export function ProjectSettings({
             aria-label="Type the project's name to delete it"
             placeholder={`Type ${name}`}
             value={typed}
-            onChange={(event) => setTyped(event.target.value)}
+            onValue={setTyped}
             className="flex-1"
           />
           <Button type="submit" variant="danger" disabled={typed !== name || deletion.busy}>

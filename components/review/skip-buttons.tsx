@@ -66,7 +66,7 @@ export function SkipButtons({ busy, onSkip, onSkipBecause }: Props): ReactNode {
             <Textarea
               maxLength={SKIP_NOTE_LIMIT}
               value={why.note ?? ''}
-              onChange={(event) => setWhy({ ...why, note: event.target.value })}
+              onValue={(value) => setWhy({ ...why, note: value })}
             />
           </Field>
         </ActionDialog>

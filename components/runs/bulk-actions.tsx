@@ -51,12 +51,9 @@ const ACTIONS: BulkAction[] = [
         <Field label="Reviewers" className="w-28">
           <Select
             value={reviewers}
-            onChange={({ target }) => change({ reviewers: Number(target.value) })}
-          >
-            {[1, 2, 3, 4, 5].map((count) => (
-              <option key={count}>{count}</option>
-            ))}
-          </Select>
+            onValue={(value) => change({ reviewers: Number(value) })}
+            options={[1, 2, 3, 4, 5]}
+          />
         </Field>
         <Checkbox
           label="Also queue successful runs"

@@ -64,17 +64,12 @@ function FilterDialog({ project, filter, onChange, onClose }: FilterProps & { on
     <Dialog title="Add a filter" onClose={onClose}>
       <Form whenArchived className="grid grid-cols-2 gap-3" onFields={chooseTyped}>
         <Field label="Field">
-          <Select value={by} onChange={({ target }) => setBy(target.value)}>
+          <Select value={by} onValue={setBy}>
             <KeyOptions project={project} />
           </Select>
         </Field>
         <Field label="Find a value">
-          <Input
-            type="search"
-            maxLength={300}
-            value={search}
-            onChange={({ target }) => setSearch(target.value)}
-          />
+          <Input type="search" maxLength={300} value={search} onValue={setSearch} />
         </Field>
       </Form>
       <Notice tone="danger">{error}</Notice>

@@ -25,7 +25,7 @@ export function FilterSelects(props: FilterSelectsProps): ReactNode {
         aria-label={FIELD_NAMES[field]}
         className={clsx('w-34 truncate', chosen !== undefined && 'border-accent! bg-accent-soft!')}
         value={chosen ?? ''}
-        onChange={({ target }) => onChange({ ...filter, [field]: target.value || undefined })}
+        onValue={(value) => onChange({ ...filter, [field]: value || undefined })}
       >
         <option value="">{chosen === undefined ? FIELD_NAMES[field] : 'Any'}</option>
         {chosen !== undefined && !values.some(({ value }) => value === chosen) && (

@@ -85,19 +85,14 @@ function Controls({
         <Select
           aria-label="Order"
           value={sort}
-          onChange={({ target }) => onChange({ ...choices, sort: target.value as RunSort })}
-        >
-          {Object.entries(SORT_NAMES).map(([value, name]) => (
-            <option key={value} value={value}>
-              {name}
-            </option>
-          ))}
-        </Select>
+          onValue={(value) => onChange({ ...choices, sort: value as RunSort })}
+          options={Object.entries(SORT_NAMES)}
+        />
         <Select
           aria-label="Group by"
           className={clsx('w-36 truncate', by && 'border-accent! bg-accent-soft!')}
           value={by ?? ''}
-          onChange={({ target }) => onChange({ ...choices, by: target.value || undefined })}
+          onValue={(value) => onChange({ ...choices, by: value || undefined })}
         >
           <option value="">{by ? 'No groups' : 'Group by'}</option>
           <KeyOptions project={project} chosen={by} />

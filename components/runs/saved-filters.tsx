@@ -89,12 +89,7 @@ function SavedFiltersDialog({ project, filter, saved, onClose }: Props & { onClo
         <UnlessArchived>
           <Form className="flex items-end gap-2" onFields={() => action.run(save)}>
             <Field label="Save the present filter as" className="flex-1">
-              <Input
-                required
-                maxLength={FILTER_NAME_LENGTH}
-                value={typed}
-                onChange={({ target }) => setTyped(target.value)}
-              />
+              <Input required maxLength={FILTER_NAME_LENGTH} value={typed} onValue={setTyped} />
             </Field>
             <Button type="submit" variant="primary" disabled={action.busy}>
               Save

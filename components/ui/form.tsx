@@ -28,16 +28,44 @@ export function Field({
   );
 }
 
-export function Input({ className, ...props }: ComponentProps<'input'>): ReactNode {
-  return <input className={clsx(CONTROL, 'h-8 min-w-0', className)} {...props} />;
+/** `onValue` is `onChange` for a caller that needs only the new value. */
+type Control<Tag extends 'input' | 'textarea' | 'select'> = ComponentProps<Tag> & {
+  onValue?(value: string): void;
+};
+
+const tell = (onValue?: (value: string) => void) =>
+  onValue && ((event: { target: { value: string } }) => onValue(event.target.value));
+
+export function Input({ className, onValue, ...props }: Control<'input'>): ReactNode {
+  const look = clsx(CONTROL, 'h-8 min-w-0', className);
+  return <input className={look} onChange={tell(onValue)} {...props} />;
 }
 
-export function Textarea({ className, ...props }: ComponentProps<'textarea'>): ReactNode {
-  return <textarea rows={3} className={clsx(CONTROL, 'py-1.5', className)} {...props} />;
+export function Textarea({ className, onValue, ...props }: Control<'textarea'>): ReactNode {
+  const look = clsx(CONTROL, 'py-1.5', className);
+  return <textarea rows={3} className={look} onChange={tell(onValue)} {...props} />;
 }
 
-export function Select({ className, ...props }: ComponentProps<'select'>): ReactNode {
-  return <select className={clsx(CONTROL, 'h-8 min-w-0 pl-1.5', className)} {...props} />;
+interface SelectProps extends Control<'select'> {
+  /** Each is a value that is its own name, or a value and its name. They follow the children. */
+  options?: readonly (string | number | readonly [value: string, name: string])[];
+}
+
+export function Select({ className, onValue, options, ...props }: SelectProps): ReactNode {
+  const look = clsx(CONTROL, 'h-8 min-w-0 pl-1.5', className);
+  return (
+    <select className={look} onChange={tell(onValue)} {...props}>
+      {props.children}
+      {options?.map((option) => {
+        const [value, name] = typeof option === 'object' ? option : [option, option];
+        return (
+          <option key={value} value={value}>
+            {name}
+          </option>
+        );
+      })}
+    </select>
+  );
 }
 
 export function Checkbox({ label, hint, ...props }: Labelled & ComponentProps<'input'>): ReactNode {
@@ -95,7 +123,7 @@ export function Form({
   );
 }
 
-export function NumberInput(props: ComponentProps<'input'>): ReactNode {
+export function NumberInput(props: Control<'input'>): ReactNode {
   return <Input type="number" required min={0} {...props} />;
 }
 

@@ -163,17 +163,12 @@ function Compare({ successes, first }: { successes: Success[]; first: Success })
             aria-label="Successful run"
             className="h-7 max-w-96 text-xs"
             value={other}
-            onChange={(event) => {
-              setOther(event.target.value);
+            onValue={(value) => {
+              setOther(value);
               setPicked(undefined);
             }}
-          >
-            {successes.map((success) => (
-              <option key={success.id} value={success.id}>
-                {describe(success)}
-              </option>
-            ))}
-          </Select>
+            options={successes.map((success) => [success.id, describe(success)])}
+          />
           <span className="flex-1 truncate text-xs text-muted">
             {comparison?.partsAt === null
               ? 'The agent acts alike in both.'
