@@ -1,6 +1,6 @@
 import { useState, type ComponentProps, type ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
-import { ConfirmDialog, Dialog, DialogActions } from '@/components/ui/dialog';
+import { ConfirmDialog, Dialog, DialogActions, useCloseDialog } from '@/components/ui/dialog';
 import { Form, type FormFields } from '@/components/ui/form';
 import { Notice } from '@/components/ui/status';
 import { isRefusal } from '@/lib/core/errors';
@@ -72,20 +72,23 @@ interface ActionDialogProps extends ComponentProps<typeof Dialog> {
   error?: string;
   refresh?: boolean;
   whenArchived?: boolean;
-  run(field: FormFields): Promise<unknown>;
+  /** `close` closes the dialog. */
+  run(field: FormFields, close: () => void): Promise<unknown>;
 }
 
 /** A dialog whose form calls the server. After a failure it stays open, with what was typed. */
 export function ActionDialog(props: ActionDialogProps): ReactNode {
   const { verb, cancel, danger, disabled, error, refresh, whenArchived, run, ...dialog } = props;
   const action = useAction({ refresh });
+  const closeOwn = useCloseDialog();
+  const close = dialog.onClose ?? closeOwn;
   return (
     <Dialog {...dialog}>
-      <Form whenArchived={whenArchived} onFields={(field) => action.run(() => run(field))}>
+      <Form whenArchived={whenArchived} onFields={(field) => action.run(() => run(field, close))}>
         {dialog.children}
         <Notice tone="danger">{action.error ?? error}</Notice>
         <DialogActions>
-          <Button onClick={dialog.onClose}>{cancel ?? 'Cancel'}</Button>
+          <Button onClick={close}>{cancel ?? 'Cancel'}</Button>
           <Button
             type="submit"
             variant={danger ? 'danger' : 'primary'}

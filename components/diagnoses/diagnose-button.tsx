@@ -6,6 +6,7 @@ import { ActionDialog } from '@/components/api/actions';
 import { api } from '@/components/api/client';
 import { useApi, useLoad } from '@/components/api/use-api';
 import { Button } from '@/components/ui/button';
+import { DialogButton } from '@/components/ui/dialog';
 import { Checkbox } from '@/components/ui/form';
 import { projectHref } from '@/components/ui/links';
 import { Notice } from '@/components/ui/status';
@@ -43,7 +44,7 @@ function Estimate({ runs, methods }: DiagnosisEstimate): ReactNode {
   );
 }
 
-function DiagnoseDialog({ heading, target, onClose }: Props & { onClose(): void }): ReactNode {
+function DiagnoseDialog({ heading, target }: Props): ReactNode {
   const { project } = target;
   const router = useRouter();
   const [ticked, setTicked] = useState(['rules']);
@@ -80,11 +81,10 @@ function DiagnoseDialog({ heading, target, onClose }: Props & { onClose(): void 
       verb="Diagnose"
       disabled={!estimate.data?.runs}
       error={status.error ?? estimate.error}
-      onClose={onClose}
-      run={async () => {
+      run={async (_, close) => {
         await api('POST /projects/{project}/diagnoses', request);
         router.push(projectHref(project, 'diagnoses'));
-        onClose();
+        close();
       }}
     >
       <div role="group" aria-label="Methods" className="flex flex-col gap-2">
@@ -111,11 +111,5 @@ export function DiagnoseButton({
   target,
   ...button
 }: Props & ComponentProps<typeof Button>): ReactNode {
-  const [isOpen, setOpen] = useState(false);
-  return (
-    <>
-      <Button {...button} onClick={() => setOpen(true)} />
-      {isOpen && <DiagnoseDialog {...{ heading, target }} onClose={() => setOpen(false)} />}
-    </>
-  );
+  return <DialogButton {...button} dialog={<DiagnoseDialog {...{ heading, target }} />} />;
 }

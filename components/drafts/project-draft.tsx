@@ -1,9 +1,9 @@
-import { useLayoutEffect, useState, type ReactNode } from 'react';
+import { useLayoutEffect, type ReactNode } from 'react';
 import { createStore, useStore, type StoreApi } from 'zustand';
 import { apiWithTimeout } from '@/components/api/client';
 import { useLoad } from '@/components/api/use-api';
 import { Button } from '@/components/ui/button';
-import { ConfirmDialog } from '@/components/ui/dialog';
+import { ConfirmButton } from '@/components/ui/dialog';
 import { Notice } from '@/components/ui/status';
 import type { StoredDraft } from '@/lib/core/api/draft-fields';
 import type { DraftSubject, ProjectDraft } from '@/lib/core/api/drafts';
@@ -117,26 +117,16 @@ export function DiscardButton<T>({
   start,
   sync,
 }: Pick<DraftEditor<T>, 'draft' | 'start' | 'sync'>): ReactNode {
-  const [asking, setAsking] = useState(false);
   if (sameData(draft, start)) return null;
-  const close = (): void => setAsking(false);
-  const discard = (): void => {
-    sync.form.write(start);
-    close();
-  };
   return (
-    <>
-      <Button onClick={() => setAsking(true)}>Discard draft</Button>
-      {asking && (
-        <ConfirmDialog
-          title="Discard your draft?"
-          description="Your changes are deleted, and the form starts again from what is saved."
-          onClose={close}
-          verb="Discard"
-          cancel="Keep it"
-          onConfirm={discard}
-        />
-      )}
-    </>
+    <ConfirmButton
+      question="Discard your draft?"
+      consequence="Your changes are deleted, and the form starts again from what is saved."
+      verb="Discard"
+      cancel="Keep it"
+      onConfirm={() => sync.form.write(start)}
+    >
+      Discard draft
+    </ConfirmButton>
   );
 }

@@ -1,10 +1,10 @@
 'use client';
 
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { ActionDialog } from '@/components/api/actions';
 import { api } from '@/components/api/client';
 import { useApi } from '@/components/api/use-api';
-import { Button } from '@/components/ui/button';
+import { DialogButton } from '@/components/ui/dialog';
 import type { ImportView } from '@/lib/core/api/imports';
 import { undoLines } from '@/lib/core/imports/describe-undo';
 
@@ -21,13 +21,7 @@ function Lines({ title, lines }: { title: string; lines: string[] }): ReactNode 
   );
 }
 
-interface UndoDialogProps {
-  project: string;
-  id: string;
-  onClose(): void;
-}
-
-function UndoDialog({ project, id, onClose }: UndoDialogProps): ReactNode {
+function UndoDialog({ project, id }: { project: string; id: string }): ReactNode {
   const on = { project, import: id };
   const { data: plan, error } = useApi('GET /projects/{project}/imports/{import}/undo', on);
   const lines = plan && undoLines(plan);
@@ -39,8 +33,7 @@ function UndoDialog({ project, id, onClose }: UndoDialogProps): ReactNode {
       danger
       disabled={!lines?.goes.length}
       error={error}
-      run={() => api('POST /projects/{project}/imports/{import}/undo', on).then(onClose)}
-      onClose={onClose}
+      run={(_, close) => api('POST /projects/{project}/imports/{import}/undo', on).then(close)}
     >
       {!plan && !error && <p className="text-muted">Working out what would go…</p>}
       {lines && <Lines title="What goes" lines={lines.goes.length ? lines.goes : ['Nothing']} />}
@@ -51,14 +44,9 @@ function UndoDialog({ project, id, onClose }: UndoDialogProps): ReactNode {
 
 /** A button that shows what undoing the import would do, and then does it. */
 export function UndoImport({ project, view }: { project: string; view: ImportView }): ReactNode {
-  const [isOpen, setOpen] = useState(false);
-
   return (
-    <>
-      <Button onClick={() => setOpen(true)}>
-        {view.undoneAt ? 'See what is left' : 'Undo import'}
-      </Button>
-      {isOpen && <UndoDialog project={project} id={view.id} onClose={() => setOpen(false)} />}
-    </>
+    <DialogButton dialog={<UndoDialog project={project} id={view.id} />}>
+      {view.undoneAt ? 'See what is left' : 'Undo import'}
+    </DialogButton>
   );
 }

@@ -8,19 +8,20 @@ import { ActionDialog } from '@/components/api/actions';
 import { api } from '@/components/api/client';
 import { useApi } from '@/components/api/use-api';
 import { Button } from '@/components/ui/button';
-import { Dialog, DialogActions } from '@/components/ui/dialog';
+import { Dialog, DialogActions, DialogButton } from '@/components/ui/dialog';
 import { Field, Input, Select, Textarea } from '@/components/ui/form';
 import { projectHref, runsHref } from '@/components/ui/links';
 import { Notice } from '@/components/ui/status';
 import type { ModeDetail, ModeView } from '@/lib/core/api/modes';
+import { Refusal } from '@/lib/core/errors';
 import { plural } from '@/lib/core/format';
 import { modeHref, type Scope } from './mode-parts';
 
-type Opened = Scope & { detail: ModeDetail; onClose(): void };
+type Opened = Scope & { detail: ModeDetail };
 type ModeDialogProps = Opened & { mode: ModeView };
 
-function BriefDialog(props: Scope & { modeId: string; onClose(): void }): ReactNode {
-  const { project, filter, modeId, onClose } = props;
+function BriefDialog(props: Scope & { modeId: string }): ReactNode {
+  const { project, filter, modeId } = props;
   const [copied, setCopied] = useState(false);
   const input = { project, modeId, ...filter, address: location.origin };
   const { data, error } = useApi('GET /projects/{project}/modes/{modeId}/brief', input);
@@ -31,7 +32,6 @@ function BriefDialog(props: Scope & { modeId: string; onClose(): void }): ReactN
       wide
       title="A brief for whoever fixes the agent"
       description="Paste it into an issue, or give it to a coding agent."
-      onClose={onClose}
     >
       <Notice tone="danger">{error}</Notice>
       <Textarea
@@ -53,19 +53,13 @@ function BriefDialog(props: Scope & { modeId: string; onClose(): void }): ReactN
 }
 
 export function BriefButton(props: Scope & { modeId: string }): ReactNode {
-  const [isOpen, setOpen] = useState(false);
-  return (
-    <>
-      <Button onClick={() => setOpen(true)}>Copy as a brief</Button>
-      {isOpen && <BriefDialog {...props} onClose={() => setOpen(false)} />}
-    </>
-  );
+  return <DialogButton dialog={<BriefDialog {...props} />}>Copy as a brief</DialogButton>;
 }
 
 const wordsOf = ({ name, description }: ModeView): string =>
   description ? `“${name}: ${description}”` : `“${name}”`;
 
-export function RenameDialog({ project, mode, onClose }: ModeDialogProps): ReactNode {
+export function RenameDialog({ project, mode }: ModeDialogProps): ReactNode {
   const target = { project, modeId: mode.id };
   const [seen, setSeen] = useState(wordsOf(mode));
   // Since this page was read, the mode may have been renamed, or merged into one with its own name.
@@ -79,14 +73,12 @@ export function RenameDialog({ project, mode, onClose }: ModeDialogProps): React
       );
     }
     await api('PATCH /projects/{project}/modes/{modeId}', { ...target, name, description });
-    onClose();
   }
   return (
     <ActionDialog
       title="Rename this mode"
       verb="Rename"
-      onClose={onClose}
-      run={(field) => rename(field('name'), field('description'))}
+      run={(field, close) => rename(field('name'), field('description')).then(close)}
     >
       <Field label="Name">
         <Input name="name" required maxLength={200} defaultValue={mode.name} />
@@ -107,12 +99,11 @@ function ModeOptions({ detail }: Pick<Opened, 'detail'>): ReactNode {
 }
 
 export function MergeDialog(props: ModeDialogProps): ReactNode {
-  const { project, mode, detail, onClose } = props;
+  const { project, mode, detail } = props;
   const router = useRouter();
   async function merge(into: string): Promise<void> {
     await api('PUT /projects/{project}/modes/{modeId}/merge', { project, modeId: mode.id, into });
     router.push(modeHref(props, into));
-    onClose();
   }
   return (
     <ActionDialog
@@ -120,8 +111,7 @@ export function MergeDialog(props: ModeDialogProps): ReactNode {
       description="Its runs, and new runs that show it, then count in the other mode. You can undo this on that mode's page."
       verb="Merge"
       refresh={false}
-      onClose={onClose}
-      run={(field) => merge(field('into'))}
+      run={(field, close) => merge(field('into')).then(close)}
     >
       <Field label="Merge into">
         <Select name="into" required>
@@ -134,13 +124,12 @@ export function MergeDialog(props: ModeDialogProps): ReactNode {
 }
 
 export function MoveDialog(props: Opened & { runs: string[]; onMoved(): void }): ReactNode {
-  const { project, detail, runs, onClose, onMoved } = props;
+  const { project, detail, runs, onMoved } = props;
   const [to, setTo] = useState('');
   return (
     <ActionDialog
       title={`Move ${plural(runs.length, 'run')}`}
       verb="Move"
-      onClose={onClose}
       run={(field) =>
         api('POST /projects/{project}/mode-moves', {
           project,
@@ -165,7 +154,7 @@ export function MoveDialog(props: Opened & { runs: string[]; onMoved(): void }):
   );
 }
 
-export function AddRunDialog({ project, outcome, mode, onClose }: ModeDialogProps): ReactNode {
+export function AddRunDialog({ project, outcome, mode }: ModeDialogProps): ReactNode {
   const [q, setSearch] = useState('');
   const input = { project, q: q || undefined, counted: outcome, limit: 30 };
   const { latest, error } = useApi('GET /projects/{project}/runs', input, { delayMs: 200 });
@@ -174,13 +163,12 @@ export function AddRunDialog({ project, outcome, mode, onClose }: ModeDialogProp
       title="Add a run to this mode"
       verb="Add"
       error={error}
-      onClose={onClose}
-      run={(field) =>
+      run={(field, close) =>
         api('POST /projects/{project}/mode-moves', {
           project,
           runs: [field('run')],
           to: mode.id,
-        }).then(onClose)
+        }).then(close)
       }
     >
       <Field label="Search failed runs" hint="By id, or by words in the task or the steps.">
@@ -197,13 +185,10 @@ export function AddRunDialog({ project, outcome, mode, onClose }: ModeDialogProp
   );
 }
 
-export function ConstraintDialog({ project, mode, detail, onClose }: ModeDialogProps): ReactNode {
+export function ConstraintDialog({ project, mode, detail }: ModeDialogProps): ReactNode {
   const router = useRouter();
   const { possible, note } = detail.constraint ?? {};
-  if (!possible)
-    return (
-      <Dialog title="This mode cannot become a constraint" description={note} onClose={onClose} />
-    );
+  if (!possible) return <Dialog title="This mode cannot become a constraint" description={note} />;
   async function draft(): Promise<void> {
     await api('POST /projects/{project}/modes/{modeId}/constraint', { project, modeId: mode.id });
     router.push(projectHref(project, 'manage/constraints'));
@@ -214,7 +199,6 @@ export function ConstraintDialog({ project, mode, detail, onClose }: ModeDialogP
       description="It is added to your draft of the constraints, where you can read it and try it. It is not in force until you save it."
       verb="Open the draft"
       refresh={false}
-      onClose={onClose}
       run={draft}
     >
       <Notice>{note}</Notice>
@@ -222,7 +206,7 @@ export function ConstraintDialog({ project, mode, detail, onClose }: ModeDialogP
   );
 }
 
-export function FilterDialog({ project, mode, onClose, ...props }: ModeDialogProps): ReactNode {
+export function FilterDialog({ project, mode, ...props }: ModeDialogProps): ReactNode {
   const router = useRouter();
   const filter = { ...props.filter, mode: mode.id, counted: props.outcome };
   async function save(name: string): Promise<void> {
@@ -235,7 +219,6 @@ export function FilterDialog({ project, mode, onClose, ...props }: ModeDialogPro
       description="It opens this mode's failed runs, new ones included, in the table of runs."
       verb="Save"
       refresh={false}
-      onClose={onClose}
       run={(field) => save(field('name'))}
     >
       {/* It starts empty, since the mode's own name can tell a blind reviewer about a run. */}
@@ -246,7 +229,7 @@ export function FilterDialog({ project, mode, onClose, ...props }: ModeDialogPro
   );
 }
 
-export function DeleteDialog({ project, filter, mode, onClose }: ModeDialogProps): ReactNode {
+export function DeleteDialog({ project, filter, mode }: ModeDialogProps): ReactNode {
   const router = useRouter();
   async function remove(): Promise<void> {
     await api('DELETE /projects/{project}/modes/{modeId}', { project, modeId: mode.id });
@@ -259,7 +242,6 @@ export function DeleteDialog({ project, filter, mode, onClose }: ModeDialogProps
       description="Its name and its choice of runs are lost. The runs themselves stay."
       verb="Delete"
       refresh={false}
-      onClose={onClose}
       run={remove}
     />
   );

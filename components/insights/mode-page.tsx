@@ -7,7 +7,8 @@ import { api } from '@/components/api/client';
 import { DownloadButton } from '@/components/charts/download';
 import { QuietLink } from '@/components/charts/figure';
 import { useArchived } from '@/components/ui/archived';
-import { Button, Link } from '@/components/ui/button';
+import { Link } from '@/components/ui/button';
+import { DialogButton } from '@/components/ui/dialog';
 import { PageLinks, projectHref } from '@/components/ui/links';
 import { Card } from '@/components/ui/page';
 import { hiddenHeading, numeric, Table, Td } from '@/components/ui/table';
@@ -21,27 +22,14 @@ import { ModeSource, ModeSpread, type Scope } from './mode-parts';
 
 type Props = Scope & { detail: ModeDetail; cursor?: string; isLead: boolean };
 
-const DIALOGS = {
-  'Make a constraint': ConstraintDialog,
-  'Save as a filter': FilterDialog,
-  Rename: RenameDialog,
-  Merge: MergeDialog,
-  'Add a run': AddRunDialog,
-  Delete: DeleteDialog,
-};
-type DialogName = keyof typeof DIALOGS;
-
 function ModeHeading(props: Props & { mode: ModeView }): ReactNode {
   const { mode, detail, isLead } = props;
-  const [open, setOpen] = useState<DialogName>();
   const canEdit = !useArchived();
-  const Opened = open && DIALOGS[open];
-  const button = (name: DialogName, isOffered = true, variant?: 'ghost') =>
-    canEdit &&
-    isOffered && (
-      <Button variant={variant} onClick={() => setOpen(name)}>
+  const button = (name: string, Opened: typeof RenameDialog, variant?: 'ghost') =>
+    canEdit && (
+      <DialogButton variant={variant} dialog={<Opened {...props} />}>
         {name}
-      </Button>
+      </DialogButton>
     );
   return (
     <section className="flex flex-col items-start gap-2 rounded-lg border bg-surface p-6">
@@ -60,15 +48,14 @@ function ModeHeading(props: Props & { mode: ModeView }): ReactNode {
       </p>
       <div className="mt-2 flex w-full flex-wrap gap-2">
         {mode.runs > 0 && <BriefButton {...props} modeId={mode.id} />}
-        {button('Make a constraint', isLead)}
-        {button('Save as a filter')}
+        {isLead && button('Make a constraint', ConstraintDialog)}
+        {button('Save as a filter', FilterDialog)}
         <span className="flex-1" />
-        {button('Rename', !mode.nameHidden, 'ghost')}
-        {button('Merge', detail.others.length > 0, 'ghost')}
-        {button('Add a run', true, 'ghost')}
-        {button('Delete', mode.origin !== 'rules' && !mode.nameHidden, 'ghost')}
+        {!mode.nameHidden && button('Rename', RenameDialog, 'ghost')}
+        {detail.others.length > 0 && button('Merge', MergeDialog, 'ghost')}
+        {button('Add a run', AddRunDialog, 'ghost')}
+        {mode.origin !== 'rules' && !mode.nameHidden && button('Delete', DeleteDialog, 'ghost')}
       </div>
-      {Opened && <Opened {...props} onClose={() => setOpen(undefined)} />}
     </section>
   );
 }
@@ -95,14 +82,10 @@ function ModeRuns(props: Props): ReactNode {
   const { mode, items, total } = detail;
   const canEdit = !useArchived();
   const [ticked, setTicked] = useState<string[]>([]);
-  const [isMoving, setMoving] = useState(false);
   const runs = ticked.filter((id) => items.some(({ run }) => run === id));
   const toggle = (run: string) =>
     setTicked(runs.includes(run) ? runs.filter((id) => id !== run) : [...runs, run]);
-  function finish(): void {
-    setMoving(false);
-    setTicked([]);
-  }
+  const finish = (): void => setTicked([]);
   const remove = () =>
     api('POST /projects/{project}/mode-moves', { project, runs, from: mode?.id }).then(finish);
   return (
@@ -118,9 +101,12 @@ function ModeRuns(props: Props): ReactNode {
         actions={
           <>
             {runs.length > 0 && (
-              <Button size="sm" onClick={() => setMoving(true)}>
+              <DialogButton
+                size="sm"
+                dialog={<MoveDialog {...props} runs={runs} onMoved={finish} />}
+              >
                 Move {plural(runs.length, 'run')}
-              </Button>
+              </DialogButton>
             )}
             {runs.length > 0 && mode && (
               <ActionButton size="sm" run={remove}>
@@ -178,9 +164,6 @@ function ModeRuns(props: Props): ReactNode {
         nextCursor={detail.nextCursor}
         hrefOf={(from) => modeHref(props, mode?.id ?? NO_MODE, from)}
       />
-      {isMoving && (
-        <MoveDialog {...props} runs={runs} onMoved={finish} onClose={() => setMoving(false)} />
-      )}
     </>
   );
 }

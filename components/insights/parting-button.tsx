@@ -1,9 +1,9 @@
 'use client';
 
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { useApi } from '@/components/api/use-api';
-import { Button, ButtonLink } from '@/components/ui/button';
-import { Dialog } from '@/components/ui/dialog';
+import { ButtonLink } from '@/components/ui/button';
+import { Dialog, DialogButton } from '@/components/ui/dialog';
 import { projectHref } from '@/components/ui/links';
 import { Badge, Notice } from '@/components/ui/status';
 import type { Trial } from '@/lib/core/api/task-insights';
@@ -79,22 +79,14 @@ export function PartingButton({
   name,
   ...props
 }: Scope & { run: string; name: string }): ReactNode {
-  const [isOpen, setOpen] = useState(false);
+  const dialog = (
+    <Dialog wide title="Where a failure and a success part" description={name}>
+      <PartingOf {...props} />
+    </Dialog>
+  );
   return (
-    <>
-      <Button size="sm" onClick={() => setOpen(true)}>
-        Where they part
-      </Button>
-      {isOpen && (
-        <Dialog
-          wide
-          title="Where a failure and a success part"
-          description={name}
-          onClose={() => setOpen(false)}
-        >
-          <PartingOf {...props} />
-        </Dialog>
-      )}
-    </>
+    <DialogButton size="sm" dialog={dialog}>
+      Where they part
+    </DialogButton>
   );
 }

@@ -1,10 +1,11 @@
 'use client';
 
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { ActionButton, ActionDialog } from '@/components/api/actions';
 import { api } from '@/components/api/client';
 import { UnlessArchived } from '@/components/ui/archived';
-import { Button, ButtonLink, Link } from '@/components/ui/button';
+import { ButtonLink, Link } from '@/components/ui/button';
+import { DialogButton } from '@/components/ui/dialog';
 import { Field, NumberInput } from '@/components/ui/form';
 import { projectHref, runsHref } from '@/components/ui/links';
 import { Card } from '@/components/ui/page';
@@ -27,45 +28,39 @@ const USUAL_SIZE = 30;
 /** Draws a sample, or enlarges the one that there is. */
 function DrawButton(props: SampleProps): ReactNode {
   const { project, filter, method, sample, exploratory, runs, hidden } = props;
-  const [open, setOpen] = useState(false);
   const left = sample ? sample.frame - sample.drawn : runs + hidden;
   if (!left || method === null) return null;
   const name = sample ? 'Draw more' : 'Check a sample';
-  const draw = async (size: number): Promise<void> => {
-    await (sample
+  const draw = (size: number): Promise<unknown> =>
+    sample
       ? api('POST /projects/{project}/samples/{sample}/runs', { project, sample: sample.id, size })
-      : api('POST /projects/{project}/samples', { project, method, filter, size }));
-    setOpen(false);
-  };
+      : api('POST /projects/{project}/samples', { project, method, filter, size });
+  const dialog = (
+    <ActionDialog
+      title={name}
+      description={
+        exploratory
+          ? 'The runs are drawn at random. Their diagnoses and failure modes are hidden everywhere until you have labelled them.'
+          : 'The runs are drawn at random, and join the queue for blind review as a batch.'
+      }
+      verb="Draw"
+      run={(field, close) => draw(Number(field('size'))).then(close)}
+    >
+      <Field label="Runs to draw" hint={`Of ${formatCount(left)}. You can draw more later.`}>
+        <NumberInput
+          name="size"
+          required
+          min={1}
+          max={left}
+          defaultValue={Math.min(USUAL_SIZE, left)}
+        />
+      </Field>
+    </ActionDialog>
+  );
   return (
-    <>
-      <Button variant={sample ? undefined : 'primary'} onClick={() => setOpen(true)}>
-        {name}
-      </Button>
-      {open && (
-        <ActionDialog
-          title={name}
-          description={
-            exploratory
-              ? 'The runs are drawn at random. Their diagnoses and failure modes are hidden everywhere until you have labelled them.'
-              : 'The runs are drawn at random, and join the queue for blind review as a batch.'
-          }
-          verb="Draw"
-          run={(field) => draw(Number(field('size')))}
-          onClose={() => setOpen(false)}
-        >
-          <Field label="Runs to draw" hint={`Of ${formatCount(left)}. You can draw more later.`}>
-            <NumberInput
-              name="size"
-              required
-              min={1}
-              max={left}
-              defaultValue={Math.min(USUAL_SIZE, left)}
-            />
-          </Field>
-        </ActionDialog>
-      )}
-    </>
+    <DialogButton variant={sample ? undefined : 'primary'} dialog={dialog}>
+      {name}
+    </DialogButton>
   );
 }
 
@@ -74,7 +69,6 @@ function EndButtons({
   exploratory,
   sample,
 }: SampleProps & { sample: SampleView }): ReactNode {
-  const [asking, setAsking] = useState(false);
   const target = { project, sample: sample.id };
   return (
     <>
@@ -86,19 +80,20 @@ function EndButtons({
           Stop here
         </ActionButton>
       )}
-      <Button variant="ghost" onClick={() => setAsking(true)}>
+      <DialogButton
+        variant="ghost"
+        dialog={
+          <ActionDialog
+            danger
+            title="Abandon this sample?"
+            description={`Its labels stay on their runs, but no longer correct the shares. ${exploratory ? 'Hidden diagnoses are shown again.' : 'Its runs stay in the queue until you take them out.'}`}
+            verb="Abandon sample"
+            run={() => api('DELETE /projects/{project}/samples/{sample}', target)}
+          />
+        }
+      >
         Abandon
-      </Button>
-      {asking && (
-        <ActionDialog
-          danger
-          title="Abandon this sample?"
-          description={`Its labels stay on their runs, but no longer correct the shares. ${exploratory ? 'Hidden diagnoses are shown again.' : 'Its runs stay in the queue until you take them out.'}`}
-          verb="Abandon sample"
-          run={() => api('DELETE /projects/{project}/samples/{sample}', target)}
-          onClose={() => setAsking(false)}
-        />
-      )}
+      </DialogButton>
     </>
   );
 }

@@ -1,20 +1,19 @@
 'use client';
 
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { ActionDialog } from '@/components/api/actions';
 import { api } from '@/components/api/client';
 import { useAction } from '@/components/api/use-action';
-import { Button } from '@/components/ui/button';
-import { ConfirmButton } from '@/components/ui/dialog';
+import { ConfirmButton, DialogButton } from '@/components/ui/dialog';
 import { Checkbox, Field, Input, NumberInput, type FormFields } from '@/components/ui/form';
 import { Card } from '@/components/ui/page';
 import { Badge, Notice } from '@/components/ui/status';
 import type { EndpointView } from '@/lib/core/api/judges';
 import { plural } from '@/lib/core/format';
 
-function EndpointDialog({ old, onClose }: { old?: EndpointView; onClose(): void }): ReactNode {
+function EndpointDialog({ old }: { old?: EndpointView }): ReactNode {
   const hasKey = old !== undefined && old.keyState !== 'none';
-  async function save(field: FormFields): Promise<void> {
+  async function save(field: FormFields, close: () => void): Promise<void> {
     const number = (name: string): number | null => (field(name) ? Number(field(name)) : null);
     const input = {
       name: field('name'),
@@ -26,7 +25,7 @@ function EndpointDialog({ old, onClose }: { old?: EndpointView; onClose(): void 
     await (old
       ? api('PUT /endpoints/{id}', { id: old.id, ...input })
       : api('POST /endpoints', input));
-    onClose();
+    close();
   }
   return (
     <ActionDialog
@@ -34,7 +33,6 @@ function EndpointDialog({ old, onClose }: { old?: EndpointView; onClose(): void 
       description="Any project's lead can send that project's runs to it, at your cost."
       verb="Save endpoint"
       run={save}
-      onClose={onClose}
     >
       <Field label="Name" hint="This is all that leads see of it.">
         <Input name="name" required maxLength={60} defaultValue={old?.name} />
@@ -86,13 +84,12 @@ interface Props {
 /** The operator's list of the endpoints that judges can use. */
 export function Endpoints({ items, hasServerEndpoint }: Props): ReactNode {
   const action = useAction();
-  const [editing, setEditing] = useState<{ old?: EndpointView }>();
   return (
     <Card
       stack
       title="Model endpoints"
       description="Where judges send runs. Only you, the operator, can name one."
-      actions={<Button onClick={() => setEditing({})}>Add endpoint</Button>}
+      actions={<DialogButton dialog={<EndpointDialog />}>Add endpoint</DialogButton>}
     >
       <Notice tone="danger">{action.error}</Notice>
       <ul className="divide-y border-t empty:hidden">
@@ -105,9 +102,9 @@ export function Endpoints({ items, hasServerEndpoint }: Props): ReactNode {
               </div>
               {item.keyState === 'stored' && <Badge>Key stored</Badge>}
               <span className="text-muted">{plural(item.judges, 'judge')}</span>
-              <Button size="sm" variant="ghost" onClick={() => setEditing({ old: item })}>
+              <DialogButton size="sm" variant="ghost" dialog={<EndpointDialog old={item} />}>
                 Edit
-              </Button>
+              </DialogButton>
               <ConfirmButton
                 size="sm"
                 variant="ghost"
@@ -132,7 +129,6 @@ export function Endpoints({ items, hasServerEndpoint }: Props): ReactNode {
       ) : (
         !items.length && <p className="text-muted">There is none, so no run is sent to a model.</p>
       )}
-      {editing && <EndpointDialog {...editing} onClose={() => setEditing(undefined)} />}
     </Card>
   );
 }

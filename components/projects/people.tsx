@@ -5,9 +5,8 @@ import { ActionButton } from '@/components/api/actions';
 import { api } from '@/components/api/client';
 import { useAction } from '@/components/api/use-action';
 import { UnlessArchived } from '@/components/ui/archived';
-import { Button } from '@/components/ui/button';
 import { CopyField } from '@/components/ui/copy-field';
-import { ConfirmButton, ConfirmDialog, Dialog } from '@/components/ui/dialog';
+import { ConfirmButton, ConfirmDialog, Dialog, DialogButton } from '@/components/ui/dialog';
 import { Card, Page } from '@/components/ui/page';
 import { Notice } from '@/components/ui/status';
 import { hiddenHeading, Table, Td } from '@/components/ui/table';
@@ -15,39 +14,30 @@ import type { OutputOf } from '@/lib/core/api/routes';
 import type { Role } from '@/lib/core/protocol/permissions';
 import { Invitations, RoleBoxes } from './invitations';
 
-export function ResetLink({
-  target,
-  name,
-}: {
+interface ResetDialogProps {
   target: { project: string; user: string };
   name: string;
-}): ReactNode {
-  const [shown, show] = useState<{ url?: string }>();
+}
+
+function ResetDialog({ target, name }: ResetDialogProps): ReactNode {
+  const [url, setUrl] = useState<string>();
   const issue = async (): Promise<void> => {
     const { path } = await api('POST /projects/{project}/members/{user}/reset', target);
-    show({ url: location.origin + path });
+    setUrl(location.origin + path);
   };
   return (
-    <>
-      <Button size="sm" variant="ghost" onClick={() => show({})}>
-        Reset password
-      </Button>
-      {shown && (
-        <Dialog
-          title={`Reset the password of ${name}`}
-          description="The link works once, for a day. Whoever opens it gets the account, so send it to them alone."
-          onClose={() => show(undefined)}
-        >
-          {shown.url ? (
-            <CopyField label="Reset link" value={shown.url} />
-          ) : (
-            <ActionButton variant="primary" refresh={false} run={issue}>
-              Create reset link
-            </ActionButton>
-          )}
-        </Dialog>
+    <Dialog
+      title={`Reset the password of ${name}`}
+      description="The link works once, for a day. Whoever opens it gets the account, so send it to them alone."
+    >
+      {url ? (
+        <CopyField label="Reset link" value={url} />
+      ) : (
+        <ActionButton variant="primary" refresh={false} run={issue}>
+          Create reset link
+        </ActionButton>
       )}
-    </>
+    </Dialog>
   );
 }
 
@@ -107,7 +97,13 @@ function MemberRow({
       <Td numeric className="whitespace-nowrap">
         {!member.isYou && (
           <UnlessArchived>
-            <ResetLink target={target} name={member.name} />
+            <DialogButton
+              size="sm"
+              variant="ghost"
+              dialog={<ResetDialog target={target} name={member.name} />}
+            >
+              Reset password
+            </DialogButton>
           </UnlessArchived>
         )}
         <ConfirmButton

@@ -5,7 +5,7 @@ import { ActionDialog } from '@/components/api/actions';
 import { api } from '@/components/api/client';
 import { useApi } from '@/components/api/use-api';
 import { UnlessArchived } from '@/components/ui/archived';
-import { Button } from '@/components/ui/button';
+import { DialogButton } from '@/components/ui/dialog';
 import { Checkbox } from '@/components/ui/form';
 import { Card } from '@/components/ui/page';
 import { Notice } from '@/components/ui/status';
@@ -60,7 +60,7 @@ function Effect({ runs, reviewers, openLabelled, members }: DualReviewEffect): R
   );
 }
 
-function StartDialog({ project, onClose }: { project: string; onClose(): void }): ReactNode {
+function StartDialog({ project }: { project: string }): ReactNode {
   const { data, error } = useApi('GET /projects/{project}/dual-review', { project });
   const [queue, setQueue] = useState(true);
   return (
@@ -71,7 +71,6 @@ function StartDialog({ project, onClose }: { project: string; onClose(): void })
       verb="Start dual review"
       disabled={!data}
       error={error}
-      onClose={onClose}
       run={async () => {
         await api('POST /projects/{project}/dual-review', { project, queue });
         // A fresh load drops the pages that the browser has kept.
@@ -94,15 +93,15 @@ function StartDialog({ project, onClose }: { project: string; onClose(): void })
 }
 
 export function StartDualReview({ project }: { project: string }): ReactNode {
-  const [asking, setAsking] = useState(false);
   return (
     <UnlessArchived>
       <Card
         title="Dual review"
         description="This project is exploratory: every member sees every label, and none is blind. To build a labelled corpus, have each run reviewed blind and disagreements ruled on."
       >
-        <Button onClick={() => setAsking(true)}>See what would change</Button>
-        {asking && <StartDialog project={project} onClose={() => setAsking(false)} />}
+        <DialogButton dialog={<StartDialog project={project} />}>
+          See what would change
+        </DialogButton>
       </Card>
     </UnlessArchived>
   );

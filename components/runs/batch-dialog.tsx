@@ -68,12 +68,11 @@ interface BatchDialogProps {
   policy: Policy;
   size?: number;
   onDone?(message: string): void;
-  onClose(): void;
 }
 
 /** Designs and draws a batch from `scope`. With `facets`, the scope's filter can be changed. */
 export function BatchDialog(props: BatchDialogProps): ReactNode {
-  const { project, scope, facets, policy, size = 100, onDone, onClose } = props;
+  const { project, scope, facets, policy, size = 100, onDone } = props;
   const [design, setDesign] = useState<BatchDesign>({
     ...{ project, ...scope, size, seed: 1, stratifyBy: [], allocation: 'proportional' },
     ...{ reviewers: policy.reviewers, overlap: policy.overlap, tolerance: null, controlShare: 0 },
@@ -86,21 +85,20 @@ export function BatchDialog(props: BatchDialogProps): ReactNode {
   const preview = error ? undefined : latest;
   const current = Boolean(data ?? error);
 
-  async function draw(field: FormFields): Promise<void> {
+  async function draw(field: FormFields, close: () => void): Promise<void> {
     const { name, recipe } = await api('POST /projects/{project}/batches', {
       ...design,
       name: field('name'),
       onlyBatches: field('onlyBatches') !== '',
     });
     onDone?.(`Drew ${plural(recipe.drawn + recipe.controls, 'run')} into the batch "${name}".`);
-    onClose();
+    close();
   }
 
   return (
     <ActionDialog
       wide
       title="Draw a batch"
-      onClose={onClose}
       verb="Draw and queue"
       disabled={!current || !preview?.recipe.drawn}
       run={draw}

@@ -1,9 +1,10 @@
 'use client';
 
 import { useSearchParams } from 'next/navigation';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { UnlessArchived } from '@/components/ui/archived';
-import { Button, ButtonLink } from '@/components/ui/button';
+import { ButtonLink } from '@/components/ui/button';
+import { DialogButton } from '@/components/ui/dialog';
 import { PageLinks, projectHref } from '@/components/ui/links';
 import { Card, EmptyState, Page } from '@/components/ui/page';
 import { Notice } from '@/components/ui/status';
@@ -53,16 +54,15 @@ interface BatchesPageProps {
 }
 
 export function BatchesPage({ project, batches, facets, policy }: BatchesPageProps): ReactNode {
-  const [drawing, setDrawing] = useState(false);
   return (
     <Page
       title="Batches"
       description="A batch is a seeded random sample of runs, with its own reviewers and tolerance. Its recipe goes into every release's datasheet."
       actions={
         <UnlessArchived>
-          <Button variant="primary" onClick={() => setDrawing(true)}>
+          <DialogButton variant="primary" dialog={<BatchDialog {...{ project, facets, policy }} />}>
             Draw a batch
-          </Button>
+          </DialogButton>
         </UnlessArchived>
       }
     >
@@ -83,9 +83,6 @@ export function BatchesPage({ project, batches, facets, policy }: BatchesPagePro
         nextCursor={batches.nextCursor}
         hrefOf={(cursor) => projectHref(project, 'manage/batches', { cursor })}
       />
-      {drawing && (
-        <BatchDialog {...{ project, facets, policy }} onClose={() => setDrawing(false)} />
-      )}
     </Page>
   );
 }

@@ -3,7 +3,7 @@ import { ActionDialog } from '@/components/api/actions';
 import { api } from '@/components/api/client';
 import { useLoad } from '@/components/api/use-api';
 import { DiagnoseButton } from '@/components/diagnoses/diagnose-button';
-import { Button } from '@/components/ui/button';
+import { DialogButton } from '@/components/ui/dialog';
 import { useExploratory } from '@/components/ui/exploratory';
 import { Checkbox, Field, Select, Textarea, type FormFields } from '@/components/ui/form';
 import { Notice } from '@/components/ui/status';
@@ -138,11 +138,7 @@ interface Props {
   onDone(report: Report): void;
 }
 
-function BulkDialog({
-  bulk,
-  onClose,
-  ...props
-}: Props & { bulk: BulkAction; onClose(): void }): ReactNode {
+function BulkDialog({ bulk, ...props }: Props & { bulk: BulkAction }): ReactNode {
   const [choices, setChoices] = useState({
     reviewers: props.policy.reviewers,
     includeSucceeded: false,
@@ -151,15 +147,14 @@ function BulkDialog({
     bulk.send({ ...props.target, preview: true }, choices, 'Preview'),
   );
   const report = data && reportOf(bulk, data, 'before');
-  const send = async (field: FormFields): Promise<void> => {
+  const send = async (field: FormFields, close: () => void): Promise<void> => {
     props.onDone(reportOf(bulk, await bulk.send(props.target, choices, field('reason')), 'after'));
-    onClose();
+    close();
   };
   return (
     <ActionDialog
       title={`${bulk.verb}: ${props.target.runs ? '' : 'all '}${plural(props.count, 'run')}`}
       description={bulk.description}
-      onClose={onClose}
       verb={bulk.verb}
       disabled={!report?.changedAny}
       error={error}
@@ -172,8 +167,6 @@ function BulkDialog({
 }
 
 export function BulkActions({ isLead, ...props }: Props & { isLead: boolean }): ReactNode {
-  const [open, setOpen] = useState<BulkAction | 'batch'>();
-  const close = (): void => setOpen(undefined);
   const { project, ...scope } = props.target;
   const exploratory = useExploratory();
   const offered = ACTIONS.filter(
@@ -192,30 +185,29 @@ export function BulkActions({ isLead, ...props }: Props & { isLead: boolean }): 
         </DiagnoseButton>
       )}
       {offered.map((bulk) => (
-        <Button
+        <DialogButton
           key={bulk.verb}
           size="sm"
           disabled={props.count === 0}
-          onClick={() => setOpen(bulk)}
+          dialog={<BulkDialog {...props} bulk={bulk} />}
         >
           {bulk.verb}
-        </Button>
+        </DialogButton>
       ))}
       {isLead && !exploratory && (
-        <Button size="sm" onClick={() => setOpen('batch')}>
+        <DialogButton
+          size="sm"
+          dialog={
+            <BatchDialog
+              {...{ project, scope }}
+              policy={props.policy}
+              size={scope.runs?.length}
+              onDone={(line) => props.onDone({ lines: [line], changedAny: true })}
+            />
+          }
+        >
           Make a batch
-        </Button>
-      )}
-      {open === 'batch' ? (
-        <BatchDialog
-          {...{ project, scope }}
-          policy={props.policy}
-          size={scope.runs?.length}
-          onDone={(line) => props.onDone({ lines: [line], changedAny: true })}
-          onClose={close}
-        />
-      ) : (
-        open && <BulkDialog {...props} bulk={open} onClose={close} />
+        </DialogButton>
       )}
     </div>
   );

@@ -5,7 +5,7 @@ import { usePathname, useRouter, useSearchParams } from 'next/navigation';
 import { useState, type ReactNode } from 'react';
 import { useApi } from '@/components/api/use-api';
 import { Button } from '@/components/ui/button';
-import { Dialog } from '@/components/ui/dialog';
+import { Dialog, DialogButton, useCloseDialog } from '@/components/ui/dialog';
 import { Field, Form, Input, Select } from '@/components/ui/form';
 import { Notice } from '@/components/ui/status';
 import { runFilterSchema, type RunFilter } from '@/lib/core/api/run-table';
@@ -44,7 +44,8 @@ interface FilterProps {
   onChange(filter: RunFilter): void;
 }
 
-function FilterDialog({ project, filter, onChange, onClose }: FilterProps & { onClose(): void }) {
+function FilterDialog({ project, filter, onChange }: FilterProps) {
+  const close = useCloseDialog();
   const [by, setBy] = useState('tag');
   const [search, setSearch] = useState('');
   const { data, error } = useApi(
@@ -54,14 +55,14 @@ function FilterDialog({ project, filter, onChange, onClose }: FilterProps & { on
   );
   const choose = (value: string | null): void => {
     onChange(withValue(filter, by, value));
-    onClose();
+    close();
   };
   const chooseTyped = (): void => {
     const match = data?.groups.find(({ value }) => value === search) ?? data?.groups[0];
     if (match) choose(match.value);
   };
   return (
-    <Dialog title="Add a filter" onClose={onClose}>
+    <Dialog title="Add a filter">
       <Form whenArchived className="grid grid-cols-2 gap-3" onFields={chooseTyped}>
         <Field label="Field">
           <Select value={by} onValue={setBy}>
@@ -129,14 +130,10 @@ export function FilterChips({ filter, onChange }: Omit<FilterProps, 'project'>):
 }
 
 export function AddFilter({ label, ...props }: FilterProps & { label: string }): ReactNode {
-  const [open, setOpen] = useState(false);
   return (
-    <>
-      <Button onClick={() => setOpen(true)}>
-        <ListFilter /> {label}
-      </Button>
-      {open && <FilterDialog {...props} onClose={() => setOpen(false)} />}
-    </>
+    <DialogButton dialog={<FilterDialog {...props} />}>
+      <ListFilter /> {label}
+    </DialogButton>
   );
 }
 

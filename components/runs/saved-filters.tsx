@@ -4,7 +4,7 @@ import { api } from '@/components/api/client';
 import { useAction } from '@/components/api/use-action';
 import { UnlessArchived } from '@/components/ui/archived';
 import { Button, Link } from '@/components/ui/button';
-import { ConfirmButton, Dialog } from '@/components/ui/dialog';
+import { ConfirmButton, Dialog, DialogButton, useCloseDialog } from '@/components/ui/dialog';
 import { Field, Form, Input } from '@/components/ui/form';
 import { runsHref } from '@/components/ui/links';
 import { Notice } from '@/components/ui/status';
@@ -17,7 +17,8 @@ interface Props {
   saved: SavedFilter[];
 }
 
-function SavedFiltersDialog({ project, filter, saved, onClose }: Props & { onClose(): void }) {
+function SavedFiltersDialog({ project, filter, saved }: Props) {
+  const close = useCloseDialog();
   const action = useAction();
   const [renaming, setRenaming] = useState<string>();
   const [typed, setTyped] = useState('');
@@ -54,7 +55,7 @@ function SavedFiltersDialog({ project, filter, saved, onClose }: Props & { onClo
         <Link
           className="link min-w-0 flex-1 truncate"
           href={runsHref(project, own)}
-          onClick={onClose}
+          onClick={close}
         >
           {name}
         </Link>
@@ -80,11 +81,7 @@ function SavedFiltersDialog({ project, filter, saved, onClose }: Props & { onClo
       </>
     );
   return (
-    <Dialog
-      title="Saved filters"
-      description="The project's leads and adjudicators share these."
-      onClose={onClose}
-    >
+    <Dialog title="Saved filters" description="The project's leads and adjudicators share these.">
       {Object.values(filter).some(Boolean) ? (
         <UnlessArchived>
           <Form className="flex items-end gap-2" onFields={() => action.run(save)}>
@@ -116,13 +113,9 @@ function SavedFiltersDialog({ project, filter, saved, onClose }: Props & { onClo
 }
 
 export function SavedFilters(props: Props): ReactNode {
-  const [open, setOpen] = useState(false);
   return (
-    <>
-      <Button onClick={() => setOpen(true)}>
-        <Bookmark /> Saved filters{props.saved.length > 0 && ` (${props.saved.length})`}
-      </Button>
-      {open && <SavedFiltersDialog {...props} onClose={() => setOpen(false)} />}
-    </>
+    <DialogButton dialog={<SavedFiltersDialog {...props} />}>
+      <Bookmark /> Saved filters{props.saved.length > 0 && ` (${props.saved.length})`}
+    </DialogButton>
   );
 }

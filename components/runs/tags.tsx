@@ -5,8 +5,9 @@ import { api } from '@/components/api/client';
 import { useAction } from '@/components/api/use-action';
 import { useApi } from '@/components/api/use-api';
 import { UnlessArchived } from '@/components/ui/archived';
-import { Button, Link } from '@/components/ui/button';
+import { Link } from '@/components/ui/button';
 import { Choice } from '@/components/ui/choice';
+import { DialogButton } from '@/components/ui/dialog';
 import { Field, Input } from '@/components/ui/form';
 import { runsHref } from '@/components/ui/links';
 import { Badge, Notice } from '@/components/ui/status';
@@ -26,7 +27,7 @@ const CHANGES = [
   { value: 'remove', label: 'Remove' },
 ];
 
-function TagDialog({ target, count, onDone, onClose }: TagDialogProps & { onClose(): void }) {
+function TagDialog({ target, count, onDone }: TagDialogProps) {
   const [change, setChange] = useState('add');
   const list = useId();
   const { data } = useApi('GET /projects/{project}/run-groups', {
@@ -38,15 +39,13 @@ function TagDialog({ target, count, onDone, onClose }: TagDialogProps & { onClos
     const { changed } = await api('POST /projects/{project}/bulk/tags', { ...target, tag, remove });
     const line = `${plural(changed, 'run')} ${remove ? 'lost' : 'gained'} the tag "${tag.trim()}".`;
     onDone({ lines: [line], changedAny: changed > 0 });
-    onClose();
   }
   return (
     <ActionDialog
       title={`Tag: ${target.runs ? '' : 'all '}${plural(count, 'run')}`}
       description="Other people see your tag on a run once they may see its labels."
       verb={remove ? 'Remove tag' : 'Add tag'}
-      run={(field) => send(field('tag'))}
-      onClose={onClose}
+      run={(field, close) => send(field('tag')).then(close)}
     >
       <Field label="Tag">
         <Input required name="tag" list={list} autoComplete="off" maxLength={TAG_LENGTH} />
@@ -60,14 +59,10 @@ function TagDialog({ target, count, onDone, onClose }: TagDialogProps & { onClos
 }
 
 export function TagButton(props: TagDialogProps): ReactNode {
-  const [open, setOpen] = useState(false);
   return (
-    <>
-      <Button size="sm" disabled={props.count === 0} onClick={() => setOpen(true)}>
-        <Tag /> Tag
-      </Button>
-      {open && <TagDialog {...props} onClose={() => setOpen(false)} />}
-    </>
+    <DialogButton size="sm" disabled={props.count === 0} dialog={<TagDialog {...props} />}>
+      <Tag /> Tag
+    </DialogButton>
   );
 }
 

@@ -3,21 +3,29 @@
 import clsx from 'clsx';
 import { X } from 'lucide-react';
 import { Dialog as Radix } from 'radix-ui';
-import { useState, type ComponentProps, type ReactNode } from 'react';
+import { createContext, use, useState, type ComponentProps, type ReactNode } from 'react';
 import { Button, buttonClass } from './button';
+
+const CloseDialog = createContext((): void => undefined);
+
+/** Closes the dialog that a `DialogButton` has opened. */
+export function useCloseDialog(): () => void {
+  return use(CloseDialog);
+}
 
 interface DialogProps {
   title: string;
   description?: ReactNode;
   wide?: boolean;
-  onClose: () => void;
+  onClose?: () => void;
   children?: ReactNode;
 }
 
 /** A modal, open for as long as it is rendered. */
 export function Dialog({ title, description, wide, onClose, children }: DialogProps): ReactNode {
+  const close = useCloseDialog();
   return (
-    <Radix.Root open onOpenChange={onClose}>
+    <Radix.Root open onOpenChange={onClose ?? close}>
       <Radix.Portal>
         <Radix.Overlay className="fixed inset-0 z-40 bg-black/40" />
         <Radix.Content
@@ -54,6 +62,21 @@ export function DialogActions({ children }: { children: ReactNode }): ReactNode 
   return <div className="flex justify-end gap-2">{children}</div>;
 }
 
+interface DialogButtonProps extends Omit<ComponentProps<typeof Button>, 'onClick'> {
+  dialog: ReactNode;
+}
+
+/** A button that opens a dialog, whose state lasts only while it is open. It needs no `onClose`. */
+export function DialogButton({ dialog, ...button }: DialogButtonProps): ReactNode {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <>
+      <Button {...button} onClick={() => setOpen(true)} />
+      {isOpen && <CloseDialog value={() => setOpen(false)}>{dialog}</CloseDialog>}
+    </>
+  );
+}
+
 interface ConfirmDialogProps {
   title: string;
   description: ReactNode;
@@ -61,7 +84,7 @@ interface ConfirmDialogProps {
   verb: ReactNode;
   cancel?: string;
   onConfirm(): unknown;
-  onClose(): void;
+  onClose?(): void;
 }
 
 export function ConfirmDialog({
@@ -70,11 +93,16 @@ export function ConfirmDialog({
   onConfirm,
   ...dialog
 }: ConfirmDialogProps): ReactNode {
+  const close = useCloseDialog();
+  function confirm(): void {
+    if (!dialog.onClose) close();
+    onConfirm();
+  }
   return (
     <Dialog {...dialog}>
       <DialogActions>
-        <Button onClick={dialog.onClose}>{cancel}</Button>
-        <Button variant="danger" onClick={onConfirm}>
+        <Button onClick={dialog.onClose ?? close}>{cancel}</Button>
+        <Button variant="danger" onClick={confirm}>
           {verb}
         </Button>
       </DialogActions>
@@ -86,34 +114,23 @@ export function ConfirmDialog({
 export function ConfirmButton({
   question,
   consequence,
+  verb,
+  cancel,
   onConfirm,
-  children,
   ...button
-}: Omit<ComponentProps<typeof Button>, 'onClick'> & {
-  question: string;
-  consequence: ReactNode;
-  onConfirm(): unknown;
-}): ReactNode {
-  const [asking, setAsking] = useState(false);
-  const close = (): void => setAsking(false);
-  const confirm = (): void => {
-    close();
-    onConfirm();
-  };
-  return (
-    <>
-      <Button {...button} onClick={() => setAsking(true)}>
-        {children}
-      </Button>
-      {asking && (
-        <ConfirmDialog
-          title={question}
-          description={consequence}
-          verb={children}
-          onConfirm={confirm}
-          onClose={close}
-        />
-      )}
-    </>
+}: Omit<DialogButtonProps, 'dialog'> &
+  Partial<Pick<ConfirmDialogProps, 'verb' | 'cancel'>> & {
+    question: string;
+    consequence: ReactNode;
+    onConfirm(): unknown;
+  }): ReactNode {
+  const dialog = (
+    <ConfirmDialog
+      title={question}
+      description={consequence}
+      verb={verb ?? button.children}
+      {...{ cancel, onConfirm }}
+    />
   );
+  return <DialogButton {...button} dialog={dialog} />;
 }
