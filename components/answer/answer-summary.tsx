@@ -10,7 +10,7 @@ import type { Finding } from '@/lib/core/labels/finding';
 import { LUCK_NAMES, NODE_KIND_NAMES, VERDICT_NAMES } from '@/lib/core/labels/names';
 import type { Taxonomy } from '@/lib/core/labels/taxonomy';
 import { CorrectionDiff } from './correction-diff';
-import { QuoteLink, StepLink } from './form-parts';
+import { QuoteLink, StepLink, StepLinks } from './form-parts';
 
 type Subgoal = NonNullable<Draft['subgoals']>[number];
 
@@ -99,7 +99,7 @@ function LongText({ text }: { text: string }): ReactNode {
 }
 
 /** A finished answer, to read. It belongs in the reader's side pane. */
-export function AnswerSummary({
+function AnswerSummary({
   answer,
   taxonomies,
   findingsOpen,
@@ -116,16 +116,12 @@ export function AnswerSummary({
     <div className="flex min-w-0 flex-col gap-1 text-[13px] wrap-anywhere">
       <p className="flex flex-wrap gap-x-2 font-medium">
         {verdict !== 'decisive' && (verdict ? VERDICT_NAMES[verdict] : noVerdict)}
-        {steps.map((step) => (
-          <StepLink key={step} step={step} />
-        ))}
+        <StepLinks steps={steps} />
       </p>
       {alternatives.length > 0 && (
         <p className="flex flex-wrap gap-x-2 text-xs">
           <span className="text-muted">As defensible:</span>
-          {alternatives.map((step) => (
-            <StepLink key={step} step={step} />
-          ))}
+          <StepLinks steps={alternatives} />
         </p>
       )}
       <p className="font-medium empty:hidden">{className(answer, taxonomies)}</p>

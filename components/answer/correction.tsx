@@ -151,9 +151,7 @@ export function CorrectionField(): ReactNode {
     revealStep(step);
     correct(step);
   };
-  useCommands([
-    { id: 'correct', label: 'Rewrite the decisive step', keys: ['W'], group: 'Answer', run: open },
-  ]);
+  useCommands([{ label: 'Rewrite the decisive step', keys: ['W'], group: 'Answer', run: open }]);
   useEffect(() => () => void takeTypedAhead(), []);
   return (
     <Section

@@ -36,13 +36,8 @@ export function CriticalNodesField(): ReactNode {
     row?.change({ sound: !row.item.sound });
   };
   useCommandGroup('Optional parts', [
-    {
-      id: 'node',
-      label: 'Make this step a critical node, or change its kind',
-      keys: ['['],
-      run: addOrChange,
-    },
-    { id: 'node sound', label: 'Latest critical node: sound or not', keys: ['{'], run: toggle },
+    { label: 'Make this step a critical node, or change its kind', keys: ['['], run: addOrChange },
+    { label: 'Latest critical node: sound or not', keys: ['{'], run: toggle },
   ]);
 
   return (

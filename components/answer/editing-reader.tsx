@@ -12,7 +12,7 @@ import { EditorContext, openFinding, useEditor, type Editor, type EditorState } 
 const SMALL = { size: 'sm', className: 'h-6!' } as const;
 
 /** The buttons in a step's heading. */
-export function StepActions({ step }: { step: number }): ReactNode {
+function StepActions({ step }: { step: number }): ReactNode {
   const editor = useEditor();
   const { draft, form, edit } = editor;
   const marked = draft.steps.includes(step);

@@ -21,7 +21,7 @@ function TextField({ name, title, first, hint }: TextFieldProps): ReactNode {
   const box = useRef<HTMLTextAreaElement>(null);
   const label = name === 'reason' ? 'Write why' : 'Write what should have happened';
   const run = (): void => focusAtEnd(box.current);
-  useCommands([{ id: name, label, keys: [first ? 'w' : 'B'], group: 'Answer', run }]);
+  useCommands([{ label, keys: [first ? 'w' : 'B'], group: 'Answer', run }]);
   return (
     <Section title={title} action={<Kbd>{first ? 'W' : 'Shift B'}</Kbd>}>
       <Textarea
@@ -55,7 +55,6 @@ export function ConfidenceField(): ReactNode {
   const { draft, set } = useEditor();
   useCommands(
     LEVELS.map(({ value }) => ({
-      id: `confidence ${value}`,
       label: `Confidence: ${value}`,
       keys: [CONFIDENCE_KEYS[value]],
       group: 'Answer',
@@ -71,7 +70,7 @@ export function ConfidenceField(): ReactNode {
         onChange={(confidence) => set({ confidence })}
         options={LEVELS.map(({ value, label }) => ({
           value,
-          label: label,
+          label,
           shortcut: CONFIDENCE_KEYS[value],
         }))}
       />
@@ -86,9 +85,7 @@ export function ActorField(): ReactNode {
   const actor = draft.actor || stepActor || '';
   const menu = useRef<HTMLSelectElement>(null);
   const run = (): void => menu.current?.focus();
-  useCommands([
-    { id: 'actor', label: 'Choose the responsible actor', keys: ['@'], group: 'Answer', run },
-  ]);
+  useCommands([{ label: 'Choose the responsible actor', keys: ['@'], group: 'Answer', run }]);
   return (
     <label className="flex items-center justify-between gap-3 text-[13px] font-medium whitespace-nowrap">
       <span className="flex items-center gap-2">

@@ -140,7 +140,7 @@ function Summary({ item }: Row): ReactNode {
   );
 }
 
-export function FindingEditor({ setting, ...row }: Row & { setting: FormSetting }): ReactNode {
+function FindingEditor({ setting, ...row }: Row & { setting: FormSetting }): ReactNode {
   const { draft } = useEditor();
   const shown = shownFields(findingSchema, row.item, draft, setting);
   return (
@@ -181,7 +181,6 @@ export function FindingsField({ setting }: { setting: FormSetting }): ReactNode 
     act(row);
   };
   const severity = {
-    id: 'severity',
     label: 'Severity: minor, critical or none',
     keys: ['*'],
     run: onFinding(({ item, change }) =>
@@ -189,7 +188,6 @@ export function FindingsField({ setting }: { setting: FormSetting }): ReactNode 
     ),
   };
   const links = LINK_KINDS.map((kind): Omit<Command, 'group'> => ({
-    id: `link ${kind}`,
     label: `Latest finding: ${LINK_NAMES[kind].toLowerCase()} this step`,
     keys: [LINK_KEYS[kind]],
     run: () => {
@@ -199,16 +197,14 @@ export function FindingsField({ setting }: { setting: FormSetting }): ReactNode 
     },
   }));
   useCommandGroup('Findings', [
-    { id: 'finding', label: 'Add a finding on this step', keys: ['f'], run: add },
-    { id: 'quote', label: 'Quote the selection as evidence', keys: ['q'], run: quote },
+    { label: 'Add a finding on this step', keys: ['f'], run: add },
+    { label: 'Quote the selection as evidence', keys: ['q'], run: quote },
     {
-      id: 'category',
       label: 'Choose the category',
       keys: ['#'],
       run: onFinding((row) => list.current?.querySelectorAll('select')[rows.indexOf(row)]?.focus()),
     },
     {
-      id: 'impact',
       label: 'Impact: low, medium, high or none',
       keys: ['I'],
       run: onFinding(({ item, change }) => change({ impact: nextChoice(LEVELS, item.impact) })),

@@ -155,6 +155,10 @@ export function StepLink(props: StepLinkProps): ReactNode {
   );
 }
 
+export function StepLinks({ steps }: { steps: number[] }): ReactNode {
+  return steps.map((step) => <StepLink key={step} step={step} />);
+}
+
 export function QuoteLink({ step, evidence }: { step: number; evidence: Evidence }): ReactNode {
   return (
     <StepLink

@@ -32,13 +32,11 @@ export function QualityField(): ReactNode {
   };
   useCommandGroup('Optional parts', [
     {
-      id: 'quality',
       label: 'Score process, then outcome: type 1 to 5 for each',
       keys: ['Q'],
       run: () => goTo(rows.current[0]),
     },
     {
-      id: 'luck',
       label: 'Signs of luck: Tab moves, Space ticks',
       keys: ['L'],
       run: () => goTo(luck.current?.querySelector('input')),

@@ -64,8 +64,8 @@ export function SubgoalsField(): ReactNode {
     row?.change({ met: !row.item.met });
   };
   useCommandGroup('Optional parts', [
-    { id: 'subgoal', label: 'End a subgoal at this step', keys: [']'], run: add },
-    { id: 'subgoal met', label: 'This step’s subgoal: met or failed', keys: ['}'], run: toggle },
+    { label: 'End a subgoal at this step', keys: [']'], run: add },
+    { label: 'This step’s subgoal: met or failed', keys: ['}'], run: toggle },
   ]);
 
   return (

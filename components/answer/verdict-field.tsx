@@ -15,12 +15,12 @@ import { VERDICT_NAMES } from '@/lib/core/labels/names';
 import { useEditor } from './editor';
 import { RemoveButton, StepLink } from './form-parts';
 
-export function UndoButtons(): ReactNode {
+function UndoButtons(): ReactNode {
   const { history, undo, redo } = useEditor();
   useCommands(
     [
-      { id: 'undo', label: 'Undo', keys: ['Mod+z'], run: undo },
-      { id: 'redo', label: 'Redo', keys: ['Mod+Z', 'Mod+y'], run: redo },
+      { label: 'Undo', keys: ['Mod+z'], run: undo },
+      { label: 'Redo', keys: ['Mod+Z', 'Mod+y'], run: redo },
     ].map((command) => ({ ...command, group: 'Answer', repeats: true })),
   );
 
@@ -105,13 +105,8 @@ export function VerdictField(): ReactNode {
     else edit((now) => toggleAlternative(now, current()));
   }
   useCommandGroup('Answer', [
-    ...commands.map(([id, label, run]) => ({ id, label, run, keys: [KEYS[id]] })),
-    {
-      id: 'alternative',
-      label: 'Mark this step as an alternative, or unmark it',
-      keys: ['D'],
-      run: markAlternative,
-    },
+    ...commands.map(([id, label, run]) => ({ label, run, keys: [KEYS[id]] })),
+    { label: 'Mark this step as an alternative, or unmark it', keys: ['D'], run: markAlternative },
   ]);
 
   return (

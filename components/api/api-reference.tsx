@@ -8,7 +8,7 @@ import type { Endpoint, JsonSchema } from '@/lib/core/openapi';
 const MAX_DEPTH = 3;
 
 /** A JSON Schema in TypeScript's shorter notation. */
-export function schemaText(schema: JsonSchema | boolean | undefined, depth = 0): string {
+function schemaText(schema: JsonSchema | boolean | undefined, depth = 0): string {
   if (typeof schema !== 'object') return 'any';
   const variants = schema.anyOf ?? schema.oneOf;
   if (variants) return [...new Set(variants.map((each) => schemaText(each, depth)))].join(' | ');

@@ -8,7 +8,8 @@ import { Tick, useSelection, type Selection } from '@/components/runs/selection'
 import { UnlessArchived } from '@/components/ui/archived';
 import { Button, ButtonLink, Link } from '@/components/ui/button';
 import { Form, Input, Select } from '@/components/ui/form';
-import { PageLinks, projectHref } from '@/components/ui/links';
+import { projectHref } from '@/components/ui/links';
+import { ListPages } from '@/components/ui/list-pages';
 import { Card, Page } from '@/components/ui/page';
 import { Notice } from '@/components/ui/status';
 import { numeric, Table, Td } from '@/components/ui/table';
@@ -19,7 +20,7 @@ import type { Policy } from '@/lib/core/protocol/policy';
 import { Results, scoreText } from './results';
 import { Settings } from './settings';
 
-export function CalibrationRunRows({
+function CalibrationRunRows({
   project,
   rows,
   selection,
@@ -120,7 +121,6 @@ function AddAtRandom({ busy, onMove }: { busy: boolean; onMove(move: Move): void
 export function CalibrationPage(props: {
   project: string;
   purpose: CalibrationPurpose;
-  cursor?: string;
   calibration: Calibration;
   runs: CalibrationRuns;
   policy: Policy;
@@ -130,9 +130,6 @@ export function CalibrationPage(props: {
   const { ask, dialog } = useUnblind();
   const selection = useSelection(runs.items);
   const [message, setMessage] = useState<string>();
-  const hrefOf = (query: { purpose: string; cursor?: string }): string =>
-    projectHref(project, 'manage/calibration', query);
-
   const move = (input: Move): Promise<boolean> =>
     action.run(async () => {
       setMessage(undefined);
@@ -169,7 +166,7 @@ export function CalibrationPage(props: {
                 key={each}
                 variant={each === purpose ? 'secondary' : 'ghost'}
                 aria-current={each === purpose ? 'page' : undefined}
-                href={hrefOf({ purpose: each })}
+                href={projectHref(project, 'manage/calibration', { purpose: each })}
               >
                 {WORDS[each].tab}
                 <span className="text-muted">{formatCount(calibration.counts[each])}</span>
@@ -200,11 +197,7 @@ export function CalibrationPage(props: {
           <AddAtRandom busy={action.busy} onMove={move} />
         </UnlessArchived>
       </Card>
-      <PageLinks
-        cursor={props.cursor}
-        nextCursor={runs.nextCursor}
-        hrefOf={(cursor) => hrefOf({ purpose, cursor })}
-      />
+      <ListPages nextCursor={runs.nextCursor} />
       <Results annotators={calibration.annotators} />
       <Settings project={project} policy={props.policy} />
       {dialog}

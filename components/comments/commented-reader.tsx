@@ -2,7 +2,7 @@ import { MessageSquare } from 'lucide-react';
 import { useEffect, useMemo, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { useShallow } from 'zustand/shallow';
-import { StepLink } from '@/components/answer/form-parts';
+import { StepLinks } from '@/components/answer/form-parts';
 import type { DraftParts } from '@/components/drafts/draft-differences';
 import { SaveProblems } from '@/components/drafts/save-status';
 import { useAfterFirstPaint } from '@/components/trace/after-paint';
@@ -40,13 +40,7 @@ function CommentsBar({ comments }: { comments: RunComments }): ReactNode {
     openComment({ comments, step: current });
   }
   useCommandGroup('Comments', [
-    {
-      id: 'comment',
-      label: 'Comment on this step',
-      keys: ['C'],
-      run: open,
-      disabled: useArchived(),
-    },
+    { label: 'Comment on this step', keys: ['C'], run: open, disabled: useArchived() },
   ]);
   useEffect(() => () => void takeTypedAhead(), []);
   return (
@@ -55,9 +49,7 @@ function CommentsBar({ comments }: { comments: RunComments }): ReactNode {
         <p className="flex flex-wrap items-center gap-x-2">
           <MessageSquare aria-hidden className="size-3.5 text-muted" />
           Comments from others:
-          {stepsOf(others).map((step) => (
-            <StepLink key={step} step={step} />
-          ))}
+          <StepLinks steps={stepsOf(others)} />
         </p>
       )}
       {error && (

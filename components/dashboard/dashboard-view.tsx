@@ -17,7 +17,7 @@ import { ProgressTiles } from './progress-tiles';
 import { SkipsTable, type Skips } from './skips-table';
 import { WorkCharts } from './work-charts';
 
-export function ArmsTable({ project, arms }: { project: string; arms: Arms }): ReactNode {
+function ArmsTable({ project, arms }: { project: string; arms: Arms }): ReactNode {
   return (
     <TableCard
       title="Assisted against blind reviews"
@@ -38,7 +38,7 @@ export function ArmsTable({ project, arms }: { project: string; arms: Arms }): R
   );
 }
 
-export function AnnotatorsTable({
+function AnnotatorsTable({
   project,
   annotators,
 }: { project: string } & Pick<Dashboard, 'annotators'>): ReactNode {

@@ -1,11 +1,11 @@
 'use client';
 
-import { useRouter } from 'next/navigation';
-import { useEffect, useEffectEvent, useTransition, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { ActionButton } from '@/components/api/actions';
 import { api, isRunning } from '@/components/api/client';
 import { JobProgress } from '@/components/api/job-progress';
 import { useAction } from '@/components/api/use-action';
+import { useRefreshWhile } from '@/components/api/use-refresh';
 import { UnlessArchived } from '@/components/ui/archived';
 import { Select } from '@/components/ui/form';
 import { Card } from '@/components/ui/page';
@@ -18,18 +18,6 @@ const REFRESH_MS = 2000;
 interface Props {
   project: string;
   status: DiagnosisStatus;
-}
-
-/** Reloads the page's data while a job is under way, so that results show as they come. */
-function useRefreshWhile(isWorking: boolean): void {
-  const router = useRouter();
-  const [isLoading, startLoading] = useTransition();
-  const refresh = useEffectEvent(() => isLoading || startLoading(() => router.refresh()));
-  useEffect(() => {
-    if (!isWorking) return;
-    const timer = setInterval(() => refresh(), REFRESH_MS);
-    return () => clearInterval(timer);
-  }, [isWorking]);
 }
 
 function JobLine({ project, job }: { project: string; job: DiagnosisJob }): ReactNode {
@@ -97,7 +85,7 @@ function OnArrival({ project, status: { methods, onArrival } }: Props): ReactNod
 
 /** For a lead: starting a diagnosis, and the jobs that are under way or have just ended. */
 export function DiagnosisWork({ project, status }: Props): ReactNode {
-  useRefreshWhile(status.jobs.some(isRunning));
+  useRefreshWhile(status.jobs.some(isRunning), REFRESH_MS);
   return (
     <>
       <UnlessArchived>

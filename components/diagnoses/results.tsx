@@ -5,7 +5,8 @@ import { ActionButton } from '@/components/api/actions';
 import { api, apiUrl } from '@/components/api/client';
 import { UnlessArchived } from '@/components/ui/archived';
 import { buttonClass, ButtonLink, Link } from '@/components/ui/button';
-import { LinkTabs, PageLinks, projectHref, runsHref } from '@/components/ui/links';
+import { LinkTabs, projectHref, runsHref } from '@/components/ui/links';
+import { ListPages } from '@/components/ui/list-pages';
 import { Card, EmptyState } from '@/components/ui/page';
 import { Notice } from '@/components/ui/status';
 import type { DiagnosisFilter, DiagnosisResults } from '@/lib/core/api/diagnoses';
@@ -15,7 +16,6 @@ import { ResultRows } from './result-rows';
 interface Props {
   project: string;
   filter: DiagnosisFilter;
-  cursor?: string;
   results: DiagnosisResults;
   isLead: boolean;
 }
@@ -98,7 +98,7 @@ function Filters({ project, filter, results, isLead }: Props): ReactNode {
 
 /** The table of diagnoses, with its filters, its files and what it leaves out. */
 export function Results(props: Props): ReactNode {
-  const { project, filter, cursor, results, isLead } = props;
+  const { project, filter, results, isLead } = props;
   const { total, runs, tokens, hiddenRuns, withheld } = results;
   const download = (format: 'csv' | 'jsonl', name: string): ReactNode => (
     <a
@@ -142,11 +142,7 @@ export function Results(props: Props): ReactNode {
           }
         />
       )}
-      <PageLinks
-        cursor={cursor}
-        nextCursor={results.nextCursor}
-        hrefOf={(from) => projectHref(project, 'diagnoses', { ...filter, cursor: from })}
-      />
+      <ListPages nextCursor={results.nextCursor} />
     </>
   );
 }

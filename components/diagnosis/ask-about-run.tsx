@@ -10,7 +10,7 @@ export function AskAboutRun({ target }: { target: { project: string; run: string
   const [opened, setOpened] = useState<typeof Questions>();
   const action = useAction({ refresh: false });
   const open = (): void => void action.run(() => import('./questions').then(setOpened));
-  useCommandGroup('Labels', [{ id: 'ask', label: 'Ask about this run', keys: [], run: open }]);
+  useCommandGroup('Labels', [{ label: 'Ask about this run', keys: [], run: open }]);
   return (
     <section aria-label="Ask about this run" className="flex flex-col gap-2.5 border-t pt-3">
       <div className="flex items-center justify-between gap-2">

@@ -67,9 +67,7 @@ export function EvidencePanel({ evidence }: { evidence: RunEvidence }): ReactNod
     if (diagnosis) panel.current?.scrollIntoView({ block: 'nearest' });
   }, [diagnosis]);
   const verb = diagnosis ? 'Hide' : 'Show';
-  useCommandGroup('Labels', [
-    { id: 'evidence', label: `${verb} the rules' evidence`, keys: [], run: toggle },
-  ]);
+  useCommandGroup('Labels', [{ label: `${verb} the rules' evidence`, keys: [], run: toggle }]);
 
   return (
     <section

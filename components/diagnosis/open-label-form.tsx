@@ -86,17 +86,8 @@ function FormPane(props: Props & Opened): ReactNode {
   const close = (): void => void action.run(() => sync.flush().then(onClose));
   const skip = (): void => void action.run(() => sync.flush().then(inSample?.onSkip));
   useCommandGroup('Your label', [
-    { id: 'save label', label: 'Save your label', keys: ['Mod+Enter'], run: save },
-    ...(inSample
-      ? []
-      : [
-          {
-            id: 'close label',
-            label: 'Close the form, and keep the draft',
-            keys: ['A'],
-            run: close,
-          },
-        ]),
+    { label: 'Save your label', keys: ['Mod+Enter'], run: save },
+    ...(inSample ? [] : [{ label: 'Close the form, and keep the draft', keys: ['A'], run: close }]),
   ]);
 
   return (

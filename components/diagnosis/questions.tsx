@@ -1,7 +1,7 @@
 import { useState, type KeyboardEvent, type ReactNode } from 'react';
-import { StepLink } from '@/components/answer/form-parts';
+import { StepLink, StepLinks } from '@/components/answer/form-parts';
 import { ActionButton } from '@/components/api/actions';
-import { api } from '@/components/api/client';
+import { api, isRunning } from '@/components/api/client';
 import { useAction } from '@/components/api/use-action';
 import { useApi } from '@/components/api/use-api';
 import { UnlessArchived } from '@/components/ui/archived';
@@ -13,7 +13,6 @@ import type { Question } from '@/lib/core/api/questions';
 type Target = { project: string; run: string };
 
 const POLL_MS = 700;
-const isWaiting = ({ status }: Question): boolean => status === 'queued' || status === 'running';
 
 /** The answer stays plain text. Only the steps that were checked to be in the run become links. */
 function Answer({ answer, steps }: Pick<Question, 'answer' | 'steps'>): ReactNode {
@@ -34,9 +33,7 @@ function Answer({ answer, steps }: Pick<Question, 'answer' | 'steps'>): ReactNod
       {steps.length > 0 && (
         <p className="flex flex-wrap gap-x-2 text-xs">
           <span className="text-muted">Cites:</span>
-          {steps.map((step) => (
-            <StepLink key={step} step={step} />
-          ))}
+          <StepLinks steps={steps} />
         </p>
       )}
     </>
@@ -53,7 +50,7 @@ function QuestionCard({ asked, cancel }: { asked: Question; cancel(): Promise<vo
       {asked.answer !== null && <Answer {...asked} />}
       <Notice tone="danger">{asked.status === 'failed' && asked.error}</Notice>
       {asked.status === 'cancelled' && <p className="text-muted">Cancelled.</p>}
-      {isWaiting(asked) && (
+      {isRunning(asked) && (
         <div className="flex flex-wrap items-center justify-between gap-2">
           <p role="status" className="text-muted">
             {asked.status === 'queued' ? 'Waiting for its turn…' : 'Reading the run…'}
@@ -79,7 +76,7 @@ export function Questions({ target }: { target: Target }): ReactNode {
   const [question, setQuestion] = useState('');
   const action = useAction({ refresh: false });
   const { data, error, reload } = useApi('GET /projects/{project}/runs/{run}/questions', target, {
-    refetchInterval: ({ state }) => (state.data?.questions.some(isWaiting) ? POLL_MS : false),
+    refetchInterval: ({ state }) => (state.data?.questions.some(isRunning) ? POLL_MS : false),
   });
   if (!data) return <Notice tone="danger">{error}</Notice>;
   const { judges, unavailable, marksAssisted, questions } = data;
@@ -119,7 +116,7 @@ export function Questions({ target }: { target: Target }): ReactNode {
               ) : (
                 <p className="text-xs text-muted">Only you can read the answer.</p>
               )}
-              <Button type="submit" size="sm" disabled={action.busy || questions.some(isWaiting)}>
+              <Button type="submit" size="sm" disabled={action.busy || questions.some(isRunning)}>
                 Ask
               </Button>
             </div>

@@ -83,26 +83,18 @@ export function DiagnosesSection(props: Props): ReactNode {
   }
   useCommandGroup('Diagnoses', [
     {
-      id: 'accept',
       label: 'Accept the diagnosis as your label',
       keys: ['a'],
       run: () => chosen && accept(chosen),
       disabled: disabled || !chosen,
     },
     {
-      id: 'correct',
       label: chosen && !own ? 'Correct the diagnosis' : 'Label this run',
       keys: ['A'],
       run: () => onEdit(chosen && !own ? adoptDiagnosis(chosen) : undefined),
       disabled,
     },
-    {
-      id: 'next diagnosis',
-      label: 'Next diagnosis',
-      keys: ['b'],
-      run: chooseNext,
-      disabled: answered.length < 2,
-    },
+    { label: 'Next diagnosis', keys: ['b'], run: chooseNext, disabled: answered.length < 2 },
   ]);
 
   return (

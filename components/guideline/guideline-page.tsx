@@ -15,7 +15,7 @@ import type { Taxonomy } from '@/lib/core/labels/taxonomy';
 import { Changes } from './changes';
 import { ConfirmReading } from './confirm-reading';
 
-export function ClassesCard({ taxonomy }: { taxonomy: Taxonomy }): ReactNode {
+function ClassesCard({ taxonomy }: { taxonomy: Taxonomy }): ReactNode {
   return (
     <Card title="Failure classes" description={`Taxonomy: ${taxonomy.name}`}>
       <ul className="flex flex-col gap-2.5 wrap-anywhere">
@@ -38,7 +38,7 @@ export function ClassesCard({ taxonomy }: { taxonomy: Taxonomy }): ReactNode {
   );
 }
 
-export function PrecedentsCard({
+function PrecedentsCard({
   project,
   precedents,
 }: {
@@ -72,13 +72,7 @@ export function PrecedentsCard({
   );
 }
 
-export function VersionsCard({
-  project,
-  view,
-}: {
-  project: string;
-  view: GuidelineView;
-}): ReactNode {
+function VersionsCard({ project, view }: { project: string; view: GuidelineView }): ReactNode {
   return (
     <Card title="Versions">
       <ul className="flex flex-col gap-2.5">

@@ -3,7 +3,7 @@
 import { useMemo, type ReactNode } from 'react';
 import { drawAnswer } from '@/components/answer/annotate';
 import { Rationale } from '@/components/answer/answer-summary';
-import { Pane, StepLink } from '@/components/answer/form-parts';
+import { Pane, StepLinks } from '@/components/answer/form-parts';
 import { Reader } from '@/components/trace/reader';
 import { RunFacts } from '@/components/trace/run-facts';
 import { Notice } from '@/components/ui/status';
@@ -31,9 +31,7 @@ export function PrecedentReader({ project, view, precedent }: Props): ReactNode 
         <h3 className="text-xs font-semibold text-muted">Ruling</h3>
         <p className="flex flex-wrap gap-x-2 font-medium">
           {verdict !== 'decisive' && VERDICT_NAMES[verdict]}
-          {steps.map((step) => (
-            <StepLink key={step} step={step} />
-          ))}
+          <StepLinks steps={steps} />
           {className}
         </p>
         <Rationale ruling={precedent} />

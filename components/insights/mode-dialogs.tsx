@@ -1,13 +1,12 @@
 'use client';
 
 // The dialogs that edit a failure mode, or make something of it.
-import { Check, Copy } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { useState, type ReactNode } from 'react';
 import { ActionDialog } from '@/components/api/actions';
 import { api } from '@/components/api/client';
 import { useApi } from '@/components/api/use-api';
-import { Button } from '@/components/ui/button';
+import { CopyButton } from '@/components/ui/copy-field';
 import { Dialog, DialogActions, DialogButton } from '@/components/ui/dialog';
 import { Field, Input, Select, Textarea } from '@/components/ui/form';
 import { projectHref, runsHref } from '@/components/ui/links';
@@ -22,11 +21,8 @@ type ModeDialogProps = Opened & { mode: ModeView };
 
 function BriefDialog(props: Scope & { modeId: string }): ReactNode {
   const { project, filter, modeId } = props;
-  const [copied, setCopied] = useState(false);
   const input = { project, modeId, ...filter, address: location.origin };
   const { data, error } = useApi('GET /projects/{project}/modes/{modeId}/brief', input);
-  // The clipboard is missing on plain HTTP; the text can still be selected.
-  const copy = () => navigator.clipboard?.writeText(data?.text ?? '').then(() => setCopied(true));
   return (
     <Dialog
       wide
@@ -43,10 +39,7 @@ function BriefDialog(props: Scope & { modeId: string }): ReactNode {
         value={data?.text ?? ''}
       />
       <DialogActions>
-        <Button variant="primary" disabled={!data} onClick={copy}>
-          {copied ? <Check /> : <Copy />}
-          {copied ? 'Copied' : 'Copy'}
-        </Button>
+        <CopyButton variant="primary" disabled={!data} value={data?.text ?? ''} />
       </DialogActions>
     </Dialog>
   );

@@ -9,7 +9,8 @@ import { QuietLink } from '@/components/charts/figure';
 import { useArchived } from '@/components/ui/archived';
 import { Link } from '@/components/ui/button';
 import { DialogButton } from '@/components/ui/dialog';
-import { PageLinks, projectHref } from '@/components/ui/links';
+import { projectHref } from '@/components/ui/links';
+import { ListPages } from '@/components/ui/list-pages';
 import { Card } from '@/components/ui/page';
 import { hiddenHeading, numeric, Table, Td } from '@/components/ui/table';
 import { NO_MODE, type ModeDetail, type ModeRunView, type ModeView } from '@/lib/core/api/modes';
@@ -17,10 +18,10 @@ import { toCsv } from '@/lib/core/csv';
 import { formatCount, plural } from '@/lib/core/format';
 import { AddRunDialog, BriefButton, ConstraintDialog, DeleteDialog } from './mode-dialogs';
 import { FilterDialog, MergeDialog, MoveDialog, RenameDialog } from './mode-dialogs';
-import { countedHref, exampleHref, failedRuns, LeftOut, modeHref } from './mode-parts';
+import { countedHref, exampleHref, failedRuns, LeftOut } from './mode-parts';
 import { ModeSource, ModeSpread, type Scope } from './mode-parts';
 
-type Props = Scope & { detail: ModeDetail; cursor?: string; isLead: boolean };
+type Props = Scope & { detail: ModeDetail; isLead: boolean };
 
 function ModeHeading(props: Props & { mode: ModeView }): ReactNode {
   const { mode, detail, isLead } = props;
@@ -78,7 +79,7 @@ async function runsCsv({ project, filter, detail }: Props): Promise<string> {
 }
 
 function ModeRuns(props: Props): ReactNode {
-  const { project, detail, cursor } = props;
+  const { project, detail } = props;
   const { mode, items, total } = detail;
   const canEdit = !useArchived();
   const [ticked, setTicked] = useState<string[]>([]);
@@ -159,11 +160,7 @@ function ModeRuns(props: Props): ReactNode {
           ))}
         </Table>
       </Card>
-      <PageLinks
-        cursor={cursor}
-        nextCursor={detail.nextCursor}
-        hrefOf={(from) => modeHref(props, mode?.id ?? NO_MODE, from)}
-      />
+      <ListPages nextCursor={detail.nextCursor} />
     </>
   );
 }

@@ -1,10 +1,10 @@
 'use client';
 
 // What the list of modes and a mode's own page share.
-import { useRouter } from 'next/navigation';
-import { useEffect, useTransition, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { ActionButton } from '@/components/api/actions';
 import { api } from '@/components/api/client';
+import { useRefreshWhile } from '@/components/api/use-refresh';
 import { QuietLink } from '@/components/charts/figure';
 import { projectHref, runsHref } from '@/components/ui/links';
 import { Badge, Notice, Progress } from '@/components/ui/status';
@@ -18,8 +18,8 @@ export interface Scope {
   outcome: ModeCoverage['outcome'];
 }
 
-export function modeHref({ project, filter }: Scope, id: string, cursor?: string): string {
-  return projectHref(project, `insights/modes/${id}`, { ...filter, cursor });
+export function modeHref({ project, filter }: Scope, id: string): string {
+  return projectHref(project, `insights/modes/${id}`, filter);
 }
 
 /** The table of runs, narrowed to the failures or successes that a figure counted. */
@@ -83,18 +83,6 @@ export function ModeSource({ mode }: { mode: ModeView }): ReactNode {
 
 const REFRESH_MS = 700;
 
-/** Loads the page's data again and again, for as long as it is rendered. */
-function KeepFresh(): null {
-  const router = useRouter();
-  const [loading, startLoading] = useTransition();
-  useEffect(() => {
-    if (loading) return;
-    const timer = setInterval(() => startLoading(() => router.refresh()), REFRESH_MS);
-    return () => clearInterval(timer);
-  }, [loading, router]);
-  return null;
-}
-
 export const isWorking = ({ waiting, importing }: ModeCoverage): boolean =>
   importing || waiting > 0;
 
@@ -129,6 +117,7 @@ export function LeftOut({
   coverage,
 }: Scope & { coverage: ModeCoverage }): ReactNode {
   const { runs, waiting, outcomeHidden, gradingHidden, unread, unknown } = coverage;
+  useRefreshWhile(isWorking(coverage), REFRESH_MS);
   const notes = [
     coverage.outcome === 'unknown' &&
       'No run is known to have failed, so those with no outcome are counted.',
@@ -144,7 +133,6 @@ export function LeftOut({
     <>
       {isWorking(coverage) && (
         <Notice tone="accent" className="flex flex-col gap-2">
-          <KeepFresh />
           {coverage.importing
             ? 'Runs are being imported.'
             : `Looking for failure modes: ${plural(waiting, 'run')} to go.`}{' '}

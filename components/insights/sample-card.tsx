@@ -122,43 +122,41 @@ function HiddenRuns({ project, method, filter, hidden }: SampleProps): ReactNode
 export function SampleCard(props: SampleProps & { title: string; description: string }): ReactNode {
   const { project, sample, turn, mayDraw, exploratory, caveats, title, description } = props;
   return (
-    <Card title={title} description={description}>
-      <div className="flex flex-col gap-3">
-        {sample && sample.waiting > 0 && (
-          <Progress label="Labelled" done={sample.drawn - sample.waiting} total={sample.drawn} />
-        )}
-        {caveats.length > 0 && (
-          <Notice tone="warn" className="flex flex-col gap-1">
-            {caveats.map((caveat) => (
-              <p key={caveat}>{caveat}</p>
-            ))}
-          </Notice>
-        )}
-        {!turn && <HiddenRuns {...props} />}
-        <UnlessArchived>
-          <div className="flex flex-wrap items-center gap-2 empty:hidden">
-            {turn && (
-              <ButtonLink variant="primary" href={projectHref(project, `runs/${turn.next}`)}>
-                Label the next run
-              </ButtonLink>
-            )}
-            {mayDraw && !turn && <DrawButton {...props} />}
-            {mayDraw && sample && <EndButtons {...props} sample={sample} />}
-          </div>
-        </UnlessArchived>
-        {sample && (
-          <p className="text-xs text-muted">
-            {plural(sample.drawn, 'run')} drawn at random from{' '}
-            <Link className="link" href={runsHref(project, { sample: String(sample.id) })}>
-              the {formatCount(sample.frame)}
-            </Link>{' '}
-            that “{sample.method}” had diagnosed by <Time value={sample.createdAt} />, with seed{' '}
-            {sample.seed}.{' '}
-            {!exploratory &&
-              `They are reviewed in the queue, as the batch “Random sample ${sample.id}”.`}
-          </p>
-        )}
-      </div>
+    <Card stack title={title} description={description}>
+      {sample && sample.waiting > 0 && (
+        <Progress label="Labelled" done={sample.drawn - sample.waiting} total={sample.drawn} />
+      )}
+      {caveats.length > 0 && (
+        <Notice tone="warn" className="flex flex-col gap-1">
+          {caveats.map((caveat) => (
+            <p key={caveat}>{caveat}</p>
+          ))}
+        </Notice>
+      )}
+      {!turn && <HiddenRuns {...props} />}
+      <UnlessArchived>
+        <div className="flex flex-wrap items-center gap-2 empty:hidden">
+          {turn && (
+            <ButtonLink variant="primary" href={projectHref(project, `runs/${turn.next}`)}>
+              Label the next run
+            </ButtonLink>
+          )}
+          {mayDraw && !turn && <DrawButton {...props} />}
+          {mayDraw && sample && <EndButtons {...props} sample={sample} />}
+        </div>
+      </UnlessArchived>
+      {sample && (
+        <p className="text-xs text-muted">
+          {plural(sample.drawn, 'run')} drawn at random from{' '}
+          <Link className="link" href={runsHref(project, { sample: String(sample.id) })}>
+            the {formatCount(sample.frame)}
+          </Link>{' '}
+          that “{sample.method}” had diagnosed by <Time value={sample.createdAt} />, with seed{' '}
+          {sample.seed}.{' '}
+          {!exploratory &&
+            `They are reviewed in the queue, as the batch “Random sample ${sample.id}”.`}
+        </p>
+      )}
     </Card>
   );
 }

@@ -6,7 +6,8 @@ import { TableCard } from '@/components/charts/data-table';
 import { QuietLink } from '@/components/charts/figure';
 import type { TableData } from '@/components/charts/table-data';
 import { Link } from '@/components/ui/button';
-import { LinkTabs, PageLinks, projectHref, runsHref } from '@/components/ui/links';
+import { LinkTabs, projectHref, runsHref } from '@/components/ui/links';
+import { ListPages } from '@/components/ui/list-pages';
 import { Card, EmptyState } from '@/components/ui/page';
 import { TONES } from '@/components/ui/status';
 import { hiddenHeading, numeric, Table, Td } from '@/components/ui/table';
@@ -22,7 +23,6 @@ import { Answer, Coverage, CsvLink, TaskName, taskSetHref, type Scope } from './
 interface Props extends Scope {
   tasks: Tasks;
   kind?: TaskKind;
-  cursor?: string;
 }
 
 const LOOKS = {
@@ -180,7 +180,7 @@ function passTable({ project, filter, tasks: { summary } }: Props): TableData {
 }
 
 export function TasksView(props: Props): ReactNode {
-  const { project, filter, tasks, kind, cursor } = props;
+  const { project, filter, tasks, kind } = props;
   const { summary, hidden } = tasks;
   const hiddenNote =
     hidden && `Left out: ${plural(hidden, 'run')} whose outcome the project hides from reviewers.`;
@@ -192,10 +192,9 @@ export function TasksView(props: Props): ReactNode {
       />
     );
   }
-  const here = (query: object) => projectHref(project, 'insights/tasks', { ...filter, ...query });
   const tabs = [undefined, ...TASK_KINDS.filter((each) => summary[each])].map((each) => ({
     name: `${TASK_SET_NAMES[each ?? 'any']} · ${formatCount(summary[each ?? 'count'])}`,
-    href: here({ kind: each }),
+    href: projectHref(project, 'insights/tasks', { ...filter, kind: each }),
     current: each === kind,
   }));
   const { fewest, most } = summary.trials;
@@ -243,11 +242,7 @@ export function TasksView(props: Props): ReactNode {
           ))}
         </Table>
       </Card>
-      <PageLinks
-        cursor={cursor}
-        nextCursor={tasks.nextCursor}
-        hrefOf={(from) => here({ kind, cursor: from })}
-      />
+      <ListPages nextCursor={tasks.nextCursor} />
     </>
   );
 }

@@ -4,7 +4,8 @@ import { useRouter } from 'next/navigation';
 import { startTransition, useOptimistic, type ReactNode } from 'react';
 import { ButtonLink, Link } from '@/components/ui/button';
 import { Checkbox, Select } from '@/components/ui/form';
-import { PageLinks, projectHref } from '@/components/ui/links';
+import { projectHref } from '@/components/ui/links';
+import { ListPages } from '@/components/ui/list-pages';
 import { Card, EmptyState, Page } from '@/components/ui/page';
 import { Notice } from '@/components/ui/status';
 import { Table, Td } from '@/components/ui/table';
@@ -17,13 +18,12 @@ const SYSTEM = 'Command line or server';
 interface Props {
   project: string;
   query: AuditQuery;
-  cursor?: string;
   log: AuditLog;
 }
 
-function auditHref(project: string, query: Partial<AuditQuery>, cursor?: string): string {
+function auditHref(project: string, query: Partial<AuditQuery>): string {
   const routine = query.routine ? 'true' : undefined;
-  return projectHref(project, 'manage/audit', { ...query, routine, cursor });
+  return projectHref(project, 'manage/audit', { ...query, routine });
 }
 
 function Filters({ project, query, log }: Props): ReactNode {
@@ -104,7 +104,7 @@ function Entries({ project, log }: Props): ReactNode {
 }
 
 export function AuditPage(props: Props): ReactNode {
-  const { project, query, cursor, log } = props;
+  const { project, query, log } = props;
   return (
     <Page
       title={log.run ? `Audit log of run ${log.run.runName}` : 'Audit log'}
@@ -142,11 +142,7 @@ export function AuditPage(props: Props): ReactNode {
       ) : (
         <EmptyState title="No entries" description="Try another person or action." />
       )}
-      <PageLinks
-        cursor={cursor}
-        nextCursor={log.nextCursor}
-        hrefOf={(from) => auditHref(project, query, from)}
-      />
+      <ListPages nextCursor={log.nextCursor} />
     </Page>
   );
 }

@@ -26,7 +26,7 @@ export function FeedbackPane({
   const answer = forSubmission(draft, { as: 'review', parts: form.parts });
   const action = useAction({ refresh: false });
   const next = (): void => void action.run(onNext);
-  useCommands([{ id: 'next', label: 'Next run', keys: ['Mod+Enter'], group: 'Review', run: next }]);
+  useCommands([{ label: 'Next run', keys: ['Mod+Enter'], group: 'Review', run: next }]);
   return (
     <Pane
       title="Feedback"

@@ -20,7 +20,7 @@ export interface ActiveClock {
   start(): () => void;
 }
 
-export function createActiveClock(before: number): ActiveClock {
+function createActiveClock(before: number): ActiveClock {
   let total = before;
   let last: number | null = null;
   const touch = (): void => {

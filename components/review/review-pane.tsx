@@ -39,7 +39,7 @@ function useClosed({ assignment, reviewStatus }: OpenReview): boolean {
 }
 
 /** Says why a draft is not saved, or why it would not count as a review. */
-export function DraftNotices({ review: opened }: { review: OpenReview }): ReactNode {
+function DraftNotices({ review: opened }: { review: OpenReview }): ReactNode {
   const { sync, reviewStatus } = opened;
   const { draft } = useEditor();
   const parts = useAnswerParts('review');
@@ -70,7 +70,7 @@ interface EarlierFindingDialogProps {
   onClose: () => void;
 }
 
-export function EarlierFindingDialog(props: EarlierFindingDialogProps): ReactNode {
+function EarlierFindingDialog(props: EarlierFindingDialogProps): ReactNode {
   const { finding, marked, onKeep, onMove, onClose } = props;
   return (
     <Dialog
@@ -163,25 +163,9 @@ export function ReviewPane({
     });
   const guideline = `/p/${target.project}/guideline`;
   useCommandGroup('Review', [
-    {
-      id: 'submit',
-      label: 'Submit the review',
-      keys: ['Mod+Enter'],
-      run: closed ? moveOn : submit,
-    },
-    {
-      id: 'skip',
-      label: 'Skip this run',
-      keys: ['S'],
-      run: skip,
-      disabled: mode === 'revise' || closed,
-    },
-    {
-      id: 'guideline',
-      label: 'Open the guideline',
-      keys: ['R'],
-      run: () => void open(guideline),
-    },
+    { label: 'Submit the review', keys: ['Mod+Enter'], run: closed ? moveOn : submit },
+    { label: 'Skip this run', keys: ['S'], run: skip, disabled: mode === 'revise' || closed },
+    { label: 'Open the guideline', keys: ['R'], run: () => void open(guideline) },
   ]);
 
   return (

@@ -32,7 +32,7 @@ export function FreshVisit({ visit, children }: { visit: string; children: React
 }
 
 /** The run under review, with the annotator's answer and whichever others they may see. */
-export function ReviewReader({
+function ReviewReader({
   review: { assignment, target, editor },
   side,
   trusted,

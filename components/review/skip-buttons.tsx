@@ -31,7 +31,7 @@ export function SkipButtons({ busy, onSkip, onSkipBecause }: Props): ReactNode {
   const [why, setWhy] = useState<WhySkipped>({});
   const label = 'Skip with a reason';
   const ask = (): void => setAsking(true);
-  useCommandGroup('Review', [{ id: 'skip with a reason', label, keys: [], run: ask }]);
+  useCommandGroup('Review', [{ label, keys: [], run: ask }]);
   return (
     <div className="flex">
       <Button className="rounded-r-none" disabled={busy} onClick={onSkip}>

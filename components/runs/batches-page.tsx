@@ -1,11 +1,11 @@
 'use client';
 
-import { useSearchParams } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { UnlessArchived } from '@/components/ui/archived';
 import { ButtonLink } from '@/components/ui/button';
 import { DialogButton } from '@/components/ui/dialog';
-import { PageLinks, projectHref } from '@/components/ui/links';
+import { projectHref } from '@/components/ui/links';
+import { ListPages } from '@/components/ui/list-pages';
 import { Card, EmptyState, Page } from '@/components/ui/page';
 import { Notice } from '@/components/ui/status';
 import { Time } from '@/components/ui/time';
@@ -78,11 +78,7 @@ export function BatchesPage({ project, batches, facets, policy }: BatchesPagePro
       {batches.items.map((batch) => (
         <BatchCard key={batch.name} project={project} batch={batch} />
       ))}
-      <PageLinks
-        cursor={useSearchParams().get('cursor') ?? undefined}
-        nextCursor={batches.nextCursor}
-        hrefOf={(cursor) => projectHref(project, 'manage/batches', { cursor })}
-      />
+      <ListPages nextCursor={batches.nextCursor} />
     </Page>
   );
 }

@@ -99,7 +99,7 @@ function FilterDialog({ project, filter, onChange }: FilterProps) {
   );
 }
 
-export function FilterChip({ text, onRemove }: { text: string; onRemove(): void }): ReactNode {
+function FilterChip({ text, onRemove }: { text: string; onRemove(): void }): ReactNode {
   return (
     <Button
       aria-label={`Remove the filter "${text}"`}

@@ -7,7 +7,8 @@ import { useOptimistic, useState, useTransition, type ReactNode } from 'react';
 import { apiUrl } from '@/components/api/client';
 import { Button, buttonClass, ButtonLink } from '@/components/ui/button';
 import { Form, Input, Select } from '@/components/ui/form';
-import { PageLinks, projectHref } from '@/components/ui/links';
+import { projectHref } from '@/components/ui/links';
+import { ListPages } from '@/components/ui/list-pages';
 import { Card, EmptyState, Page } from '@/components/ui/page';
 import { Notice } from '@/components/ui/status';
 import type { RunGroups } from '@/lib/core/api/run-groups';
@@ -40,7 +41,6 @@ interface Props {
   by?: string;
   groups?: RunGroups;
   saved: SavedFilter[];
-  cursor?: string;
   limit?: number;
   page: RunPage;
   facets: Facets;
@@ -121,7 +121,7 @@ function Controls({
 }
 
 export function RunsPage(props: Props): ReactNode {
-  const { project, filter, sort, cursor, limit, page, facets, roles, policy } = props;
+  const { project, filter, sort, limit, page, facets, roles, policy } = props;
   const { by, groups, saved } = props;
   const router = useRouter();
   const [loading, startLoading] = useTransition();
@@ -130,13 +130,12 @@ export function RunsPage(props: Props): ReactNode {
   const selection = useSelection(page.items);
   const isLead = can(roles, 'manage');
 
-  const hrefOf = (to: Choices, from?: string): string =>
+  const hrefOf = (to: Choices): string =>
     projectHref(project, 'runs', {
       ...to.filter,
       sort: to.sort === 'oldest' ? undefined : to.sort,
       by: to.by,
       limit,
-      cursor: from,
     });
   const go = (to: Choices): void => {
     setReport(undefined);
@@ -197,11 +196,7 @@ export function RunsPage(props: Props): ReactNode {
           </Card>
         </div>
       )}
-      <PageLinks
-        cursor={cursor}
-        nextCursor={groups ? null : page.nextCursor}
-        hrefOf={(from) => hrefOf({ filter, sort }, from)}
-      />
+      <ListPages nextCursor={groups ? null : page.nextCursor} />
     </Page>
   );
 }

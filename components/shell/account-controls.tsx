@@ -7,7 +7,7 @@ import { Button, ButtonLink } from '@/components/ui/button';
 import { Notice } from '@/components/ui/status';
 
 /** Switches between light and dark. The cookie lets the server draw the next page without a flash. */
-export function toggleTheme(): void {
+function toggleTheme(): void {
   const { dataset } = document.documentElement;
   const dark = dataset.theme
     ? dataset.theme === 'dark'

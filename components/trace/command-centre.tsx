@@ -20,7 +20,7 @@ export function Keys({ keys }: { keys: readonly string[] }): ReactNode {
   );
 }
 
-export function KeySheet({ onClose }: { onClose: () => void }): ReactNode {
+function KeySheet({ onClose }: { onClose: () => void }): ReactNode {
   const groups = listedCommands()
     .map(([group, commands]) => ({ group, bound: commands.filter(({ keys }) => keys.length > 0) }))
     .filter(({ bound }) => bound.length > 0);
@@ -37,7 +37,10 @@ export function KeySheet({ onClose }: { onClose: () => void }): ReactNode {
             <h3 className="mb-1 text-xs font-semibold text-muted">{group}</h3>
             <ul>
               {bound.map(({ id, label, keys }) => (
-                <li key={id} className="flex items-center justify-between gap-3 py-1 text-[13px]">
+                <li
+                  key={id ?? label}
+                  className="flex items-center justify-between gap-3 py-1 text-[13px]"
+                >
                   {label}
                   <Keys keys={keys} />
                 </li>
@@ -53,7 +56,7 @@ export function KeySheet({ onClose }: { onClose: () => void }): ReactNode {
 const ITEM =
   'flex cursor-pointer items-center justify-between gap-3 rounded-md px-2.5 py-1.5 data-[selected=true]:bg-accent-soft';
 
-export function CommandPalette({
+function CommandPalette({
   goToStep,
   onClose,
 }: {
@@ -104,7 +107,7 @@ export function CommandPalette({
                 .filter((command) => !command.disabled)
                 .map(({ id, label, keys, run }) => (
                   <Palette.Item
-                    key={id}
+                    key={id ?? label}
                     value={label}
                     className={ITEM}
                     onSelect={() => choose(run)}
@@ -133,8 +136,8 @@ export function CommandCentre({
   const open = useCommandDialog((state) => state.open);
   const show = (dialog: typeof open) => () => useCommandDialog.setState({ open: dialog });
   useCommandGroup('Help', [
-    { id: 'palette', label: 'Command palette', keys: ['Mod+k'], run: show('palette') },
-    { id: 'keys', label: 'Keyboard shortcuts', keys: ['?'], run: show('sheet') },
+    { label: 'Command palette', keys: ['Mod+k'], run: show('palette') },
+    { label: 'Keyboard shortcuts', keys: ['?'], run: show('sheet') },
   ]);
   useLayoutEffect(() => {
     window.addEventListener('keydown', handleKey);

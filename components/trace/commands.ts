@@ -2,7 +2,8 @@ import { useId, useLayoutEffect, useRef } from 'react';
 import { create } from 'zustand';
 
 export interface Command {
-  id: string;
+  /** Needed only where two commands of a group can have the same label. */
+  id?: string;
   label: string;
   /** Alternatives, each an `event.key` with an optional `Mod+`. Empty for the palette alone. */
   keys: readonly string[];

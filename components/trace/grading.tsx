@@ -156,9 +156,7 @@ function GradingPanel({ brief }: { brief: GradingView }): ReactNode {
   const unlisted = counts.failed + counts.unknown + (full ? counts.passed : 0) - items.length;
   const title = run.outcome === 'failed' ? 'Why it failed' : 'Grading';
   const toggle = (): void => setOpen(!open);
-  useCommands([
-    { id: 'grading', label: `Fold or unfold “${title}”`, keys: ['Y'], group: 'View', run: toggle },
-  ]);
+  useCommands([{ label: `Fold or unfold “${title}”`, keys: ['Y'], group: 'View', run: toggle }]);
   const Chevron = open ? ChevronDown : ChevronRight;
   return (
     <section aria-label={title} className="shrink-0 border-b bg-canvas text-xs leading-5">

@@ -95,7 +95,7 @@ function cancel(): void {
 }
 
 /** Whether the key belongs to a field that is awaited. */
-export function keepForField({ key, ctrlKey, metaKey, altKey }: KeyboardEvent): boolean {
+function keepForField({ key, ctrlKey, metaKey, altKey }: KeyboardEvent): boolean {
   if (!waiting) return false;
   // Submitting would leave out what has been typed. The browser keeps its own shortcuts.
   if ((ctrlKey || metaKey) && !altKey) return key === 'Enter';

@@ -17,7 +17,7 @@ const NEVER_PARSED = [
 const NOT_PARSED_IN_RUNS = ['characterEscape', 'characterReference', 'setextUnderline'];
 
 /** Takes an object, since unified reads a bare `false` as turning the plugin off. */
-export function remarkLiteral(this: { data: () => object }, { inRun }: { inRun: boolean }): void {
+function remarkLiteral(this: { data: () => object }, { inRun }: { inRun: boolean }): void {
   const data: { micromarkExtensions?: unknown[] } = this.data();
   const constructs = inRun ? [...NEVER_PARSED, ...NOT_PARSED_IN_RUNS] : NEVER_PARSED;
   (data.micromarkExtensions ??= []).push({ disable: { null: constructs } });
@@ -31,7 +31,7 @@ function isAccidental(node: Element, source: string, from: number): boolean {
 }
 
 /** Ties each element to its source. `offset` is where the Markdown starts in a run's part. */
-export function rehypeAnchors(options: { source: string; offset?: number }): (tree: Root) => void {
+function rehypeAnchors(options: { source: string; offset?: number }): (tree: Root) => void {
   const { source, offset } = options;
   const visit = (parent: Root | Element): void => {
     // Line breaks that the converter put between blocks would show in pre-wrapped text.

@@ -203,13 +203,6 @@ export function readingCommands(store: ReaderStore, marks: readonly Mark[]): Com
     ],
   };
   return Object.entries(groups).flatMap(([group, entries]) =>
-    entries.map(([label, keys, run, more]) => ({
-      id: `reader: ${label}`,
-      label,
-      keys,
-      group,
-      run,
-      ...more,
-    })),
+    entries.map(([label, keys, run, more]) => ({ label, keys, group, run, ...more })),
   );
 }

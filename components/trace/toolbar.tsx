@@ -23,7 +23,7 @@ import { ToolButton } from './tool-button';
 
 const TYPING_PAUSE = 180;
 
-export function FindField(): ReactNode {
+function FindField(): ReactNode {
   const store = useReaderStore();
   const query = useReader((state) => state.search?.query ?? '');
   /** What has been typed but may not have been searched for yet. */
@@ -98,7 +98,6 @@ export function Toolbar(): ReactNode {
   // Without a success it is not offered, and its key says why.
   useCommandGroup('Find', [
     {
-      id: 'compare',
       label: 'Compare with a success',
       keys: ['p'],
       hidden: successes === 0,

@@ -1,15 +1,27 @@
 'use client';
 
 import { Check, Copy } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import { useState, type ComponentProps, type ReactNode } from 'react';
 import { Button } from './button';
 import { Input } from './form';
 
-/** A link or token that is shown once, ready to copy. */
-export function CopyField({ label, value }: { label: string; value: string }): ReactNode {
+export function CopyButton({
+  value,
+  ...button
+}: { value: string } & ComponentProps<typeof Button>): ReactNode {
   const [copied, setCopied] = useState<string>();
   // The clipboard is missing on plain HTTP; the text can still be selected.
   const copy = (): void => void navigator.clipboard?.writeText(value).then(() => setCopied(value));
+  return (
+    <Button {...button} onClick={copy}>
+      {copied === value ? <Check /> : <Copy />}
+      {copied === value ? 'Copied' : 'Copy'}
+    </Button>
+  );
+}
+
+/** A link or token that is shown once, ready to copy. */
+export function CopyField({ label, value }: { label: string; value: string }): ReactNode {
   return (
     <div className="flex gap-2">
       <Input
@@ -19,10 +31,7 @@ export function CopyField({ label, value }: { label: string; value: string }): R
         onFocus={(event) => event.target.select()}
         className="flex-1 font-mono text-xs"
       />
-      <Button onClick={copy}>
-        {copied === value ? <Check /> : <Copy />}
-        {copied === value ? 'Copied' : 'Copy'}
-      </Button>
+      <CopyButton value={value} />
     </div>
   );
 }

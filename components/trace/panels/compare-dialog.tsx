@@ -21,7 +21,7 @@ function comparable(step: StepBody): string {
 }
 
 /** The two steps of an aligned row, in full. */
-export function CompareDetail({ row, other }: { row: ComparisonRow; other: string }): ReactNode {
+function CompareDetail({ row, other }: { row: ComparisonRow; other: string }): ReactNode {
   const { project, requests } = useReaderStore().getState();
   const otherRequests = useMemo(() => runRequests(project, other), [project, other]);
   const sides = [

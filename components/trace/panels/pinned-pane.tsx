@@ -129,9 +129,9 @@ export function PinnedPane(): ReactNode {
     setPin(pinned === current ? null : { run: run.id, step: current });
   };
   useCommandGroup('View', [
-    { id: 'pin task', label: 'Pin or unpin the task', keys: ['T'], run: toggle('task') },
-    { id: 'pin policy', label: 'Pin or unpin the policy', keys: [], run: toggle('policy') },
-    { id: 'pin step', label: 'Pin or unpin the step', keys: ['P'], run: toggleStep },
+    { label: 'Pin or unpin the task', keys: ['T'], run: toggle('task') },
+    { label: 'Pin or unpin the policy', keys: [], run: toggle('policy') },
+    { label: 'Pin or unpin the step', keys: ['P'], run: toggleStep },
   ]);
   if (pinned === null) return null;
   const step = typeof pinned === 'number' ? pinned : undefined;

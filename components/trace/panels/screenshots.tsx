@@ -13,7 +13,7 @@ import { VirtualRows } from './virtual-rows';
 
 const NO_SCREENSHOTS: Screenshot[] = [];
 
-export function useScreenshots(): Screenshot[] {
+function useScreenshots(): Screenshot[] {
   return useReader((state) => state.patterns?.images ?? NO_SCREENSHOTS);
 }
 

@@ -12,7 +12,7 @@ export const metadata = { title: 'Diagnoses' };
 
 export default async function DiagnosesPage(props: ProjectProps): Promise<ReactNode> {
   const query = await readQuery(contract.input.omit({ limit: true }), props);
-  const { project, cursor, ...filter } = query;
+  const { project, cursor: _cursor, ...filter } = query;
   const isLead = can((await load(getProject, { project })).roles, 'manage');
   // The jobs are read first, so that the results of one that shows as finished are all there.
   const status = isLead && (await load(getDiagnosisStatus, { project }));
@@ -20,7 +20,7 @@ export default async function DiagnosesPage(props: ProjectProps): Promise<ReactN
   return (
     <>
       {status && <DiagnosisWork project={project} status={status} />}
-      <Results {...{ project, filter, cursor, results, isLead }} />
+      <Results {...{ project, filter, results, isLead }} />
     </>
   );
 }

@@ -17,7 +17,7 @@ const querySchema = contract.input.extend({
 
 export default async function RunTablePage(props: ProjectProps): Promise<ReactNode> {
   const { by, ...query } = await readQuery(querySchema, props);
-  const { project, sort, cursor, limit, ...filter } = query;
+  const { project, sort, cursor: _cursor, limit, ...filter } = query;
   const [page, facets, { roles, policy }, saved, groups] = await Promise.all([
     load(listRuns, query),
     load(getRunFacets, { project }),
@@ -27,7 +27,7 @@ export default async function RunTablePage(props: ProjectProps): Promise<ReactNo
   ]);
   return (
     <RunsPage
-      {...{ project, filter, sort, cursor, limit, page, facets, roles, policy }}
+      {...{ project, filter, sort, limit, page, facets, roles, policy }}
       {...{ by, groups, saved }}
     />
   );

@@ -9,6 +9,6 @@ export const metadata = { title: 'Tasks' };
 
 export default async function TasksPage(props: ProjectProps): Promise<ReactNode> {
   const query = await readQuery(contract.input.omit({ limit: true }), props);
-  const { project, cursor, kind, ...filter } = query;
-  return <TasksView {...{ project, filter, cursor, kind }} tasks={await load(listTasks, query)} />;
+  const { project, cursor: _cursor, kind, ...filter } = query;
+  return <TasksView {...{ project, filter, kind }} tasks={await load(listTasks, query)} />;
 }

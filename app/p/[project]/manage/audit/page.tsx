@@ -12,6 +12,6 @@ const querySchema = contract.input.extend({ routine: z.stringbool().default(fals
 
 export default async function AuditLogPage(props: ProjectProps): Promise<ReactNode> {
   const input = await readQuery(querySchema, props);
-  const { project, cursor, limit: _limit, ...query } = input;
-  return <AuditPage {...{ project, query, cursor }} log={await load(listAudit, input)} />;
+  const { project, cursor: _cursor, limit: _limit, ...query } = input;
+  return <AuditPage {...{ project, query }} log={await load(listAudit, input)} />;
 }

@@ -10,11 +10,11 @@ export const metadata = { title: 'Calibration' };
 
 export default async function ManageCalibrationPage(props: ProjectProps): Promise<ReactNode> {
   const query = await readQuery(contract.input, props);
-  const { project, purpose, cursor } = query;
+  const { project, purpose } = query;
   const [calibration, runs, { policy }] = await Promise.all([
     load(getCalibration, { project }),
     load(listCalibrationRuns, query),
     load(getProject, { project }),
   ]);
-  return <CalibrationPage {...{ project, purpose, cursor, calibration, runs, policy }} />;
+  return <CalibrationPage {...{ project, purpose, calibration, runs, policy }} />;
 }

@@ -11,7 +11,7 @@ export const metadata = { title: 'Failure mode' };
 
 export default async function FailureModePage(props: ProjectProps<'modeId'>): Promise<ReactNode> {
   const query = await readQuery(contract.input, props);
-  const { project, modeId, cursor, ...filter } = query;
+  const { project, modeId, cursor: _cursor, ...filter } = query;
   const [detail, { roles }] = await Promise.all([
     load(getMode, query),
     load(getProject, { project }),
@@ -20,7 +20,7 @@ export default async function FailureModePage(props: ProjectProps<'modeId'>): Pr
   return (
     <ModePage
       key={modeId}
-      {...{ project, filter, cursor, detail, isLead }}
+      {...{ project, filter, detail, isLead }}
       outcome={detail.coverage.outcome}
     />
   );
