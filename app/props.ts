@@ -1,4 +1,5 @@
 import { notFound } from 'next/navigation';
+import type { ReactNode } from 'react';
 import type { z } from 'zod';
 import { stepNumberSchema } from '@/lib/core/trace/step';
 
@@ -16,13 +17,15 @@ export function first(value: Query[string]): string | undefined {
   return Array.isArray(value) ? value[0] : value;
 }
 
+type Address<Param extends string> = Record<Param, string> & {
+  query: Record<string, string | undefined>;
+};
+
 /** A page's path segments, and the first value of each parameter of its query. */
 export async function readAddress<Param extends string>({
   params,
   searchParams,
-}: RouteProps<Param>): Promise<
-  Record<Param, string> & { query: Record<string, string | undefined> }
-> {
+}: RouteProps<Param>): Promise<Address<Param>> {
   const entries = Object.entries(await searchParams).map(([name, value]) => [name, first(value)]);
   return { ...(await params), query: Object.fromEntries(entries) };
 }
@@ -39,4 +42,21 @@ export async function readQuery<Schema extends z.ZodType>(
 ): Promise<z.output<Schema>> {
   const parsed = schema.safeParse({ ...(await searchParams), ...(await params) });
   return parsed.success ? parsed.data : notFound();
+}
+
+type Drawn = Promise<ReactNode>;
+
+/** A page of a project, drawn from what `readAddress` gives. */
+export function projectPage<Param extends string = never>(
+  draw: (address: Address<'project' | Param>) => Drawn,
+): (props: ProjectProps<Param>) => Drawn {
+  return async (props) => draw(await readAddress(props));
+}
+
+/** A page of a project, drawn from what `readQuery` gives. */
+export function queryPage<Schema extends z.ZodType>(
+  schema: Schema,
+  draw: (query: z.output<Schema>) => Drawn,
+): (props: ProjectProps) => Drawn {
+  return async (props) => draw(await readQuery(schema, props));
 }

@@ -1,18 +1,16 @@
-import type { ReactNode } from 'react';
-import { readQuery, type ProjectProps } from '@/app/props';
 import { DashboardView } from '@/components/dashboard/dashboard-view';
 import { can } from '@/lib/core/protocol/permissions';
 import { getDashboard } from '@/lib/server/agreement';
 import { load } from '@/lib/server/platform/http/load';
 import { getProject } from '@/lib/server/projects';
 import { listSkips } from '@/lib/server/reviews';
+import { queryPage } from '../../../props';
 
 export const metadata = { title: 'Dashboard' };
 
-export default async function DashboardPage(props: ProjectProps): Promise<ReactNode> {
-  const { project, ...filter } = await readQuery(getDashboard.contract.input, props);
+export default queryPage(getDashboard.contract.input, async ({ project, ...filter }) => {
   const { roles } = await load(getProject, { project });
   const dashboard = await load(getDashboard, { project, ...filter });
   const skips = can(roles, 'manage') ? await load(listSkips, { project }) : undefined;
   return <DashboardView {...{ project, dashboard, filter, roles, skips }} />;
-}
+});

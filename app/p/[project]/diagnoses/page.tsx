@@ -1,4 +1,3 @@
-import type { ReactNode } from 'react';
 import { DiagnosisWork } from '@/components/diagnoses/diagnosis-work';
 import { Results } from '@/components/diagnoses/results';
 import { listDiagnoses as contract } from '@/lib/core/api/diagnoses';
@@ -6,12 +5,11 @@ import { can } from '@/lib/core/protocol/permissions';
 import { getDiagnosisStatus, listDiagnoses } from '@/lib/server/diagnosis';
 import { load } from '@/lib/server/platform/http/load';
 import { getProject } from '@/lib/server/projects';
-import { readQuery, type ProjectProps } from '../../../props';
+import { queryPage } from '../../../props';
 
 export const metadata = { title: 'Diagnoses' };
 
-export default async function DiagnosesPage(props: ProjectProps): Promise<ReactNode> {
-  const query = await readQuery(contract.input.omit({ limit: true }), props);
+export default queryPage(contract.input.omit({ limit: true }), async (query) => {
   const { project, cursor: _cursor, ...filter } = query;
   const isLead = can((await load(getProject, { project })).roles, 'manage');
   // The jobs are read first, so that the results of one that shows as finished are all there.
@@ -23,4 +21,4 @@ export default async function DiagnosesPage(props: ProjectProps): Promise<ReactN
       <Results {...{ project, filter, results, isLead }} />
     </>
   );
-}
+});

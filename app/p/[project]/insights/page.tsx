@@ -1,4 +1,3 @@
-import type { ReactNode } from 'react';
 import { ModeListView } from '@/components/insights/mode-list';
 import { ModelModesCard } from '@/components/insights/model-modes';
 import { listModes as contract } from '@/lib/core/api/modes';
@@ -6,12 +5,11 @@ import { can } from '@/lib/core/protocol/permissions';
 import { getModelModes, listModes } from '@/lib/server/insights';
 import { load } from '@/lib/server/platform/http/load';
 import { getProject } from '@/lib/server/projects';
-import { readQuery, type ProjectProps } from '../../../props';
+import { queryPage } from '../../../props';
 
 export const metadata = { title: 'Failure modes' };
 
-export default async function FailureModesPage(props: ProjectProps): Promise<ReactNode> {
-  const query = await readQuery(contract.input, props);
+export default queryPage(contract.input, async (query) => {
   const { project, ...filter } = query;
   const isLead = can((await load(getProject, { project })).roles, 'manage');
   // The job is read first, so that the modes of one that shows as finished are all there.
@@ -23,4 +21,4 @@ export default async function FailureModesPage(props: ProjectProps): Promise<Rea
       {status && list.coverage.failed > 0 && <ModelModesCard project={project} status={status} />}
     </>
   );
-}
+});

@@ -1,5 +1,3 @@
-import type { ReactNode } from 'react';
-import { readAddress } from '@/app/props';
 import { ConnectHarness } from '@/components/live/connect-harness';
 import { LiveList } from '@/components/live/live-list';
 import { LiveRunView } from '@/components/live/live-run-view';
@@ -7,12 +5,11 @@ import { Page } from '@/components/ui/page';
 import { listProjectTokens } from '@/lib/server/accounts';
 import { getLiveRun, listLiveRuns } from '@/lib/server/imports';
 import { load } from '@/lib/server/platform/http/load';
-import type { ProjectProps } from '../../../props';
+import { projectPage } from '../../../props';
 
 export const metadata = { title: 'Live' };
 
-export default async function LivePage(props: ProjectProps): Promise<ReactNode> {
-  const { project, query } = await readAddress(props);
+export default projectPage(async ({ project, query }) => {
   const id = query.run;
   if (id) {
     const live = await load(getLiveRun, { project, id });
@@ -35,4 +32,4 @@ export default async function LivePage(props: ProjectProps): Promise<ReactNode> 
       <ConnectHarness project={project} items={tokens.items} />
     </Page>
   );
-}
+});

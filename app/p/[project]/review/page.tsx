@@ -1,14 +1,11 @@
-import type { ReactNode } from 'react';
-import { readAddress } from '@/app/props';
 import { FreshVisit, ReviewWorkspace } from '@/components/review/review-workspace';
 import { load } from '@/lib/server/platform/http/load';
 import { getAssignment, getQueue } from '@/lib/server/reviews';
-import { stepParam, type ProjectProps } from '../../../props';
+import { projectPage, stepParam } from '../../../props';
 
 export const metadata = { title: 'Review' };
 
-export default async function ReviewPage(props: ProjectProps): Promise<ReactNode> {
-  const { project, query } = await readAddress(props);
+export default projectPage(async ({ project, query }) => {
   const around = stepParam(query.step);
   const { assignment } = await load(getAssignment, { project, run: query.run, around });
   const empty = assignment ? null : (await load(getQueue, { project })).empty;
@@ -19,4 +16,4 @@ export default async function ReviewPage(props: ProjectProps): Promise<ReactNode
       <ReviewWorkspace project={project} first={{ assignment, empty }} />
     </FreshVisit>
   );
-}
+});

@@ -1,4 +1,3 @@
-import type { ReactNode } from 'react';
 import { z } from 'zod';
 import { RunsPage } from '@/components/runs/runs-page';
 import { listRuns as contract } from '@/lib/core/api/run-table';
@@ -6,7 +5,7 @@ import { keySchema } from '@/lib/core/run-table/keys';
 import { load } from '@/lib/server/platform/http/load';
 import { getProject } from '@/lib/server/projects';
 import { getRunFacets, groupRuns, listFilters, listRuns } from '@/lib/server/runs';
-import { readQuery, type ProjectProps } from '../../../props';
+import { queryPage } from '../../../props';
 
 export const metadata = { title: 'Runs' };
 
@@ -15,8 +14,7 @@ const querySchema = contract.input.extend({
   limit: z.coerce.number().pipe(contract.input.shape.limit.unwrap()).optional(),
 });
 
-export default async function RunTablePage(props: ProjectProps): Promise<ReactNode> {
-  const { by, ...query } = await readQuery(querySchema, props);
+export default queryPage(querySchema, async ({ by, ...query }) => {
   const { project, sort, cursor: _cursor, limit, ...filter } = query;
   const [page, facets, { roles, policy }, saved, groups] = await Promise.all([
     load(listRuns, query),
@@ -31,4 +29,4 @@ export default async function RunTablePage(props: ProjectProps): Promise<ReactNo
       {...{ by, groups, saved }}
     />
   );
-}
+});

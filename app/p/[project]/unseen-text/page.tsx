@@ -1,12 +1,10 @@
-import type { ReactNode } from 'react';
 import { UnseenTextPage } from '@/components/releases/unseen-text';
 import { listUnseenText } from '@/lib/server/labels';
 import { load } from '@/lib/server/platform/http/load';
-import type { ProjectProps } from '../../../props';
+import { projectPage } from '../../../props';
 
 export const metadata = { title: 'Unseen text' };
 
-export default async function UnseenPage({ params }: ProjectProps): Promise<ReactNode> {
-  const { project } = await params;
+export default projectPage(async ({ project }) => {
   return <UnseenTextPage project={project} {...await load(listUnseenText, { project })} />;
-}
+});

@@ -1,5 +1,3 @@
-import type { ReactNode } from 'react';
-import { readQuery, type ProjectProps } from '@/app/props';
 import { JobProgress } from '@/components/api/job-progress';
 import { LeftOut } from '@/components/diagnoses/results';
 import { StartsView } from '@/components/insights/starts-view';
@@ -11,11 +9,11 @@ import { getDiagnosisStatus, listDiagnoses } from '@/lib/server/diagnosis';
 import { getStarts } from '@/lib/server/insights';
 import { load } from '@/lib/server/platform/http/load';
 import { getProject } from '@/lib/server/projects';
+import { queryPage } from '../../../../props';
 
 export const metadata = { title: 'Where failures start' };
 
-export default async function StartsPage(props: ProjectProps): Promise<ReactNode> {
-  const query = await readQuery(contract.input, props);
+export default queryPage(contract.input, async (query) => {
   const { project, from: _from, ...filter } = query;
   const isLead = can((await load(getProject, { project })).roles, 'manage');
   // The jobs are read first, so that the results of one that shows as finished are all there.
@@ -36,4 +34,4 @@ export default async function StartsPage(props: ProjectProps): Promise<ReactNode
       )}
     </>
   );
-}
+});

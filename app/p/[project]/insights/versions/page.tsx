@@ -1,15 +1,13 @@
-import type { ReactNode } from 'react';
-import { readQuery, type ProjectProps } from '@/app/props';
 import { HiddenFromModes } from '@/components/insights/mode-parts';
 import { VersionsView } from '@/components/insights/versions-view';
 import { getVersions as contract } from '@/lib/core/api/task-insights';
 import { getVersions, listModes } from '@/lib/server/insights';
 import { load } from '@/lib/server/platform/http/load';
+import { queryPage } from '../../../../props';
 
 export const metadata = { title: 'Versions' };
 
-export default async function VersionsPage(props: ProjectProps): Promise<ReactNode> {
-  const query = await readQuery(contract.input.omit({ limit: true }), props);
+export default queryPage(contract.input.omit({ limit: true }), async (query) => {
   const { project, cursor, kind, by: _by, before: _before, after: _after, ...filter } = query;
   const reply = await load(getVersions, query);
   const { mode: _mode, counted: _counted, ...ofModes } = filter;
@@ -21,4 +19,4 @@ export default async function VersionsPage(props: ProjectProps): Promise<ReactNo
       {modes && <HiddenFromModes project={project} filter={ofModes} coverage={modes.coverage} />}
     </VersionsView>
   );
-}
+});

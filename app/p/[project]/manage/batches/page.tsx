@@ -1,20 +1,17 @@
-import type { ReactNode } from 'react';
-import { readAddress } from '@/app/props';
 import { BatchesPage } from '@/components/runs/batches-page';
 import { listBatches } from '@/lib/server/campaigns';
 import { load } from '@/lib/server/platform/http/load';
 import { getProject } from '@/lib/server/projects';
 import { getRunFacets } from '@/lib/server/runs';
-import type { ProjectProps } from '../../../../props';
+import { projectPage } from '../../../../props';
 
 export const metadata = { title: 'Batches' };
 
-export default async function ManageBatchesPage(props: ProjectProps): Promise<ReactNode> {
-  const { project, query } = await readAddress(props);
+export default projectPage(async ({ project, query }) => {
   const [batches, facets, { policy }] = await Promise.all([
     load(listBatches, { project, cursor: query.cursor }),
     load(getRunFacets, { project }),
     load(getProject, { project }),
   ]);
   return <BatchesPage {...{ project, batches, facets, policy }} />;
-}
+});

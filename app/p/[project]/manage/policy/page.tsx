@@ -1,13 +1,11 @@
-import type { ReactNode } from 'react';
 import { PolicyForm } from '@/components/projects/policy-form';
 import { load } from '@/lib/server/platform/http/load';
 import { previewPolicy } from '@/lib/server/projects';
-import type { ProjectProps } from '../../../../props';
+import { projectPage } from '../../../../props';
 
 export const metadata = { title: 'Policy' };
 
-export default async function PolicyPage({ params }: ProjectProps): Promise<ReactNode> {
-  const { project } = await params;
+export default projectPage(async ({ project }) => {
   const { policy, heldBack } = await load(previewPolicy, { project, policy: {} });
   return <PolicyForm project={project} policy={policy} heldBack={heldBack} />;
-}
+});

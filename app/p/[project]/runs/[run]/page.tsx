@@ -1,5 +1,3 @@
-import type { ReactNode } from 'react';
-import { readAddress } from '@/app/props';
 import { LabelledReader } from '@/components/adjudication/labelled-reader';
 import { PrecedentReader } from '@/components/guideline/precedent-reader';
 import { SampleReader } from '@/components/insights/sample-reader';
@@ -11,12 +9,11 @@ import { getRunLabels } from '@/lib/server/labels';
 import { load } from '@/lib/server/platform/http/load';
 import { getGuideline, getProject } from '@/lib/server/projects';
 import { getRunView } from '@/lib/server/runs';
-import { stepParam, type ProjectProps } from '../../../../props';
+import { projectPage, stepParam } from '../../../../props';
 
 export const metadata = { title: 'Run' };
 
-export default async function RunPage(props: ProjectProps<'run'>): Promise<ReactNode> {
-  const { project, run, query } = await readAddress(props);
+export default projectPage<'run'>(async ({ project, run, query }) => {
   const around = stepParam(query.step);
   const [view, { roles, exploratory }] = await Promise.all([
     load(getRunView, { project, run, around }),
@@ -51,4 +48,4 @@ export default async function RunPage(props: ProjectProps<'run'>): Promise<React
       )}
     </main>
   );
-}
+});

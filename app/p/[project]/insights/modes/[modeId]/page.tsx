@@ -1,16 +1,14 @@
-import type { ReactNode } from 'react';
 import { ModePage } from '@/components/insights/mode-page';
 import { getMode as contract } from '@/lib/core/api/modes';
 import { can } from '@/lib/core/protocol/permissions';
 import { getMode } from '@/lib/server/insights';
 import { load } from '@/lib/server/platform/http/load';
 import { getProject } from '@/lib/server/projects';
-import { readQuery, type ProjectProps } from '../../../../../props';
+import { queryPage } from '../../../../../props';
 
 export const metadata = { title: 'Failure mode' };
 
-export default async function FailureModePage(props: ProjectProps<'modeId'>): Promise<ReactNode> {
-  const query = await readQuery(contract.input, props);
+export default queryPage(contract.input, async (query) => {
   const { project, modeId, cursor: _cursor, ...filter } = query;
   const [detail, { roles }] = await Promise.all([
     load(getMode, query),
@@ -24,4 +22,4 @@ export default async function FailureModePage(props: ProjectProps<'modeId'>): Pr
       outcome={detail.coverage.outcome}
     />
   );
-}
+});
