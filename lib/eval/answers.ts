@@ -35,8 +35,8 @@ export type RunCost = {
 export type Prediction = Omit<Attribution, 'scores' | 'findings'> & {
   /** `location` is the span id, as written, of a finding that was placed by one. */
   findings?: (Finding & { location?: string })[];
-  /** Findings whose span id is that of no step in the run. */
-  unplaced?: (Pick<Finding, 'category' | 'sourceCategory'> & { location: string })[];
+  /** Findings whose span id is that of no step in the run. `index` is their place among all. */
+  unplaced?: (Pick<Finding, 'category' | 'sourceCategory'> & { location: string; index: number })[];
   cost?: RunCost;
   /** The most suspect steps, best first, for a method that ranks them. */
   ranking?: number[];
@@ -47,6 +47,15 @@ export type Prediction = Omit<Attribution, 'scores' | 'findings'> & {
   /** The steps of that replay at which the model's reply could not be used. */
   unanswered?: number;
 };
+
+type Listed = Partial<Finding> & { location?: string };
+
+/** A prediction's findings, placed or not, in the order in which they were given. */
+export function listedFindings({ findings = [], unplaced = [] }: Prediction): Listed[] {
+  const listed: Listed[] = [...findings];
+  for (const { index, ...finding } of unplaced) listed.splice(index, 0, finding);
+  return listed;
+}
 
 /** By run id. */
 export type Predictions = Map<string, Prediction>;

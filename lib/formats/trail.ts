@@ -119,10 +119,16 @@ function taskFacts(spans: Fields[]): RunFacts {
   };
 }
 
-function isFromDataSet(span: Fields): boolean {
-  const attributes = parseEmbedded(span.span_attributes);
-  const project = isObject(attributes) ? attributes['pat.project.name'] : undefined;
-  return project === 'gaia-annotation-samples' || project === 'swe-bench-dev';
+const DATA_SET_PROJECTS = new Map<unknown, string>([
+  ['gaia-annotation-samples', 'GAIA'],
+  ['swe-bench-dev', 'SWE-bench'],
+]);
+
+/** For a trace of the data set that did not log its row. */
+function projectBenchmark(spans: Fields[]): string | undefined {
+  return objectsIn(spans.map((span) => parseEmbedded(span.span_attributes)))
+    .map((attributes) => DATA_SET_PROJECTS.get(attributes['pat.project.name']))
+    .find(Boolean);
 }
 
 export const trailTraces: RecordFormat = {
@@ -135,9 +141,9 @@ export const trailTraces: RecordFormat = {
     const spans = flatten(record.spans);
     const sourceId = optionalText(record.trace_id) ?? defaultId;
     const facts = taskFacts(spans);
+    facts.benchmark ??= projectBenchmark(spans);
     // The tracer that recorded the data set writes anyone's traces in this shape.
-    const isTheirs = facts.benchmark !== undefined || spans.some(isFromDataSet);
-    const source = isTheirs ? TRAIL : { name: 'Patronus traces' };
+    const source = facts.benchmark ? TRAIL : { name: 'Patronus traces' };
     const run = traceRun(spans.map(toSpan), { sourceId, source, ...facts }, { stepPerSpan: true });
     if (!run) throw new Refusal('invalid', 'The trace holds no model or tool span.');
     const grading = run.benchmark === 'SWE-bench' ? patchGrading(run) : answerGrading(run);

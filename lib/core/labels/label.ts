@@ -5,6 +5,11 @@ import { field } from './field';
 export const originSchema = z.enum(['person', 'imported', 'model', 'synthetic']);
 export type Origin = z.infer<typeof originSchema>;
 
+const unplacedSchema = z.object({
+  location: field(z.string(), { holds: 'prose', wording: 'name' }),
+  sourceCategory: field(z.string().optional(), { holds: 'prose', wording: 'name' }),
+});
+
 /** An answer with its origin, as files hold it. `verdict` is null when it has only findings. */
 export const labelSchema = answerFieldsSchema.extend({
   origin: field(originSchema, { holds: 'structure' }),
@@ -18,6 +23,8 @@ export const labelSchema = answerFieldsSchema.extend({
   assisted: z.boolean().optional(),
   /** A final label that rests on an open label, which is not blind. */
   open: z.boolean().optional(),
+  /** The source's findings at a span that is no step of the run. Only TRAIL's scores count them. */
+  unplaced: field(z.array(unplacedSchema).optional(), { holds: 'fields' }),
   /** The source's own scores for the run, such as TRAIL's. */
   scores: z.record(z.string(), z.unknown()).optional(),
 });

@@ -39,6 +39,8 @@ export type Case = Task & {
   className?: string;
   /** Every error marked in the run, when someone looked for them. */
   findings?: (Finding & { taxonomy?: string })[];
+  /** Those of them that were marked at a span that is no step. */
+  unplaced?: Label['unplaced'];
   /** Each annotator's own decisive step, and their alternatives to it. */
   reviews: { annotator: string; step: number; alternatives?: number[] }[];
 };
@@ -166,6 +168,7 @@ function toCase(corpusRun: CorpusRun, task: Task, options: TruthOptions): Case {
       'label' in truth
         ? { ...truth, label: withSharedClass(truth.label, options.taxonomies) }
         : truth,
+    unplaced: marked.flatMap((label) => label.unplaced ?? []),
     findings:
       marked.length && run.steps.length
         ? marked.flatMap((label) => sharedFindings(label, options.taxonomies))

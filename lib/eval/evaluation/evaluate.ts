@@ -10,6 +10,7 @@ import { groupMeasures } from '../measures/groups';
 import { labelNoise } from '../measures/label-noise';
 import { answered, meanOf, NO_DECISIVE, type Answered } from '../measures/sample';
 import { compoundScores, findingScores } from '../measures/sets';
+import { trailScores } from '../measures/trail';
 import type { Method } from '../method';
 import { positionPrior } from '../methods/heuristics';
 import { METHODS } from '../methods/registry';
@@ -50,6 +51,7 @@ function measure(description: string, items: Answered[], seed: number) {
     labelNoise: labelNoise(items, seed),
     compound: compoundScores(items, seed),
     findings: findingScores(items, seed),
+    trail: trailScores(items, seed),
     leadTime: leadTime(items, seed),
     cost: costPerRun(items, seed),
   };

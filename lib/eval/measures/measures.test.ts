@@ -109,7 +109,7 @@ describe('accuracy', () => {
   });
 });
 
-describe("TRAIL's scores", () => {
+describe('scores over findings', () => {
   const found = (...marks: [number, string][]) =>
     marks.map(([step, category]) => ({ step, category }));
   const marked = (id: string, findings: ReturnType<typeof found>) =>

@@ -7,7 +7,7 @@ import type { Prediction } from '../answers';
 import { shareOf, type Answered } from './sample';
 
 /** The share of `wanted` that is in `given`; 0 when nothing is wanted, as TRAIL scores it. */
-function covered<T>(wanted: T[], given: T[]): number {
+export function covered<T>(wanted: T[], given: T[]): number {
   const [distinct, found] = [new Set(wanted), new Set(given)];
   return [...distinct].filter((item) => found.has(item)).length / (distinct.size || 1);
 }
@@ -26,7 +26,7 @@ function precision<T>(
   );
 }
 
-function namedSteps({ step, steps }: Prediction): number[] {
+export function namedSteps({ step, steps }: Prediction): number[] {
   return step === null ? [] : (steps ?? [step]);
 }
 
@@ -74,16 +74,19 @@ function marks({ group, findings = [], prediction }: Answered): Marked {
 
 const NO_FINDINGS = 'no run has findings';
 
+type Categorised = { group: string; wanted: string[]; given: string[] };
+
 /** On each category's presence in a run, weighted by the runs that truly have it. */
 function weightedByCategory(
-  items: Marked[],
+  items: Categorised[],
   score: (both: number, wanted: number, given: number) => number,
   seed: number,
+  whenEmpty: string,
 ): Statistic {
-  const categories = [...new Set(items.flatMap((i) => i.wanted.flatMap((m) => m.category ?? [])))];
+  const categories = [...new Set(items.flatMap((item) => item.wanted))];
   const rows = items.map((item) =>
     categories.flatMap((category) => {
-      const has = (some: Mark[]) => Number(some.some((mark) => mark.category === category));
+      const has = (some: string[]) => Number(some.includes(category));
       return [has(item.wanted) * has(item.given), has(item.wanted), has(item.given)];
     }),
   );
@@ -98,12 +101,16 @@ function weightedByCategory(
   };
   const groups = items.map((item) => item.group);
   const whenUndefined = 'no finding has a category';
-  return bootstrapSums(rows, estimate, { groups, seed, whenEmpty: NO_FINDINGS, whenUndefined });
+  return bootstrapSums(rows, estimate, { groups, seed, whenEmpty, whenUndefined });
+}
+
+export function categoryF1(items: Categorised[], seed: number, whenEmpty: string): Statistic {
+  return weightedByCategory(items, (b, w, g) => (2 * b) / (w + g), seed, whenEmpty);
 }
 
 /**
- * The scores of the TRAIL benchmark. They measure recall alone, so precision is reported beside
- * each.
+ * Scores after those of the TRAIL benchmark, on steps and on classes however they are spelt. They
+ * measure recall alone, so precision is reported beside each. TRAIL's own are in trail.ts.
  */
 export function findingScores(all: Answered[], seed: number): MethodReport['findings'] {
   const items = all.filter((item) => item.findings).map(marks);
@@ -118,6 +125,8 @@ export function findingScores(all: Answered[], seed: number): MethodReport['find
   const place = (mark: Mark) => mark.step;
   // A mark with no category matches nothing, not even another without one.
   const pair = (mark: Mark) => (mark.category ? `${mark.step} ${mark.category}` : mark);
+  const named = (some: Mark[]) => some.flatMap((mark) => mark.category ?? []);
+  const classes = items.map((i) => ({ ...i, wanted: named(i.wanted), given: named(i.given) }));
   const unclassed = items.length > 0 && !items.some((i) => i.given.some((mark) => mark.category));
   const ifClassed = (measure: () => Statistic) =>
     unclassed ? undefinedStatistic('the method named no category') : measure();
@@ -126,7 +135,9 @@ export function findingScores(all: Answered[], seed: number): MethodReport['find
     locationPrecision: precision(by(place), seed, NO_FINDINGS),
     joint: ifClassed(() => recall(pair)),
     jointPrecision: ifClassed(() => precision(by(pair), seed, NO_FINDINGS)),
-    categoryF1: ifClassed(() => weightedByCategory(items, (b, w, g) => (2 * b) / (w + g), seed)),
-    categoryPrecision: ifClassed(() => weightedByCategory(items, (b, _, g) => b / g, seed)),
+    categoryF1: ifClassed(() => categoryF1(classes, seed, NO_FINDINGS)),
+    categoryPrecision: ifClassed(() =>
+      weightedByCategory(classes, (b, _, g) => b / g, seed, NO_FINDINGS),
+    ),
   };
 }

@@ -175,8 +175,8 @@ export function parseRow(
     category: idOf(finding.category),
     sourceCategory: finding.sourceCategory ?? finding.category,
   }));
-  const unplaced = findings?.flatMap(({ step, location = '', category, sourceCategory }) =>
-    step ? [] : { location, category, sourceCategory },
+  const unplaced = findings?.flatMap(({ step, location = '', category, sourceCategory }, index) =>
+    step ? [] : { location, category, sourceCategory, index },
   );
   const prediction: Prediction = {
     step,

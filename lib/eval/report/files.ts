@@ -4,7 +4,7 @@ import { toCsv, type CsvCell } from '@/lib/core/csv';
 import type { Report } from '@/lib/core/evaluation/report';
 import { reportTables, type ReportCell } from '@/lib/core/evaluation/tables';
 import { leadTimeCurves } from '@/lib/core/evaluation/tables/curves';
-import { THRESHOLDS, type Commitment } from '../answers';
+import { listedFindings, THRESHOLDS, type Commitment } from '../answers';
 import type { Evaluation } from '../evaluation/evaluate';
 import type { Answered } from '../measures/sample';
 import { latexReport } from './latex';
@@ -73,7 +73,7 @@ export function predictionLines(items: Answered[]): string {
         run: run.id,
         sourceId: run.sourceId,
         ...answer,
-        ...(unplaced && { findings: [...(answer.findings ?? []), ...unplaced] }),
+        ...(unplaced && { findings: listedFindings(prediction) }),
         ...(failure && { failed: true, feedback: failure.message }),
         ...cost,
         inFlight: commitments && firstAnswers(commitments),

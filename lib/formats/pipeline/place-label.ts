@@ -62,10 +62,14 @@ export function placeLabel(
     throw new Refusal('invalid', `${subject} ${outside(address)}`);
   };
   const steps = draft.steps.map(inside);
+  const unplaced = [...(draft.unplaced ?? [])];
   const findings = (draft.findings ?? []).flatMap(({ step, ...finding }) => {
     const isUnknownRef = typeof step === 'object' && 'sourceRef' in step && !stepNumber(step);
     if (!isUnknownRef) return [{ ...finding, step: inside(step) }];
-    warn(`${subject} has a finding that ${outside(step)} The finding is left out.`);
+    warn(
+      `${subject} has a finding that ${outside(step)} The finding is left out, except from TRAIL's scores.`,
+    );
+    unplaced.push({ location: step.sourceRef, sourceCategory: finding.sourceCategory });
     return [];
   });
   const schema = draft.origin === 'model' ? fileLabelSchema : labelSchema;
@@ -74,6 +78,7 @@ export function placeLabel(
     origin: draft.origin ?? 'imported',
     steps,
     findings,
+    unplaced: unplaced.length ? unplaced : undefined,
   });
   const answer = label.data?.verdict ? answerSchema.safeParse(label.data) : undefined;
   if (!label.success || answer?.error) {

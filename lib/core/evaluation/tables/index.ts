@@ -12,7 +12,7 @@ import {
   leadTimeTable,
 } from './curves';
 import { annotatorsTable, classTable, fieldTables, labelNoiseTable, lengthTable } from './groups';
-import { compoundTable, findingsTable } from './sets';
+import { compoundTable, findingsTable, trailTable } from './sets';
 
 export { rankedMethods, type ReportCell, type ReportTable } from './cells';
 export { fieldTableId } from './groups';
@@ -31,6 +31,7 @@ const TABLES: ((report: Report) => ReportTable | ReportTable[])[] = [
   labelNoiseTable,
   compoundTable,
   findingsTable,
+  trailTable,
   ablationsTable,
   ablationSeedsTable,
   costTable,

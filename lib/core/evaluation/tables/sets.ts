@@ -1,5 +1,5 @@
 import type { Report } from '../report';
-import { byMethod, share, type ReportTable } from './cells';
+import { byMethod, rankedMethods, share, type ReportTable } from './cells';
 
 export function compoundTable(report: Report): ReportTable {
   return {
@@ -23,8 +23,8 @@ export function findingsTable(report: Report): ReportTable {
     id: 'findings',
     title: 'Findings',
     description:
-      "TRAIL's scores over every error marked in a run. They reward naming everything, so each " +
-      'has its precision beside it.',
+      "Faultline's scores over every error marked in a run. They reward naming everything, so " +
+      "each has its precision beside it. They do not compare with TRAIL's published figures.",
     ...byMethod(
       report,
       {
@@ -37,5 +37,30 @@ export function findingsTable(report: Report): ReportTable {
       },
       (m) => m.findings.location.n,
     ),
+  };
+}
+
+export function trailTable(report: Report): ReportTable {
+  return {
+    id: 'trail',
+    title: "TRAIL's scores",
+    description:
+      "As TRAIL's script defines them. Unlike Findings, they compare span ids and not steps, do " +
+      "not repair a category's spelling or map it from another taxonomy, and leave out a trace " +
+      'with no usable prediction. A trace with no error scores 0 in both.',
+    keys: 2,
+    columns: ['Method', 'Benchmark', 'Traces', 'Left out', 'Location', 'Joint', 'Weighted F1'],
+    rows: rankedMethods(report).flatMap(([method, { trail }]) => {
+      if (!trail) return [];
+      const apart = Object.entries(trail.byBenchmark);
+      const all = apart.length > 1 ? [['All', trail] as const] : [];
+      return [...all, ...apart].map(([benchmark, scores]) => [
+        { text: method },
+        { text: benchmark },
+        { count: scores.answered },
+        { count: scores.unanswered },
+        ...[scores.location, scores.joint, scores.weightedF1].map(share),
+      ]);
+    }),
   };
 }
