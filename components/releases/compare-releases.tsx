@@ -12,10 +12,75 @@ import { Card, EmptyState } from '@/components/ui/page';
 import { Badge, Notice } from '@/components/ui/status';
 import { Table, Td } from '@/components/ui/table';
 import { plural } from '@/lib/core/format';
-import { describeSide, describeTotals, type Comparison } from '@/lib/core/release/comparison';
+import {
+  describeSide,
+  describeTotals,
+  type Comparison,
+  type RunChange,
+} from '@/lib/core/release/comparison';
 import { RunLink } from './run-link';
 
 const ROWS_AT_A_TIME = 200;
+
+const CHANGE_NAMES: Record<RunChange['changes'][number], string> = {
+  added: 'Added',
+  removed: 'Removed',
+  verdict: 'Label',
+  steps: 'Label',
+  class: 'Label',
+  details: 'Label',
+  split: 'Split',
+  trace: 'Trace',
+};
+
+function Side({ items }: { items: string[] }): ReactNode {
+  if (items.length === 0) return <span className="text-muted italic">None</span>;
+  return items.map((item, at) => (
+    <p key={at} className="whitespace-pre-wrap wrap-anywhere not-first:mt-2">
+      {item}
+    </p>
+  ));
+}
+
+/** A row for the run as a whole, and one under it for each field that changed. */
+function RunRows({ project, change }: { project: string; change: RunChange }): ReactNode {
+  const { run, sourceId, runName, changes, before, after, fields } = change;
+  const link = (
+    <Td rowSpan={fields.length + 1} className="w-1/5">
+      <RunLink project={project} run={run} step={(after ?? before)?.steps[0]}>
+        {runName ?? sourceId}
+      </RunLink>
+    </Td>
+  );
+  const parts = new Set(changes.map((each) => CHANGE_NAMES[each]));
+  return (
+    <>
+      <tr className="align-top">
+        {link}
+        <Td className="w-1/5 space-x-1">
+          {[...parts].map((part) => (
+            <Badge key={part} tone={before ? (after ? 'warn' : 'danger') : 'ok'}>
+              {part}
+            </Badge>
+          ))}
+        </Td>
+        <Td className="w-[30%] text-muted">{describeSide(before)}</Td>
+        <Td className="text-muted">{describeSide(after)}</Td>
+      </tr>
+      {fields.map((field) => (
+        <tr key={field.field} className="border-t-0! align-top *:pt-0">
+          <Td className="pl-3! font-medium">{field.name}</Td>
+          <Td>
+            <Side items={field.before} />
+          </Td>
+          <Td>
+            <Side items={field.after} />
+          </Td>
+        </tr>
+      ))}
+    </>
+  );
+}
 
 function Changes({ project, comparison }: { project: string; comparison: Comparison }): ReactNode {
   const { from, to, runs, files } = comparison;
@@ -27,24 +92,9 @@ function Changes({ project, comparison }: { project: string; comparison: Compari
       description={`${describeTotals(comparison)} ${plural(files.length, 'file differs', 'files differ')}.`}
     >
       {runs.length > 0 && (
-        <Table label="Runs that differ" columns={['Run', 'Change', from, to]}>
-          {runs.slice(0, shown).map(({ run, sourceId, runName, changes, before, after }) => (
-            <tr key={run}>
-              <Td>
-                <RunLink project={project} run={run} step={(after ?? before)?.steps[0]}>
-                  {runName ?? sourceId}
-                </RunLink>
-              </Td>
-              <Td className="space-x-1">
-                {changes.map((change) => (
-                  <Badge key={change} tone={before ? (after ? 'warn' : 'danger') : 'ok'}>
-                    {change}
-                  </Badge>
-                ))}
-              </Td>
-              <Td className="text-muted">{describeSide(before)}</Td>
-              <Td>{describeSide(after)}</Td>
-            </tr>
+        <Table label="Runs that differ" columns={['Run', 'What changed', `In ${from}`, `In ${to}`]}>
+          {runs.slice(0, shown).map((change) => (
+            <RunRows key={change.run} project={project} change={change} />
           ))}
         </Table>
       )}

@@ -1,8 +1,13 @@
 import type { Command } from 'commander';
-import { describeSide, describeTotals } from '@/lib/core/release/comparison';
+import { describeSide, describeTotals, type FieldChange } from '@/lib/core/release/comparison';
 import { compareReleases } from '@/lib/formats/release/compare';
 import { openReleaseFiles, withReleaseFiles } from '@/lib/formats/release/read';
-import { printResult } from './output';
+import { printable, printResult } from './output';
+
+function fieldLine({ name, before, after }: FieldChange): string {
+  const side = (items: string[]): string => items.join('; ') || 'none';
+  return printable(`  ${name}: ${side(before)} -> ${side(after)}`);
+}
 
 export function register(program: Command): void {
   program
@@ -17,10 +22,12 @@ export function register(program: Command): void {
           compareReleases(await openReleaseFiles(earlier), await openReleaseFiles(later)),
         ),
       );
-      const runs = result.runs.map(
-        ({ run, sourceId, changes, before, after }) =>
-          `${run}\t${sourceId}\t${changes.join(',')}\t${describeSide(before)} -> ${describeSide(after)}`,
-      );
+      const runs = result.runs.flatMap(({ run, sourceId, changes, before, after, fields }) => [
+        [run, sourceId, changes.join(), `${describeSide(before)} -> ${describeSide(after)}`]
+          .map(printable)
+          .join('\t'),
+        ...fields.map(fieldLine),
+      ]);
       const totals = `${result.from} to ${result.to}: ${describeTotals(result)}`;
       printResult(options, result, [totals, ...runs].join('\n'));
     });

@@ -12,6 +12,16 @@ const sideSchema = z.object({
 });
 export type ComparedSide = z.infer<typeof sideSchema>;
 
+const fieldChangeSchema = z.object({
+  /** Its key in labels.jsonl, or `split`. */
+  field: z.string(),
+  name: z.string(),
+  /** In words. For a list, the items that only this side has. */
+  before: z.array(z.string()),
+  after: z.array(z.string()),
+});
+export type FieldChange = z.infer<typeof fieldChangeSchema>;
+
 const runChangeSchema = z.object({
   run: z.string(),
   sourceId: z.string(),
@@ -23,6 +33,8 @@ const runChangeSchema = z.object({
   ),
   before: sideSchema.nullable(),
   after: sideSchema.nullable(),
+  /** Empty for a run that was added or removed, or of which only the trace changed. */
+  fields: z.array(fieldChangeSchema),
 });
 export type RunChange = z.infer<typeof runChangeSchema>;
 

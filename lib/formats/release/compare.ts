@@ -2,6 +2,7 @@ import { className } from '@/lib/core/labels/compare-classes';
 import type { ComparedSide, Comparison, RunChange } from '@/lib/core/release/comparison';
 import type { Manifest } from '@/lib/core/release/summary';
 import { sha256 } from './folder';
+import { labelChanges, type ReleasedLabel } from './label-changes';
 import { labelLineSchema, splitLineSchema } from './lines';
 import { readReleaseLines, releaseTaxonomies, type OpenRelease } from './read';
 
@@ -43,6 +44,29 @@ function differences(a: Outline | undefined, b: Outline | undefined): RunChange[
   return checks.filter(([, differs]) => differs).map(([change]) => change);
 }
 
+async function labelsOf(release: OpenRelease, runs: Set<string>) {
+  const taxonomies = await releaseTaxonomies(release);
+  const labels = new Map<string, ReleasedLabel>();
+  for await (const line of readReleaseLines(release, 'labels.jsonl', labelLineSchema)) {
+    if (runs.has(line.run)) labels.set(line.run, { line, taxonomies });
+  }
+  return labels;
+}
+
+/** Reads the labels a second time, so that only those of changed runs are held in memory. */
+async function withFields(from: OpenRelease, to: OpenRelease, changed: RunChange[]) {
+  const ids = new Set(changed.map(({ run }) => run));
+  const [earlier, later] = [await labelsOf(from, ids), await labelsOf(to, ids)];
+  return changed.map((change) => {
+    const { run, before, after } = change;
+    const fields = labelChanges(earlier.get(run), later.get(run));
+    if (before && after && before.split !== after.split) {
+      fields.push({ field: 'split', name: 'Split', before: [before.split], after: [after.split] });
+    }
+    return { ...change, fields };
+  });
+}
+
 function differingFiles(...manifests: [Manifest, Manifest]): string[] {
   const [a, b] = manifests.map(({ files }) => new Map(files.map((f) => [f.path, f.sha256])));
   const paths = new Set(manifests.flatMap(({ files }) => files.map((file) => file.path)));
@@ -58,7 +82,14 @@ export async function compareReleases(from: OpenRelease, to: OpenRelease): Promi
     const [a, b] = [before.get(run), after.get(run)];
     const changes = differences(a, b);
     if (changes.length === 0) continue;
-    runs.push({ run, sourceId, changes, before: a?.side ?? null, after: b?.side ?? null });
+    runs.push({
+      run,
+      sourceId,
+      changes,
+      before: a?.side ?? null,
+      after: b?.side ?? null,
+      fields: [],
+    });
   }
   const changed = runs.filter((change) => change.before && change.after);
   const removed = runs.filter((change) => !change.after);
@@ -71,7 +102,7 @@ export async function compareReleases(from: OpenRelease, to: OpenRelease): Promi
     removed: removed.length,
     changed: changed.length,
     unchanged: everyRun.size - runs.length,
-    runs: [...changed, ...removed, ...added],
+    runs: [...(await withFields(from, to, changed)), ...removed, ...added],
     files: differingFiles(from.manifest, to.manifest),
   };
 }
