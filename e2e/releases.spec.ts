@@ -83,12 +83,18 @@ test('a lead redacts, cuts, downloads and compares releases, and records replays
     await button('Save').click();
     await expect(page.getByRole('cell', { name: 'No', exact: true })).toBeVisible();
     await tab('Releases').click();
+    await page.getByLabel('Creator').fill('Shop lab');
     await cut('v2');
+    const croissant = await downloaded(page, button('Download croissant.json'));
+    expect(JSON.parse(await readFile(croissant, 'utf8')).creator.name).toBe('Shop lab');
     await expect(page.getByText('The traces of 1 run are withheld')).toBeVisible();
     await page.getByRole('link', { name: 'All releases' }).click();
     await tab('Compare').click();
     await button('Compare').click();
     await expect(page.getByText('0 runs added, 0 removed, 1 changed')).toBeVisible();
+    await expect(
+      page.getByRole('row', { name: 'Correction Step 4: Asked first. None' }),
+    ).toBeVisible();
   });
 
   await test.step('replay', async () => {

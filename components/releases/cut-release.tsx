@@ -1,6 +1,6 @@
 'use client';
 
-import { useState, type ReactNode } from 'react';
+import { useState, type ComponentProps, type ReactNode } from 'react';
 import { api } from '@/components/api/client';
 import { useAction } from '@/components/api/use-action';
 import { useApi } from '@/components/api/use-api';
@@ -19,6 +19,7 @@ import { Notice } from '@/components/ui/status';
 import type { ProjectDraft } from '@/lib/core/api/drafts';
 import type { OutputOf } from '@/lib/core/api/routes';
 import { sameData } from '@/lib/core/json';
+import type { Publication } from '@/lib/core/release/publication';
 import { SCAN_KINDS, SECRET_KINDS, type ScanReport } from '@/lib/core/release/scan';
 import {
   countLeftOut,
@@ -65,10 +66,20 @@ interface CutReleaseProps {
   taken: string[];
 }
 
-function releaseParts({ name, notes, splits, texts, ticks }: ReleaseDraft): DraftParts {
+function releaseParts({
+  name,
+  notes,
+  publication,
+  splits,
+  texts,
+  ticks,
+}: ReleaseDraft): DraftParts {
   return {
     Name: name,
     Notes: notes,
+    'Web address': publication?.url,
+    Creator: publication?.creator,
+    'Date published': publication?.date,
     'Validation, % of tasks': splits.validation,
     'Test, % of tasks': splits.test,
     Seed: splits.seed,
@@ -103,6 +114,17 @@ function ReleaseForm({
     />
   );
 
+  const typed = (name: keyof Publication) => draft.publication?.[name]?.trim() || undefined;
+  const publicationInput = (name: keyof Publication, props: ComponentProps<typeof Input>) => (
+    <Input
+      {...props}
+      value={draft.publication?.[name] ?? ''}
+      onChange={({ target }) =>
+        edit({ publication: { ...draft.publication, [name]: target.value } })
+      }
+    />
+  );
+
   function show(job: string, found: ScanReport): void {
     const { scan: earlier, ticks } = sync.form.read();
     // Names and addresses are often part of a task, so only secrets start out ticked.
@@ -117,7 +139,13 @@ function ReleaseForm({
     if (taken.includes(name)) throw new Error(nameIsTaken(name));
     const number = (of: Split): number => Number(split(of));
     const splits = { seed: number('seed'), validation: number('validation'), test: number('test') };
-    const contents = { project, notes: draft.notes.trim() || undefined, redact: redaction };
+    const publication = { url: typed('url'), creator: typed('creator'), date: typed('date') };
+    const contents = {
+      project,
+      notes: draft.notes.trim() || undefined,
+      publication,
+      redact: redaction,
+    };
     const { job } = await api('POST /projects/{project}/release-scans', contents);
     setPending({ request: { ...contents, name, splits }, scan: job.id });
   }
@@ -146,6 +174,22 @@ function ReleaseForm({
               />
             </Field>
             <div className="grid grid-cols-3 gap-x-3 gap-y-1">
+              <Field label="Web address">
+                {publicationInput('url', { type: 'url', maxLength: 500 })}
+              </Field>
+              <Field label="Creator">
+                {publicationInput('creator', {
+                  maxLength: 200,
+                  placeholder: 'A team or organisation',
+                })}
+              </Field>
+              <Field label="Date published">{publicationInput('date', { type: 'date' })}</Field>
+              <p className="col-span-3 text-xs text-muted">
+                Optional, for catalogues of data sets. Left empty, they are the release’s own
+                datasheet, this project, and the day of its newest run or label.
+              </p>
+            </div>
+            <div className="grid grid-cols-3 gap-x-3 gap-y-1">
               <Field label="Validation, % of tasks">{splitInput('validation', 100)}</Field>
               <Field label="Test, % of tasks">{splitInput('test', 100)}</Field>
               <Field label="Seed">{splitInput('seed')}</Field>
@@ -162,7 +206,7 @@ function ReleaseForm({
           masks={preview.masks}
           report={draft.scan === undefined ? undefined : scan.latest}
           texts={draft.texts}
-          onTexts={(typed) => edit({ texts: typed })}
+          onTexts={(lines) => edit({ texts: lines })}
           onChange={({ kinds, hits, keep }) => edit({ ticks: { kinds, hits, keep } })}
           onReport={show}
           onMaskRemoved={forgetScan}

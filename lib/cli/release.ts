@@ -3,6 +3,7 @@ import type { z } from 'zod';
 import type { JobView } from '@/lib/core/api/jobs';
 import { Refusal } from '@/lib/core/errors';
 import { plural } from '@/lib/core/format';
+import { publicationSchema } from '@/lib/core/release/publication';
 import {
   describeScan,
   describeSecrets,
@@ -38,6 +39,9 @@ interface Options {
   name: string;
   out: string;
   notes?: string;
+  url?: string;
+  creator?: string;
+  date?: string;
   seed?: number;
   validation?: number;
   test?: number;
@@ -68,6 +72,8 @@ function parseFlag<T>(schema: z.ZodType<T>, value: unknown): T {
 }
 
 const releaseName = (text: string) => parseFlag(releaseNameSchema, text);
+const published = (field: keyof typeof publicationSchema.shape) => (text: string) =>
+  parseFlag(publicationSchema.shape[field], text);
 const textToMask = (text: string, earlier: string[] = []) =>
   parseFlag(redactionSchema.shape.texts, [...earlier, text]);
 
@@ -100,11 +106,12 @@ function reportSecrets(secrets: string, { name, refuseSecrets }: Options): void 
  * it may not have.
  */
 async function ensureRelease(project: string, options: Options): Promise<void> {
-  const { name, notes, seed, validation, test, redact, mask } = options;
+  const { name, notes, url, creator, date, seed, validation, test, redact, mask } = options;
   const existing = (await listReleases(OPERATOR, { project })).items.find(
     (each) => each.name === name,
   );
-  if ([notes, seed, validation, test, redact, mask].every((choice) => choice === undefined)) {
+  const choices = [notes, url, creator, date, seed, validation, test, redact, mask];
+  if (choices.every((choice) => choice === undefined)) {
     if (existing?.withdrawnAt) return;
     if (existing?.summary) {
       return say(
@@ -121,7 +128,12 @@ async function ensureRelease(project: string, options: Options): Promise<void> {
     test: test ?? last.test,
   };
   const kinds: ScanKind[] = redact ? REDACT[redact] : [];
-  const request = { project, notes, redact: { kinds, texts: mask } };
+  const request = {
+    project,
+    notes,
+    publication: { url, creator, date },
+    redact: { kinds, texts: mask },
+  };
   if (masks.length)
     say(`Carrying over ${plural(masks.length, 'mask')}, which "faultline masks" lists.`);
   if (!existing?.summary && !SECRET_KINDS.every((kind) => kinds.includes(kind))) {
@@ -167,6 +179,13 @@ export function register(program: Command): void {
     .requiredOption('--name <version>', 'the name of the release, such as v1', releaseName)
     .requiredOption('--out <dir>', 'a new or empty folder')
     .option('--notes <text>', 'a paragraph for the datasheet')
+    .option('--url <address>', 'the page where it will be published', published('url'))
+    .option('--creator <name>', 'the team to credit (default: the project)', published('creator'))
+    .option(
+      '--date <day>',
+      'of publication (default: that of its newest run or label)',
+      published('date'),
+    )
     .option('--seed <n>', "the splits' seed (default: as last time, or 0)", wholeNumber)
     .option('--validation <percent>', 'share of tasks (default: as last time, or 10)', percentage)
     .option('--test <percent>', 'share of tasks (default: as last time, or 20)', percentage)

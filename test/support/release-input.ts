@@ -76,6 +76,7 @@ export function releaseInput(
     facts: {
       project: 'Shop',
       name: 'v1',
+      lastChanged: '2026-03-04',
       splits: DEFAULT_SPLITS,
       leftOut: { awaitingReview: 0, awaitingAdjudication: 0, notQueued: 0, excluded: 0 },
       exclusions: [],
@@ -89,6 +90,7 @@ export function releaseInput(
     async *entries() {
       yield* entries;
     },
+    labelledSourceIds: entries.flatMap(({ run, final }) => (final ? run.sourceId : [])),
     image: async () => null,
   };
 }

@@ -44,7 +44,14 @@ it('releases, verifies and imports again from the command line', async () => {
   );
 
   expect((await cli('import', at('first'), '--project', 'copy')).status).toBe(0);
-  await release('copy', 'copy');
+  expect((await release('copy', 'copy', '--url', 'example.org')).status).toBe(2);
+  const [url, name, datePublished] = ['https://example.org/shop', 'Shop lab', '2027-05-06'];
+  await release('copy', 'copy', '--url', url, '--creator', name, '--date', datePublished);
+  expect(JSON.parse(await releaseFiles(at('copy')).text('croissant.json'))).toMatchObject({
+    url,
+    creator: { name },
+    datePublished,
+  });
   const [{ steps, labels, taskId, split }] = await first.lines('runs.jsonl');
   expect(await releaseFiles(at('copy')).lines('runs.jsonl')).toMatchObject([
     { steps, labels, taskId, split },

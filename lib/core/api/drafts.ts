@@ -60,6 +60,7 @@ export const PROJECT_DRAFTS = {
     notes: text,
     /** The settings that were touched, as they were typed. */
     splits: z.object({ validation: text, test: text, seed: text }).partial(),
+    publication: z.object({ url: text, creator: text, date: text }).partial().optional(),
     /** The texts to mask, one a line. */
     texts: text,
     /** The job of the last scan, and what was ticked in its report. */

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { comparisonSchema } from '../release/comparison';
+import { publicationSchema } from '../release/publication';
 import { maskViewSchema, NO_REDACTION, redactionSchema, scanReportSchema } from '../release/scan';
 import { splitSettingsSchema } from '../release/splits';
 import {
@@ -35,6 +36,7 @@ export function isAvailable({ summary, withdrawnAt }: ReleaseView): boolean {
 
 const contents = {
   notes: z.string().max(5000).optional(),
+  publication: publicationSchema.optional(),
   /** Added to the project's masks, which every later release carries too. */
   redact: redactionSchema.default(NO_REDACTION),
 };

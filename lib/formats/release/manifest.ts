@@ -50,7 +50,7 @@ export function parseManifest(text: string): Manifest {
 }
 
 const DERIVED_FILE =
-  /^((labels|reviews|rulings|splits)\.jsonl|(manifest|croissant|taxonomies)\.json|(README|guideline)\.md)$/;
+  /^((labels|reviews|rulings|splits)\.jsonl|(manifest|croissant|taxonomies)\.json|(README|LICENSE|guideline)\.md)$/;
 const DERIVED_FOLDERS = ['data', 'exports', 'schema', 'training'];
 
 export const RELEASE_RUNS = "A release's runs and labels are read from its runs.jsonl.";

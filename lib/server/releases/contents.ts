@@ -55,7 +55,7 @@ export async function countContents(db: Db, projectId: number): Promise<Contents
   };
 }
 
-export type ReleaseChoices = Pick<ReleaseFacts, 'name' | 'notes' | 'splits'>;
+export type ReleaseChoices = Pick<ReleaseFacts, 'name' | 'notes' | 'publication' | 'splits'>;
 
 function describePolicy(policy: Policy): Record<string, string> {
   const yesNo = (on: boolean): string => (on ? 'yes' : 'no');
@@ -83,6 +83,18 @@ async function describeBatches(db: Db, project: Project): Promise<ReleaseFacts['
   });
 }
 
+/** Empty when there is no run to release. */
+async function lastChanged(db: Db, projectId: number): Promise<string> {
+  const { reviews, rulings } = UNFILTERED.releasing;
+  const [row] = await db.$queryRaw<{ at: Date | null }[]>`
+    WITH released AS (SELECT id, "createdAt" FROM ${releasedRuns(projectId)} r)
+    SELECT greatest(
+      (SELECT max("createdAt") FROM released),
+      (SELECT max(l."submittedAt") FROM ${reviews} l JOIN released r ON r.id = l."runId"),
+      (SELECT max(l."createdAt") FROM ${rulings} l JOIN released r ON r.id = l."runId")) AS at`;
+  return row?.at?.toISOString().slice(0, 10) ?? '';
+}
+
 export async function releaseFacts(
   db: Db,
   project: Project,
@@ -94,6 +106,7 @@ export async function releaseFacts(
   return {
     ...choices,
     project: project.name,
+    lastChanged: await lastChanged(db, project.id),
     leftOut: (await countContents(db, project.id)).leftOut,
     exclusions: await db.$queryRaw<ReleaseFacts['exclusions']>`
       SELECT "exclusionReason" AS reason, count(*)::int AS runs FROM ${RUNS} r

@@ -5,6 +5,7 @@ import path from 'node:path';
 import { z } from 'zod';
 import * as contracts from '@/lib/core/api/releases';
 import { Refusal } from '@/lib/core/errors';
+import { publicationSchema } from '@/lib/core/release/publication';
 import { redactionSchema, scanReport } from '@/lib/core/release/scan';
 import { splitSettingsSchema } from '@/lib/core/release/splits';
 import { nameIsTaken, type Manifest } from '@/lib/core/release/summary';
@@ -28,13 +29,18 @@ import { writeRelease } from './writer/write';
 /** A release becomes visible in one last update, so an interrupted job leaves no partial release. */
 export const releaseJob = defineJob({
   kind: 'release',
-  input: z.object({ release: z.string(), notes: z.string().optional(), redact: redactionSchema }),
-  async run(job, { release: id, notes, redact }) {
+  input: z.object({
+    release: z.string(),
+    notes: z.string().optional(),
+    publication: publicationSchema.optional(),
+    redact: redactionSchema,
+  }),
+  async run(job, { release: id, notes, publication, redact }) {
     const { projectId, name, options, digest } = await db().release.findUniqueOrThrow({
       where: { id },
     });
     if (digest) return { release: id };
-    const choices = { name, notes, splits: splitSettingsSchema.parse(options) };
+    const choices = { name, notes, publication, splits: splitSettingsSchema.parse(options) };
     const scans = needsScan(withRedaction(await projectMasks(db(), projectId), redact));
     const passes = [...(scans ? ['Finding what to redact'] : []), 'Writing runs'];
 
@@ -69,7 +75,7 @@ export const releaseJob = defineJob({
 
 export const cutRelease = operation(contracts.cutRelease, async (ctx, input) => {
   const { db, userId } = ctx;
-  const { name, notes, redact } = input;
+  const { name, notes, publication, redact } = input;
   const projectId = ctx.project.id;
   await db.$executeRaw`SELECT pg_advisory_xact_lock(hashtext(${`release:${projectId}:${name}`}))`;
 
@@ -92,7 +98,7 @@ export const cutRelease = operation(contracts.cutRelease, async (ctx, input) => 
     kind: releaseJob.kind,
     projectId,
     userId,
-    input: { release: id, notes, redact },
+    input: { release: id, notes, publication, redact },
     runHere: ctx.actor.kind === 'operator',
   });
   await db.release.create({ data: { id, projectId, name, jobId: job.id, options: splits } });

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import * as contracts from '@/lib/core/api/releases';
 import { Refusal } from '@/lib/core/errors';
+import { publicationSchema } from '@/lib/core/release/publication';
 import {
   NO_REDACTION,
   redactionSchema,
@@ -21,10 +22,11 @@ export const releaseScanJob = defineJob({
   input: z.object({
     projectId: z.number(),
     notes: z.string().optional(),
+    publication: publicationSchema.optional(),
     redact: redactionSchema.default(NO_REDACTION),
   }),
-  run(job, { projectId, notes, redact }) {
-    const choices = { name: '', notes, splits: DEFAULT_SPLITS };
+  run(job, { projectId, notes, publication, redact }) {
+    const choices = { name: '', notes, publication, splits: DEFAULT_SPLITS };
     return withSnapshot(
       { projectId, choices, job, passes: ['Scanning runs'] },
       async (snapshot) => {
@@ -46,7 +48,7 @@ export const startReleaseScan = operation(contracts.startReleaseScan, async (ctx
     kind: releaseScanJob.kind,
     projectId,
     userId: ctx.userId,
-    input: { projectId, notes: input.notes, redact: input.redact },
+    input: { projectId, notes: input.notes, publication: input.publication, redact: input.redact },
     runHere: ctx.actor.kind === 'operator',
   });
   return { job };

@@ -63,12 +63,13 @@ async function read(
     }
   }
 
-  const labelled = await tx.$queryRaw<{ id: number }[]>`
-    SELECT id FROM ${releasedRuns(projectId)} r WHERE "finalVerdict" IS NOT NULL`;
+  const labelled = await tx.$queryRaw<{ id: number; sourceId: string }[]>`
+    SELECT id, "sourceId" FROM ${releasedRuns(projectId)} r WHERE "finalVerdict" IS NOT NULL`;
   return {
     facts: await releaseFacts(tx, project, choices),
     entries,
     labelledRuns: labelled.map(({ id }) => id),
+    labelledSourceIds: labelled.map(({ sourceId }) => sourceId),
     async image(digest) {
       const held = await tx.image.count({ where: { projectId, digest } });
       return held && (await hasBlob(digest)) ? readBlob(digest) : null;

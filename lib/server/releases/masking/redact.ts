@@ -85,6 +85,10 @@ export function createRedactor(chosen: Detection[]): Redactor {
     facts: ({ notes, guideline, batches, exclusions, taxonomies, ...rest }) => ({
       ...rest,
       project: inTraces(rest.project),
+      // A member who is named as the creator is meant to be known.
+      publication: mapText(rest.publication, (text, key) =>
+        key === 'date' ? text : inTraces(text),
+      ),
       sources: mapText(rest.sources, inTraces),
       taxonomies: taxonomies.map((taxonomy) => maskTaxonomy(taxonomy, inLabels, maskId)),
       ...mapText({ notes, guideline, batches, exclusions }, inLabels),

@@ -53,9 +53,18 @@ export class Scanner {
   }
 
   addFacts(facts: ReleaseFacts): void {
-    const { project, notes, guideline, batches, exclusions, taxonomies } = facts;
+    const { project, notes, publication, guideline, batches, exclusions, taxonomies } = facts;
     const terms = facts.sources.flatMap(({ name, credit, licence }) => [name, credit, licence]);
-    const written = { project, terms, notes, guideline, batches, exclusions, taxonomies };
+    const written = {
+      project,
+      terms,
+      notes,
+      publication,
+      guideline,
+      batches,
+      exclusions,
+      taxonomies,
+    };
     const place: Place = { run: '', sourceId: '', field: 'project' };
     mapText(written, (text, key) => {
       const names = key === 'text' ? this.names : TEAM_PROSE.has(key) ? this.namesAndParts : [];

@@ -214,6 +214,11 @@ function splits({ splits: { seed, validation, test } }: ReleaseFacts, { counts }
   );
 }
 
+/** The datasheet's section on licences, as a file of its own. */
+export function licenceFile(tally: Tally): string {
+  return `${blocks('# Licences', 'Each run and imported label is under the terms of its source.', sources(tally))}\n`;
+}
+
 const FILES = [
   ['runs.jsonl', 'One run a line, with its split and final label'],
   ['labels.jsonl', 'Final labels'],

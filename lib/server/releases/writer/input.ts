@@ -1,6 +1,7 @@
 import type { Report } from '@/lib/core/agreement/report';
 import type { Label } from '@/lib/core/labels/label';
 import type { Taxonomy } from '@/lib/core/labels/taxonomy';
+import type { Publication } from '@/lib/core/release/publication';
 import type { Placement, SplitSettings } from '@/lib/core/release/splits';
 import type { LeftOut } from '@/lib/core/release/summary';
 import type { Run, Source } from '@/lib/core/trace/run';
@@ -25,6 +26,9 @@ export interface ReleaseFacts {
   project: string;
   name: string;
   notes?: string;
+  publication?: Publication;
+  /** The day, in UTC, on which its newest run, review or ruling was stored. */
+  lastChanged: string;
   splits: SplitSettings;
   leftOut: LeftOut;
   exclusions: { reason: string; runs: number }[];
@@ -41,6 +45,8 @@ export interface ReleaseInput {
   facts: ReleaseFacts;
   /** In a fixed order. Called twice when there is something to redact. */
   entries(): AsyncIterable<ReleaseEntry>;
+  /** The source id of each run that has a final label. */
+  labelledSourceIds: string[];
   /** An image's bytes, or null when the store does not hold it. */
   image(digest: string): Promise<AsyncIterable<Uint8Array> | null>;
   /** The project's people. Their addresses and full names are always masked. */

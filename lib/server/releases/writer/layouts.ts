@@ -1,6 +1,7 @@
 import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { pack } from 'tar-stream';
+import { groupBy } from '@/lib/core/group-by';
 import { ownClassName } from '@/lib/core/labels/compare-classes';
 import type { Finding } from '@/lib/core/labels/finding';
 import type { Taxonomy } from '@/lib/core/labels/taxonomy';
@@ -53,15 +54,47 @@ export const trailLayout =
       description: finding.description ?? '',
       impact: finding.impact?.toUpperCase() ?? '',
     }));
+    // TRAIL's script gives the wrong category to every error that follows one with none.
+    errors.sort((a, b) => Number(!a.category) - Number(!b.category));
     const scores = final.scores ? [final.scores] : [];
-    return { trace_id: run.sourceId, errors, scores, assisted: final.assisted ?? false };
+    return {
+      trace_id: run.sourceId,
+      errors,
+      scores,
+      assisted: final.assisted ?? false,
+      run: run.id,
+    };
   };
+
+/** A run's file in an archive, without the extension. */
+type Namer = (run: ReleaseEntry['run']) => string;
+
+/** Whether it can be a file's name on Linux, macOS and Windows. */
+function isSafeName(name: string): boolean {
+  return (
+    /^[\p{L}\p{N}_][\p{L}\p{N}_ .,+@=#-]*$/u.test(name) &&
+    !/^(con|prn|aux|nul|com\d|lpt\d) *(\.|$)/i.test(name) &&
+    Buffer.byteLength(name) <= 200
+  );
+}
+
+/**
+ * TRAIL's script pairs a label with the prediction of the same file name, which is the trace id.
+ * Where runs share an id none takes it, since one could be scored against another's prediction.
+ */
+export function byTraceId(labelledSourceIds: string[]): Namer {
+  const folded = (id: string): string => id.normalize().toLowerCase();
+  const sharing = groupBy(labelledSourceIds, folded);
+  return ({ id, sourceId }) =>
+    isSafeName(sourceId) && sharing.get(folded(sourceId))?.length === 1 ? sourceId : `run~${id}`;
+}
 
 /** Both layouts have one file for each run. They go in a tar, whose times are fixed to keep its bytes. */
 export async function layoutExporter(
   folder: FolderWriter,
   name: string,
   layout: Layout,
+  fileName: Namer = (run) => run.id,
 ): Promise<Exporter> {
   const archive = pack();
   const written = pipeline(archive, createWriteStream(await folder.prepare(`exports/${name}.tar`)));
@@ -72,7 +105,7 @@ export async function layoutExporter(
       const record = layout(entry, stepRefs);
       if (!record) return;
       if (archive.destroyed) await written;
-      const file = `${name}/${entry.placement.split}/${entry.run.id}.json`;
+      const file = `${name}/${entry.placement.split}/${fileName(entry.run)}.json`;
       await new Promise<void>((resolve, reject) => {
         archive.entry({ name: file, mtime: new Date(0) }, jsonDocument(record), (error) =>
           error ? reject(error) : resolve(),

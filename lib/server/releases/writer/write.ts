@@ -16,10 +16,10 @@ import { maskedValues, withRedaction, type Mask } from '../masking/masks';
 import { createRedactor } from '../masking/redact';
 import { resolveMasks, Scanner } from '../masking/scan';
 import { withholdTrace } from '../masking/withhold';
-import { croissant, datasetCardHeader } from './catalogue';
-import { datasheet } from './datasheet';
+import { croissant, datasetCardHeader, LICENCE_FILE, needsLicenceFile } from './catalogue';
+import { datasheet, licenceFile } from './datasheet';
 import { mayReshare, type Exporter, type ReleaseFacts, type ReleaseInput } from './input';
-import { layoutExporter, trailLayout, whoAndWhenLayout } from './layouts';
+import { byTraceId, layoutExporter, trailLayout, whoAndWhenLayout } from './layouts';
 import { replayLine } from './replay';
 import { imagesExporter, jsonLinesExporter } from './runs-and-labels';
 import { csvExporter, parquetExporter } from './tables';
@@ -74,6 +74,7 @@ async function writeDocuments(
   const sources = tally.sources();
   await folder.text('README.md', datasetCardHeader(facts, tally));
   await folder.text('README.md', datasheet(facts, tally, warnings));
+  if (needsLicenceFile(sources)) await folder.text(LICENCE_FILE, licenceFile(tally));
   await folder.json('croissant.json', croissant(facts, sources, data));
   await folder.json('taxonomies.json', { formatVersion: 1, taxonomies: facts.taxonomies });
   if (facts.guideline) await folder.text('guideline.md', facts.guideline.text);
@@ -119,7 +120,8 @@ export async function writeRelease(
   try {
     exporters.push(await jsonLinesExporter(folder), await csvExporter(folder));
     exporters.push(await layoutExporter(folder, 'who-and-when', whoAndWhenLayout));
-    exporters.push(await layoutExporter(folder, 'trail', trailLayout(facts.taxonomies)));
+    const traceIds = byTraceId(input.labelledSourceIds);
+    exporters.push(await layoutExporter(folder, 'trail', trailLayout(facts.taxonomies), traceIds));
     for await (const original of input.entries()) {
       const redacted = redactor.entry(original);
       const entry = mayReshare(original.run.source) ? redacted : withholdTrace(redacted);
