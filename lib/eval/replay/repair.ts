@@ -1,25 +1,16 @@
 // Reruns each failure from the step that a method blamed, beside restarting and a random step.
 import { Refusal } from '@/lib/core/errors';
-import { pValue, share } from '@/lib/core/evaluation/tables/cells';
 import { plural } from '@/lib/core/format';
 import { seededRandom } from '@/lib/core/random';
-import { pooledDifference, pooledRate, pooledTest } from '@/lib/core/replay/pooled';
-import { holm } from '@/lib/core/stats/paired-test';
-import type { Statistic } from '@/lib/core/stats/statistic';
+import {
+  repairFigures,
+  repairTables,
+  type Baseline,
+  type RepairFigures,
+} from '@/lib/core/replay/repair';
 import type { Run } from '@/lib/core/trace/run';
 import type { Count, Experiment, ExperimentOptions, Subject } from './experiment';
 import { attemptAt, attemptsAt, type Rerun } from './starts';
-
-const BASELINES = ['restart', 'random'] as const;
-type Baseline = (typeof BASELINES)[number];
-const BASELINE_NAMES = { restart: 'from the beginning', random: 'from a random step' };
-
-type Repair = {
-  runs: number;
-  methods: { method: string; repaired: Statistic; abstained: number; withFeedback: number }[];
-  baselines: { arm: Baseline; repaired: Statistic }[];
-  comparisons: { method: string; against: Baseline; difference: Statistic; p: number }[];
-};
 
 const LONGEST_FEEDBACK = 500;
 const sentences = new Intl.Segmenter('en', { granularity: 'sentence' });
@@ -36,8 +27,8 @@ const agentSteps = ({ steps }: Run) =>
 /** One way to repair. Each failure has a list of reruns, which is empty where a method abstained. */
 type Way = { name: string; reruns: Rerun[][] };
 
-function baseline(arm: Baseline, runs: Run[], options: ExperimentOptions): Way {
-  const reruns = runs.map((run) => {
+function baseline(arm: Baseline, runs: Run[], options: ExperimentOptions): Rerun[][] {
+  return runs.map((run) => {
     const steps = agentSteps(run);
     const random = seededRandom(`repair ${options.seed} ${run.id}`);
     return Array.from({ length: options.attempts }, (_, at) => {
@@ -45,7 +36,6 @@ function baseline(arm: Baseline, runs: Run[], options: ExperimentOptions): Way {
       return attemptAt({ run, arm, step }, at + 1, options.seed);
     });
   });
-  return { name: arm, reruns };
 }
 
 function byMethod(method: string, runs: Run[], options: ExperimentOptions): Way {
@@ -69,7 +59,7 @@ function quotesReference({ run: { reference }, feedback }: Rerun): boolean {
 export function repairRuns(
   subjects: Subject[],
   options: ExperimentOptions,
-): Experiment<{ repair: Repair }> {
+): Experiment<{ repair: RepairFigures }> {
   const failed = subjects.filter(
     ({ run, label }) =>
       run.outcome === 'failed' || (run.outcome === 'unknown' && label?.steps.length),
@@ -83,7 +73,10 @@ export function repairRuns(
   }
   const runs = failures.map(({ run }) => run);
   const methods = Object.keys(options.predictions).map((name) => byMethod(name, runs, options));
-  const baselines = BASELINES.map((arm) => ({ arm, ...baseline(arm, runs, options) }));
+  const baselines = {
+    restart: baseline('restart', runs, options),
+    random: baseline('random', runs, options),
+  };
   const warnings = [
     failed.length > failures.length &&
       `Left out ${plural(failed.length - failures.length, 'failed run')} with no step by an agent.`,
@@ -96,79 +89,31 @@ export function repairRuns(
   ].filter((warning) => warning !== false);
 
   function summarise(count: Count) {
-    const tally = (reruns: Rerun[] = []) =>
-      reruns.length ? count(reruns) : { succeeded: 0, reruns: options.attempts };
-    const repaired = ({ reruns }: Way) =>
-      pooledRate(
-        failures.map(({ group }, at) => ({ group, ...tally(reruns[at]) })),
-        options.seed,
-      );
-    const tested = methods.flatMap((method) =>
-      baselines.map((other) => {
-        const pairs = failures.map(({ group }, at) => ({
-          group,
-          changed: tally(method.reruns[at]),
-          control: tally(other.reruns[at]),
-        }));
-        const difference = pooledDifference(pairs, options.seed);
-        return { method: method.name, against: other.arm, difference, p: pooledTest(pairs) };
-      }),
-    );
-    const corrected = holm(tested.map(({ p }) => p));
-    const repair = {
-      runs: failures.length,
-      methods: methods.map((method) => ({
-        method: method.name,
-        repaired: repaired(method),
-        abstained: method.reruns.filter(({ length }) => !length).length,
-        withFeedback: method.reruns.filter(([first]) => first?.feedback).length,
-      })),
-      baselines: baselines.map((way) => ({ arm: way.arm, repaired: repaired(way) })),
-      comparisons: tested.map((each, at) => ({ ...each, p: corrected[at] ?? 1 })),
-    };
-    const tables = [
-      {
-        id: 'replay-repair',
-        title: `Failures repaired, of ${plural(repair.runs, 'run')}`,
-        description:
-          'The chance that one rerun succeeds. An abstention repairs nothing. Intervals resample whole tasks.',
-        columns: ['Method', 'Repaired', 'Abstained', 'With feedback'],
-        keys: 1,
-        rows: [
-          ...repair.methods,
-          ...repair.baselines.map(({ arm, repaired }) => ({
-            method: BASELINE_NAMES[arm],
-            ...{ repaired, abstained: 0, withFeedback: 0 },
-          })),
-        ].map((way) => [
-          { text: way.method },
-          share(way.repaired),
-          { count: way.abstained },
-          { count: way.withFeedback },
-        ]),
-      },
-      {
-        id: 'replay-repair-differences',
-        title: 'Each method against rerunning without one',
-        description: "On the same runs. Each p is exact and two-sided, with Holm's correction.",
-        columns: ['Method', 'Against', 'Difference', 'p'],
-        keys: 2,
-        rows: repair.comparisons.map(({ method, against, difference, p }) => [
-          { text: method },
-          { text: BASELINE_NAMES[against] },
-          share(difference),
-          pValue(p),
-        ]),
-      },
-    ];
+    const tallies = failures.map(({ group }, at) => ({
+      group,
+      restart: count(baselines.restart[at] ?? []),
+      random: count(baselines.random[at] ?? []),
+      methods: new Map(
+        methods.flatMap(({ name, reruns }) =>
+          reruns[at]?.length ? [[name, count(reruns[at])]] : [],
+        ),
+      ),
+    }));
+    const named = methods.map(({ name, reruns }) => ({
+      method: name,
+      withFeedback: reruns.filter(([first]) => first?.feedback).length,
+    }));
+    const repair = repairFigures(tallies, named, options);
     const notes = [
       'A share is the chance that one rerun succeeds, and an abstention or a missing answer repairs nothing. The baselines get no feedback.',
     ];
-    return { figures: { repair }, tables, notes };
+    return { figures: { repair }, tables: repairTables(repair), notes };
   }
 
   const reruns = runs.flatMap((_, at) =>
-    [...methods, ...baselines].flatMap((way) => way.reruns[at] ?? []),
+    [...methods.map(({ reruns }) => reruns), baselines.restart, baselines.random].flatMap(
+      (way) => way[at] ?? [],
+    ),
   );
   return { reruns, warnings, summarise };
 }

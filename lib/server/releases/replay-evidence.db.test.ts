@@ -1,11 +1,14 @@
 import { text } from 'node:stream/consumers';
 import { describe, expect, it } from 'vitest';
 import { replayId } from '@/lib/formats/release/replay-line';
+import { importFiles, manyRuns, runsOf } from '@/test/support/imports';
 import { outcomeRows } from '@/test/support/reruns';
 import { decisive, seedMember, seedProject, seedReview, seedRun } from '@/test/support/seed';
+import { listImports, undoImport } from '../imports';
 import { getRunLabels, openRunLabels } from '../labels';
 import { OPERATOR, type Actor } from '../platform/context';
 import { db } from '../platform/db';
+import { deleteProject } from '../projects';
 import { downloadReplays, getRepairs, importReplayOutcomes, listReplays } from '.';
 
 const fix = (step: number) => ({ step, part: 0, text: `Better at ${step}.` });
@@ -151,6 +154,22 @@ describe('a search', () => {
     expect(triedSteps).toMatchObject([{ step: 4 }]);
     expect((await getRepairs(lead, scope)).runs).toBe(1);
   });
+});
+
+it('reruns keep their run when its import is undone, and go with their project', async () => {
+  const { project, scope, send } = await setUp();
+  await importFiles(project, { 'runs.json': manyRuns(2) });
+  const [kept] = await runsOf(project);
+  await send(outcomeRows({ run: kept!.digest, arm: 'search', step: 1 }, 1, 2));
+  const [row] = (await listImports(OPERATOR, scope)).items;
+  expect(await undoImport(OPERATOR, { ...scope, import: row!.id })).toMatchObject({
+    goes: { runs: 1 },
+    stays: { runs: 1 },
+  });
+  const stored = () => db().rerun.count({ where: { runId: kept!.id } });
+  expect(await stored()).toBe(2);
+  await deleteProject(OPERATOR, { ...scope, name: project.name });
+  expect(await stored()).toBe(0);
 });
 
 it('a repair counts each run once, an abstention as nothing, and no excluded run', async () => {

@@ -8,6 +8,7 @@ import { listTasks } from '../../insights';
 import { getRunLabels, openRunLabels } from '../../labels';
 import { putBlob } from '../../platform/blobs';
 import { db } from '../../platform/db';
+import { importReplayOutcomes } from '../../releases';
 import { countContents } from '../../releases/contents';
 import { claimRun } from '../../reviews';
 import { setExclusion } from '../../rulings';
@@ -164,6 +165,13 @@ describe('a superseded run', () => {
     expect([preview.superseded?.inUse, superseded?.inUse]).toEqual([inUse, inUse]);
     expect((await runsOf(project))[0]!.reviews).toHaveLength(1);
     expect(await add()).toBeUndefined();
+  });
+
+  it('stays in use if it has been rerun, since those reruns say nothing of the new steps', async () => {
+    const { scope, lead, first, add } = await setUp();
+    const text = JSON.stringify({ run: first.digest, arm: 'restart', outcome: 'failed' });
+    await importReplayOutcomes(lead, { ...scope, text });
+    expect(await add()).toMatchObject({ runs: 1, inUse: 1 });
   });
 
   it('is not excluded again once a lead has brought it back', async () => {
