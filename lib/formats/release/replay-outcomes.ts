@@ -113,7 +113,7 @@ function rowsOf(text: string): Row[] {
     return items.map((item, index) => ({ place: `item ${index + 1}`, read: () => item }));
   } catch {
     return text
-      .split('\n')
+      .split(/\r\n?|\n/)
       .flatMap((line, index) =>
         line.trim()
           ? [{ place: `line ${index + 1}`, read: (): unknown => JSON.parse(line.trim()) }]

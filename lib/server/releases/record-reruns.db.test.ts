@@ -42,6 +42,7 @@ it('files that differ only in another column are different reruns', async () => 
   const { send, tally } = await setUp();
   for (const seed of [1, 2, 2]) await send([`failed,${seed}`], 'replay,outcome,seed');
   await send(['failed,1'], 'replay,outcome,attempt');
+  await send(['failed,1.0'], 'replay,outcome,attempt');
   expect(await tally()).toMatchObject({ reruns: 3 });
 });
 

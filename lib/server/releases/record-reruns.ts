@@ -70,8 +70,9 @@ function targetOf(rerun: Rerun, run: NamedRun | undefined): Target | string {
   return { runId: run.id, arm, step, replay, method };
 }
 
+/** pandas writes attempt 1 as 1.0 in a column that has gaps. */
 const keyOf = ({ runId, arm, step, replay, method }: Start, attempt = ''): string =>
-  JSON.stringify([runId, arm, step, replay, method, attempt]);
+  JSON.stringify([runId, arm, step, replay, method, attempt.replace(/(?<=\d)\.0$/, '')]);
 
 /**
  * A stored rerun that names no file has its position in its file as its attempt. This tells whether
