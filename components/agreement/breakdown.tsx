@@ -3,15 +3,25 @@ import { ChartCard } from '@/components/charts/chart-card';
 import type { ChartSpec } from '@/components/charts/chart-spec';
 import { TableCard } from '@/components/charts/data-table';
 import { LinkTabs, projectHref } from '@/components/ui/links';
+import { Notice } from '@/components/ui/status';
 import type { BreakdownRow } from '@/lib/core/agreement/breakdown';
-import { DIMENSION_NAMES, dimensionSchema, type Dimension } from '@/lib/core/agreement/dimensions';
+import {
+  DIMENSION_NAMES,
+  dimensionName,
+  dimensionSchema,
+  type Dimension,
+} from '@/lib/core/agreement/dimensions';
+import { explainNoValues, NO_VALUE } from '@/lib/core/agreement/field-groups';
 import type { Selection } from '@/lib/core/agreement/selection';
+import { BREAKDOWN_COLUMNS, breakdownTable } from '@/lib/core/agreement/tables';
 import type { Scope } from '@/lib/core/api/agreement';
 import { formatStatistic } from '@/lib/core/stats/statistic';
+import { FieldPicker } from './field-picker';
 import { pairsHrefFor } from './pair-list';
 
 const NOTES: Partial<Record<Dimension, string>> = {
   class: 'A pair counts under each class that either reviewer named, so the rows overlap.',
+  field: 'A run with a list of values counts under each.',
   day: 'By the day, in UTC, of the later review.',
   week: 'By the week of the later review. Weeks start on Monday, in UTC.',
 };
@@ -19,16 +29,22 @@ const NOTES: Partial<Record<Dimension, string>> = {
 /** With more rows than this, a plot is no easier to read than the table. */
 const MOST_PLOTTED = 30;
 
+/** The built-in fields that have no tab of their own. */
+const OTHER_FIELDS = ['taskCategory', 'agent', 'tag'];
+
 interface BreakdownProps {
   project: string;
   scope: Scope;
   by: Dimension;
+  field?: string;
+  /** The project's metadata keys. */
+  keys: string[];
   rows: BreakdownRow[];
 }
 
-export function Breakdown({ project, scope, by, rows }: BreakdownProps): ReactNode {
+export function Breakdown({ project, scope, by, field, keys, rows }: BreakdownProps): ReactNode {
   const pairsHref = (row: BreakdownRow, selection: Partial<Selection>) =>
-    pairsHrefFor(project, scope)({ by, group: row.key, ...selection });
+    pairsHrefFor(project, scope)({ by, field, group: row.key, ...selection });
   const points = rows.map((row) => ({
     name: row.name,
     figure: row.exact,
@@ -44,7 +60,18 @@ export function Breakdown({ project, scope, by, rows }: BreakdownProps): ReactNo
           data: points.map((point) => ({ ...point, x: point.name, share: point.figure })),
         }
       : { kind: 'intervals', x: 'Same step', percent: true, data: points };
-  const subject = DIMENSION_NAMES[by].toLowerCase();
+  const heading = dimensionName(by, field);
+  const table = breakdownTable(heading, rows, NOTES[by]);
+  const behind = [{}, ...BREAKDOWN_COLUMNS.map(({ pairs }) => pairs)];
+  const linked = rows.map((row, at) =>
+    (table.rows[at] ?? []).map((cell, column) => {
+      const selection = behind[column - table.keys];
+      return selection ? { ...cell, href: pairsHref(row, selection) } : cell;
+    }),
+  );
+  const hrefOf = (query: { by: Dimension; field?: string }) =>
+    projectHref(project, 'agreement/breakdown', { cohort: scope.cohort, ...query });
+  const fields = [...new Set([...OTHER_FIELDS, ...keys, ...(field ? [field] : [])])];
 
   return (
     <>
@@ -54,56 +81,34 @@ export function Breakdown({ project, scope, by, rows }: BreakdownProps): ReactNo
           label="Break down by"
           look="pills"
           tabs={dimensionSchema.options
-            .filter((option) => scope.named || option !== 'pair')
+            .filter((option) => option !== 'field' && (scope.named || option !== 'pair'))
             .map((option) => ({
               name: DIMENSION_NAMES[option],
-              href: projectHref(project, 'agreement/breakdown', {
-                cohort: scope.cohort,
-                by: option,
-              }),
+              href: hrefOf({ by: option }),
               current: option === by,
             }))}
         />
+        <FieldPicker
+          chosen={field}
+          fields={fields.map((key) => ({ key, href: hrefOf({ by: 'field', field: key }) }))}
+        />
       </div>
+      {field && rows.every(({ key }) => key === NO_VALUE) && (
+        <Notice>{explainNoValues(field)}</Notice>
+      )}
       {rows.some((row) => row.exact.n > 0) &&
         (spec.kind === 'curve' || rows.length <= MOST_PLOTTED) && (
           <ChartCard
-            title={`Same step by ${subject}`}
+            title={`Same step by ${heading.toLowerCase()}`}
             description="With 95% intervals."
             spec={spec}
           />
         )}
       <TableCard
-        title={`Agreement by ${subject}`}
-        description={NOTES[by]}
-        table={{
-          columns: [
-            DIMENSION_NAMES[by],
-            'Pairs',
-            'Same step',
-            'Within 3 steps',
-            'Alpha on step',
-            'Same verdict',
-            'Same class',
-          ],
-          rows: rows.map((row) => [
-            { text: row.name },
-            { count: row.pairs, href: pairsHref(row, {}) },
-            { statistic: row.exact, style: 'percent', href: pairsHref(row, { aspect: 'step' }) },
-            {
-              statistic: row.within3,
-              style: 'percent',
-              href: pairsHref(row, { aspect: 'step', within: 3 }),
-            },
-            { statistic: row.alpha, style: 'decimal', href: pairsHref(row, { aspect: 'step' }) },
-            {
-              statistic: row.verdict,
-              style: 'percent',
-              href: pairsHref(row, { aspect: 'verdict' }),
-            },
-            { statistic: row.class, style: 'percent', href: pairsHref(row, { aspect: 'class' }) },
-          ]),
-        }}
+        title={table.title}
+        description={table.description}
+        table={{ columns: table.columns, rows: linked }}
+        latex={table}
       />
     </>
   );

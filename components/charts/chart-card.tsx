@@ -7,7 +7,7 @@ import { Card } from '@/components/ui/page';
 import { chartHeight, type ChartSpec } from './chart-spec';
 import { DataTable, type TableCardProps } from './data-table';
 import { DownloadButton, standaloneSvg } from './download';
-import { tableCsv, type TableData } from './table-data';
+import { tableCsv, type TableData } from '@/lib/core/table-data';
 
 const FILE_WIDTH = 640;
 

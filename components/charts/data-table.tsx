@@ -3,10 +3,12 @@
 import type { ReactNode } from 'react';
 import { Card } from '@/components/ui/page';
 import { Table, Td } from '@/components/ui/table';
+import type { ReportTable } from '@/lib/core/evaluation/tables';
+import { latexTable } from '@/lib/core/evaluation/tables/print';
 import { formatCount } from '@/lib/core/format';
 import { DownloadButton } from './download';
 import { FigureDetail, FigureValue, QuietLink } from './figure';
-import { tableCsv, type Cell, type TableData } from './table-data';
+import { tableCsv, type Cell, type TableData } from '@/lib/core/table-data';
 
 function DataCell({ cell, inline }: { cell: Cell; inline: boolean }): ReactNode {
   if ('count' in cell) {
@@ -68,15 +70,24 @@ export interface TableCardProps {
   title: string;
   description?: ReactNode;
   table: TableData;
+  /** The table as a paper would print it, which adds a download. */
+  latex?: ReportTable;
 }
 
-export function TableCard({ title, description, table }: TableCardProps): ReactNode {
+export function TableCard({ title, description, table, latex }: TableCardProps): ReactNode {
   return (
     <Card
       flush
       title={title}
       description={description}
-      actions={<DownloadButton title={title} format="csv" content={() => tableCsv(table)} />}
+      actions={
+        <>
+          <DownloadButton title={title} format="csv" content={() => tableCsv(table)} />
+          {latex && (
+            <DownloadButton title={title} format="tex" content={() => `${latexTable(latex)}\n`} />
+          )}
+        </>
+      }
     >
       <DataTable label={title} table={table} />
     </Card>

@@ -4,7 +4,7 @@ import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
 
-const MEDIA_TYPES = { csv: 'text/csv', svg: 'image/svg+xml' };
+const MEDIA_TYPES = { csv: 'text/csv', svg: 'image/svg+xml', tex: 'application/x-tex' };
 
 interface DownloadButtonProps {
   title: string;
@@ -27,7 +27,7 @@ export function DownloadButton({ title, format, content }: DownloadButtonProps):
     link.click();
     setTimeout(() => URL.revokeObjectURL(link.href), 10_000);
   }
-  const name = format.toUpperCase();
+  const name = format === 'tex' ? 'LaTeX' : format.toUpperCase();
   return (
     <Button variant="ghost" size="sm" aria-label={`Download ${title} as ${name}`} onClick={save}>
       <Download aria-hidden />

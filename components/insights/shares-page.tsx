@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { ChartCard } from '@/components/charts/chart-card';
 import { WAYS, type ChartSpec } from '@/components/charts/chart-spec';
 import { TableCard } from '@/components/charts/data-table';
-import type { Cell, TableData } from '@/components/charts/table-data';
+import type { Cell, TableData } from '@/lib/core/table-data';
 import { ButtonLink, Link } from '@/components/ui/button';
 import { LinkTabs, projectHref, runsHref, type Query } from '@/components/ui/links';
 import { EmptyState } from '@/components/ui/page';

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { apiUrl } from '@/components/api/client';
 import { TableCard } from '@/components/charts/data-table';
 import { QuietLink } from '@/components/charts/figure';
-import type { TableData } from '@/components/charts/table-data';
+import type { TableData } from '@/lib/core/table-data';
 import { Link } from '@/components/ui/button';
 import { LinkTabs, projectHref, runsHref } from '@/components/ui/links';
 import { ListPages } from '@/components/ui/list-pages';

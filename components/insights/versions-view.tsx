@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { apiUrl } from '@/components/api/client';
 import { TableCard } from '@/components/charts/data-table';
 import { QuietLink, Tile, Tiles } from '@/components/charts/figure';
-import type { TableData } from '@/components/charts/table-data';
+import type { TableData } from '@/lib/core/table-data';
 import { LinkTabs, PageLinks, projectHref } from '@/components/ui/links';
 import { Card, EmptyState } from '@/components/ui/page';
 import { Badge, type Tone } from '@/components/ui/status';

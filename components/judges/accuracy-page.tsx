@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { TableCard } from '@/components/charts/data-table';
-import type { Cell, TableData } from '@/components/charts/table-data';
+import type { Cell, TableData } from '@/lib/core/table-data';
 import { ButtonLink, Link } from '@/components/ui/button';
 import { LinkTabs, projectHref } from '@/components/ui/links';
 import { EmptyState } from '@/components/ui/page';

@@ -1,4 +1,5 @@
-import { rmSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
+import path from 'node:path';
 import { afterAll, describe, expect, test, vi } from 'vitest';
 import { getAgreement } from '@/lib/core/api/agreement';
 import { getAgreementBreakdown } from '@/lib/server/agreement';
@@ -53,8 +54,13 @@ describe.skipIf(!hasRealData)('Who&When against AgentRx', () => {
         medianDistance: near(2),
       },
     });
-    expect((await cli('agreement', '--project', 'p')).stdout).toMatch(
-      /Same step +36\.4% \(22\.7% to 50\.0%, n = 44\)/,
-    );
+    const out = path.join(data, 'tables');
+    const printed = (await cli('agreement', '--project', 'p', '--by', 'length', '--out', out))
+      .stdout;
+    expect(printed).toMatch(/Same step +36\.4% \(22\.7% to 50\.0%, n = 44\)/);
+    expect(printed).toMatch(/short +13 +69\.2%/);
+    const file = (name: string) => readFileSync(path.join(out, name), 'utf8');
+    expect(file('agreement.csv')).toContain(`short,13,${9 / 13},`);
+    expect(file('agreement.tex')).toContain('short & 13 & 69.2\\%');
   });
 });

@@ -5,13 +5,14 @@ import { statisticSchema as figure } from '../stats/statistic';
 import { ASPECTS, unitsOf } from './aspects';
 import { groupPairs, type Dimension } from './dimensions';
 import type { Comparison, Glossary } from './records';
-import { LARGE_SAMPLE, methodFor } from './summary';
+import { LARGE_SAMPLE, lenientShares, methodFor } from './summary';
 
 export const breakdownRowSchema = z.object({
   key: z.string(),
   name: z.string(),
   pairs: z.number(),
   exact: figure,
+  sameTurn: figure,
   within3: figure,
   alpha: figure,
   verdict: figure,
@@ -34,6 +35,7 @@ export function breakDown(
       name,
       pairs: pairs.length,
       exact: exactAgreement(steps, options),
+      sameTurn: lenientShares(pairs, method)('sameTurn'),
       within3: agreementWithin(steps, 3, options),
       alpha: alpha(steps, options),
       verdict: exactAgreement(unitsOf(pairs, ASPECTS.verdict), method),

@@ -4,7 +4,7 @@ import type { Taxonomy } from '../labels/taxonomy';
 import { ASPECTS, type AspectId } from './aspects';
 import { classNames } from './class-keys';
 import { COHORT_NAMES } from './cohorts';
-import { DIMENSION_NAMES, groupPairs } from './dimensions';
+import { dimensionName, groupPairs } from './dimensions';
 import { LENIENCY_NAMES } from './leniency';
 import type { Comparison, Glossary, Mark } from './records';
 import type { Selection } from './selection';
@@ -51,7 +51,7 @@ export function describeSelection(
     selection.leftOut ? `Left out of the figures on ${name.toLowerCase()}` : name,
     within && `Tolerance ${within}`,
     selection.lenient && LENIENCY_NAMES[selection.lenient],
-    group && `${DIMENSION_NAMES[by]}: ${group.name}`,
+    group && `${dimensionName(by, selection.field)}: ${group.name}`,
     reviewer && [glossary.reviewerName(reviewer), against && AGAINST[against]].join(' ').trim(),
     cell('A', selection.a),
     cell('B', selection.b),

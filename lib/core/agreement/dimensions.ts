@@ -1,19 +1,35 @@
 import { z } from 'zod';
+import { keyName } from '../run-table/keys';
 import { LENGTH_BANDS, LENGTH_NAMES, lengthBand } from '../trace/length';
 import { classNames, comparableKeys } from './class-keys';
+import { fieldGroupName, NO_VALUE, RARE_VALUES } from './field-groups';
 import type { Comparison, Glossary } from './records';
 
 export const DIMENSION_NAMES = {
   length: 'Run length',
+  benchmark: 'Benchmark',
+  model: 'Agent model',
   pair: 'Pair of reviewers',
   class: 'Failure class',
   batch: 'Batch',
   guideline: 'Guideline version',
   day: 'Day',
   week: 'Week',
+  /** Any other field or metadata key, which is named beside it. */
+  field: 'Field',
 } as const;
 export type Dimension = keyof typeof DIMENSION_NAMES;
 export const dimensionSchema = z.enum(Object.keys(DIMENSION_NAMES) as Dimension[]);
+
+/** The field of the runs by which a dimension groups, if it does. */
+export function fieldOf({ by, field }: { by?: Dimension; field?: string }): string | undefined {
+  if (by === 'field') return field;
+  return by === 'benchmark' || by === 'model' ? by : undefined;
+}
+
+export function dimensionName(by: Dimension, field?: string): string {
+  return by === 'field' && field !== undefined ? keyName(field) : DIMENSION_NAMES[by];
+}
 
 export interface Group {
   key: string;
@@ -22,7 +38,7 @@ export interface Group {
 }
 
 /** The key of the pairs that have no batch, or no class to compare. */
-const NONE = '-';
+const NONE = NO_VALUE;
 const DAY = 86_400_000;
 
 /** Days since the epoch, in UTC, when the pair's later review came in. */
@@ -30,11 +46,19 @@ function dayOf({ a, b }: Comparison): number {
   return Math.floor(Math.max(a.submittedAt, b.submittedAt) / DAY);
 }
 
-function keysOf(pair: Comparison, by: Dimension, { taxonomies }: Glossary): (string | number)[] {
+function keysOf(
+  pair: Comparison,
+  by: Dimension,
+  { taxonomies, field }: Glossary,
+): (string | number)[] {
   const { run, a, b } = pair;
   switch (by) {
     case 'length':
       return [lengthBand(run.stepCount)];
+    case 'benchmark':
+    case 'model':
+    case 'field':
+      return field?.get(run.key) ?? [NONE];
     case 'pair':
       return [JSON.stringify([a.reviewer, b.reviewer])];
     case 'class':
@@ -59,6 +83,10 @@ function namer(by: Dimension, keys: string[], glossary: Glossary): (key: string)
   switch (by) {
     case 'length':
       return (key) => LENGTH_NAMES[key] ?? key;
+    case 'benchmark':
+    case 'model':
+    case 'field':
+      return fieldGroupName;
     case 'pair':
       return (key) => (JSON.parse(key) as string[]).map(glossary.reviewerName).join(' and ');
     case 'class': {
@@ -104,7 +132,9 @@ export function groupPairs(
   const keys = groups.map(({ key }) => key);
   const name = namer(by, keys, glossary);
   const rank = ({ key }: Group) =>
-    by === 'length' ? LENGTH_BANDS.findIndex((band) => band === key) : Number(key === NONE);
+    by === 'length'
+      ? LENGTH_BANDS.findIndex((band) => band === key)
+      : [RARE_VALUES, NONE].indexOf(key);
   return groups
     .map((group) => ({ ...group, name: name(group.key) }))
     .sort((x, y) => rank(x) - rank(y) || byName(x, y));

@@ -1,6 +1,7 @@
 import type { Draft, Verdict } from '../labels/answer';
 import type { Origin } from '../labels/label';
 import type { Taxonomy } from '../labels/taxonomy';
+import type { FieldGroups } from './field-groups';
 
 /** The parts of an answer that agreement compares. */
 export type Mark = { verdict: Verdict } & Pick<
@@ -48,4 +49,6 @@ export interface Glossary {
   /** The project's taxonomies, newest first. */
   taxonomies: Taxonomy[];
   reviewerName(reviewer: string): string;
+  /** Present when pairs are grouped by a field of their runs. */
+  field?: FieldGroups;
 }

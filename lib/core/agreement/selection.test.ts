@@ -73,6 +73,9 @@ test('a pair is grouped by its later review, and under each class that it names'
   ]);
   expect(Object.fromEntries(names)).toEqual({
     length: ['21 to 50 steps'],
+    benchmark: ['No value'],
+    model: ['No value'],
+    field: ['No value'],
     pair: ['A and B'],
     class: ['Grader', 'Planning'],
     batch: ['No batch'],

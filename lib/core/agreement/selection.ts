@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { keySchema } from '../run-table/keys';
 import { agreesLeniently, ASPECTS, aspectSchema } from './aspects';
 import { cohortSchema } from './cohorts';
 import { dimensionSchema, groupPairs } from './dimensions';
@@ -14,6 +15,8 @@ export const selectionSchema = z.object({
   /** The pairs that do not count towards the aspect, instead of those that do. */
   leftOut: z.enum(['true']).optional(),
   by: dimensionSchema.optional(),
+  /** With `by=field`. */
+  field: keySchema.optional(),
   group: z.string().optional(),
   /** One reviewer's pairs, with them as A. */
   reviewer: z.string().optional(),

@@ -75,13 +75,21 @@ const isDecisive = ({ a, b }: Comparison): boolean => ASPECTS.step.pick(a, b, []
 const hasAlternatives = (pair: Comparison): boolean =>
   Boolean(pair.a.alternatives?.length || pair.b.alternatives?.length) && isDecisive(pair);
 
+/** Gives the share of the decisive pairs that agree by a lenient rule. */
+export function lenientShares(
+  pairs: readonly Comparison[],
+  method: Method,
+): (rule: Leniency) => Statistic {
+  const byRun = [...groupBy(pairs.filter(isDecisive), ({ run }) => run).values()];
+  const options = { ...method, whenEmpty: ASPECTS.step.whenEmpty };
+  return (rule) => shareOfTests(byRun, (pair) => agreesLeniently(pair, rule), options);
+}
+
 function stepFigures(pairs: readonly Comparison[], method: Method): Summary['step'] {
   const units = unitsOf(pairs, ASPECTS.step);
   const options = { ...method, whenEmpty: ASPECTS.step.whenEmpty };
   const distances = units.map((unit) => unit.pairs.map(([a, b]) => Math.abs(a - b)));
-  const byRun = [...groupBy(pairs.filter(isDecisive), ({ run }) => run).values()];
-  const lenient = (rule: Leniency): Statistic =>
-    shareOfTests(byRun, (pair) => agreesLeniently(pair, rule), options);
+  const lenient = lenientShares(pairs, method);
   return {
     exact: exactAgreement(units, options),
     sameTurn: lenient('sameTurn'),

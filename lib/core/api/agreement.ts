@@ -7,6 +7,7 @@ import { coverageSchema, reportSchema } from '../agreement/report';
 import { reviewerRowSchema } from '../agreement/reviewers';
 import { selectionSchema } from '../agreement/selection';
 import { summarySchema } from '../agreement/summary';
+import { keySchema } from '../run-table/keys';
 import { contract, inProject, pageFields, pageOf, runStateSchema } from './contract';
 
 const agreementSchema = reportSchema.extend(coverageSchema.shape);
@@ -25,13 +26,22 @@ export type Scope = z.infer<typeof scopeSchema>;
 const inCohort = inProject.extend({ cohort: cohortSchema.optional() });
 const scoped = z.object({ scope: scopeSchema });
 
+const groupsSchema = z.array(breakdownRowSchema);
+
 export const getAgreement = contract({
   id: 'agreement.get',
   route: 'GET /projects/{project}/agreement',
   summary: 'Agreement between blind reviews, with each other cohort of pairs apart',
   permission: 'readLabels',
-  input: inProject,
-  output: agreementSchema,
+  input: inProject.extend({
+    /** Fields or metadata keys, each of which gets an entry in `byField`. */
+    by: z.array(keySchema).max(10).default([]),
+  }),
+  output: agreementSchema.extend({
+    byBenchmark: groupsSchema,
+    byModel: groupsSchema,
+    byField: z.array(z.object({ field: z.string(), groups: groupsSchema })),
+  }),
 });
 
 export const getAgreementOverview = contract({
@@ -46,10 +56,11 @@ export const getAgreementOverview = contract({
 export const getAgreementBreakdown = contract({
   id: 'agreement.breakdown',
   route: 'GET /projects/{project}/agreement/breakdown',
-  summary: 'Agreement by length, class, batch, guideline version, time or, for a lead, pair',
+  summary:
+    'Agreement by length, benchmark, model, class, batch, guideline version, time, a `field` or, for a lead, pair',
   permission: 'readLabels',
-  input: inCohort.extend({ by: dimensionSchema.default('length') }),
-  output: scoped.extend({ by: dimensionSchema, rows: z.array(breakdownRowSchema) }),
+  input: inCohort.extend({ by: dimensionSchema.default('length'), field: keySchema.optional() }),
+  output: scoped.extend({ by: dimensionSchema, rows: groupsSchema }),
 });
 
 export const getClassConfusion = contract({

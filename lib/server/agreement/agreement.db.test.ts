@@ -3,6 +3,7 @@ import type { Answer } from '@/lib/core/labels/answer';
 import type { Policy } from '@/lib/core/protocol/policy';
 import { decisive, seedMember, seedProject, seedReview, seedRun } from '@/test/support/seed';
 import { OPERATOR } from '../platform/context';
+import { db } from '../platform/db';
 import {
   getAgreement,
   getAgreementBreakdown,
@@ -143,4 +144,58 @@ test('a lead who may rule is not told which reviewer gave which answer in a disp
       Array(2).fill({ a: { answer: 'Step 2', reviewer: null }, b: { answer: 'Step 5' } }),
     );
   }
+});
+
+/** Benchmark A agrees on one pair of two. The third pair agrees, and has no benchmark. */
+async function twoBenchmarks(policy: Partial<Policy> = {}) {
+  const made = await team(policy);
+  for (const [step, data] of [
+    [2, { benchmark: 'A', model: 'm', metadata: { level: 1 } }],
+    [9, { benchmark: 'A', model: 'm', metadata: { level: [1, 2] } }],
+    [2, { model: 'm' }],
+  ] as const) {
+    const { id } = await made.pair(decisive(2), decisive(step));
+    await db().run.update({ where: { id }, data, select: { id: true } });
+  }
+  return made;
+}
+
+const shares = (rows: { name: string; pairs: number; exact: { value: number | null } }[] = []) =>
+  rows.map(({ name, pairs, exact }) => [name, pairs, exact.value]);
+
+test('agreement is given by benchmark, model and metadata key, with the pairs behind it', async () => {
+  const { input } = await twoBenchmarks();
+  const report = await getAgreement(OPERATOR, { ...input, by: ['level'] });
+  expect(shares(report.byBenchmark)).toEqual([
+    ['A', 2, 0.5],
+    ['No value', 1, 1],
+  ]);
+  expect(report.byModel).toMatchObject([
+    { exact: report.step.exact, sameTurn: report.step.sameTurn },
+  ]);
+  const groups = report.byField[0]?.groups;
+  expect(shares(groups)).toEqual([
+    ['1', 2, 0.5],
+    ['2', 1, 0],
+    ['No value', 1, 1],
+  ]);
+
+  const byLevel = { ...input, by: 'field', field: 'level' } as const;
+  expect((await getAgreementBreakdown(OPERATOR, byLevel)).rows).toEqual(groups);
+  expect(
+    await listAgreementPairs(OPERATOR, { ...byLevel, aspect: 'step', group: groups?.[0]?.key }),
+  ).toMatchObject({ total: 2, agreeing: 1, description: expect.stringContaining('level: 1') });
+  await expect(getAgreement(OPERATOR, { ...input, by: ['levle'] })).rejects.toThrow(/"levle"/);
+});
+
+test('no group tells of a run that is open to the viewer, or of hidden metadata', async () => {
+  const { project, input, a } = await twoBenchmarks({ showReference: false });
+  const lead = await seedMember(project, 'lead', 'annotator');
+  const open = await seedRun(project, { benchmark: 'B' });
+  const before = await getAgreement(lead, input);
+  await seedReview(project, open, a, decisive(7));
+  expect(await getAgreement(lead, input)).toEqual(before);
+  expect(before.byBenchmark.map(({ name }) => name)).toEqual(['A', 'No value']);
+  const { rows } = await getAgreementBreakdown(lead, { ...input, by: 'field', field: 'level' });
+  expect(shares(rows)).toEqual([['No value', 3, 2 / 3]]);
 });

@@ -1,32 +1,56 @@
 import { breakDown } from '@/lib/core/agreement/breakdown';
+import { pairUp } from '@/lib/core/agreement/cohorts';
 import { describeMark, describeSelection } from '@/lib/core/agreement/describe';
+import { fieldOf } from '@/lib/core/agreement/dimensions';
+import { explainNoValues, NO_VALUE } from '@/lib/core/agreement/field-groups';
 import { classConfusion, stepPlots } from '@/lib/core/agreement/plots';
-import type { ReviewRecord } from '@/lib/core/agreement/records';
+import type { ReviewRecord, RunRecord } from '@/lib/core/agreement/records';
 import { agreementReport } from '@/lib/core/agreement/report';
 import { FINAL_LABEL, reviewerRows } from '@/lib/core/agreement/reviewers';
 import { selectPairs } from '@/lib/core/agreement/selection';
 import { summarise } from '@/lib/core/agreement/summary';
 import type { Agreement } from '@/lib/core/api/agreement';
 import * as contracts from '@/lib/core/api/agreement';
+import { Refusal } from '@/lib/core/errors';
 import { projectTaxonomies } from '../labels/current-guideline';
 import { withRunNames } from '../labels/run-names';
 import { comparedRuns, type Viewer } from '../labels/visibility';
 import type { Row } from '../platform/db';
 import { operation } from '../platform/operation';
 import { cursorId } from '../platform/paging';
-import { loadCohort, loadCoverage, loadRecords, requireNames } from './load-records';
+import { withField } from './load-field';
+import { loadCohort, loadCoverage, loadGlossary, loadRecords, requireNames } from './load-records';
 
 /** The whole report as this viewer may see it. It reads through `viewer.db`, so it can share a snapshot. */
-export async function computeAgreement(viewer: Viewer): Promise<Agreement> {
+export async function computeAgreement(viewer: Viewer, records?: RunRecord[]): Promise<Agreement> {
   const [runs, coverage, taxonomies] = await Promise.all([
-    loadRecords(viewer),
+    records ?? loadRecords(viewer),
     loadCoverage(viewer),
     projectTaxonomies(viewer.db, viewer.project.id),
   ]);
   return { ...agreementReport(runs, taxonomies), ...coverage };
 }
 
-export const getAgreement = operation(contracts.getAgreement, computeAgreement);
+export const getAgreement = operation(contracts.getAgreement, async (ctx, { by }) => {
+  const [runs, names] = await Promise.all([loadRecords(ctx), loadGlossary(ctx)]);
+  const pairs = pairUp(runs).blind;
+  const groupsOf = async (key: string) =>
+    breakDown(pairs, 'field', await withField(ctx, names, pairs, key));
+  const byField = [];
+  for (const field of new Set(by)) {
+    const groups = await groupsOf(field);
+    if (groups.length === 1 && groups[0]?.key === NO_VALUE) {
+      throw new Refusal('invalid', explainNoValues(field));
+    }
+    byField.push({ field, groups });
+  }
+  return {
+    ...(await computeAgreement(ctx, runs)),
+    byBenchmark: await groupsOf('benchmark'),
+    byModel: await groupsOf('model'),
+    byField,
+  };
+});
 
 export const getAgreementOverview = operation(
   contracts.getAgreementOverview,
@@ -38,10 +62,12 @@ export const getAgreementOverview = operation(
 
 export const getAgreementBreakdown = operation(
   contracts.getAgreementBreakdown,
-  async (ctx, { cohort, by }) => {
+  async (ctx, { cohort, by, field }) => {
     if (by === 'pair') requireNames(ctx);
+    if (by === 'field' && !field) throw new Refusal('invalid', 'Name the field to break down by.');
     const { scope, pairs, glossary } = await loadCohort(ctx, cohort);
-    return { scope, by, rows: breakDown(pairs, by, glossary) };
+    const names = await withField(ctx, glossary, pairs, fieldOf({ by, field }));
+    return { scope, by, rows: breakDown(pairs, by, names) };
   },
 );
 
@@ -64,7 +90,8 @@ type PairRun = Pick<Row.Run, 'id' | 'digest' | 'sourceId' | 'task' | 'stepCount'
 export const listAgreementPairs = operation(contracts.listAgreementPairs, async (ctx, input) => {
   if (input.by === 'pair' || input.reviewer !== undefined) requireNames(ctx);
   const start = cursorId(input.cursor) ?? 0;
-  const { scope, pairs, glossary } = await loadCohort(ctx, input.cohort);
+  const { scope, pairs, glossary: names } = await loadCohort(ctx, input.cohort);
+  const glossary = await withField(ctx, names, pairs, fieldOf(input));
   const selected = selectPairs(pairs, input, glossary).sort(
     (x, y) => Number(x.agrees) - Number(y.agrees) || x.run.key - y.run.key,
   );

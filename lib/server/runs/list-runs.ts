@@ -8,20 +8,16 @@ import { projectTaxonomies } from '../labels/current-guideline';
 import { findRun } from '../labels/find-run';
 import { withRunNames } from '../labels/run-names';
 import { RETIRED } from '../labels/superseded';
-import { blindSql, maskedRuns, visibleSql, type Viewer } from '../labels/visibility';
+import { blindSql, visibleSql, type Viewer } from '../labels/visibility';
 import { Prisma } from '../platform/db';
 import { operation } from '../platform/operation';
-import { fieldsSql, hasValueSql, valuesSql } from './field-values';
+import { fieldsSql, hasValueSql, runTable, valuesSql } from '../labels/field-values';
 import { figureFilterSql } from './figure-filter';
 import { firstHits, searchSql } from './search';
 import { inTaskSetSql } from './task-sets';
 
-// Whatever selects from `runTable` needs its fields too.
-export { fieldsSql };
-
-/** What the expressions below select from: the project's runs `r` and their batches `b`. */
-export const runTable = (viewer: Viewer): Prisma.Sql =>
-  Prisma.sql`${maskedRuns(viewer)} r LEFT JOIN "Batch" b ON b.id = r."batchId"`;
+// Whatever selects from `chosenRuns` needs these too.
+export { fieldsSql, runTable };
 
 /** The runs that a filter chooses, to stand after FROM. More conditions can follow with AND. */
 export async function chosenRuns(viewer: Viewer, filter: contracts.RunFilter): Promise<Prisma.Sql> {

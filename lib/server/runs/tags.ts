@@ -4,7 +4,7 @@ import { findRun } from '../labels/find-run';
 import { RUNS, tagsOf } from '../labels/visibility';
 import { Prisma } from '../platform/db';
 import { operation } from '../platform/operation';
-import { hasValueSql, valuesSql } from './field-values';
+import { hasValueSql, valuesSql } from '../labels/field-values';
 import { runTable, scopeSql } from './list-runs';
 
 /** A tag that is hidden from the caller is neither counted nor removed. The audit names no tag. */

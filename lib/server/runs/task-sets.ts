@@ -3,7 +3,7 @@
 import type { TaskSet, Versions } from '@/lib/core/insights/run-sets';
 import { countedInModesSql, outcomeShownSql, type Viewer } from '../labels/visibility';
 import { Prisma } from '../platform/db';
-import { hasValueSql, metadataSql } from './field-values';
+import { hasValueSql, metadataSql } from '../labels/field-values';
 
 /** The task of the run `r`, as `taskOf` finds it. */
 export const TASK_KEY = Prisma.sql`coalesce(r."taskId",

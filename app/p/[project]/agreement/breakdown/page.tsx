@@ -1,18 +1,30 @@
+import { notFound } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { readQuery, type ProjectProps } from '@/app/props';
 import { AgreementFrame } from '@/components/agreement/agreement-frame';
 import { Breakdown } from '@/components/agreement/breakdown';
 import { getAgreementBreakdown } from '@/lib/server/agreement';
 import { load } from '@/lib/server/platform/http/load';
+import { listRunKeys } from '@/lib/server/runs';
 
 export const metadata = { title: 'Agreement: breakdown' };
 
 export default async function BreakdownPage(props: ProjectProps): Promise<ReactNode> {
   const input = await readQuery(getAgreementBreakdown.contract.input, props);
-  const { scope, by, rows } = await load(getAgreementBreakdown, input);
+  const { project } = input;
+  const field = input.by === 'field' ? (input.field ?? notFound()) : undefined;
+  const [{ scope, by, rows }, { keys }] = await Promise.all([
+    load(getAgreementBreakdown, input),
+    load(listRunKeys, { project }),
+  ]);
   return (
-    <AgreementFrame project={input.project} scope={scope} view="agreement/breakdown" query={{ by }}>
-      <Breakdown project={input.project} scope={scope} by={by} rows={rows} />
+    <AgreementFrame
+      project={project}
+      scope={scope}
+      view="agreement/breakdown"
+      query={{ by, field }}
+    >
+      <Breakdown project={project} scope={scope} by={by} field={field} keys={keys} rows={rows} />
     </AgreementFrame>
   );
 }

@@ -1,5 +1,5 @@
-import { toCsv, type CsvCell } from '@/lib/core/csv';
-import type { NamedStyle, Statistic } from '@/lib/core/stats/statistic';
+import { toCsv, type CsvCell } from './csv';
+import type { NamedStyle, Statistic } from './stats/statistic';
 
 export type Cell =
   | { text: string; note?: string; href?: string }

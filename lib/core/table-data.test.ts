@@ -1,6 +1,6 @@
 import { parse } from 'csv-parse/sync';
 import { expect, test } from 'vitest';
-import { undefinedStatistic } from '@/lib/core/stats/statistic';
+import { undefinedStatistic } from './stats/statistic';
 import { tableCsv } from './table-data';
 
 test('a downloaded table has every part of a statistic, and no formula', () => {

@@ -3,8 +3,12 @@
 import type { RunField } from '@/lib/core/run-table/fields';
 import { isRunField, metadataName, VALUE_LENGTH } from '@/lib/core/run-table/keys';
 import { LENGTH_LIMITS } from '@/lib/core/trace/length';
-import { blindSql, gradingShownSql, tagsOf, type Viewer } from '../labels/visibility';
 import { Prisma } from '../platform/db';
+import { blindSql, gradingShownSql, maskedRuns, tagsOf, type Viewer } from './visibility';
+
+/** What the expressions below select from: the project's runs `r` and their batches `b`. */
+export const runTable = (viewer: Viewer): Prisma.Sql =>
+  Prisma.sql`${maskedRuns(viewer)} r LEFT JOIN "Batch" b ON b.id = r."batchId"`;
 
 export function fieldsSql(viewer: Viewer): Record<RunField, Prisma.Sql> {
   const withheld = viewer.project.policy.showOutcome
