@@ -33,12 +33,20 @@ test('a lead scores a release, opens a miss with both steps marked, and spot-che
   const file = {
     name: 'mine.csv',
     mimeType: 'text/csv',
-    buffer: Buffer.from('run,step\nfails-at-2,2\nfails-at-3,3\n'),
+    buffer: Buffer.from('run,step\nfails-at-2,1\nfails-at-3,2\nfails-at-4,0\n'),
   };
   await page.getByLabel("Your own method's predictions").setInputFiles(file);
-  await page.getByRole('button', { name: 'Start evaluation' }).click();
+  await page.getByText('More options').click();
+  await page.getByLabel('Baseline').fill('mine');
+  const start = page.getByRole('button', { name: 'Start evaluation' });
+  await start.click();
+  await expect(page.getByText(/line 4.*tick "Steps count from 0"/)).toBeVisible();
+  await expectAccessible(page);
+  await page.getByLabel('Steps count from 0').check();
+  await start.click();
 
-  const lastStep = page.getByRole('row', { name: /^last-step/ });
+  const lastStep = page
+.getByRole('table', { name: 'Leaderboard' }).getByRole('row', { name: /^last-step/ });
   await expect(lastStep).toContainText('33.3%', { timeout: 90_000 });
   await expect(page.getByRole('row', { name: /^mine/ })).toContainText('66.7%');
   await expectAccessible(page);
@@ -47,6 +55,14 @@ test('a lead scores a release, opens a miss with both steps marked, and spot-che
     link('Download the report as HTML').click(),
   ]);
   expect(await readFile(await report.path(), 'utf8')).toContain('<svg');
+
+  await link('Comparisons').click();
+  const [table] = await Promise.all([
+    page.waitForEvent('download'),
+    page.getByRole('button', { name: 'Download Against mine as LaTeX' }).click(),
+  ]);
+  expect(await readFile(await table.path(), 'utf8')).toContain('\\caption{Against mine.');
+  await link('Leaderboard').click();
 
   await lastStep.getByRole('link', { name: '2', exact: true }).click();
   await link('fails-at-2').click();

@@ -1,3 +1,4 @@
+import clsx from 'clsx';
 import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { apiUrl, isRunning } from '@/components/api/client';
@@ -8,21 +9,59 @@ import { Card, EmptyState, Page } from '@/components/ui/page';
 import { Notice } from '@/components/ui/status';
 import type { OutputOf } from '@/lib/core/api/routes';
 import type { Report } from '@/lib/core/evaluation/report';
-import { dataSummary, rankedMethods, reportTables } from '@/lib/core/evaluation/tables';
+import { dataSummary, rankedMethods, reportTables, type ReportTable } from '@/lib/core/evaluation/tables';
 import { DeleteEvaluation, OpenReport } from './evaluation-actions';
 import { Unfinished } from './evaluation-list';
 import { MissList, type Misses } from './miss-list';
 import { Leaderboard, LeadTimeCharts, Provenance } from './report-views';
 
+/** Each view with the ids of its tables. A table that none of them names goes under More measures. */
 const VIEWS = [
-  { id: 'leaderboard', name: 'Leaderboard', tables: ['accuracy'] },
-  { id: 'misses', name: 'Misses', tables: ['detail'] },
-  { id: 'measures', name: 'More measures', tables: ['detail', 'compound', 'findings', 'answers'] },
-  { id: 'comparisons', name: 'Comparisons', tables: ['comparisons'] },
-  { id: 'lead-time', name: 'Lead time', tables: ['lead-time'] },
-  { id: 'breakdown', name: 'Breakdown', tables: ['length', 'class', 'annotators'] },
-  { id: 'ablations', name: 'Ablations', tables: ['ablations'] },
+  { id: 'leaderboard', name: 'Leaderboard', tables: /^accuracy$/ },
+  { id: 'comparisons', name: 'Comparisons', tables: /^(baseline|length-trend|comparisons)$/ },
+  { id: 'breakdown', name: 'Breakdown', tables: /^(benchmark|model|by-.*|length|class)$/ },
+  { id: 'labels', name: 'Label noise', tables: /^(label-noise|annotators)$/ },
+  { id: 'lead-time', name: 'Lead time', tables: /^lead-time/ },
+  { id: 'ablations', name: 'Ablations', tables: /^ablation/ },
+  { id: 'cost', name: 'Cost', tables: /^(cost|answers)$/ },
+  { id: 'measures', name: 'More measures', tables: /^/ },
 ];
+
+function viewsOf(report: Report) {
+  const all = reportTables(report);
+  const home = ({ id }: ReportTable) => VIEWS.find(({ tables }) => tables.test(id));
+  const views = VIEWS.map((view) => ({
+    ...view,
+    tables: all.filter((table) => home(table) === view),
+  })).filter(({ tables }) => tables.length > 0);
+  return report.data.decisive ? [...views, { id: 'misses', name: 'Misses', tables: [] }] : views;
+}
+
+function Warnings({ report: { warnings, failed } }: { report: Report }): ReactNode {
+  if (!warnings.length) return null;
+  return (
+    <Notice tone={failed.length ? 'danger' : 'warn'}>
+      <ul className={clsx('flex flex-col gap-1', warnings.length > 1 && 'list-disc pl-4')}>
+        {warnings.map((warning, at) => (
+          <li key={at}>{warning}</li>
+        ))}
+      </ul>
+    </Notice>
+  );
+}
+
+function Contents({ tables }: { tables: ReportTable[] }): ReactNode {
+  if (tables.length < 2) return null;
+  return (
+    <nav aria-label="Tables in this view" className="-mt-2 flex flex-wrap gap-x-5 gap-y-1 text-xs">
+      {tables.map(({ id, title }) => (
+        <a key={id} className="link" href={`#${id}`}>
+          {title}
+        </a>
+      ))}
+    </nav>
+  );
+}
 
 const FILES = [
   ['html', 'HTML'],
@@ -44,11 +83,7 @@ function Results({
   view: asked,
   misses,
 }: Shown & { id: string; report: Report }): ReactNode {
-  const all = reportTables(report);
-  const views = VIEWS.map((view) => ({
-    ...view,
-    tables: all.filter((table) => view.tables.includes(table.id)),
-  })).filter(({ tables }) => tables.length > 0);
+  const views = viewsOf(report);
   const current = views.find((view) => view.id === asked) ?? views[0];
   const href = (view: string, method?: string) =>
     projectHref(project, `evaluations/${id}`, { view, method });
@@ -60,12 +95,9 @@ function Results({
   const methods = rankedMethods(report).map(([name]) => name);
   return (
     <>
-      {report.warnings.map((warning) => (
-        <Notice key={warning} tone="warn">
-          {warning}
-        </Notice>
-      ))}
+      <Warnings report={report} />
       <LinkTabs label="Views of the evaluation" look="pills" tabs={tabs} />
+      <Contents tables={current?.tables ?? []} />
       {current?.id === 'lead-time' && <LeadTimeCharts report={report} />}
       {misses ? (
         <MissList project={project} evaluation={id} methods={methods} misses={misses} />
@@ -79,7 +111,7 @@ function Results({
               missesHref={(method) => href('misses', method)}
             />
           ) : (
-            <TableCard key={table.id} {...table} table={table} />
+            <div key={table.id} id={table.id} className="scroll-mt-28"><TableCard title={table.title} description={table.description} table={table} latex={table} /></div>
           ),
         )
       )}

@@ -4,31 +4,17 @@ import { useRouter } from 'next/navigation';
 import { useState, type ReactNode } from 'react';
 import { api, fileText } from '@/components/api/client';
 import { useAction } from '@/components/api/use-action';
-import { Button } from '@/components/ui/button';
-import {
-  Checkbox,
-  Field,
-  Form,
-  Input,
-  NumberInput,
-  Select,
-  type FormFields,
-} from '@/components/ui/form';
+import { Button, Link } from '@/components/ui/button';
+import { Checkbox, Field, Form, Input, Select, type FormFields } from '@/components/ui/form';
 import { projectHref } from '@/components/ui/links';
 import { Card } from '@/components/ui/page';
 import { Notice } from '@/components/ui/status';
-import type { InputOf, OutputOf } from '@/lib/core/api/routes';
-import type { AblationKind } from '@/lib/core/evaluation/report';
+import type { OutputOf } from '@/lib/core/api/routes';
+import { isRefusal } from '@/lib/core/errors';
 import { formatCount } from '@/lib/core/format';
-
-type Request = InputOf<'POST /projects/{project}/evaluations'>;
-
-const ABLATIONS: [AblationKind, string][] = [
-  ['size', 'Training size'],
-  ['encoding', 'Encoding'],
-  ['benchmark', 'Across benchmarks'],
-  ['model', 'Across models'],
-];
+import { SPLITS } from '@/lib/core/release/splits';
+import { moreOptions, MoreOptions } from './more-options';
+import { PredictionFiles, type ChosenFile } from './prediction-files';
 
 const ALWAYS = 'position-prior';
 
@@ -38,49 +24,89 @@ interface StartEvaluationProps {
   methods: OutputOf<'GET /projects/{project}/evaluation-methods'>;
 }
 
+/** A browser refuses to read a file that has been edited since it was chosen. */
+async function readChosen({ file, ...settings }: ChosenFile) {
+  const text = await fileText(file).catch((error: unknown) => {
+    if (!(error instanceof DOMException)) throw error;
+    throw new Error(`${file.name} has changed or moved since you chose it. Choose it again.`);
+  });
+  return { ...settings, text };
+}
+
 export function StartEvaluation({ project, releases, methods }: StartEvaluationProps): ReactNode {
   const router = useRouter();
   const action = useAction({ refresh: false });
-  const local = methods.items.filter((method) => !method.needsModel).map(({ name }) => name);
-  const [chosen, setChosen] = useState(local.filter((name) => !name.startsWith('trained-')));
+  const { items } = methods;
+  const [release, setRelease] = useState(releases[0] ?? '');
+  const [chosen, setChosen] = useState(items.filter((m) => m.byDefault).map(({ name }) => name));
+  const [files, setFiles] = useState<ChosenFile[]>([]);
+  const [by, setBy] = useState<string[]>([]);
   const [estimate, setEstimate] = useState<number>();
-  const [file, setFile] = useState<File>();
-  const usesModel = chosen.some((name) => !local.includes(name));
-  const mustEstimate = usesModel && estimate === undefined;
+  const [badRows, setBadRows] = useState<string[]>();
+  const models = new Set(items.flatMap(({ name, model }) => (chosen.includes(name) && model) || []));
+  const mustEstimate = models.size > 0 && estimate === undefined;
 
   async function submit(field: FormFields): Promise<void> {
-    const request: Request = {
+    const request = {
       project,
-      release: field('release'),
+      release,
       methods: chosen,
-      seed: Number(field('seed')),
-      split: field('split') === 'test' ? 'test' : 'all',
-      ablations: ABLATIONS.map(([kind]) => kind).filter((kind) => field(kind)),
-      withReference: Boolean(field('withReference')),
-      modelLeadTime: Boolean(field('modelLeadTime')),
+      split: SPLITS.find((split) => split === field('split')),
+      by,
       budgetTokens: Number(field('budget')) || undefined,
+      ...moreOptions(field),
     };
     if (mustEstimate) {
       setEstimate((await api('GET /projects/{project}/evaluation-estimate', request)).promptTokens);
       return;
     }
-    const predictions = file && {
-      name: file.name.slice(0, 100),
-      text: await fileText(file),
-    };
-    const { id } = await api('POST /projects/{project}/evaluations', { ...request, predictions });
-    router.push(projectHref(project, `evaluations/${id}`));
+    const predictionFiles = await Promise.all(files.map(readChosen));
+    try {
+      const input = { ...request, predictionFiles, allowBadRows: Boolean(field('allowBadRows')) };
+      const { id } = await api('POST /projects/{project}/evaluations', input);
+      router.push(projectHref(project, `evaluations/${id}`));
+    } catch (error) {
+      const problems = isRefusal(error) && error.details?.problems;
+      if (!Array.isArray(problems)) throw error;
+      setBadRows(problems.map(String));
+    }
   }
+
+  const choices = (needsModel: boolean) => (
+    <div className="grid gap-x-6 gap-y-2.5 sm:grid-cols-2 lg:grid-cols-3">
+      {items
+        .filter((method) => method.needsModel === needsModel)
+        .map(({ name, description, model, problem }) => (
+          <Checkbox
+            key={name}
+            label={name}
+            hint={problem ?? description}
+            checked={chosen.includes(name)}
+            disabled={name === ALWAYS || (needsModel && !model)}
+            onChange={({ target }) =>
+              setChosen(target.checked ? [...chosen, name] : chosen.filter((other) => other !== name))
+            }
+          />
+        ))}
+    </div>
+  );
 
   return (
     <Card title="New evaluation">
       <Form
         onFields={(field) => action.run(() => submit(field))}
-        onChange={() => setEstimate(undefined)}
+        onChange={({ target }) => target.name !== 'allowBadRows' && setEstimate(undefined)}
       >
         <div className="grid gap-4 sm:grid-cols-3">
           <Field label="Release">
-            <Select name="release">
+            <Select
+              value={release}
+              onChange={({ target }) => {
+                setRelease(target.value);
+                setBy([]);
+                setBadRows(undefined);
+              }}
+            >
               {releases.map((name) => (
                 <option key={name}>{name}</option>
               ))}
@@ -88,73 +114,65 @@ export function StartEvaluation({ project, releases, methods }: StartEvaluationP
           </Field>
           <Field label="Score on">
             <Select name="split">
-              <option value="all">Every run, in 5 folds by task</option>
+              <option value="all">Every run, in folds by task</option>
               <option value="test">The test split</option>
+              <option value="validation">The validation split</option>
+              <option value="train">The train split, in folds by task</option>
             </Select>
-          </Field>
-          <Field label="Seed">
-            <NumberInput name="seed" defaultValue={0} />
           </Field>
         </div>
         <fieldset>
           <legend className="mb-2 font-medium">Methods</legend>
-          <div className="grid gap-x-6 gap-y-2.5 sm:grid-cols-2 lg:grid-cols-3">
-            {methods.items.map(({ name, description, needsModel }) => (
-              <Checkbox
-                key={name}
-                label={name}
-                hint={description}
-                checked={chosen.includes(name)}
-                disabled={name === ALWAYS || (needsModel && !methods.model)}
-                onChange={({ target }) =>
-                  setChosen(
-                    target.checked ? [...chosen, name] : chosen.filter((other) => other !== name),
-                  )
-                }
-              />
-            ))}
-          </div>
-          {!methods.model && (
-            <p className="mt-3 text-xs text-muted">
-              Judges need a model. An operator sets FAULTLINE_MODEL_URL and FAULTLINE_MODEL_NAME on
-              the server.
-            </p>
-          )}
+          {choices(false)}
         </fieldset>
-        <Field
-          label="Your own method's predictions"
-          hint="Optional. JSON Lines or CSV with a run and a step on each row, counting steps from 1."
-        >
-          <input
-            type="file"
-            accept=".jsonl,.json,.csv,.tsv,.txt"
-            className="text-muted file:mr-3 file:h-7 file:rounded-md file:border file:border-line-strong file:bg-surface file:px-2.5 file:text-ink"
-            onChange={({ target }) => setFile(target.files?.[0])}
-          />
-        </Field>
-        <fieldset>
-          <legend className="mb-2 font-medium">Ablations</legend>
-          <div className="flex flex-wrap gap-x-6 gap-y-2">
-            {ABLATIONS.map(([kind, label]) => (
-              <Checkbox key={kind} name={kind} label={label} />
-            ))}
+        <details open={items.some(({ model }) => model)}>
+          <summary className="cursor-pointer font-medium">Methods that ask a model</summary>
+          <div className="mt-2 flex flex-col gap-3">
+            {choices(true)}
+            {!methods.model && (
+              <p className="text-xs text-muted">
+                <Link className="link" href={projectHref(project, 'judges')}>
+                  Set up a judge
+                </Link>{' '}
+                to score it here. For the built-in ones, an operator sets FAULTLINE_MODEL_URL and
+                FAULTLINE_MODEL_NAME on the server.
+              </p>
+            )}
           </div>
-        </fieldset>
-        <Checkbox name="withReference" label="Give methods the reference answer" />
-        {usesModel && (
-          <div className="grid items-center gap-4 sm:grid-cols-3">
-            <Field
-              label="Budget in tokens"
-              hint="Replies are cached, so a stopped evaluation can resume."
-            >
-              <Input name="budget" type="number" min={1} placeholder="No limit" />
-            </Field>
-            <Checkbox
-              name="modelLeadTime"
-              label="Measure the judges' lead time"
-              hint="Up to one request a step."
-            />
-          </div>
+        </details>
+        {models.size > 0 && (
+          <Field
+            label="Budget in tokens"
+            className="max-w-sm"
+            hint="For each of this project's judges, and for the built-in ones together. Replies are cached, so a stopped evaluation can resume."
+          >
+            <Input name="budget" type="number" min={1} placeholder="No limit" />
+          </Field>
+        )}
+        <PredictionFiles
+          files={files}
+          onChange={(changed) => {
+            setFiles(changed);
+            setBadRows(undefined);
+          }}
+        />
+        <MoreOptions
+          project={project}
+          release={release}
+          scored={[...chosen, ...files.map(({ name }) => name)]}
+          by={by}
+          onBy={setBy}
+        />
+        {badRows && (
+          <Notice tone="danger" className="flex flex-col gap-2">
+            <p className="font-medium">Nothing was started, because some rows cannot be used.</p>
+            <ul className="list-disc pl-5">
+              {badRows.map((problem, at) => (
+                <li key={at}>{problem}</li>
+              ))}
+            </ul>
+            <Checkbox name="allowBadRows" label="Leave those rows out, and count a run without an answer as a miss" />
+          </Notice>
         )}
         <Notice tone="danger">{action.error}</Notice>
         <div className="flex flex-wrap items-center gap-3">
@@ -163,7 +181,7 @@ export function StartEvaluation({ project, releases, methods }: StartEvaluationP
           </Button>
           <p role="status" className="text-muted">
             {estimate !== undefined &&
-              `This sends the release's traces to ${methods.model}: up to about ${formatCount(estimate)} prompt tokens.`}
+              `This sends the release's traces to ${[...models].join(', ')}: up to about ${formatCount(estimate)} prompt tokens.`}
           </p>
         </div>
       </Form>

@@ -211,7 +211,7 @@ export function VersionsView({
       <>
         <EmptyState
           title="There are not two versions to compare"
-          description="Import the runs of another version with --set version=2, tag some runs, or choose another field below."
+          description="Tag the runs of one version in the table of runs, or choose another field below."
         />
         {picker}
       </>

@@ -78,7 +78,7 @@ const TABLE: [who: readonly Who[], operations: string][] = [
      release.download release.unblind release.compare release.withdraw mask.remove
      diagnoses.status diagnoses.estimate diagnoses.start diagnoses.resume diagnoses.setArrival
      replay.list replay.download replay.repairs replay.export replay.import
-     evaluation.methods evaluation.estimate evaluation.start evaluation.list evaluation.get
+     evaluation.methods evaluation.fields evaluation.estimate evaluation.start evaluation.list evaluation.get
      evaluation.download evaluation.predictions evaluation.misses evaluation.delete`,
   ],
   // Whoever opens the runs table groups, tags and downloads runs, and saves filters.

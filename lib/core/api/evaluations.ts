@@ -9,14 +9,30 @@ import { jobSchema } from './jobs';
 const method = z.string().max(100);
 const onEvaluation = inProject.extend({ evaluation: z.string().max(100) });
 
+export const MOST_SEEDS = 20;
+
 export const evaluationOptionsSchema = z.object({
   methods: z.array(method).min(1, 'Choose at least one method').max(50),
   seed: z.number().int().min(0).max(2_000_000_000).default(0),
   split: z.enum([...SPLITS, 'all']).default('all'),
   ablations: z.array(z.enum(ABLATION_KINDS)).max(ABLATION_KINDS.length).default([]),
+  /** Each ablation is repeated under this many seeds. */
+  seeds: z.number().int().min(1).max(MOST_SEEDS).optional(),
+  /** The method or predictions that every other is tested against. */
+  baseline: z.string().min(1).max(200).optional(),
+  /** Fields or metadata keys to break accuracy down by. */
+  by: z.array(z.string().max(300)).max(20).optional(),
+  folds: z.number().int().min(2).max(100).optional(),
+  /** What the trained methods read. */
+  encodings: z.array(z.enum(['structure', 'text'])).min(1).max(2).optional(),
+  derive: z.boolean().optional(),
+  shuffleLabels: z.boolean().optional(),
+  withGrading: z.boolean().optional(),
   withReference: z.boolean().default(false),
   /** Also replay runs to the methods that need a model. */
   modelLeadTime: z.boolean().default(false),
+  /** Replay no run to any method. */
+  noLeadTime: z.boolean().optional(),
   /** The operator's own cap still holds when it is lower. */
   budgetTokens: z.number().int().min(1).optional(),
 });
@@ -39,11 +55,17 @@ const evaluationSchema = z.object({
 });
 export type EvaluationView = z.infer<typeof evaluationSchema>;
 
-/** Another method's answers, as the text of a JSON Lines or CSV file with steps counted from 1. */
+/** Another method's answers, as the text of a JSON Lines or CSV file. */
 export const predictionsFileSchema = z.object({
   name: z.string().trim().min(1).max(100),
   text: z.string().max(10_000_000),
+  /** The number of a run's first step in the file; 1 unless given. */
+  stepBase: z.literal([0, 1]).optional(),
 });
+export type PredictionsFile = z.infer<typeof predictionsFileSchema>;
+
+/** The form's control for `stepBase`, which messages name. */
+export const COUNT_FROM_ZERO = 'Steps count from 0';
 
 export const listEvaluationMethods = contract({
   id: 'evaluation.methods',
@@ -53,8 +75,24 @@ export const listEvaluationMethods = contract({
   input: inProject,
   output: z.object({
     model: z.string().nullable(),
-    items: z.array(z.object({ name: method, description: z.string(), needsModel: z.boolean() })),
+    items: z.array(z.object({ name: method, description: z.string(), needsModel: z.boolean(),
+      /** Chosen when the form opens. */
+      byDefault: z.boolean(),
+      /** The model that it would ask, when one is set. */
+      model: z.string().optional(),
+      /** Why a project's judge cannot be used now. */
+      problem: z.string().optional(),
+})),
   }),
+});
+
+export const listEvaluationFields = contract({
+  id: 'evaluation.fields',
+  route: 'GET /projects/{project}/evaluation-fields',
+  summary: "The fields and metadata keys that split a release's runs into a few groups",
+  permission: 'manage',
+  input: requestSchema.pick({ project: true, release: true }),
+  output: z.object({ fields: z.array(z.string()) }),
 });
 
 export const estimateEvaluation = contract({
@@ -71,7 +109,12 @@ export const startEvaluation = contract({
   route: 'POST /projects/{project}/evaluations',
   summary: 'Start a job that scores methods on a release',
   permission: 'manage',
-  input: requestSchema.extend({ predictions: predictionsFileSchema.optional() }),
+  input: requestSchema.extend({
+    predictions: predictionsFileSchema.optional(),
+    predictionFiles: z.array(predictionsFileSchema).max(20).optional(),
+    /** When false, rows that cannot be used refuse the request, and are in `details.problems`. */
+    allowBadRows: z.boolean().default(true),
+  }),
   output: z.object({ id: z.string(), job: jobSchema }),
 });
 

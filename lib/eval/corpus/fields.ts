@@ -1,4 +1,5 @@
 import { Refusal } from '@/lib/core/errors';
+import { groupBy } from '@/lib/core/group-by';
 import { isObject } from '@/lib/formats/shared/values';
 import type { Case } from './cases';
 
@@ -37,4 +38,18 @@ export function byField(cases: Case[], field: string): Grouping {
     'invalid',
     `No run that is scored has a field "${field}". The fields are: ${[...known].sort().join(', ')}.`,
   );
+}
+
+const MOST_GROUPS = 30;
+
+/** The fields worth offering: they make a few groups, and have no table of their own already. */
+export function groupingFields(cases: Case[]): string[] {
+  const values = groupBy(cases.flatMap((item) => [...fieldsOf(item)]), ([name]) => name);
+  return [...values]
+    .filter(([name, given]) => {
+      const groups = new Set(given.map(([, value]) => value)).size + Number(given.length < cases.length);
+      return groups > 1 && groups <= MOST_GROUPS && name !== 'benchmark' && name !== 'model';
+    })
+    .map(([name]) => name)
+    .sort();
 }

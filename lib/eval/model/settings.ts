@@ -59,6 +59,8 @@ export function modelSettings(
     throw new Refusal('invalid', 'A model endpoint is set, but FAULTLINE_MODEL_NAME is not.');
   }
   return {
+    // Only the server gives a label, and it has no --context.
+    ...(flags.label && { contextSetting: 'FAULTLINE_MODEL_CONTEXT' }),
     ...flags,
     url,
     name,

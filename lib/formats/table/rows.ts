@@ -15,7 +15,7 @@ import { isNumbered, stepIds, stepsOf } from './step-cell';
 
 export const TABLE = { id: 'table', name: 'CSV or TSV' };
 export const STEP_BASE_NEEDED =
-  'Say whether its steps count from 0 or from 1: choose on the import page, pass --step-base, or head the column "step (from 1)".';
+  'Say whether its steps count from 0 or from 1: choose on the import page, pass --step-base on the command line, or head the column "step (from 1)".';
 
 /** One name for every table, so that a renamed file does not become another reviewer. */
 export const TABLE_SOURCE = 'Spreadsheet';

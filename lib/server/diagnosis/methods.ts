@@ -47,7 +47,7 @@ function serverSettings(name: string): ModelSettings {
 }
 
 /** The prompt's version covers the lead's own words, so a diagnosis records which it was given. */
-function judgeMethod({ name, instructions }: Row.Judge): Method {
+export function judgeMethod({ name, instructions }: Row.Judge): Method {
   const reviewer = findMethod('reviewer');
   const own = createHash('sha256').update(instructions).digest('hex').slice(0, 8);
   const promptVersion = instructions ? `${reviewer.promptVersion}+${own}` : reviewer.promptVersion;

@@ -13,6 +13,7 @@ import {
   seedReview,
   seedRun,
 } from '@/test/support/seed';
+import { createEndpoint } from '../diagnosis/endpoints';
 import { settleRuns } from '../labels/settle-runs';
 import { OPERATOR } from '../platform/context';
 import { db } from '../platform/db';
@@ -38,6 +39,7 @@ async function released() {
     const run = await seedRun(project, {
       sourceId: `at-${step}`,
       task: `Task ${step}`,
+      agent: step === 2 ? 'first' : 'second',
       steps: plainSteps(5),
     });
     for (const annotator of annotators) await seedReview(project, run, annotator, decisive(step));
@@ -99,9 +101,70 @@ describe('an evaluation in the app', () => {
     const { report } = await evaluations.getEvaluation(OPERATOR, at);
     expect(report?.methods['mine.csv']).toMatchObject({ hits: 1, missing: 2 });
     expect(report?.warnings.join()).toMatch(/mine\.csv.*line 3.*out of range/);
-    expect((await scoreText('hello')).job.error).toMatch(
-      /^Cannot read the predictions in mine\.csv/,
-    );
+    await expect(scoreText('hello')).rejects.toThrow(/^Cannot read the predictions in mine\.csv/);
+  });
+
+  it("counts each file's steps from its own base, and refuses bad rows before it starts", async () => {
+    const { project, score } = await released();
+    const zero = { name: 'zero', text: 'run,step\nat-2,1\nat-3,0\n' };
+    const one = { name: 'one', text: 'run,step\nat-2,2\nat-3,3\n' };
+    await expect(score(['random'], { predictionFiles: [zero, one], allowBadRows: false })).rejects.toMatchObject({
+      details: { problems: [expect.stringMatching(/^zero.*line 3.*tick "Steps count from 0"\.$/)] },
+    });
+    for (const [wrong, message] of [
+      [{ predictionFiles: [one, one] }, /called one/],
+      [{ baseline: 'nobody' }, /baseline "nobody"/],
+      [{ by: ['nothing'] }, /field "nothing"/],
+    ] as const) {
+      await expect(score(['random'], wrong)).rejects.toThrow(message);
+    }
+    expect(await db().evaluation.count({ where: { projectId: project.id } })).toBe(0);
+
+    const predictionFiles = [{ ...zero, stepBase: 0 }, one];
+    const { at } = await score(['random'], { predictionFiles, allowBadRows: false, baseline: 'one' });
+    expect((await evaluations.getEvaluation(OPERATOR, at)).report).toMatchObject({
+      methods: { zero: { hits: 1, missing: 1 }, one: { hits: 2 } },
+      baseline: { name: 'one' },
+    });
+  });
+
+  it('scores apart each method in the output of diagnose', async () => {
+    const rows = [2, 4].map((step) => JSON.stringify({ run: 'at-2', method: `m${step}`, step }));
+    const predictions = { name: 'mine', text: rows.join('\n') };
+    const { at } = await (await released()).score(['random'], { predictions });
+    expect((await evaluations.getEvaluation(OPERATOR, at)).report?.methods).toMatchObject({
+      'mine.m2': { hits: 1 },
+      'mine.m4': { hits: 0 },
+    });
+  });
+
+  it('offers the fields that split the release, and takes the options of the command', async () => {
+    const { request, score } = await released();
+    const { fields } = await evaluations.listEvaluationFields(OPERATOR, request);
+    expect([fields.includes('agent'), fields.includes('source')]).toEqual([true, false]);
+    const options = { by: ['agent'], ablations: ['size'], seeds: 2, folds: 3, shuffleLabels: true };
+    const { at } = await score(['last-step'], options);
+    const { report } = await evaluations.getEvaluation(OPERATOR, at);
+    expect(report?.methods['last-step']?.byField.agent).toHaveLength(2);
+    expect(report).toMatchObject({ shuffledLabels: true });
+    expect(report?.ablations[0]?.overSeeds?.seeds).toEqual([0, 1]);
+  });
+
+  it("scores a project's judge on its own endpoint, with its instructions", async () => {
+    const { project, request, score } = await released();
+    vi.stubEnv('FAULTLINE_MODEL_URL', '');
+    const mock = await mockModel(() => ({ json: {} }));
+    const { id: endpoint } = await createEndpoint(OPERATOR, { name: 'Own', url: mock.url });
+    const judge = { name: 'ours', endpoint, model: 'own-model', instructions: 'Mind the gap.' };
+    await db().judge.create({ data: { ...judge, projectId: project.id, withGrading: false } });
+    const { items } = await evaluations.listEvaluationMethods(OPERATOR, request);
+    expect(items[0]).toMatchObject({ name: 'ours', model: 'own-model' });
+    const estimate = await evaluations.estimateEvaluation(OPERATOR, { ...request, methods: ['ours'] });
+    expect([estimate.promptTokens > 0, mock.requests]).toEqual([true, []]);
+
+    const { report } = await evaluations.getEvaluation(OPERATOR, (await score(['ours'])).at);
+    expect(report).toMatchObject({ model: 'own-model', methods: { ours: { n: 3 } } });
+    expect(JSON.stringify(mock.requests)).toContain('Mind the gap.');
   });
 
   it('tells annotators nothing, nor a lead who could review a run again', async () => {
@@ -165,7 +228,11 @@ describe('an evaluation in the app', () => {
     expect(
       (await evaluations.estimateEvaluation(OPERATOR, { ...request, methods })).promptTokens,
     ).toBeGreaterThan(1000);
-    expect((await score(methods, { budgetTokens: 1e9 })).job.error).toMatch(/budget of 50 tokens/);
+    const capped = await score([...methods, 'last-step'], { budgetTokens: 1e9 });
+    expect((await evaluations.getEvaluation(OPERATOR, capped.at)).report).toMatchObject({
+      failed: [{ name: methods[0], reason: expect.stringMatching(/budget of 50 tokens/) }],
+      methods: { 'last-step': { hits: 1 } },
+    });
     expect(mock.requests).toHaveLength(0);
 
     vi.stubEnv('FAULTLINE_MODEL_BUDGET', '');

@@ -1,3 +1,4 @@
+export { listEvaluationMethods } from './chosen-methods';
 export {
   deleteEvaluation,
   downloadEvaluation,
@@ -5,4 +6,4 @@ export {
   listEvaluations,
 } from './past-evaluations';
 export { getPredictions, listMisses } from './predictions';
-export { estimateEvaluation, listEvaluationMethods, startEvaluation } from './start-evaluation';
+export { estimateEvaluation, listEvaluationFields, startEvaluation } from './start-evaluation';
