@@ -46,7 +46,8 @@ test('a lead scores a release, opens a miss with both steps marked, and spot-che
   await start.click();
 
   const lastStep = page
-.getByRole('table', { name: 'Leaderboard' }).getByRole('row', { name: /^last-step/ });
+    .getByRole('table', { name: 'Leaderboard' })
+    .getByRole('row', { name: /^last-step/ });
   await expect(lastStep).toContainText('33.3%', { timeout: 90_000 });
   await expect(page.getByRole('row', { name: /^mine/ })).toContainText('66.7%');
   await expectAccessible(page);

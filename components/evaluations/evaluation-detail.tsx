@@ -9,7 +9,12 @@ import { Card, EmptyState, Page } from '@/components/ui/page';
 import { Notice } from '@/components/ui/status';
 import type { OutputOf } from '@/lib/core/api/routes';
 import type { Report } from '@/lib/core/evaluation/report';
-import { dataSummary, rankedMethods, reportTables, type ReportTable } from '@/lib/core/evaluation/tables';
+import {
+  dataSummary,
+  rankedMethods,
+  reportTables,
+  type ReportTable,
+} from '@/lib/core/evaluation/tables';
 import { DeleteEvaluation, OpenReport } from './evaluation-actions';
 import { Unfinished } from './evaluation-list';
 import { MissList, type Misses } from './miss-list';
@@ -111,7 +116,14 @@ function Results({
               missesHref={(method) => href('misses', method)}
             />
           ) : (
-            <div key={table.id} id={table.id} className="scroll-mt-28"><TableCard title={table.title} description={table.description} table={table} latex={table} /></div>
+            <div key={table.id} id={table.id} className="scroll-mt-28">
+              <TableCard
+                title={table.title}
+                description={table.description}
+                table={table}
+                latex={table}
+              />
+            </div>
           ),
         )
       )}

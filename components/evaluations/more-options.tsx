@@ -57,12 +57,20 @@ export function MoreOptions({ project, release, scored, by, onBy }: MoreOptionsP
   );
   return (
     // The browser cannot point at a wrong value that is folded away.
-    <details onToggle={() => setOpened(true)} onInvalid={(event) => (event.currentTarget.open = true)}>
+    <details
+      onToggle={() => setOpened(true)}
+      onInvalid={(event) => (event.currentTarget.open = true)}
+    >
       <summary className="cursor-pointer font-medium">More options</summary>
       <div className="mt-3 flex flex-col gap-5 rounded-md border p-4">
         <div className="grid gap-4 sm:grid-cols-3">
           <Field label="Baseline" hint="Every other method is tested against it.">
-            <Input name="baseline" list={baselines} placeholder="position-prior" autoComplete="off" />
+            <Input
+              name="baseline"
+              list={baselines}
+              placeholder="position-prior"
+              autoComplete="off"
+            />
           </Field>
           <Field label="Lead time" hint="For a judge it takes up to one request a step.">
             <Select name="leadTime">

@@ -43,7 +43,9 @@ export function StartEvaluation({ project, releases, methods }: StartEvaluationP
   const [by, setBy] = useState<string[]>([]);
   const [estimate, setEstimate] = useState<number>();
   const [badRows, setBadRows] = useState<string[]>();
-  const models = new Set(items.flatMap(({ name, model }) => (chosen.includes(name) && model) || []));
+  const models = new Set(
+    items.flatMap(({ name, model }) => (chosen.includes(name) && model) || []),
+  );
   const mustEstimate = models.size > 0 && estimate === undefined;
 
   async function submit(field: FormFields): Promise<void> {
@@ -84,7 +86,9 @@ export function StartEvaluation({ project, releases, methods }: StartEvaluationP
             checked={chosen.includes(name)}
             disabled={name === ALWAYS || (needsModel && !model)}
             onChange={({ target }) =>
-              setChosen(target.checked ? [...chosen, name] : chosen.filter((other) => other !== name))
+              setChosen(
+                target.checked ? [...chosen, name] : chosen.filter((other) => other !== name),
+              )
             }
           />
         ))}
@@ -131,7 +135,7 @@ export function StartEvaluation({ project, releases, methods }: StartEvaluationP
             {choices(true)}
             {!methods.model && (
               <p className="text-xs text-muted">
-                <Link className="link" href={projectHref(project, 'judges')}>
+                <Link className="link" href={projectHref(project, 'diagnoses/judges')}>
                   Set up a judge
                 </Link>{' '}
                 to score it here. For the built-in ones, an operator sets FAULTLINE_MODEL_URL and
@@ -171,7 +175,10 @@ export function StartEvaluation({ project, releases, methods }: StartEvaluationP
                 <li key={at}>{problem}</li>
               ))}
             </ul>
-            <Checkbox name="allowBadRows" label="Leave those rows out, and count a run without an answer as a miss" />
+            <Checkbox
+              name="allowBadRows"
+              label="Leave those rows out, and count a run without an answer as a miss"
+            />
           </Notice>
         )}
         <Notice tone="danger">{action.error}</Notice>

@@ -24,7 +24,11 @@ export const evaluationOptionsSchema = z.object({
   by: z.array(z.string().max(300)).max(20).optional(),
   folds: z.number().int().min(2).max(100).optional(),
   /** What the trained methods read. */
-  encodings: z.array(z.enum(['structure', 'text'])).min(1).max(2).optional(),
+  encodings: z
+    .array(z.enum(['structure', 'text']))
+    .min(1)
+    .max(2)
+    .optional(),
   derive: z.boolean().optional(),
   shuffleLabels: z.boolean().optional(),
   withGrading: z.boolean().optional(),
@@ -75,14 +79,19 @@ export const listEvaluationMethods = contract({
   input: inProject,
   output: z.object({
     model: z.string().nullable(),
-    items: z.array(z.object({ name: method, description: z.string(), needsModel: z.boolean(),
-      /** Chosen when the form opens. */
-      byDefault: z.boolean(),
-      /** The model that it would ask, when one is set. */
-      model: z.string().optional(),
-      /** Why a project's judge cannot be used now. */
-      problem: z.string().optional(),
-})),
+    items: z.array(
+      z.object({
+        name: method,
+        description: z.string(),
+        needsModel: z.boolean(),
+        /** Chosen when the form opens. */
+        byDefault: z.boolean(),
+        /** The model that it would ask, when one is set. */
+        model: z.string().optional(),
+        /** Why a project's judge cannot be used now. */
+        problem: z.string().optional(),
+      }),
+    ),
   }),
 });
 

@@ -44,10 +44,14 @@ const MOST_GROUPS = 30;
 
 /** The fields worth offering: they make a few groups, and have no table of their own already. */
 export function groupingFields(cases: Case[]): string[] {
-  const values = groupBy(cases.flatMap((item) => [...fieldsOf(item)]), ([name]) => name);
+  const values = groupBy(
+    cases.flatMap((item) => [...fieldsOf(item)]),
+    ([name]) => name,
+  );
   return [...values]
     .filter(([name, given]) => {
-      const groups = new Set(given.map(([, value]) => value)).size + Number(given.length < cases.length);
+      const groups =
+        new Set(given.map(([, value]) => value)).size + Number(given.length < cases.length);
       return groups > 1 && groups <= MOST_GROUPS && name !== 'benchmark' && name !== 'model';
     })
     .map(([name]) => name)

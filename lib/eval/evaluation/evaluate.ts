@@ -2,6 +2,7 @@ import { Refusal } from '@/lib/core/errors';
 import type { Ablation, AblationKind, MethodReport, Report } from '@/lib/core/evaluation/report';
 import packageJson from '@/package.json';
 import { answerFolds, type AnswerOptions, type Predictions } from '../answers';
+import { byField } from '../corpus/fields';
 import type { Corpus } from '../corpus/load';
 import { accuracy, leadTime } from '../measures/accuracy';
 import { compareMethods, compareWithBaseline } from '../measures/compare';
@@ -18,7 +19,7 @@ import type { Usage } from '../model/endpoint';
 import { ablate } from './ablations';
 import { checkFolds, failureLog, failureWarning } from './failures';
 import { agreementNotes, answerWarnings, dataWarnings, describeData, methodNotes } from './notes';
-import { planEvaluation, type PlanOptions } from './plan';
+import { planEvaluation, type Plan, type PlanOptions } from './plan';
 
 export type EvaluateOptions = PlanOptions &
   Omit<AnswerOptions, 'onRun'> & {
@@ -101,19 +102,30 @@ function checkBaseline(baseline: string, names: string[]): void {
   );
 }
 
-export async function evaluate(corpus: Corpus, options: EvaluateOptions): Promise<Evaluation> {
-  const { seed, model, constraints, withReference = false, withGrading } = options;
+/** Refuses whatever can be known to fail before any method runs. */
+export function checkEvaluation(
+  corpus: Corpus,
+  options: EvaluateOptions,
+): { methods: Method[]; plan: Plan } {
   const methods = checkedMethods(options);
-  const { baseline = positionPrior.name } = options;
-  checkBaseline(baseline, [
+  checkBaseline(options.baseline ?? positionPrior.name, [
     ...methods.map(({ name }) => name),
     ...Object.keys(options.predictions ?? {}),
   ]);
+  const plan = planEvaluation(corpus, options);
+  checkFolds(methods, plan.folds);
+  const scored = plan.folds.flatMap((fold) => fold.test);
+  for (const field of options.by ?? []) byField(scored, field);
+  return { methods, plan };
+}
+
+export async function evaluate(corpus: Corpus, options: EvaluateOptions): Promise<Evaluation> {
+  const { seed, model, constraints, withReference = false, withGrading } = options;
+  const { methods, plan } = checkEvaluation(corpus, options);
+  const { baseline = positionPrior.name } = options;
   const unlisted = (options.unlisted ?? [])
     .map(({ name }) => name)
     .filter((name) => name !== baseline);
-  const plan = planEvaluation(corpus, options);
-  checkFolds(methods, plan.folds);
   const scored = plan.folds.flatMap((fold) => fold.test);
   const groups = groupMeasures(scored, corpus, options);
   const context = { seed, model, constraints, withReference, withGrading };

@@ -15,6 +15,9 @@ export type NamedRun = Pick<Run, 'id' | 'sourceId' | 'taskId'> & {
   steps: StepMark[] | { length: number };
 };
 
+/** The app names its own control in place of these words. */
+export const FROM_ZERO_FLAG = 'add --step-base 0';
+
 const BLANK = /^\s*(|null|none|n\/?a|nan|-|abstain)\s*$/i;
 
 function optional<T extends z.ZodType>(schema: T) {
@@ -151,7 +154,7 @@ export function parseRow(
   const numbered = (step: number) => {
     const last = run.steps.length - 1 + base;
     if (step >= base && step <= last) return seen(step + 1 - base, `Step ${step}`);
-    const hint = step === 0 ? ' If the file counts from 0, add --step-base 0.' : '';
+    const hint = step === 0 ? ` If the file counts from 0, ${FROM_ZERO_FLAG}.` : '';
     throw new Error(
       `Step ${step} is out of range: run ${name} has steps ${base} to ${last}.${hint}`,
     );

@@ -108,7 +108,9 @@ describe('an evaluation in the app', () => {
     const { project, score } = await released();
     const zero = { name: 'zero', text: 'run,step\nat-2,1\nat-3,0\n' };
     const one = { name: 'one', text: 'run,step\nat-2,2\nat-3,3\n' };
-    await expect(score(['random'], { predictionFiles: [zero, one], allowBadRows: false })).rejects.toMatchObject({
+    await expect(
+      score(['random'], { predictionFiles: [zero, one], allowBadRows: false }),
+    ).rejects.toMatchObject({
       details: { problems: [expect.stringMatching(/^zero.*line 3.*tick "Steps count from 0"\.$/)] },
     });
     for (const [wrong, message] of [
@@ -121,7 +123,11 @@ describe('an evaluation in the app', () => {
     expect(await db().evaluation.count({ where: { projectId: project.id } })).toBe(0);
 
     const predictionFiles = [{ ...zero, stepBase: 0 }, one];
-    const { at } = await score(['random'], { predictionFiles, allowBadRows: false, baseline: 'one' });
+    const { at } = await score(['random'], {
+      predictionFiles,
+      allowBadRows: false,
+      baseline: 'one',
+    });
     expect((await evaluations.getEvaluation(OPERATOR, at)).report).toMatchObject({
       methods: { zero: { hits: 1, missing: 1 }, one: { hits: 2 } },
       baseline: { name: 'one' },
@@ -159,7 +165,10 @@ describe('an evaluation in the app', () => {
     await db().judge.create({ data: { ...judge, projectId: project.id, withGrading: false } });
     const { items } = await evaluations.listEvaluationMethods(OPERATOR, request);
     expect(items[0]).toMatchObject({ name: 'ours', model: 'own-model' });
-    const estimate = await evaluations.estimateEvaluation(OPERATOR, { ...request, methods: ['ours'] });
+    const estimate = await evaluations.estimateEvaluation(OPERATOR, {
+      ...request,
+      methods: ['ours'],
+    });
     expect([estimate.promptTokens > 0, mock.requests]).toEqual([true, []]);
 
     const { report } = await evaluations.getEvaluation(OPERATOR, (await score(['ours'])).at);

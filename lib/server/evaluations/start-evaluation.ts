@@ -59,10 +59,15 @@ export const evaluationJob = defineJob({
   },
 });
 
-export const listEvaluationFields = operation(contracts.listEvaluationFields, async (ctx, input) => {
-  const { runs, taxonomies } = await releaseCorpus(openRelease(await findRelease(ctx, input.release)));
-  return { fields: groupingFields(toCases(runs, { taxonomies })) };
-});
+export const listEvaluationFields = operation(
+  contracts.listEvaluationFields,
+  async (ctx, input) => {
+    const { runs, taxonomies } = await releaseCorpus(
+      openRelease(await findRelease(ctx, input.release)),
+    );
+    return { fields: groupingFields(toCases(runs, { taxonomies })) };
+  },
+);
 
 export const estimateEvaluation = operation(contracts.estimateEvaluation, async (ctx, input) => {
   const release = openRelease(await findRelease(ctx, input.release));

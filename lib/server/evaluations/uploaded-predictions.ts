@@ -16,7 +16,10 @@ function readFile({ name, text, stepBase }: PredictionsFile, runs: Run[]) {
     await writeFile(path, text);
     return readPredictionsByMethod(name, path, runs, stepBase).catch((error: unknown) => {
       if (!isRefusal(error)) throw error;
-      throw new Refusal('invalid', errorMessage(error).replaceAll(path, () => name));
+      throw new Refusal(
+        'invalid',
+        errorMessage(error).replaceAll(path, () => name),
+      );
     });
   });
 }
@@ -37,7 +40,8 @@ export async function uploadedPredictions(
       byName.set(name, predictions);
     }
     // A wrong first step shifts every answer, so it must not be lost among the other problems.
-    const isShifted = ({ message }: { message: string }) => Number(message.includes(FROM_ZERO_FLAG));
+    const isShifted = ({ message }: { message: string }) =>
+      Number(message.includes(FROM_ZERO_FLAG));
     const rejected = methods
       .flatMap((method) => method.rejected)
       .sort((a, b) => isShifted(b) - isShifted(a));
