@@ -31,6 +31,7 @@ export function Leaderboard({ report, table, missesHref }: LeaderboardProps): Re
         title="Leaderboard"
         description={table.description}
         table={{ columns: [...table.columns, 'Misses'], rows }}
+        latex={table}
       />
       {data.length > 0 && (
         <ChartCard
