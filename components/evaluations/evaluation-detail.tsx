@@ -15,6 +15,7 @@ import {
   reportTables,
   type ReportTable,
 } from '@/lib/core/evaluation/tables';
+import { plural } from '@/lib/core/format';
 import { DeleteEvaluation, OpenReport } from './evaluation-actions';
 import { Unfinished } from './evaluation-list';
 import { MissList, type Misses } from './miss-list';
@@ -42,15 +43,28 @@ function viewsOf(report: Report) {
   return report.data.decisive ? [...views, { id: 'misses', name: 'Misses', tables: [] }] : views;
 }
 
+/** More would push the figures off the first screen. Each failure adds one. */
+const WARNINGS_SHOWN = 3;
+
 function Warnings({ report: { warnings, failed } }: { report: Report }): ReactNode {
   if (!warnings.length) return null;
+  const shown = WARNINGS_SHOWN + failed.length;
+  const list = (lines: string[]) => (
+    <ul className={clsx('flex flex-col gap-1', warnings.length > 1 && 'list-disc pl-4')}>
+      {lines.map((line, at) => (
+        <li key={at}>{line}</li>
+      ))}
+    </ul>
+  );
   return (
     <Notice tone={failed.length ? 'danger' : 'warn'}>
-      <ul className={clsx('flex flex-col gap-1', warnings.length > 1 && 'list-disc pl-4')}>
-        {warnings.map((warning, at) => (
-          <li key={at}>{warning}</li>
-        ))}
-      </ul>
+      {list(warnings.slice(0, shown))}
+      {warnings.length > shown && (
+        <details className="mt-1">
+          <summary className="cursor-pointer">{plural(warnings.length - shown, 'more warning')}</summary>
+          {list(warnings.slice(shown))}
+        </details>
+      )}
     </Notice>
   );
 }

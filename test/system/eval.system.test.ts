@@ -84,3 +84,13 @@ test('a judge states its estimate, uses the key, and writes it nowhere', async (
     [stdout, stderr, ...files.map((file) => readFileSync(at(file), 'utf8'))].join(),
   ).not.toContain(key);
 });
+
+test('eval reports the other methods when a judge fails, and exits with 1', async () => {
+  const { at, cli } = workplace();
+  const mock = await mockModel(() => ({ json: { step: 1 } }));
+  const judge = ['--model-url', mock.url, '--model-name', 'mock', '--budget', '1'];
+  const flags = ['--method', 'judge-all-at-once,last-step', '--json', ...judge];
+  const { status, stdout, stderr } = await cli(['eval', at('test.jsonl'), ...flags]);
+  expect([status, Object.keys(JSON.parse(stdout).methods)]).toEqual([1, ['last-step', 'position-prior']]);
+  expect(stderr).toMatch(/judge-all-at-once failed.*budget/);
+});
