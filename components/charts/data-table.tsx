@@ -57,7 +57,15 @@ function DataCell({ cell, inline, dashes }: CellProps): ReactNode {
 }
 
 /** A table with one statistic gives its interval a column. With several, each goes under its value. */
-export function DataTable({ label, table, dashes }: { label: string; table: TableData; dashes?: boolean }): ReactNode {
+export function DataTable({
+  label,
+  table,
+  dashes,
+}: {
+  label: string;
+  table: TableData;
+  dashes?: boolean;
+}): ReactNode {
   const first = table.rows[0] ?? [];
   const inline = first.findIndex((cell) => 'statistic' in cell) === table.columns.length - 1;
   const columns = table.columns.map((children, at) => ({
@@ -101,7 +109,12 @@ export function TableCard({ title, description, table, latex }: TableCardProps):
       }
     >
       <DataTable label={title} table={table} dashes={Boolean(latex)} />
-      {latex && undefinedReasons(latex.rows).map((note) => <p key={note} className="border-t px-4 py-2 text-xs text-muted">{note}</p>)}
+      {latex &&
+        undefinedReasons(latex.rows).map((note) => (
+          <p key={note} className="border-t px-4 py-2 text-xs text-muted">
+            {note}
+          </p>
+        ))}
     </Card>
   );
 }

@@ -61,7 +61,9 @@ function Warnings({ report: { warnings, failed } }: { report: Report }): ReactNo
       {list(warnings.slice(0, shown))}
       {warnings.length > shown && (
         <details className="mt-1">
-          <summary className="cursor-pointer">{plural(warnings.length - shown, 'more warning')}</summary>
+          <summary className="cursor-pointer">
+            {plural(warnings.length - shown, 'more warning')}
+          </summary>
           {list(warnings.slice(shown))}
         </details>
       )}

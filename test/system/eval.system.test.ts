@@ -91,6 +91,9 @@ test('eval reports the other methods when a judge fails, and exits with 1', asyn
   const judge = ['--model-url', mock.url, '--model-name', 'mock', '--budget', '1'];
   const flags = ['--method', 'judge-all-at-once,last-step', '--json', ...judge];
   const { status, stdout, stderr } = await cli(['eval', at('test.jsonl'), ...flags]);
-  expect([status, Object.keys(JSON.parse(stdout).methods)]).toEqual([1, ['last-step', 'position-prior']]);
+  expect([status, Object.keys(JSON.parse(stdout).methods)]).toEqual([
+    1,
+    ['last-step', 'position-prior'],
+  ]);
   expect(stderr).toMatch(/judge-all-at-once failed.*budget/);
 });
