@@ -30,6 +30,7 @@ test('train writes a model that eval scores on other tasks, and refuses on its o
     falseAttribution: { value: 0 },
   });
   expect(readdirSync(at('report')).sort()).toEqual([
+    'lead-time.svg',
     'predictions',
     'report.csv',
     'report.html',

@@ -23,7 +23,7 @@ import { db, Prisma } from '../platform/db';
 import { defineJob, enqueueJob } from '../platform/jobs/define-job';
 import { operation } from '../platform/operation';
 import { stopJob } from '../projects/jobs';
-import { fieldsSql } from '../labels/field-values';
+import { fieldsSql } from '../runs/field-values';
 import { runTable } from '../runs/list-runs';
 import { loadBlindRun } from './evidence';
 

@@ -8,7 +8,7 @@ import { rateChange } from '@/lib/core/stats/paired-test';
 import { modeRuns, type Viewer } from '../labels/visibility';
 import { Prisma } from '../platform/db';
 import { operation } from '../platform/operation';
-import { valuesSql } from '../labels/field-values';
+import { valuesSql } from '../runs/field-values';
 import { metadataKeys } from '../runs/group-runs';
 import { chosenRuns } from '../runs/list-runs';
 import { IS_COMPARED, versionRunsSql } from '../runs/task-sets';

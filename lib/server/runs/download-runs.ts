@@ -4,7 +4,7 @@ import { metadataName } from '@/lib/core/run-table/keys';
 import type { Viewer } from '../labels/visibility';
 import { Prisma } from '../platform/db';
 import { operation } from '../platform/operation';
-import { fieldsSql, metadataSql, valuesSql } from '../labels/field-values';
+import { fieldsSql, metadataSql, valuesSql } from './field-values';
 import { metadataKeys } from './group-runs';
 import { orderSql, runTable, scopeSql } from './list-runs';
 
