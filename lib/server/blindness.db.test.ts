@@ -1,4 +1,4 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import type { Answer } from '@/lib/core/labels/answer';
 import { ROLES, type Role } from '@/lib/core/protocol/permissions';
 import { importFiles, manyRuns } from '@/test/support/imports';
@@ -11,10 +11,11 @@ import { startEvaluation } from './evaluations';
 import { unblindImport } from './imports';
 import { updateSigns } from './insights/store-signs';
 import { getRunLabels, openRunLabels } from './labels';
+import { reviewColumns, settleRuns } from './labels/settle-runs';
 import { storeDiagnoses } from './labels/store-diagnoses';
 import { putBlob } from './platform/blobs';
 import type { Actor, Project } from './platform/context';
-import { db, transaction } from './platform/db';
+import { db, json, transaction } from './platform/db';
 import { updatePolicy } from './projects';
 import { insertProject } from './projects/projects';
 import { cutRelease, startReleaseScan, unblindRelease } from './releases';
@@ -22,6 +23,29 @@ import { claimRun, saveComments, saveOpenLabel, skipRun, submitReview } from './
 import { saveFilter, tagRuns } from './runs';
 import { ALL_OPERATIONS } from './serve/all-operations';
 import { runJobNow } from './serve/jobs';
+
+/** Lets a test take the blindness rule away, and see whether a read asked it. */
+const filter = vi.hoisted(() => ({ removed: false, asked: false }));
+vi.mock('./labels/visibility/rule', async (original) => {
+  const rule = await original<typeof import('./labels/visibility/rule')>();
+  const { Prisma } = await import('./platform/db');
+  const everyRun: typeof rule.blindSql = ({ project }) =>
+    Prisma.sql`(r."projectId" = ${project.id})`;
+  const removable =
+    (real: typeof everyRun, instead = everyRun): typeof everyRun =>
+    (viewer) => {
+      filter.asked = true;
+      return (filter.removed ? instead : real)(viewer);
+    };
+  return {
+    ...rule,
+    blindSql: removable(rule.blindSql, () => Prisma.sql`FALSE`),
+    visibleSql: removable(rule.visibleSql),
+    closedSql: removable(rule.closedSql),
+    openedSql: removable(rule.openedSql),
+    exposedSql: removable(rule.exposedSql),
+  };
+});
 
 const MARKER = 'zq-planted-marker';
 const planted = decisive(4, {
@@ -42,14 +66,36 @@ const OTHER_ANSWERS: Answer[] = [
 ];
 const ROLE_SETS: Role[][] = [['annotator'], ['annotator', 'adjudicator', 'lead']];
 
+/**
+ * The reads that ask the rule, but in which the sweep finds nothing of A's answer even without it.
+ * Every other read that asks the rule must give the answer away once the rule is removed.
+ */
+const SHOW_NO_ANSWER = [
+  // They tell progress, or what is open to the caller.
+  ...['audit.list', 'batch.list', 'batch.preview', 'calibration.get', 'calibration.getOwn'],
+  ...['import.previewUndo', 'question.list', 'queue.get'],
+  // They tell of a release or a file, and the hidden run is in neither.
+  ...[
+    'evaluation.download',
+    'evaluation.get',
+    'evaluation.list',
+    'import.download',
+    'release.download',
+  ],
+  // They compare outcomes, and failure modes only where there are two versions.
+  ...['tasks.parting', 'versions.compare', 'versions.download'],
+];
+
 const READS = ALL_OPERATIONS.filter(isRead).filter((op) => op.contract.permission !== 'public');
 
 /** The replies to every read, by operation. Where it can, a read also names the run and searches. */
-async function everyRead(actor: Actor, known: Record<string, unknown>) {
-  const calls = READS.flatMap((operation) => {
+async function everyRead(actor: Actor, known: Record<string, unknown>, reads = READS) {
+  const calls = reads.flatMap((operation) => {
     const { id, input } = operation.contract;
     const fields = ['run', 'search', 'q', 'votes'].filter((name) => name in input.shape);
-    return [{}, ...fields.map((name) => ({ [name]: known[name] }))].map(async (more, index) => ({
+    const variants = [{}, ...fields.map((name) => ({ [name]: known[name] }))];
+    if (id === 'calibration.listRuns') variants.push({ purpose: 'corpus' });
+    return variants.map(async (more, index) => ({
       name: `${id} ${index}`,
       id,
       ...(await attempt(operation, actor, known, more)),
@@ -149,6 +195,21 @@ async function afterA(roles: Role[], reviewers = 3) {
   });
   const search = MARKER.slice(3, 10);
   const ids = await furnish(project, lead, 't');
+  // Labels that only one or two reads show: a flagged explanation, a trusted label and a prediction.
+  const onRun = { runId: run.id };
+  await db().review.updateMany({ where: onRun, data: { unseenReason: true } });
+  await db().review.create({
+    data: {
+      ...{ ...onRun, ...reviewColumns(planted), projectId: project.id },
+      ...{ kind: 'trusted', origin: 'imported', source: MARKER, reviewerKey: 'imported:planted' },
+    },
+  });
+  await db().prediction.create({
+    data: {
+      ...{ ...onRun, evaluationId: ids.evaluation, method: ids.method, step: 1, labelledStep: 4 },
+      label: json({ ...planted, origin: 'model', source: ids.method }),
+    },
+  });
   const known = { ...KNOWN_FIELDS, ...ids, ...target, search, q: search, user: a.id };
   return {
     ...campaign,
@@ -157,7 +218,41 @@ async function afterA(roles: Role[], reviewers = 3) {
   };
 }
 
+/** Closes the run on A's and B's reviews with its labels held back, so that it has a state to hide. */
+async function holdBack({ project, run, b, target }: Awaited<ReturnType<typeof afterA>>) {
+  await submitReview(b, { ...target, answer: decisive(4) });
+  await db().run.update({ where: { id: run.id }, data: { reviewsWanted: 2 } });
+  await transaction((tx) => settleRuns(tx, project, [run.id], { holdLabels: true }));
+}
+
 describe('the sweep', () => {
+  it('fails, read by read, when the filter is removed', async () => {
+    const campaign = await afterA([...ROLES]);
+    const { project, run, a, b, scope, target, known } = campaign;
+    await claimRun(b, scope);
+    await holdBack(campaign);
+    onTestFinished(() => void (filter.removed = false));
+
+    const repliesAfter = async (answer: Answer) => {
+      await submitReview(a, { ...target, answer });
+      await diagnoseAs(project, run.id, answer);
+      filter.removed = true;
+      const replies = new Map<string, string>();
+      for (const read of READS) {
+        filter.asked = false;
+        const text = JSON.stringify(comparable(await everyRead(b, known, [read])));
+        if (filter.asked) replies.set(read.contract.id, text);
+      }
+      filter.removed = false;
+      return replies;
+    };
+    const [first, second] = [await repliesAfter(planted), await repliesAfter(decisive(2))];
+    const unmoved = [...first].filter(
+      ([id, text]) => !text.includes(MARKER) && text === second.get(id),
+    );
+    expect(unmoved.map(([id]) => id).sort()).toEqual(SHOW_NO_ANSWER.toSorted());
+  });
+
   it('has no read that is refused to everyone', async () => {
     const { project, b, known } = await afterA([...ROLES]);
     await unblindRelease(b, { project: project.slug, release: 'v1', unblind: true });
@@ -200,11 +295,13 @@ describe('the sweep', () => {
 
 describe.each(ROLE_SETS.map((roles) => ({ roles })))('B, who is $roles', ({ roles }) => {
   it('gets the same replies whatever A answered, before, during and after their review', async () => {
-    const { project, run, a, b, scope, target, known } = await afterA(roles);
+    const campaign = await afterA(roles);
+    const { project, run, a, b, scope, target, known } = campaign;
     const stages = [
       () => undefined,
       () => claimRun(b, scope),
       () => submitReview(b, { ...target, answer: decisive(2) }),
+      () => holdBack(campaign),
     ];
     for (const advance of stages) {
       await advance();
