@@ -1,7 +1,7 @@
 /** JSON with the keys of every object sorted. */
 export function canonicalJson(value: unknown): string {
   return JSON.stringify(value, (_, item: unknown) =>
-    item && typeof item === 'object' && !Array.isArray(item)
+    isObject(item)
       ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1)))
       : item,
   );
@@ -26,4 +26,17 @@ export function isTooDeep(
   if (typeof value === 'number') onNumber?.(value);
   if (typeof value !== 'object' || value === null) return false;
   return room === 0 || Object.values(value).some((item) => isTooDeep(item, onNumber, room - 1));
+}
+
+export function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** The value of strict JSON, or undefined for any other text. */
+export function parseIfJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
 }

@@ -11,6 +11,7 @@ import {
   objectsIn,
   optionalText,
   parseEmbedded,
+  unquoted,
   type Fields,
 } from './shared/values';
 import { readSpan, spanKind } from './spans/attributes';
@@ -27,14 +28,8 @@ const observationSchema = z.looseObject({
 });
 
 /** Exports can encode a value as JSON twice. */
-function decoded(value: unknown): unknown {
-  if (typeof value !== 'string' || !value.startsWith('"')) return value;
-  const list = parseEmbedded(`[${value}]`);
-  return Array.isArray(list) && list.length === 1 ? list[0] : value;
-}
-
 function embeddedFields(value: unknown): Fields {
-  return fieldsOf(parseEmbedded(decoded(value)));
+  return fieldsOf(parseEmbedded(unquoted(value)));
 }
 
 /** The Python SDK saves the API's fields with underscores. */
@@ -63,8 +58,8 @@ function observationSpan(record: Fields): Span {
     paths.map((path) => asNumber(at(observation, path))).find(Boolean);
   // An observation that came through OpenTelemetry keeps its attributes, which often say more.
   const attributes = {
-    'input.value': decoded(observation.input),
-    'output.value': decoded(observation.output),
+    'input.value': unquoted(observation.input),
+    'output.value': unquoted(observation.output),
     'llm.model_name': observation.model,
     'gen_ai.tool.definitions': metadata.tools,
     'llm.token_count.prompt': counted(
@@ -94,7 +89,7 @@ function langfuseRun(
   const spans = observations.map(observationSpan);
   const root = readSpan(
     { id: `trace ${sourceId}`, name: asText(trace.name), start: 0 },
-    { 'input.value': decoded(trace.input), 'output.value': decoded(trace.output) },
+    { 'input.value': unquoted(trace.input), 'output.value': unquoted(trace.output) },
   );
   // A score measures whatever its team chose, so it is kept and never read as the outcome.
   const scores = objectsIn(trace.scores).map(({ name, value }) => ({ name, value }));

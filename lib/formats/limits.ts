@@ -43,3 +43,17 @@ export function checkName(field: string, name: string): string {
   if (name.length <= LIMITS.nameLength) return storableText(name);
   throw new Refusal('too_large', `The ${field} is longer than ${LIMITS.nameLength} characters.`);
 }
+
+/** Passes bytes on until there are too many. */
+export async function* withinLimit(
+  chunks: AsyncIterable<Uint8Array> | Uint8Array[],
+  what: string,
+  limit: number,
+): AsyncGenerator<Uint8Array> {
+  let size = 0;
+  for await (const chunk of chunks) {
+    size += chunk.length;
+    if (size > limit) throw tooLarge(what, limit);
+    yield chunk;
+  }
+}

@@ -1,6 +1,7 @@
 // The runs behind a number on the pages of tasks, versions and starts. In an address each is JSON.
 import { z } from 'zod';
 import { positionName } from '../dashboard/corpus';
+import { parseIfJson } from '../json';
 import { keyName, keySchema } from '../run-table/keys';
 import { TASK_KINDS } from './tasks';
 import { TASK_CHANGES } from './versions';
@@ -70,13 +71,8 @@ export function startSourceName(from: string): string {
 
 /** A filter's text that holds one of these sets. */
 export function setText(schema: z.ZodType): z.ZodString {
-  const fits = (text: string): boolean => {
-    try {
-      return !text.includes('\\u0000') && schema.safeParse(JSON.parse(text)).success;
-    } catch {
-      return false;
-    }
-  };
+  const fits = (text: string): boolean =>
+    !text.includes('\\u0000') && schema.safeParse(parseIfJson(text)).success;
   return z.string().max(8000).refine(fits, 'Use the value that a link in Insights gives');
 }
 

@@ -1,5 +1,5 @@
 import { groupBy } from '../group-by';
-import { canonicalJson } from '../json';
+import { canonicalJson, isObject } from '../json';
 
 /** One field of an expected value beside the actual one. A side that lacks it is undefined. */
 export interface Field {
@@ -10,13 +10,9 @@ export interface Field {
   differs: boolean;
 }
 
-function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
 function isCall(value: unknown): value is { name: string; arguments: unknown } {
   return (
-    isRecord(value) &&
+    isObject(value) &&
     typeof value.name === 'string' &&
     Object.keys(value).sort().join() === 'arguments,name'
   );
@@ -40,7 +36,7 @@ function pairItems(expected: unknown[], actual: unknown[]): [unknown, unknown][]
 
 function compareAt(path: string, expected: unknown, actual: unknown): Field[] {
   let inner: Field[] = [];
-  if (isRecord(expected) && isRecord(actual)) {
+  if (isObject(expected) && isObject(actual)) {
     const [wanted, got] = [new Map(Object.entries(expected)), new Map(Object.entries(actual))];
     inner = [...new Set([...wanted.keys(), ...got.keys()])].flatMap((key) =>
       compareAt(path ? `${path}.${key}` : key, wanted.get(key), got.get(key)),
@@ -63,7 +59,7 @@ export function compareValues(expected: unknown, actual: unknown): Field[] {
 /** JSON without the marks that only a program needs. */
 function inline(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(inline).join(', ')}]`;
-  return isRecord(value) ? `{${inlineFields(value)}}` : JSON.stringify(value);
+  return isObject(value) ? `{${inlineFields(value)}}` : JSON.stringify(value);
 }
 
 function inlineFields(record: Record<string, unknown>): string {
@@ -76,7 +72,7 @@ function inlineFields(record: Record<string, unknown>): string {
 function inLines(value: unknown): string {
   const plain = (item: unknown) => (typeof item === 'string' && item.trim() ? item : inline(item));
   if (Array.isArray(value) && value.length > 0) return value.map(plain).join('\n');
-  const fields = isRecord(value) ? Object.entries(value) : [];
+  const fields = isObject(value) ? Object.entries(value) : [];
   if (fields.length === 0) return inline(value);
   return fields
     .map(([key, item]) => `${key}: ${Array.isArray(item) ? inLines(item) : plain(item)}`)
@@ -87,7 +83,7 @@ function valueText(value: unknown): string {
   if (typeof value === 'string' && value.trim()) return value;
   if (!isCall(value)) return inLines(value);
   const { name, arguments: given } = value;
-  return `${name}(${isRecord(given) ? inlineFields(given) : inline(given)})`;
+  return `${name}(${isObject(given) ? inlineFields(given) : inline(given)})`;
 }
 
 /** Both sides of a field as text. Values that differ never read alike, as 1 and "1" would. */

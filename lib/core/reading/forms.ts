@@ -1,3 +1,5 @@
+import { parseIfJson } from '../json';
+
 /** `prose` is wrapped text that holds no Markdown; `terminal` is monospaced, with its colours. */
 export type Form = 'markdown' | 'prose' | 'json' | 'diff' | 'terminal';
 
@@ -28,12 +30,7 @@ function jsonEnd(text: string, from: number): number | undefined {
     if (depth > DEEPEST_JSON) return undefined;
     if (depth > 0) continue;
     const to = from + index + 1;
-    try {
-      JSON.parse(text.slice(from, to));
-      return to;
-    } catch {
-      return undefined;
-    }
+    return parseIfJson(text.slice(from, to)) === undefined ? undefined : to;
   }
   return undefined;
 }

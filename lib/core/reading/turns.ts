@@ -1,6 +1,7 @@
 // A turn is one decision of an agent, with the bookkeeping that led to it and what came back. The
 // rules look only at who speaks and at the kinds of a step's parts, so they hold for any framework.
 import type { Part, Step } from '../trace/step';
+import { indexFrom } from './visible-steps';
 
 /** All that the rules need of a step, so that a long run need not be held in memory. */
 export interface StepShape {
@@ -76,11 +77,5 @@ export function turnStarts(steps: readonly Step[]): number[] {
 
 /** The turn that holds a step, counted from 1. It is 0 when there are no `starts`. */
 export function turnOf(starts: readonly number[], step: number): number {
-  let [low, high] = [0, starts.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if ((starts[middle] ?? step) <= step) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+  return indexFrom(starts, step + 1);
 }

@@ -1,3 +1,4 @@
+import { groupBy } from '../group-by';
 import type { OutlineRow } from './schemas';
 
 /** Rows by step number. Some may not have arrived yet. */
@@ -93,12 +94,8 @@ export interface Turn {
 
 /** The turn of each step in the outline. */
 export function turnsByStep(outline: Outline): Map<number, Turn> {
-  const groups = new Map<number, OutlineRow[]>();
-  for (const row of outline.values()) {
-    if (groups.get(row.turn)?.push(row) === undefined) groups.set(row.turn, [row]);
-  }
   const turns = new Map<number, Turn>();
-  for (const [number, rows] of groups) {
+  for (const [number, rows] of groupBy([...outline.values()], (row) => row.turn)) {
     const steps = rows.map((row) => row.number);
     const lead = rows.find((row) => !row.bookkeeping)?.number ?? steps[0] ?? 0;
     const folding = rows.filter((row) => row.bookkeeping && !row.error && row.number !== lead);

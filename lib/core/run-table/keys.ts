@@ -1,5 +1,6 @@
 // What runs can be grouped by, and the filters that narrow the table to one group.
 import { z } from 'zod';
+import { isObject, parseIfJson } from '../json';
 import { FIELD_NAMES, valueName, type RunField } from './fields';
 
 /** Fields that can have too many values for a menu. */
@@ -30,13 +31,8 @@ export const keyName = (key: string): string => BUILT_IN_NAMES.get(key) ?? key;
 const wantedSchema = z.array(z.tuple([keySchema, z.string().nullable()])).max(10);
 
 function readFields(text = '{}'): z.infer<typeof wantedSchema> | undefined {
-  try {
-    const parsed: unknown = JSON.parse(text);
-    if (typeof parsed !== 'object' || !parsed || Array.isArray(parsed)) return undefined;
-    return wantedSchema.safeParse(Object.entries(parsed)).data;
-  } catch {
-    return undefined;
-  }
+  const parsed = parseIfJson(text);
+  return isObject(parsed) ? wantedSchema.safeParse(Object.entries(parsed)).data : undefined;
 }
 
 const value = z.string().max(2000).optional();

@@ -1,3 +1,4 @@
+import { parseIfJson } from '@/lib/core/json';
 import type { Step, StepRole } from '@/lib/core/trace/step';
 import { isUndone } from '@/lib/core/trace/undone';
 import { placesOf, type Place } from './quote';
@@ -30,14 +31,6 @@ export type ReadStep = {
   messages: Message[];
 };
 
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 const MOST_WAITING = 256;
 
 /** Reads the steps of one run, in order. */
@@ -65,7 +58,7 @@ export function stepReader(): (step: Step) => ReadStep {
       const part = step.parts[place.part];
       if (!part || part.type === 'image') return [];
       if (part.type === 'tool_call') {
-        const data = place.text.trim() ? parseJson(place.text) : {};
+        const data = place.text.trim() ? parseIfJson(place.text) : {};
         const call: Call = { ...place, kind: 'call', tool: part.name, data };
         waiting = [...waiting.slice(1 - MOST_WAITING), { call, id: part.callId }];
         return [call];
@@ -75,7 +68,7 @@ export function stepReader(): (step: Step) => ReadStep {
         const call = answered(result?.callId, result?.name);
         const tool = call?.tool ?? result?.name ?? step.actor;
         const failed = result?.isError ?? (step.error && !flagged);
-        return [{ ...place, kind: 'result', tool, data: parseJson(place.text), failed, call }];
+        return [{ ...place, kind: 'result', tool, data: parseIfJson(place.text), failed, call }];
       }
       const thought = part.type === 'thought';
       return place.text.trim() ? [{ ...place, kind: 'message', role: step.role, thought }] : [];

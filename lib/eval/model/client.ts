@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Refusal } from '@/lib/core/errors';
+import { parseIfJson } from '@/lib/core/json';
 import { cacheEntry } from './cache';
 import { messageSchema, openChat, shareContext, type ChatRequest } from './chat';
 import { readTurn, toolDefinition, type Conversation, type ModelTurn } from './conversation';
@@ -7,7 +8,7 @@ import { openEndpoint, type Usage } from './endpoint';
 import { isNoToolCalls, type NoToolCalls } from './faults';
 import { countCached, metered } from './meter';
 import { estimateTokens } from './prompt';
-import { parseJson, parseReply, replyJsonSchema, UnusableReply } from './reply';
+import { parseReply, replyJsonSchema, UnusableReply } from './reply';
 import type { ModelSettings } from './settings';
 
 export { shareContext } from './chat';
@@ -102,7 +103,7 @@ export function createModelClient(settings: ModelSettings): ModelClient {
       ...(tools.length > 0 && { tools: tools.map(toolDefinition) }),
     };
     const read = (reply: string) =>
-      readTurn(messageSchema.safeParse(parseJson(reply)).data ?? {}, conversation);
+      readTurn(messageSchema.safeParse(parseIfJson(reply)).data ?? {}, conversation);
     const attempt = async () => {
       const reply = JSON.stringify(await chat(request));
       const value = read(reply);
@@ -126,7 +127,7 @@ export function createModelClient(settings: ModelSettings): ModelClient {
     const request = { model, input, encoding_format: 'float' } as const;
     const vectors = z.array(z.array(z.number()).min(1)).length(input.length);
     const size = { promptTokens: estimateTokens(input.join('')), leastRoom: 0, mostRoom: 0 };
-    const read = (reply: string) => vectors.safeParse(parseJson(reply)).data;
+    const read = (reply: string) => vectors.safeParse(parseIfJson(reply)).data;
     return cached(request, read, async () => {
       const { text, value } = await endpoint.send(size, async ({ api, signal }) => {
         const { data, usage } = await api.embeddings.create(request, { signal });

@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
 import type OpenAI from 'openai';
 import type { z } from 'zod';
+import { parseIfJson } from '@/lib/core/json';
 import type { ReplyMessage } from './chat';
-import { parseJson, replyJsonSchema, withoutRefusedNulls, withoutThinking } from './reply';
+import { replyJsonSchema, withoutRefusedNulls, withoutThinking } from './reply';
 
 export type ToolSpec = { name: string; description: string; input: z.ZodType };
 
@@ -33,7 +34,7 @@ function madeUpId(turn: number, call: number): string {
 }
 
 function readArguments(written: unknown, tool?: ToolSpec): unknown {
-  const json = typeof written === 'string' ? parseJson(written.trim() || '{}') : (written ?? {});
+  const json = typeof written === 'string' ? parseIfJson(written.trim() || '{}') : (written ?? {});
   if (json === undefined) return written;
   return tool ? withoutRefusedNulls(json, tool.input) : json;
 }

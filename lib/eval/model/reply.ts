@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { parseIfJson } from '@/lib/core/json';
 
 /** The model gave no answer that can be used. An evaluation counts it as a miss and reports it. */
 export class UnusableReply extends Error {
@@ -9,20 +10,11 @@ export function isUnusableReply(error: unknown): error is UnusableReply {
   return error instanceof Error && error.name === 'UnusableReply';
 }
 
-/** Undefined when the text is not JSON. */
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 /** Some servers leave a model's thinking in the reply. The opening tag may be in the prompt. */
 export function withoutThinking(reply: string): string {
   // A tag that an answer quotes is not the end of any thinking.
   const answer = reply.replace(/^\s*```\w*|```\s*$/g, '');
-  if (parseJson(answer) !== undefined) return reply;
+  if (parseIfJson(answer) !== undefined) return reply;
   return reply.replace(/^[^]*?<\/(think|thought)>|^\s*<(think|thought)>[^]*/, '').trim();
 }
 
@@ -43,7 +35,7 @@ function objectsIn(text: string): unknown[] {
   for (const { index } of text.matchAll(/\{\s*["}]/g)) {
     if (index < end) continue;
     end = endOfObject(text, index);
-    objects.push(parseJson(text.slice(index, end)));
+    objects.push(parseIfJson(text.slice(index, end)));
   }
   return objects.filter((object) => object !== undefined);
 }

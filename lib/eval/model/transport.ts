@@ -1,7 +1,7 @@
 import { Agent, fetch, type RequestInit as UndiciInit } from 'undici';
 import { z } from 'zod';
+import { parseIfJson } from '@/lib/core/json';
 import { isLasting } from './faults';
-import { parseJson } from './reply';
 
 /** Node's own fetch gives up after 300 seconds, whatever time-out was asked for. */
 const dispatcher = new Agent({ headersTimeout: 0, bodyTimeout: 0 });
@@ -39,7 +39,7 @@ export async function fetchReply(
   const response = await fetch(String(url), { ...(init as UndiciInit), dispatcher });
   const text = await response.text();
   const headers = new Headers([...response.headers]);
-  const found = errorBodySchema.safeParse(parseJson(text)).data;
+  const found = errorBodySchema.safeParse(parseIfJson(text)).data;
   if (!found) return new Response(text || null, { status: response.status, headers });
 
   const fault = typeof found === 'string' ? { message: found } : found;

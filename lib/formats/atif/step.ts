@@ -1,5 +1,5 @@
 import type { PartDraft, SourceFile, StepDraft } from '../format';
-import { contentParts, resultParts, roleOf } from '../messages';
+import { callPart, contentParts, joinedText, resultParts, roleOf } from '../messages';
 import { imagePart } from '../shared/image';
 import { mediaNote, thoughtParts } from '../shared/transcript';
 import { tokensOf, usageOf } from '../shared/usage';
@@ -36,7 +36,7 @@ async function observationParts(step: AtifStep, file: SourceFile): Promise<PartD
   const parts: PartDraft[] = [];
   for (const result of results) {
     const content = await messageParts(result.content, file);
-    const text = content.flatMap((part) => ('text' in part ? [part.text] : [])).join('\n');
+    const text = joinedText(content);
     const callId = result.source_call_id ?? waiting.shift()?.tool_call_id;
     const flag = at(result.extra, 'is_error') ?? at(result.extra, 'tool_result_is_error');
     const unparsed = text.startsWith('Previous response had parsing errors') || undefined;
@@ -61,12 +61,7 @@ export async function atifStep(
     parts: [
       ...thoughtParts(step.reasoning_content),
       ...(await messageParts(step.message, context.file)),
-      ...step.tool_calls.map((call): PartDraft => ({
-        type: 'tool_call',
-        name: call.function_name ?? 'unknown',
-        callId: call.tool_call_id,
-        arguments: asText(call.arguments),
-      })),
+      ...step.tool_calls.map(callPart),
       ...(await observationParts(step, context.file)),
     ],
     // Copied context was paid for in the trajectory that it came from.

@@ -1,5 +1,5 @@
 import type { SourceFile, StepDraft } from '../format';
-import { undo } from '../sessions/session';
+import { errorStep, undo } from '../sessions/session';
 import { perFolder } from '../shared/neighbours';
 import { responseItemSteps } from '../shared/response-items';
 import { nameResults, systemStep, textOf } from '../shared/transcript';
@@ -101,8 +101,7 @@ export function rolloutSteps(lines: Fields[], prefix: string): StepDraft[] {
     // `replacement_history` repeats earlier items.
     if (type === 'compacted')
       return systemStep(sourceRef, asText(payload.message) || 'Context compacted');
-    if (payload.type !== 'error') return [];
-    return systemStep(sourceRef, asText(payload.message)).map((step) => ({ ...step, error: true }));
+    return payload.type === 'error' ? errorStep(sourceRef, asText(payload.message)) : [];
   });
   addUsage(lines, steps);
   markRollbacks(lines, steps);

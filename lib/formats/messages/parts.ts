@@ -115,8 +115,13 @@ interface ResultHead {
   isError?: boolean;
 }
 
+/** The text of these parts, thoughts and results included. */
+export function joinedText(parts: PartDraft[]): string {
+  return parts.flatMap((part) => ('text' in part ? [part.text] : [])).join('\n');
+}
+
 function resultOf(parts: PartDraft[], { name, callId, isError }: ResultHead): PartDraft[] {
-  const text = parts.flatMap((part) => ('text' in part ? [part.text] : [])).join('\n');
+  const text = joinedText(parts);
   return [
     {
       type: 'tool_result',

@@ -1,5 +1,5 @@
 import type { FileFormat, PartDraft, RunDraft, StepDraft } from '../format';
-import { callPart, chatTools, contentParts, resultParts, roleOf } from '../messages';
+import { callPart, chatTools, contentParts, joinedText, resultParts, roleOf } from '../messages';
 import { base64Image, imagePart } from '../shared/image';
 import { LogClock } from '../shared/usage';
 import {
@@ -22,12 +22,8 @@ function sdkParts(content: unknown): PartDraft[] {
   });
 }
 
-function textOf(parts: PartDraft[]): string {
-  return parts.flatMap((part) => ('text' in part ? part.text : [])).join('\n');
-}
-
 function actionParts(event: Fields): PartDraft[] {
-  const said = textOf(sdkParts(event.thought));
+  const said = joinedText(sdkParts(event.thought));
   const reasoning = asText(event.reasoning_content);
   const call = event.tool_call ?? { name: event.tool_name, args: event.action };
   return [
@@ -47,7 +43,7 @@ function resultStep(event: Fields): StepDraft {
   const name = optionalText(event.tool_name);
   const isError =
     refusal != null || asBoolean(observation.is_error) || exitFailed(observation.exit_code);
-  const text = asText(metadata.prefix) + textOf(parts) + asText(metadata.suffix);
+  const text = asText(metadata.prefix) + joinedText(parts) + asText(metadata.suffix);
   return {
     actor: name ?? 'environment',
     role: 'tool',

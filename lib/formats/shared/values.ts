@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { isObject } from '@/lib/core/json';
 import type { Outcome } from '@/lib/core/trace/run';
 
 /** Strings are matched too, so that a number inside one is left alone. */
@@ -21,9 +22,7 @@ export function nullNonNumbers(json: string): string {
   return json.replace(STRING_OR_NUMBER, (token) => (/^-?[IN]/.test(token) ? 'null' : token));
 }
 
-export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
+export { isObject };
 
 /** An object as it is, and anything else as an empty one. */
 export function fieldsOf(value: unknown): Record<string, unknown> {
@@ -110,4 +109,11 @@ export function stated<T>(
 ): Record<string, T> | undefined {
   const kept = Object.entries(entries).filter((entry): entry is [string, T] => entry[1] != null);
   return kept.length ? Object.fromEntries(kept) : undefined;
+}
+
+/** A string that was saved as JSON, without its quotes. Anything else is returned unchanged. */
+export function unquoted(value: unknown): unknown {
+  if (typeof value !== 'string' || !value.startsWith('"')) return value;
+  const list = parseEmbedded(`[${value}]`);
+  return Array.isArray(list) && list.length === 1 ? list[0] : value;
 }

@@ -1,4 +1,4 @@
-import { asNumber, at, isObject, parseEmbedded, type Fields } from '../shared/values';
+import { asNumber, at, isObject, parseEmbedded, unquoted, type Fields } from '../shared/values';
 import type { Attributes } from './attributes';
 
 // Phoenix and MLflow store spans in ways of their own. These put them back as they were sent.
@@ -24,15 +24,9 @@ function flatEntries(key: string, given: unknown): [string, unknown][] {
 }
 
 /** MLflow saves every value as JSON, a string too. */
-function mlflowValue(value: unknown): unknown {
-  if (typeof value !== 'string' || !/^("|null$)/.test(value)) return value;
-  const list = parseEmbedded(`[${value}]`);
-  return Array.isArray(list) && list.length === 1 ? list[0] : value;
-}
-
 function fromMlflow(saved: Attributes): Attributes {
   const own = Object.fromEntries(
-    Object.entries(saved).map(([key, value]) => [key, mlflowValue(value)]),
+    Object.entries(saved).map(([key, value]) => [key, value === 'null' ? null : unquoted(value)]),
   );
   // Without MLflow's own count there is still the provider's, in its response.
   const tokens =

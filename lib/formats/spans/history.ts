@@ -1,5 +1,6 @@
+import { canonicalJson } from '@/lib/core/json';
 import type { PartDraft, StepDraft } from '../format';
-import { isObject, parseEmbedded } from '../shared/values';
+import { parseEmbedded } from '../shared/values';
 import type { CallPart, Message, ResultPart } from './span';
 
 /** Room for a wrapper such as `{"result": ...}` around a tool's output. */
@@ -18,11 +19,7 @@ export interface Call {
 }
 
 function canonical(text: string): string {
-  const sorted = (_key: string, value: unknown): unknown =>
-    isObject(value)
-      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
-      : value;
-  return JSON.stringify(parseEmbedded(text || '{}'), sorted);
+  return canonicalJson(parseEmbedded(text || '{}'));
 }
 
 function keyOf(part: PartDraft): string {
