@@ -7,6 +7,7 @@ import { vote } from '@/lib/core/diagnosis/vote';
 import { Refusal } from '@/lib/core/errors';
 import { formatCount, plural } from '@/lib/core/format';
 import type { Run } from '@/lib/core/trace/run';
+import { forEachAtOnce } from '@/lib/eval/at-once';
 import type { FileRuns } from '@/lib/eval/corpus/file-runs';
 import { prepareDiagnosis } from '@/lib/eval/diagnosis/diagnose-run';
 import { tokensToReadOnce, usesModel } from '@/lib/eval/evaluation/plan';
@@ -79,20 +80,6 @@ async function estimate(files: FileRuns, runs: Run[], methods: Method[], room: n
     ([name, tokens]) => `${name}: up to about ${formatCount(tokens)} prompt tokens`,
   );
   return { promptTokens, lines: lines.length ? lines : ['None of these methods needs a model.'] };
-}
-
-/** After an error nothing new starts, but work under way ends first, since it is paid for. */
-async function forEachAtOnce<T>(items: T[], atOnce: number, work: (item: T) => Promise<void>) {
-  const queue = items.values();
-  const errors: unknown[] = [];
-  async function worker(): Promise<void> {
-    for (const item of queue) {
-      if (errors.length) return;
-      await work(item).catch((error: unknown) => errors.push(error));
-    }
-  }
-  await Promise.all(Array.from({ length: Math.min(atOnce, items.length) }, worker));
-  if (errors.length) throw errors[0];
 }
 
 function spent(model?: ModelClient): string {

@@ -2,9 +2,9 @@
 // row, so the reply stays small however many runs there are.
 import type { Accuracy, Basis } from '@/lib/core/api/accuracy';
 import { defaultClass } from '@/lib/core/labels/compare-classes';
-import { DEFAULT_TAXONOMY, TAXONOMY_PRESETS } from '@/lib/core/labels/taxonomy-presets';
-import { projectTaxonomies } from '../labels/current-guideline';
-import { closedRuns, diagnosesOf, findingsOf, openedRuns } from '../labels/visibility';
+import { DEFAULT_TAXONOMY } from '@/lib/core/labels/taxonomy-presets';
+import { classMap, derivedLabelsSql } from '../labels/counted-answers';
+import { closedRuns, countRows, diagnosesOf } from '../labels/visibility';
 import { sampleAnswersOf, type Viewer } from '../labels/visibility';
 import { Prisma } from '../platform/db';
 import { FACTS_VERSION } from '../steps/turns-and-errors';
@@ -65,32 +65,14 @@ function labelledRuns(viewer: Viewer, basis: Basis): Prisma.Sql {
           AS l(assisted boolean, open boolean, "failureClass" text, taxonomy text)
       WHERE r."finalVerdict" IS NOT NULL AND r."finalLabel"->>'origin' <> 'model'`;
   }
-  // The rule of `DERIVED_RULE`, by which an evaluation derives a step too.
-  return Prisma.sql`SELECT DISTINCT ON (r.id) ${RUN_FACTS}, f.step, f.category AS class, v.taxonomy,
-      CASE WHEN v.assisted THEN 'assisted' WHEN f.step IS NULL THEN 'sound' ELSE 'step' END AS kind
-    FROM ${openedRuns(viewer)} r JOIN ${findingsOf(viewer)} v ON v."runId" = r.id
-      LEFT JOIN LATERAL jsonb_to_recordset(v.answer->'findings')
-        AS f(step int, impact text, category text) ON TRUE
-    WHERE r.state IN ('unqueued', 'open') AND v.origin <> 'model'
-    ORDER BY r.id, v.assisted, array_position(ARRAY['high', 'medium', 'low'], f.impact), f.step, v.id`;
+  const columns = Prisma.sql`${RUN_FACTS}, f.step, f.category AS class, v.taxonomy,
+    CASE WHEN v.assisted THEN 'assisted' WHEN f.step IS NULL THEN 'sound' ELSE 'step' END AS kind`;
+  return derivedLabelsSql(viewer, columns);
 }
 
-export async function countScorable(viewer: Viewer, basis: Basis): Promise<number> {
-  const [row] = await viewer.db.$queryRaw<{ count: number }[]>`
-    SELECT count(*)::int FROM (${labelledRuns(viewer, basis)}) t WHERE kind IN ('step', 'sound')`;
-  return row?.count ?? 0;
-}
-
-/** Each class's counterpart in the default taxonomy, under "taxonomy class". */
-async function classMap({ db, project }: Viewer): Promise<string> {
-  const own = await projectTaxonomies(db, project.id);
-  const entries = [...own, ...TAXONOMY_PRESETS].flatMap(({ id: taxonomy, classes }) =>
-    classes.map(({ id }) => [
-      `${taxonomy} ${id}`,
-      defaultClass({ taxonomy, failureClass: id }, own),
-    ]),
-  );
-  return JSON.stringify(Object.fromEntries(entries));
+export function countScorable(viewer: Viewer, basis: Basis): Promise<number> {
+  const labelled = Prisma.sql`(${labelledRuns(viewer, basis)})`;
+  return countRows(viewer.db, labelled, Prisma.sql`kind IN ('step', 'sound')`);
 }
 
 /**
@@ -112,7 +94,7 @@ const rows = (query: Prisma.Sql): Prisma.Sql =>
  * given as a precedent for any run.
  */
 export async function countAccuracy(viewer: Viewer, basis: Basis): Promise<Counts> {
-  const classes = await classMap(viewer);
+  const classes = await classMap(viewer, defaultClass);
   const [counts] = await viewer.db.$queryRaw<[Counts]>`
     WITH truth AS MATERIALIZED (${labelledRuns(viewer, basis)}),
     answers AS MATERIALIZED (

@@ -4,6 +4,7 @@ import { diagnosisSchema, type Diagnosis } from '@/lib/core/diagnosis/diagnosis'
 import { vote } from '@/lib/core/diagnosis/vote';
 import { errorMessage, isRefusal } from '@/lib/core/errors';
 import { formatCount, plural } from '@/lib/core/format';
+import { forEachAtOnce } from '@/lib/eval/at-once';
 import { prepareDiagnosis, toDiagnosis } from '@/lib/eval/diagnosis/diagnose-run';
 import { ABSTAIN } from '@/lib/eval/method';
 import { storeDiagnoses } from '../labels/store-diagnoses';
@@ -118,29 +119,16 @@ async function diagnoseRuns(job: RunningJob, { methods, runIds }: DiagnosisInput
     if (ready.length > 1) await storeIfRunRemains(project.id, { runId, diagnosis: vote(answers) });
   }
 
-  const waiting = runIds.values();
-  const errors: unknown[] = [];
   const usesModel = ready.some(({ model }) => model);
-  async function takeRuns(): Promise<void> {
-    const giveWay = createPacer();
-    for (const runId of waiting) {
-      if (errors.length) return;
-      await diagnoseRun(runId);
-      counts.done++;
-      report();
-      if (!usesModel) await giveWay();
-    }
-  }
-
-  report();
   const atOnce = Math.max(...ready.map(({ model }) => model?.concurrency ?? 1));
-  // After an error the runs under way are finished, since their requests have been paid for.
-  await Promise.all(
-    Array.from({ length: Math.min(atOnce, MOST_RUNS_AT_ONCE) }, () =>
-      takeRuns().catch((error: unknown) => errors.push(error)),
-    ),
-  );
-  if (errors.length) throw errors[0];
+  const giveWay = createPacer();
+  report();
+  await forEachAtOnce(runIds, Math.min(atOnce, MOST_RUNS_AT_ONCE), async (runId) => {
+    await diagnoseRun(runId);
+    counts.done++;
+    report();
+    if (!usesModel) await giveWay();
+  });
   return { failures: counts.failures };
 }
 

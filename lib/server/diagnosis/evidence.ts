@@ -14,14 +14,13 @@ import type { ProjectContext } from '../platform/context';
 import { json, type Db } from '../platform/db';
 import { operation } from '../platform/operation';
 import { projectConstraints } from '../projects/current-constraints';
-import { eachStep } from '../steps/read-steps';
+import { mapSteps } from '../steps/read-steps';
 
 const toolsSchema = z.array(toolSchema).nullable();
 
 /** A stored run as a method may see it: with no label, outcome or reference. */
 export async function loadBlindRun(db: Db, run: RunRow, known?: Step[]): Promise<BlindRun> {
-  const steps = known ?? [];
-  if (!known) for await (const step of eachStep(db, run.id)) steps.push(step);
+  const steps = known ?? (await mapSteps(db, run.id, (step) => step));
   return { task: run.task, tools: toolsSchema.parse(run.tools) ?? undefined, steps };
 }
 

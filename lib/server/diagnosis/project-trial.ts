@@ -3,7 +3,6 @@ import { z } from 'zod';
 import * as contracts from '@/lib/core/api/project-trial';
 import type { ProjectTrialResult } from '@/lib/core/api/project-trial';
 import { readConstraints } from '@/lib/core/constraints/parse';
-import { toCsv } from '@/lib/core/csv';
 import { Refusal } from '@/lib/core/errors';
 import { formatCount, plural } from '@/lib/core/format';
 import { validationLog } from '@/lib/eval/diagnosis/checker';
@@ -14,6 +13,7 @@ import {
   JOB_LABELS,
   openedSql,
   PROJECT_TRIAL,
+  projectRunIds,
   RUN_ROW,
   RUNS,
   type RunRow,
@@ -23,6 +23,7 @@ import { db, Prisma } from '../platform/db';
 import { defineJob, enqueueJob } from '../platform/jobs/define-job';
 import { operation } from '../platform/operation';
 import { stopJob } from '../projects/jobs';
+import { csvFile } from '../runs/csv-file';
 import { fieldsSql } from '../runs/field-values';
 import { runTable } from '../runs/list-runs';
 import { loadBlindRun } from './evidence';
@@ -106,9 +107,8 @@ async function countFlagged(viewer: Viewer, flagged: string) {
   return { ...counts, flagged, examples: await withRunNames(viewer, examples ?? [], 'run') };
 }
 
-function hiddenRuns(viewer: Viewer, lastRunId: number): Promise<{ id: number }[]> {
-  return viewer.db.$queryRaw`SELECT r.id FROM ${RUNS} r
-    WHERE r."projectId" = ${viewer.project.id} AND r.id <= ${lastRunId} AND NOT ${openedSql(viewer)}`;
+function hiddenRuns(viewer: Viewer, lastRunId: number): Promise<number[]> {
+  return projectRunIds(viewer, Prisma.sql`r.id <= ${lastRunId} AND NOT ${openedSql(viewer)}`);
 }
 
 async function readTrial(viewer: Viewer) {
@@ -135,21 +135,14 @@ export const getProjectTrial = operation(contracts.getProjectTrial, async (ctx) 
 export const downloadProjectTrial = operation(contracts.downloadProjectTrial, async (ctx) => {
   const constraints = (await readTrial(ctx))?.result?.constraints ?? [];
   const columns = ['id', 'description', 'needsModel', 'runs', 'failed', 'succeeded'] as const;
-  async function* body(): AsyncGenerator<string> {
-    yield toCsv([[...columns], ...constraints.map((row) => columns.map((name) => row[name]))]);
-  }
-  return {
-    fileName: `${ctx.project.slug}-trial.csv`,
-    mediaType: 'text/csv; charset=utf-8',
-    body: body(),
-  };
+  const rows = constraints.map((row) => columns.map((name) => row[name]));
+  return csvFile(`${ctx.project.slug}-trial.csv`, [[...columns], ...rows]);
 });
 
 export const showProjectTrial = operation(contracts.showProjectTrial, async (ctx, input) => {
   const job = await latestTrial(ctx);
   if (!job) throw new Refusal('not_found', 'You have not tried constraints on these runs yet.');
-  const runs = await hiddenRuns(ctx, inputSchema.parse(job.input).lastRunId);
-  const runIds = runs.map(({ id }) => id);
+  const runIds = await hiddenRuns(ctx, inputSchema.parse(job.input).lastRunId);
   await unblind(ctx, { runIds, what: 'This trial', confirmed: input.unblind });
   return { ok: true as const };
 });

@@ -7,7 +7,7 @@ import { missingFacts } from '@/lib/formats/pipeline/run-set';
 import { putBlob } from '../platform/blobs';
 import { holdBlobsUntilCommit } from '../platform/blobs/removal';
 import type { Project } from '../platform/context';
-import type { Db } from '../platform/db';
+import { Prisma, type Db } from '../platform/db';
 import { factsAtImport } from '../steps/turns-and-errors';
 import { copySteps } from './copy-steps';
 import {
@@ -78,6 +78,11 @@ async function storeImages(tx: Db, projectId: number, given: Image[]): Promise<v
   });
 }
 
+const COLUMNS = Prisma.sql`digest, "stepsDigest", "sourceKey", "sourceId", format, task, "taskId", trial,
+  benchmark, "taskCategory", model, agent, versions, tools, metadata, outcome, score, "finalAnswer",
+  reference, grading, "stepCount", state, "reviewsWanted", "openSlots", "queueOrder", "factsVersion",
+  "turnStarts", "noteSteps", "errorSteps"`;
+
 async function insertRuns(
   tx: Db,
   project: Project,
@@ -98,14 +103,8 @@ async function insertRuns(
     id: undefined,
   }));
   const inserted = await tx.$queryRaw<{ id: number; digest: string }[]>`
-    INSERT INTO "Run" ("projectId", "importId", digest, "stepsDigest", "sourceKey", "sourceId",
-      format, task, "taskId", trial, benchmark, "taskCategory", model, agent, versions, tools,
-      metadata, outcome, score, "finalAnswer", reference, grading, "stepCount", state,
-      "reviewsWanted", "openSlots", "queueOrder", "factsVersion", "turnStarts", "noteSteps", "errorSteps")
-    SELECT ${project.id}::int, ${importId ?? null}::text, digest, "stepsDigest", "sourceKey", "sourceId",
-      format, task, "taskId", trial, benchmark, "taskCategory", model, agent, versions, tools,
-      metadata, outcome, score, "finalAnswer", reference, grading, "stepCount", state,
-      "reviewsWanted", "openSlots", "queueOrder", "factsVersion", "turnStarts", "noteSteps", "errorSteps"
+    INSERT INTO "Run" ("projectId", "importId", ${COLUMNS})
+    SELECT ${project.id}::int, ${importId ?? null}::text, ${COLUMNS}
     FROM json_populate_recordset(NULL::"Run", ${JSON.stringify(rows)}::json)
     RETURNING id, digest`;
   const keys = new Map(inserted.map((row) => [row.digest, row.id]));

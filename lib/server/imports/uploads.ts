@@ -1,7 +1,7 @@
 import path from 'node:path';
 import * as contracts from '@/lib/core/api/imports';
 import { Refusal } from '@/lib/core/errors';
-import { LIMITS, tooLarge } from '@/lib/formats/limits';
+import { LIMITS, withinLimit } from '@/lib/formats/limits';
 import { hasBlob, putBlob } from '../platform/blobs';
 import { holdBlobsUntilCommit } from '../platform/blobs/removal';
 import { db, Prisma, transaction } from '../platform/db';
@@ -16,22 +16,13 @@ export const createImport = operation(contracts.createImport, async (ctx) => {
   return { id };
 });
 
-async function* limited(body: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
-  let size = 0;
-  for await (const chunk of body) {
-    size += chunk.length;
-    if (size > LIMITS.fileBytes) throw tooLarge('The file', LIMITS.fileBytes);
-    yield chunk;
-  }
-}
-
 export const uploadImportFile = operation(contracts.uploadImportFile, async (ctx, input) => {
   const { id: importId } = requireStaged(await findImport(ctx, input.import));
   // The path only relates the upload's files to each other. Nothing is ever written under it.
   const name = path.posix.normalize(`/${input.path.replaceAll('\\', '/')}`).slice(1);
   if (!name || name.endsWith('/')) throw new Refusal('invalid', 'path: give the name of a file.');
   if (!ctx.body) throw new Refusal('invalid', 'Send the file as the body of the request.');
-  const blob = await putBlob(limited(ctx.body));
+  const blob = await putBlob(withinLimit(ctx.body, 'The file', LIMITS.fileBytes));
   await transaction(async (db) => {
     // A stalled upload must not hold the blobs, so it takes the hold late and looks again.
     await holdBlobsUntilCommit(db);

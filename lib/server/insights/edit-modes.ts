@@ -6,8 +6,15 @@ import { appendConstraints, readConstraints } from '@/lib/core/constraints/parse
 import { Refusal } from '@/lib/core/errors';
 import { plural } from '@/lib/core/format';
 import { modeConstraint } from '@/lib/eval/insights/mode-constraint';
-import { countedInModesSql, modeParts, modesOf, RUNS, shownOf } from '../labels/visibility';
+import {
+  countedInModesSql,
+  modeParts,
+  modesOf,
+  projectRunIds,
+  shownOf,
+} from '../labels/visibility';
 import type { ProjectContext } from '../platform/context';
+import { Prisma } from '../platform/db';
 import { readDraft, writeDraft } from '../platform/drafts';
 import { operation } from '../platform/operation';
 import { projectPlace } from '../projects/drafts';
@@ -113,11 +120,10 @@ export const removeMode = operation(
 );
 
 async function findCountedRuns(ctx: ProjectContext, digests: string[]): Promise<number[]> {
-  const runs = await ctx.db.$queryRaw<{ id: number }[]>`
-    SELECT r.id FROM ${RUNS} r WHERE r."projectId" = ${ctx.project.id}
-      AND r.digest = ANY(${digests}::text[]) AND ${countedInModesSql(ctx)}`;
-  const missing = new Set(digests).size - runs.length;
-  if (!missing) return runs.map(({ id }) => id);
+  const chosen = Prisma.sql`r.digest = ANY(${digests}::text[]) AND ${countedInModesSql(ctx)}`;
+  const ids = await projectRunIds(ctx, chosen);
+  const missing = new Set(digests).size - ids.length;
+  if (!missing) return ids;
   throw new Refusal(
     'not_found',
     `Nothing was changed: ${plural(missing, 'run')} of those chosen cannot be counted in failure modes. A run must be in this project, and not hidden from you.`,

@@ -10,7 +10,14 @@ import { moreLabelsFor } from '@/lib/core/stats/corrected-share';
 import { countedAnswers } from '../labels/counted-answers';
 import { projectTaxonomies } from '../labels/current-guideline';
 import { unblind } from '../labels/unblind';
-import { countRows, openedSql, RUNS, UNFILTERED, type Viewer } from '../labels/visibility';
+import {
+  countRows,
+  openedSql,
+  projectRunIds,
+  RUNS,
+  UNFILTERED,
+  type Viewer,
+} from '../labels/visibility';
 import { Prisma } from '../platform/db';
 import { operation } from '../platform/operation';
 import {
@@ -174,11 +181,9 @@ export const getShares = operation(contracts.getShares, async (ctx, input) => {
 
 export const openShares = operation(contracts.openShares, async (ctx, input) => {
   const sample = sampleFor(await standingSamples(ctx), input.filter);
-  const runs = await ctx.db.$queryRaw<{ id: number }[]>`
-    SELECT r.id FROM ${RUNS} r
-    WHERE r."projectId" = ${ctx.project.id} AND ${await coveredSql(ctx, { ...input, sample })}
-      AND NOT ${openedSql(ctx)} AND NOT ${sample ? waitingSql(ctx, sample) : NEVER}`;
-  const runIds = runs.map(({ id }) => id);
+  const hidden = Prisma.sql`${await coveredSql(ctx, { ...input, sample })}
+    AND NOT ${openedSql(ctx)} AND NOT ${sample ? waitingSql(ctx, sample) : NEVER}`;
+  const runIds = await projectRunIds(ctx, hidden);
   await unblind(ctx, { runIds, what: 'The table of shares', confirmed: input.unblind });
   return { ok: true as const };
 });

@@ -5,12 +5,12 @@ import { gradingSchema } from '@/lib/core/trace/grading';
 import { blindRun } from '@/lib/eval/method';
 import { SIGNS_VERSION, signsOf, type Sign } from '@/lib/eval/insights/signs';
 import { loadBlindRun } from '../diagnosis/evidence';
-import { RUN_ROW, RUNS, type RunRow } from '../labels/visibility';
+import { constraintsRevisionSql, RUN_ROW, RUNS, type RunRow } from '../labels/visibility';
 import { db, json, Prisma, transaction } from '../platform/db';
 import { createPacer } from '../platform/jobs/give-way';
 import { log } from '../platform/log';
 import { projectConstraints } from '../projects/current-constraints';
-import { HAS_ALL_STEPS } from '../steps/read-steps';
+import { HAS_ALL_STEPS, recentImport } from '../steps/read-steps';
 
 const BATCH_RUNS = 50;
 /** A run is read whole, so one with more characters than this could exhaust the worker's memory. */
@@ -91,15 +91,11 @@ export async function updateSigns(projectId: number): Promise<void> {
 
 /** The projects with runs to read, newest first. None while an import is storing runs. */
 async function waitingProjects(): Promise<number[]> {
-  const revision = Prisma.sql`(
-    SELECT coalesce(max(revision), 0) FROM "ConstraintFile" WHERE "projectId" = p.id)`;
+  if ((await recentImport(db()))?.finished === false) return [];
+  const revision = constraintsRevisionSql(Prisma.sql`p.id`);
   const projects = await db().$queryRaw<{ id: number }[]>`
     SELECT p.id FROM "Project" p
-    WHERE NOT EXISTS (
-        SELECT 1 FROM (SELECT "importId", "createdAt" FROM ${RUNS} r ORDER BY id DESC LIMIT 1) newest
-        JOIN "Import" i ON i.id = newest."importId"
-        WHERE i.report IS NULL AND newest."createdAt" > now() - interval '15 s')
-      AND EXISTS ${waitingSql(Prisma.sql`p.id`, revision)}
+    WHERE EXISTS ${waitingSql(Prisma.sql`p.id`, revision)}
     ORDER BY p.id DESC`;
   return projects.map(({ id }) => id);
 }

@@ -1,30 +1,27 @@
 // Tasks by their trials, and where a failed trial parts from a successful one.
-import type { Download } from '@/lib/core/api/contract';
 import * as contracts from '@/lib/core/api/task-insights';
-import { toCsv, type CsvCell } from '@/lib/core/csv';
-import { Refusal } from '@/lib/core/errors';
 import { groupBy } from '@/lib/core/group-by';
-import { partingOf, sketchAction, type ActionSketch } from '@/lib/core/insights/parting';
+import { partingOf, sketchAction } from '@/lib/core/insights/parting';
 import { addOutcomes, summariseTrials, TASK_KINDS, taskKind } from '@/lib/core/insights/tasks';
 import type { Outcomes, Trials } from '@/lib/core/insights/tasks';
 import { changesState } from '@/lib/formats/grading/calls';
 import { findRun } from '../labels/find-run';
-import { outcomeShownSql, type Viewer } from '../labels/visibility';
-import { Prisma, type Db } from '../platform/db';
+import { countRows, outcomeShownSql, type Viewer } from '../labels/visibility';
+import { Prisma } from '../platform/db';
 import { operation } from '../platform/operation';
+import { cursorId } from '../platform/paging';
+import { csvFile } from '../runs/csv-file';
 import { chosenRuns } from '../runs/list-runs';
 import { TASK_KEY, trialsSql } from '../runs/task-sets';
-import { eachStep } from '../steps/read-steps';
+import { mapSteps } from '../steps/read-steps';
 
 const MOST_TRIALS = 24;
 
 /** Puts task 2 before task 10. */
 export const inNaturalOrder = new Intl.Collator('en', { numeric: true }).compare;
 
-export async function countHiddenOutcomes(viewer: Viewer, source: Prisma.Sql): Promise<number> {
-  const [{ count }] = await viewer.db.$queryRaw<[{ count: number }]>`
-    SELECT count(*)::int FROM ${source} AND NOT ${outcomeShownSql(viewer.project)}`;
-  return count;
+export function countHiddenOutcomes({ db, project }: Viewer, source: Prisma.Sql): Promise<number> {
+  return countRows(db, Prisma.sql`(SELECT 1 FROM ${source} AND NOT ${outcomeShownSql(project)})`);
 }
 
 /** One page of tasks, each with its id and the start of its text. A cursor is a place in the list. */
@@ -32,11 +29,11 @@ export async function pageOfTasks<Row extends { task: string }>(
   viewer: Viewer,
   source: Prisma.Sql,
   rows: Row[],
-  { cursor = '0', limit }: { cursor?: string; limit: number },
+  { cursor, limit }: { cursor?: string; limit: number },
 ): Promise<{ items: (Row & contracts.NamedTask)[]; nextCursor: string | null }> {
-  if (!/^\d{1,9}$/.test(cursor)) throw new Refusal('invalid', 'cursor: use a nextCursor as given.');
-  const end = Number(cursor) + limit;
-  const page = rows.slice(Number(cursor), end);
+  const start = cursorId(cursor) ?? 0;
+  const end = start + limit;
+  const page = rows.slice(start, end);
   const named = await viewer.db.$queryRaw<contracts.NamedTask[]>`
     SELECT ${TASK_KEY} AS task, min(r."taskId") AS "taskId", min(left(r.task, 300)) AS text
     FROM ${source} AND ${TASK_KEY} = ANY(${page.map(({ task }) => task)}::text[]) GROUP BY 1`;
@@ -45,13 +42,6 @@ export async function pageOfTasks<Row extends { task: string }>(
     items: page.map((row) => ({ taskId: null, text: '', ...row, ...names.get(row.task) })),
     nextCursor: end < rows.length ? String(end) : null,
   };
-}
-
-export function csvFile(fileName: string, rows: CsvCell[][]): Download {
-  async function* body(): AsyncGenerator<string> {
-    yield toCsv(rows);
-  }
-  return { fileName, mediaType: 'text/csv; charset=utf-8', body: body() };
 }
 
 function loadTrials(viewer: Viewer, source: Prisma.Sql): Promise<Trials[]> {
@@ -112,12 +102,6 @@ export const downloadTasks = operation(contracts.downloadTasks, async (ctx, inpu
   ]);
 });
 
-async function sketchRun(db: Db, runId: number): Promise<ActionSketch[]> {
-  const sketches: ActionSketch[] = [];
-  for await (const step of eachStep(db, runId)) sketches.push(sketchAction(step, changesState));
-  return sketches;
-}
-
 type StoredTrial = contracts.Trial & { id: number; task: string };
 
 export const getParting = operation(contracts.getParting, async (ctx, input) => {
@@ -134,6 +118,8 @@ export const getParting = operation(contracts.getParting, async (ctx, input) => 
       version IS DISTINCT FROM ${failed.version}::text, id
     LIMIT 1`;
   if (!succeeded) return { parting: null };
-  const parting = partingOf(await sketchRun(ctx.db, id), await sketchRun(ctx.db, succeeded.id));
+  const sketch = (runId: number) =>
+    mapSteps(ctx.db, runId, (step) => sketchAction(step, changesState));
+  const parting = partingOf(await sketch(id), await sketch(succeeded.id));
   return { parting: { ...parting, failed, succeeded } };
 });

@@ -8,12 +8,13 @@ import { rateChange } from '@/lib/core/stats/paired-test';
 import { modeRuns, type Viewer } from '../labels/visibility';
 import { Prisma } from '../platform/db';
 import { operation } from '../platform/operation';
+import { csvFile } from '../runs/csv-file';
 import { valuesSql } from '../runs/field-values';
 import { metadataKeys } from '../runs/group-runs';
 import { chosenRuns } from '../runs/list-runs';
 import { IS_COMPARED, versionRunsSql } from '../runs/task-sets';
 import { modeNamer } from './mode-names';
-import { countHiddenOutcomes, csvFile, inNaturalOrder, pageOfTasks } from './tasks';
+import { countHiddenOutcomes, inNaturalOrder, pageOfTasks } from './tasks';
 
 /** With no key named, the first of these that has two values is compared. */
 const USUAL_KEYS = ['version', 'model', 'agent', 'trial'];

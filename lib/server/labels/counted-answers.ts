@@ -16,18 +16,33 @@ export interface CountedAnswers {
   inSample(sample: number): Prisma.Sql;
 }
 
+/** What each class is compared or counted as, under "taxonomy class", as JSON. */
+export async function classMap({ db, project }: Viewer, as: typeof countedClass): Promise<string> {
+  const own = await projectTaxonomies(db, project.id);
+  const entries = [...own, ...TAXONOMY_PRESETS].flatMap(({ id: taxonomy, classes }) =>
+    classes.map(({ id }) => [`${taxonomy} ${id}`, as({ taxonomy, failureClass: id }, own)]),
+  );
+  return JSON.stringify(Object.fromEntries(entries));
+}
+
+/**
+ * These columns for each run `r` that has only findings: `v` is the label and `f` the finding that
+ * stands for it. This is `DERIVED_RULE`, by which an evaluation derives a step too.
+ */
+export function derivedLabelsSql(viewer: Viewer, columns: Prisma.Sql): Prisma.Sql {
+  return Prisma.sql`SELECT DISTINCT ON (r.id) ${columns}
+    FROM ${openedRuns(viewer)} r JOIN ${findingsOf(viewer)} v ON v."runId" = r.id
+      LEFT JOIN LATERAL jsonb_to_recordset(v.answer->'findings')
+        AS f(step int, impact text, category text) ON TRUE
+    WHERE r.state IN ('unqueued', 'open') AND v.origin <> 'model'
+    ORDER BY r.id, v.assisted, array_position(ARRAY['high', 'medium', 'low'], f.impact), f.step, v.id`;
+}
+
 /** `countedClass` in SQL, given a class's taxonomy and id. */
 export async function countedClassSql(
   viewer: Viewer,
 ): Promise<(taxonomy: Prisma.Sql, id: Prisma.Sql) => Prisma.Sql> {
-  const own = await projectTaxonomies(viewer.db, viewer.project.id);
-  const mapping = [...own, ...TAXONOMY_PRESETS].flatMap(({ id: taxonomy, classes }) =>
-    classes.map(({ id }) => [
-      `${taxonomy} ${id}`,
-      countedClass({ taxonomy, failureClass: id }, own),
-    ]),
-  );
-  const classes = JSON.stringify(Object.fromEntries(mapping));
+  const classes = await classMap(viewer, countedClass);
   return (taxonomy, id) => Prisma.sql`coalesce(
     ${classes}::jsonb->>(coalesce(${taxonomy}, ${DEFAULT_TAXONOMY.id}) || ' ' || (${id})), ${id})`;
 }
@@ -35,7 +50,8 @@ export async function countedClassSql(
 export async function countedAnswers(viewer: Viewer): Promise<CountedAnswers> {
   const classOf = await countedClassSql(viewer);
 
-  // Findings go by the rule of `DERIVED_RULE`.
+  const derived = Prisma.sql`r.id, CASE WHEN f.step IS NULL THEN 'no_failure' ELSE 'decisive' END,
+    ${classOf(Prisma.sql`v.taxonomy`, Prisma.sql`f.category`)}, NOT v.assisted, FALSE, 1`;
   const byPeople = Prisma.sql`(SELECT DISTINCT ON ("runId") * FROM (
       SELECT r.id AS "runId", r."finalVerdict" AS verdict,
         CASE WHEN r."finalVerdict" <> 'no_failure' THEN r."finalClass" END AS class,
@@ -43,14 +59,7 @@ export async function countedAnswers(viewer: Viewer): Promise<CountedAnswers> {
         r.state = 'ruled' AND r."finalLabel"->>'origin' = 'person' AS ruled, 0 AS rank
       FROM ${openedRuns(viewer)} r
       WHERE r."finalVerdict" IS NOT NULL AND r."finalLabel"->>'origin' <> 'model'
-      UNION ALL (
-        SELECT DISTINCT ON (r.id) r.id, CASE WHEN f.step IS NULL THEN 'no_failure' ELSE 'decisive' END,
-          ${classOf(Prisma.sql`v.taxonomy`, Prisma.sql`f.category`)}, NOT v.assisted, FALSE, 1
-        FROM ${openedRuns(viewer)} r JOIN ${findingsOf(viewer)} v ON v."runId" = r.id
-          LEFT JOIN LATERAL jsonb_to_recordset(v.answer->'findings')
-            AS f(step int, impact text, category text) ON TRUE
-        WHERE r.state IN ('unqueued', 'open') AND v.origin <> 'model'
-        ORDER BY r.id, v.assisted, array_position(ARRAY['high', 'medium', 'low'], f.impact), f.step, v.id)
+      UNION ALL (${derivedLabelsSql(viewer, derived)})
     ) labels ORDER BY "runId", blind DESC, rank)`;
 
   return {

@@ -4,6 +4,7 @@ import * as contracts from '@/lib/core/api/open-labels';
 import { diagnosisSchema } from '@/lib/core/diagnosis/diagnosis';
 import { Refusal } from '@/lib/core/errors';
 import { answerSchema, type Draft } from '@/lib/core/labels/answer';
+import { emptyDraft } from '@/lib/core/labels/edit-draft';
 import { labelSchema } from '@/lib/core/labels/label';
 import { asOpenDraft } from '@/lib/core/labels/open-draft';
 import { reviewerKey } from '@/lib/core/protocol/reviewer-key';
@@ -34,9 +35,7 @@ async function ownLabel(ctx: ProjectContext, run: RunRow): Promise<Row.Review | 
 }
 
 function draftPlace(run: RunRow, own: Row.Review | undefined): DraftPlace<Draft> {
-  const start = own
-    ? asOpenDraft(answerSchema.parse(own.answer))
-    : { verdict: null, steps: [], findings: [] };
+  const start = own ? asOpenDraft(answerSchema.parse(own.answer)) : emptyDraft();
   return { subject: `open-label:${run.digest}`, runId: run.id, start };
 }
 

@@ -1,9 +1,10 @@
 import * as contracts from '@/lib/core/api/run-groups';
-import { toCsv, type CsvCell } from '@/lib/core/csv';
+import { type CsvCell } from '@/lib/core/csv';
 import { metadataName } from '@/lib/core/run-table/keys';
 import type { Viewer } from '../labels/visibility';
 import { Prisma } from '../platform/db';
 import { operation } from '../platform/operation';
+import { csvFile } from './csv-file';
 import { fieldsSql, metadataSql, valuesSql } from './field-values';
 import { metadataKeys } from './group-runs';
 import { orderSql, runTable, scopeSql } from './list-runs';
@@ -43,25 +44,19 @@ export const downloadRuns = operation(contracts.downloadRuns, async (ctx, input)
   const names = (await metadataKeys(ctx)).map(metadataName);
   const columns = columnsSql(ctx);
 
-  async function* body(): AsyncGenerator<string> {
-    yield toCsv([[...Object.keys(columns), ...names.map((name) => `metadata.${name}`)]]);
+  async function* pages(): AsyncGenerator<CsvCell[][]> {
     for (let start = 0; start < ids.length; start += ROWS_AT_ONCE) {
       const some = Prisma.sql`${ids.slice(start, start + ROWS_AT_ONCE)}::int[]`;
       const rows = await ctx.db.$queryRaw<{ cells: unknown[]; metadata: object | null }[]>`
         SELECT json_build_array(${Prisma.join(Object.values(columns))}) AS cells,
           ${metadataSql(ctx)} AS metadata
         FROM ${runTable(ctx)} WHERE r.id = ANY(${some}) ORDER BY array_position(${some}, r.id)`;
-      yield toCsv(
-        rows.map(({ cells, metadata }) => {
-          const values = new Map(Object.entries(metadata ?? {}));
-          return [...cells, ...names.map((name) => values.get(name))].map(cell);
-        }),
-      );
+      yield rows.map(({ cells, metadata }) => {
+        const values = new Map(Object.entries(metadata ?? {}));
+        return [...cells, ...names.map((name) => values.get(name))].map(cell);
+      });
     }
   }
-  return {
-    fileName: `${ctx.project.slug}-runs.csv`,
-    mediaType: 'text/csv; charset=utf-8',
-    body: body(),
-  };
+  const header = [...Object.keys(columns), ...names.map((name) => `metadata.${name}`)];
+  return csvFile(`${ctx.project.slug}-runs.csv`, [header], pages());
 });

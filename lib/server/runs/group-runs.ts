@@ -1,6 +1,5 @@
 import * as contracts from '@/lib/core/api/run-groups';
 import type { RunFilter } from '@/lib/core/api/run-table';
-import { toCsv } from '@/lib/core/csv';
 import { tableValueName } from '@/lib/core/run-table/fields';
 import { isOpenField, isRunField, keyName, keySchema } from '@/lib/core/run-table/keys';
 import { metadataKey } from '@/lib/core/run-table/keys';
@@ -8,6 +7,7 @@ import { projectTaxonomies } from '../labels/current-guideline';
 import { gradingShownSql, RUNS, type Viewer } from '../labels/visibility';
 import { Prisma } from '../platform/db';
 import { operation } from '../platform/operation';
+import { csvFile } from './csv-file';
 import { fieldsSql, metadataSql, valuesSql } from './field-values';
 import { runTable, scopeSql } from './list-runs';
 
@@ -72,15 +72,8 @@ export const groupRuns = operation(contracts.groupRuns, (ctx, input) => {
 export const downloadRunGroups = operation(contracts.downloadRunGroups, async (ctx, input) => {
   const { project: _project, by, ...filter } = input;
   const { groups } = await loadGroups(ctx, filter, { by });
-  async function* body(): AsyncGenerator<string> {
-    yield toCsv([
-      [keyName(by), 'runs', 'failed', 'succeeded', 'failureRate'],
-      ...groups.map((row) => [row.value, row.runs, row.failed, row.succeeded, row.failureRate]),
-    ]);
-  }
-  return {
-    fileName: `${ctx.project.slug}-groups.csv`,
-    mediaType: 'text/csv; charset=utf-8',
-    body: body(),
-  };
+  return csvFile(`${ctx.project.slug}-groups.csv`, [
+    [keyName(by), 'runs', 'failed', 'succeeded', 'failureRate'],
+    ...groups.map((row) => [row.value, row.runs, row.failed, row.succeeded, row.failureRate]),
+  ]);
 });

@@ -1,6 +1,6 @@
 import * as contracts from '@/lib/core/api/steps';
 import { Refusal } from '@/lib/core/errors';
-import { alignRuns, sketchStep, type Sketch } from '@/lib/core/reading/align-runs';
+import { alignRuns, sketchStep } from '@/lib/core/reading/align-runs';
 import { findInStep, requiredText, searchPattern } from '@/lib/core/reading/find';
 import { traceOrigin } from '@/lib/core/reading/origin';
 import { PatternFinder } from '@/lib/core/reading/patterns';
@@ -8,9 +8,9 @@ import type { FindResult } from '@/lib/core/reading/schemas';
 import { findRun } from '../labels/find-run';
 import { withRunNames } from '../labels/run-names';
 import type { RunRow, Viewer } from '../labels/visibility';
-import type { Db, Prisma } from '../platform/db';
+import type { Prisma } from '../platform/db';
 import { operation } from '../platform/operation';
-import { eachStep } from '../steps/read-steps';
+import { eachStep, mapSteps } from '../steps/read-steps';
 import { showsOutcome } from './shown-outcome';
 
 export const findInRun = operation(contracts.findInRun, async (ctx, { run, query, mode }) => {
@@ -80,16 +80,11 @@ export const listSuccesses = operation(contracts.listSuccesses, async (ctx, inpu
   };
 });
 
-async function sketchRun(db: Db, runId: number): Promise<Sketch[]> {
-  const sketches: Sketch[] = [];
-  for await (const step of eachStep(db, runId)) sketches.push(sketchStep(step));
-  return sketches;
-}
-
 export const compareWithSuccess = operation(contracts.compareWithSuccess, async (ctx, input) => {
   const run = await findRun(ctx, input.run);
   const other = (await findSuccesses(ctx, run)).find(({ digest }) => digest === input.other);
   if (!other)
     throw new Refusal('not_found', `${input.other} is not listed as a success on this task.`);
-  return alignRuns(await sketchRun(ctx.db, run.id), await sketchRun(ctx.db, other.id));
+  const sketch = (runId: number) => mapSteps(ctx.db, runId, sketchStep);
+  return alignRuns(await sketch(run.id), await sketch(other.id));
 });

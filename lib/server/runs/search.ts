@@ -8,7 +8,7 @@ import {
 import { RUNS, type Viewer } from '../labels/visibility';
 import { db, Prisma } from '../platform/db';
 import { createPacer } from '../platform/jobs/give-way';
-import { HAS_ALL_STEPS } from '../steps/read-steps';
+import { HAS_ALL_STEPS, recentImport } from '../steps/read-steps';
 import { updateStepFacts } from '../steps/turns-and-errors';
 
 /**
@@ -26,7 +26,6 @@ const MOST_WORDS = 35_000;
 const BATCH_RUNS = 100;
 const BATCH_CHARACTERS = 4_000_000;
 const TURN_MS = 45_000;
-const QUIET_MS = 15_000;
 
 interface Waiting {
   id: number;
@@ -79,14 +78,6 @@ export async function indexRuns(mayGoOn = async (): Promise<boolean> => true): P
   }
 }
 
-async function importing(): Promise<boolean> {
-  const newest = await db().run.findFirst({
-    orderBy: { id: 'desc' },
-    select: { importId: true, createdAt: true },
-  });
-  return Boolean(newest?.importId) && Date.now() - Number(newest?.createdAt) < QUIET_MS;
-}
-
 /**
  * One turn of the periodic task, which works out what stored runs lack: the facts of their steps,
  * then their words. It gives way to imports and to reviewers, who wait on theirs.
@@ -96,7 +87,7 @@ export async function indexRunsWhenIdle(): Promise<void> {
   const pace = createPacer();
   const mayGoOn = async (): Promise<boolean> => {
     await pace();
-    return Date.now() < end && !(await importing());
+    return Date.now() < end && !(await recentImport(db()));
   };
   await updateStepFacts(undefined, mayGoOn);
   await indexRuns(mayGoOn);

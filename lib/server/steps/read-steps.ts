@@ -5,6 +5,7 @@ import { cutStep, pageOf } from '@/lib/core/reading/pages';
 import { partSchema, roleSchema, type Step } from '@/lib/core/trace/step';
 import { partText } from '@/lib/core/trace/text';
 import { findRun } from '../labels/find-run';
+import { RUNS } from '../labels/visibility';
 import { Prisma, type Db, type Row } from '../platform/db';
 import { operation } from '../platform/operation';
 import { inWebProcess, leaveWebProcess } from '../platform/tasks/define-task';
@@ -106,3 +107,19 @@ export const getPartPage = operation(contracts.getPartPage, async (ctx, input) =
   if (!part) throw new Refusal('not_found', `Step ${input.step} has no part ${input.part}.`);
   return { text: pageOf(partText(part), input.page) };
 });
+
+/** What `take` makes of each step, without all the steps in memory at once. */
+export async function mapSteps<T>(db: Db, runId: number, take: (step: Step) => T): Promise<T[]> {
+  const taken: T[] = [];
+  for await (const step of eachStep(db, runId)) taken.push(take(step));
+  return taken;
+}
+
+/** The import that stored the newest run, if that was moments ago. Periodic tasks give way to it. */
+export async function recentImport(db: Db): Promise<{ finished: boolean } | undefined> {
+  const [found] = await db.$queryRaw<{ finished: boolean }[]>`
+    SELECT i.report IS NOT NULL AS finished
+    FROM (SELECT "importId", "createdAt" FROM ${RUNS} r ORDER BY id DESC LIMIT 1) newest
+    JOIN "Import" i ON i.id = newest."importId" WHERE newest."createdAt" > now() - interval '15 s'`;
+  return found;
+}

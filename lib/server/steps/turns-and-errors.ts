@@ -4,7 +4,7 @@ import { shapeOf, turnStartsOfShapes, type StepShape } from '@/lib/core/reading/
 import type { Step } from '@/lib/core/trace/step';
 import type { STEP_LISTS } from '../labels/visibility';
 import { db, type Db, type Row } from '../platform/db';
-import { eachStep } from './read-steps';
+import { mapSteps } from './read-steps';
 
 /** Raise this when a rule behind the facts changes. Stored runs are then worked out again. */
 export const FACTS_VERSION = 2;
@@ -43,8 +43,7 @@ export function factsAtImport(steps: Step[], labelled: boolean): StepFacts {
 }
 
 export async function updateRunFacts(tx: Db, id: number): Promise<void> {
-  const seen: Seen[] = [];
-  for await (const step of eachStep(tx, id)) seen.push(see(step));
+  const seen = await mapSteps(tx, id, see);
   await tx.run.updateMany({
     where: { id, stepCount: seen.length, factsVersion: { lt: FACTS_VERSION } },
     data: factsOf(seen),

@@ -1,6 +1,6 @@
 import { Refusal } from '@/lib/core/errors';
 import { stepSchema, type Step } from '@/lib/core/trace/step';
-import { LIVE_LABELS } from '../../labels/visibility';
+import { constraintsRevisionSql, LIVE_LABELS } from '../../labels/visibility';
 import type { ProjectContext } from '../../platform/context';
 import type { Db, Prisma } from '../../platform/db';
 
@@ -43,8 +43,7 @@ export async function ensureLiveRun(scope: Scope, sourceId: string): Promise<Liv
   const projectId = scope.project.id;
   await scope.db.$executeRaw`
     INSERT INTO "LiveRun" ("projectId", "sourceId", "constraintsRevision")
-    SELECT ${projectId}::int, ${sourceId}::text, coalesce(max(revision), 0)
-    FROM "ConstraintFile" WHERE "projectId" = ${projectId}
+    VALUES (${projectId}, ${sourceId}, ${constraintsRevisionSql(projectId)})
     ON CONFLICT DO NOTHING`;
   return lockLiveRun(scope, sourceId);
 }

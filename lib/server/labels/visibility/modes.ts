@@ -18,10 +18,15 @@ export function modesShownSql(viewer: Viewer): Prisma.Sql {
   return Prisma.sql`(${openedSql(viewer)} AND ${outcomeShownSql(viewer.project)})`;
 }
 
+/** The revision of a project's constraints that is in force, or 0. */
+export function constraintsRevisionSql(projectId: Prisma.Sql | number): Prisma.Sql {
+  return Prisma.sql`(
+    SELECT coalesce(max(revision), 0) FROM "ConstraintFile" WHERE "projectId" = ${projectId})`;
+}
+
 /** The run `r` has yet to be read with today's rules and constraints. */
 export function awaitsSignsSql(projectId: number): Prisma.Sql {
-  return Prisma.sql`(r."signsVersion" < ${SIGNS_VERSION} OR r."signsRevision" <
-    (SELECT coalesce(max(revision), 0) FROM "ConstraintFile" WHERE "projectId" = ${projectId}))`;
+  return Prisma.sql`(r."signsVersion" < ${SIGNS_VERSION} OR r."signsRevision" < ${constraintsRevisionSql(projectId)})`;
 }
 
 /** The runs that failure modes are counted over. While new rules read one, its old signs stand. */

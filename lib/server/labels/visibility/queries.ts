@@ -13,6 +13,13 @@ export async function runIn<T>(db: Db, table: Table<T>, id: number): Promise<T |
   return (await db.$queryRaw<T[]>`SELECT * FROM ${table} r WHERE id = ${id}`)[0];
 }
 
+/** The ids of the project's runs that meet a condition. */
+export async function projectRunIds({ db, project }: Viewer, where: Prisma.Sql): Promise<number[]> {
+  const rows = await db.$queryRaw<{ id: number }[]>`
+    SELECT r.id FROM ${RUNS} r WHERE r."projectId" = ${project.id} AND ${where}`;
+  return rows.map(({ id }) => id);
+}
+
 /** Which of these runs meet a condition. */
 export async function runsWhere(db: Db, ids: number[], where: Prisma.Sql): Promise<Set<number>> {
   const rows = await db.$queryRaw<{ id: number }[]>`

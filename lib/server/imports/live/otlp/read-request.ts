@@ -1,7 +1,8 @@
+import { buffer } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import { gunzip } from 'node:zlib';
 import { errorMessage, Refusal } from '@/lib/core/errors';
-import { tooLarge } from '@/lib/formats/limits';
+import { tooLarge, withinLimit } from '@/lib/formats/limits';
 import { isObject } from '@/lib/formats/shared/values';
 import { resourceSpans, spanReaders, type OtlpSpan } from '@/lib/formats/spans/otlp';
 import { MESSAGES } from './messages';
@@ -10,17 +11,6 @@ export type Encoding = 'json' | 'protobuf';
 
 /** Before and after decompression. */
 export const REQUEST_BYTES = 64e6;
-
-async function readBytes(body: AsyncIterable<Uint8Array> | undefined): Promise<Buffer> {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of body ?? []) {
-    size += chunk.length;
-    if (size > REQUEST_BYTES) throw tooLarge('The request', REQUEST_BYTES);
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
-}
 
 /** Goes by gzip's first two bytes, with which neither JSON nor protobuf can begin. */
 async function unpack(bytes: Buffer): Promise<Buffer> {
@@ -51,7 +41,8 @@ export async function readRequest(
   body: AsyncIterable<Uint8Array> | undefined,
   encoding: Encoding,
 ): Promise<{ spans: OtlpSpan[]; rejected: string[] }> {
-  const record = decode(await unpack(await readBytes(body)), encoding);
+  const bytes = await buffer(withinLimit(body ?? [], 'The request', REQUEST_BYTES));
+  const record = decode(await unpack(bytes), encoding);
   if (!isObject(record) || (Object.keys(record).length && !Array.isArray(resourceSpans(record)))) {
     throw new Refusal('invalid', 'The body has no list of "resourceSpans".');
   }
