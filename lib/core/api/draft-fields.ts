@@ -1,10 +1,10 @@
 import { z } from 'zod';
 
 export const tabSchema = z.string().min(1).max(100);
-export const draftVersionSchema = z.number().int().min(0);
+const draftVersionSchema = z.number().int().min(0);
 
 /** Whose draft a page holds, and which browser tab it is in. A script can leave it out. */
-export const senderSchema = z.object({ user: z.string().max(100), tab: tabSchema });
+const senderSchema = z.object({ user: z.string().max(100), tab: tabSchema });
 export type Sender = z.infer<typeof senderSchema>;
 
 /** What saving a draft sends with it. A stale `baseVersion` is a conflict. */

@@ -34,7 +34,7 @@ const profileSchema = z.object({
   /** Of decisive and compound labels, commonest first. `id` is null for those with no class. */
   classes: z.array(z.object({ id: z.string().nullable(), name: z.string(), count: z.number() })),
 });
-export type Profile = z.infer<typeof profileSchema>;
+type Profile = z.infer<typeof profileSchema>;
 
 const groupsSchema = z.array(profileSchema.extend({ name: z.string().nullable() }));
 

@@ -24,7 +24,7 @@ const rangeSchema = z.object({
   /** The whole days from which the spread of the pace is known. */
   days: z.number(),
 });
-export type FinishRange = z.infer<typeof rangeSchema>;
+type FinishRange = z.infer<typeof rangeSchema>;
 
 const outlookSchema = z.object({
   left: z.number(),

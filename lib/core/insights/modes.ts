@@ -1,6 +1,5 @@
 /** Where a sign of failure was found. */
-export const SIGN_KINDS = ['grading', 'error', 'constraint', 'loop', 'behaviour'] as const;
-export type SignKind = (typeof SIGN_KINDS)[number];
+export type SignKind = 'grading' | 'error' | 'constraint' | 'loop' | 'behaviour';
 
 export interface ModeCount {
   key: string;

@@ -1,8 +1,7 @@
 import { z } from 'zod';
 
 /** The optional parts of the form, which a project turns on. */
-export type FormPart =
-  'findings' | 'lifecycle' | 'subgoals' | 'criticalNodes' | 'quality' | 'correction';
+type FormPart = 'findings' | 'lifecycle' | 'subgoals' | 'criticalNodes' | 'quality' | 'correction';
 
 /** Which form an answer is written in. */
 export interface FormSetting {

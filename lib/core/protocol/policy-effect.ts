@@ -25,7 +25,7 @@ export const policyEffectSchema = z.object({
 });
 export type PolicyEffect = z.infer<typeof policyEffectSchema>;
 
-export interface Standing {
+interface Standing {
   state: RunState;
   closed: boolean;
 }

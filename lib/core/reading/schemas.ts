@@ -17,7 +17,7 @@ export const outlineRowSchema = stepSchema.omit({ sourceRef: true, parts: true }
 });
 export type OutlineRow = z.infer<typeof outlineRowSchema>;
 
-export const hitSchema = z.object({
+const hitSchema = z.object({
   step: stepNumberSchema,
   part: z.number().int(),
   /** Code points into the part's text. Both are 0 for a hit in a tool's name. */

@@ -4,7 +4,7 @@ import { isObject, parseIfJson } from '../json';
 import { FIELD_NAMES, valueName, type RunField } from './fields';
 
 /** Fields that can have too many values for a menu. */
-export const OPEN_FIELD_NAMES = { tag: 'Tag', task: 'Task', trial: 'Trial', agent: 'Agent' };
+const OPEN_FIELD_NAMES = { tag: 'Tag', task: 'Task', trial: 'Trial', agent: 'Agent' };
 export type OpenField = keyof typeof OPEN_FIELD_NAMES;
 export const OPEN_FIELDS = Object.keys(OPEN_FIELD_NAMES) as OpenField[];
 

@@ -19,7 +19,7 @@ export type Weights = Int32Array;
 /** Computes a figure on a sample, or NaN or null for 0/0. */
 export type Estimator = (weights: Weights) => number | null;
 
-export type Measure<T> = {
+type Measure<T> = {
   /** Items with one key are interchangeable for this measure. */
   key(item: T): string | number;
   /** Takes one item of each kind. */
@@ -33,7 +33,7 @@ export type Measure<T> = {
  * sorted, so the result does not depend on the items' order. Resamples on which the figure is
  * undefined are left out of the interval.
  */
-export function bootstrap<T>(
+function bootstrap<T>(
   items: readonly T[],
   measure: Measure<T>,
   options: BootstrapOptions = {},

@@ -44,7 +44,7 @@ export function withoutModel(counts: ShareCounts): ShareCounts {
 }
 
 /** How far the model is trusted: cov(people, model) / var(model) on the sample, from 0 to 1. */
-export function modelWeight({ flagged, others }: ShareCounts): number {
+function modelWeight({ flagged, others }: ShareCounts): number {
   if (flagged.labelled === 0 || others.labelled === 0) return 0;
   return Math.max(0, flagged.hits / flagged.labelled - others.hits / others.labelled);
 }

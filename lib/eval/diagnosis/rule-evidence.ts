@@ -29,7 +29,7 @@ function blame(violation?: Violation): Attribution {
 }
 
 /** The earliest violation of the highest impact in a log, with the whole log as findings. */
-export function attributeLog(log: Violation[]): Attribution {
+function attributeLog(log: Violation[]): Attribution {
   const worst = log.reduce<Violation | undefined>(moreSerious, undefined);
   return { ...blame(worst), taxonomy: AGENTRX_TAXONOMY.id, findings: log.map(violationFinding) };
 }

@@ -22,9 +22,9 @@ const querySchema = z.object({
   skip: z.int().min(0).default(0).describe('Runs to skip, for the next page.'),
   limit: z.int().min(1).max(100).default(50),
 });
-export type RunQuery = z.infer<typeof querySchema>;
+type RunQuery = z.infer<typeof querySchema>;
 
-export type ListedRun = {
+type ListedRun = {
   id: string;
   sourceId: string;
   task: string;

@@ -40,7 +40,7 @@ export const submissionSchema = z.object({
     .describe('The chance, from 0 to 1, that a careful reviewer would give this very answer.'),
   shouldHave: z.string().max(2000).optional().describe('What should have happened at the step.'),
 });
-export type Submission = z.infer<typeof submissionSchema>;
+type Submission = z.infer<typeof submissionSchema>;
 
 export const SUBMIT_LABEL = {
   name: 'submit_label',

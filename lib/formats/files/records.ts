@@ -12,7 +12,7 @@ function extended(text: RecordText, more: string): RecordText {
 }
 
 /** Unlike `node:readline`, this passes over a line that would fill the memory. */
-export async function* splitLines(chunks: AsyncIterable<string>): AsyncGenerator<RecordText> {
+async function* splitLines(chunks: AsyncIterable<string>): AsyncGenerator<RecordText> {
   let pending: RecordText = '';
   for await (const chunk of chunks) {
     const [first = '', ...rest] = chunk.split('\n');

@@ -28,11 +28,7 @@ export const listMembers = operation(contracts.listMembers, async ({ db, project
  * Sets a member's roles and frees the runs and links that they held through a lost role. An empty
  * list removes the member. The caller holds the project's lock alone.
  */
-export async function changeRoles(
-  ctx: ProjectContext,
-  userId: string,
-  given: Role[],
-): Promise<void> {
+async function changeRoles(ctx: ProjectContext, userId: string, given: Role[]): Promise<void> {
   const { db, project } = ctx;
   const roles = ROLES.filter((role) => given.includes(role));
   const member = { projectId: project.id, userId };

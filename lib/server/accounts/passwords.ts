@@ -86,7 +86,7 @@ export async function requireMayReset(db: Db, leadId: string, user: Row.User): P
 }
 
 /** Roles can change while a link is open, so it works only if its maker could still issue it. */
-export async function mayStillReset(
+async function mayStillReset(
   db: Db,
   { createdBy, projectId }: Row.AccessLink,
   user: Row.User,

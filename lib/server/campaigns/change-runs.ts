@@ -75,7 +75,7 @@ function summarise(effects: Effect[]): BulkResult {
 }
 
 /** Applies one bulk action. The reply does not say what it did to runs that the caller is blind to. */
-export async function changeRuns(
+async function changeRuns(
   ctx: ProjectContext,
   { runs, filter, preview }: RunScope & { preview: boolean },
   change: Change,

@@ -37,7 +37,7 @@ export const tryConstraints = operation(contracts.tryConstraints, (ctx, input) =
   showDiagnosis(ctx, input, readConstraints(input.text)),
 );
 
-export function requireModelSettings(): ModelSettings {
+function requireModelSettings(): ModelSettings {
   const settings = modelSettings();
   if (settings) return settings;
   throw new Refusal(

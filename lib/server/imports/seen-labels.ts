@@ -12,7 +12,7 @@ import type { Db, Row } from '../platform/db';
 const sightingSchema = z.object({ run: z.string(), userId: z.string() });
 export type Sighting = z.infer<typeof sightingSchema>;
 
-export function sightingsOf(row: Pick<Row.Import, 'sightings'>): Sighting[] {
+function sightingsOf(row: Pick<Row.Import, 'sightings'>): Sighting[] {
   return sightingSchema.array().parse(row.sightings);
 }
 

@@ -81,7 +81,7 @@ function importedLabels(
 
 const ids = (rows: { id: number }[]): number[] => rows.map(({ id }) => id);
 
-export async function planUndo(db: Db, row: Row.Import): Promise<Undo> {
+async function planUndo(db: Db, row: Row.Import): Promise<Undo> {
   const labels = await importedLabels(db, row);
   const reviews = labels.filter(({ isRuling }) => !isRuling);
   const rulings = labels.filter(({ isRuling }) => isRuling);
@@ -132,7 +132,7 @@ export async function planUndo(db: Db, row: Row.Import): Promise<Undo> {
 }
 
 /** Counts only: nothing in it tells what a label says, or how far a blind run has come. */
-export async function describeUndo(ctx: ProjectContext, undo: Undo): Promise<UndoPlan> {
+async function describeUndo(ctx: ProjectContext, undo: Undo): Promise<UndoPlan> {
   const labels = [...undo.reviews, ...undo.rulings];
   const labelled = [...new Set(labels.map(({ runId }) => runId))];
   const touched = Prisma.sql`r.id = ANY(${[...labelled, ...undo.keptRunIds]}::int[])`;

@@ -10,7 +10,7 @@ import { closedRuns, reviewsOf, rulingsOf, type Viewer } from './visibility';
  * An early review form could store an explanation that it was not showing. This gives FROM and WHERE
  * for each such label `l` that the viewer may read and that still has the explanation, with its run `r`.
  */
-export function unseenLabelsSql(viewer: Viewer): Prisma.Sql {
+function unseenLabelsSql(viewer: Viewer): Prisma.Sql {
   const flagged = Prisma.sql`"projectId" = ${viewer.project.id} AND "unseenReason"`;
   return Prisma.sql`FROM (
       SELECT 'review' AS kind, id, "runId", answer FROM ${reviewsOf(viewer)} v WHERE ${flagged}

@@ -96,7 +96,7 @@ async function someoneReviewsAndReads({ db, project }: Viewer): Promise<boolean>
 }
 
 /** The whole change, which a preview shows and saving stores. */
-export async function planPolicy(
+async function planPolicy(
   viewer: Viewer,
   asked: { policy: Partial<Policy>; holdLabels?: boolean },
 ): Promise<PolicyPlan> {

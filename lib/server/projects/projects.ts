@@ -11,7 +11,7 @@ import { json, transaction, type Db } from '../platform/db';
 import { operation } from '../platform/operation';
 
 /** A project's lead can invite new accounts, so making one is kept to people who already can. */
-export async function mayCreateProjects(ctx: Context): Promise<boolean> {
+async function mayCreateProjects(ctx: Context): Promise<boolean> {
   const user = requireUser(ctx);
   if (user.isOperator) return true;
   return (await ctx.db.member.count({ where: { userId: user.id, roles: { has: 'lead' } } })) > 0;

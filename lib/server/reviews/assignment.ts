@@ -24,7 +24,7 @@ import { reviewDraft, submittedReview, unsubmittedRevision } from './drafts';
 import { trainingFeedback } from './training';
 
 /** The rulings on those of these runs that the caller reviewed, by run. */
-export async function rulingsForReviewer(
+async function rulingsForReviewer(
   ctx: ProjectContext,
   runIds: number[],
 ): Promise<Map<number, NonNullable<Assignment['ruling']>>> {

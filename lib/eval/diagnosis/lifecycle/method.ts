@@ -35,7 +35,7 @@ const replySchema = z.object({
 });
 
 /** The errors that a model sees in a run, without those whose quote is not in their step. */
-export async function detectByModel(
+async function detectByModel(
   model: ModelClient,
   run: BlindRun,
 ): Promise<{ errors: Detected[]; windowed: boolean }> {

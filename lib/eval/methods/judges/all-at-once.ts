@@ -19,9 +19,9 @@ const SYSTEM = instructions(
 );
 
 const replySchema = z.object({ ...explanation, step: z.int().nullable() });
-export type AllAtOnceReply = z.infer<typeof replySchema>;
+type AllAtOnceReply = z.infer<typeof replySchema>;
 
-export type WindowQuestion = Question<AllAtOnceReply> & { from: number; to: number };
+type WindowQuestion = Question<AllAtOnceReply> & { from: number; to: number };
 
 /** One question for a run that fits the context, and otherwise one for each window. */
 function allAtOnceQuestions(

@@ -18,7 +18,7 @@ import { factsOf, toWarning } from './live-view';
 import { replyTo } from './watchers';
 
 /** Fills in what a harness may leave out, and applies the limits of an import. */
-export function toStep({ text, parts: given, ...sent }: SentStep): Step {
+function toStep({ text, parts: given, ...sent }: SentStep): Step {
   if (text === undefined && !given) {
     throw new Refusal('invalid', `Step ${sent.number} has neither "text" nor "parts".`);
   }

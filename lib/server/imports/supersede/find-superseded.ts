@@ -31,7 +31,7 @@ export function arrivalOf({ run, digest, from }: RunEvent, id: string): Arrival 
   return { id, sourceId, taskId, trial, digest, taskHash, original: from.original };
 }
 
-export interface OldRun {
+interface OldRun {
   key: number;
   id: string;
   sourceId: string;

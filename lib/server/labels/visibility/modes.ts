@@ -14,7 +14,7 @@ export interface ModeRun {
 }
 
 /** The viewer may know which modes the run `r` is in. */
-export function modesShownSql(viewer: Viewer): Prisma.Sql {
+function modesShownSql(viewer: Viewer): Prisma.Sql {
   return Prisma.sql`(${openedSql(viewer)} AND ${outcomeShownSql(viewer.project)})`;
 }
 

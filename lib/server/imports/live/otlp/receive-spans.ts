@@ -41,7 +41,7 @@ async function rereadTrace(db: Db, live: LiveRow): Promise<void> {
 }
 
 /** Stores those spans of one trace that are new. They open its run again if that was closed. */
-export async function storeSpans(
+async function storeSpans(
   db: Db,
   project: Project,
   traceId: string,
