@@ -195,13 +195,19 @@ async function afterA(roles: Role[], reviewers = 3) {
   });
   const search = MARKER.slice(3, 10);
   const ids = await furnish(project, lead, 't');
-  // Labels that only one or two reads show: a flagged explanation, a trusted label and a prediction.
+  // What only a few reads show: a flagged explanation, a trusted label, a rerun and a prediction.
   const onRun = { runId: run.id };
   await db().review.updateMany({ where: onRun, data: { unseenReason: true } });
   await db().review.create({
     data: {
       ...{ ...onRun, ...reviewColumns(planted), projectId: project.id },
       ...{ kind: 'trusted', origin: 'imported', source: MARKER, reviewerKey: 'imported:planted' },
+    },
+  });
+  await db().rerun.create({
+    data: {
+      ...{ ...onRun, arm: 'repair', step: 4, method: MARKER },
+      ...{ replay: '', attempt: '1', succeeded: true },
     },
   });
   await db().prediction.create({
