@@ -3,7 +3,7 @@ import { defaultClass } from '@/lib/core/labels/compare-classes';
 import { DEFAULT_TAXONOMY } from '@/lib/core/labels/taxonomy-presets';
 import { bootstrapSums } from '@/lib/core/stats/bootstrap';
 import { undefinedStatistic, type Statistic } from '@/lib/core/stats/statistic';
-import type { Prediction } from '../answers';
+import { listedFindings, type Prediction } from '../answers';
 import { shareOf, type Answered } from './sample';
 
 /** The share of `wanted` that is in `given`; 0 when nothing is wanted, as TRAIL scores it. */
@@ -51,8 +51,10 @@ type Marked = { group: string; wanted: Mark[]; given: Mark[] };
 /** Both sides' findings in one taxonomy. A method with no findings is scored on its named step. */
 function marks({ group, findings = [], prediction }: Answered): Marked {
   const { failureClass, taxonomy } = prediction;
-  const given = prediction.findings?.length
-    ? prediction.findings
+  // A span that is no step gets a number that no step has, so that it counts against precision.
+  const listed = listedFindings(prediction).map(({ step, category }, at) => ({ step: step ?? -1 - at, category }));
+  const given = listed.length
+    ? listed
     : namedSteps(prediction).map((step) => ({ step, category: failureClass }));
   const used = [
     ...findings.map((f) => f.taxonomy),

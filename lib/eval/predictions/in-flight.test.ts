@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { toCsv } from '@/lib/core/csv';
 import { scratchFolder } from '@/test/support/release-input';
-import { evaluateRuns, labelledRun, textStep } from '@/test/support/scored-runs';
+import { evaluateRuns, labelledRun, stepLabel, textStep } from '@/test/support/scored-runs';
 import { ABSTAIN, type Attribution, type Method } from '../method';
 import { predictionLines } from '../report/files';
 import { readPredictions } from './read';
@@ -59,6 +59,11 @@ describe('rows with "at"', () => {
       'line 7: Run b at 3 is repeated from line 6. They differ, so neither is used.',
     ]);
     expect(predictions.size).toBe(0);
+  });
+
+  it('are not taken as certain for a confidence that was left blank', async () => {
+    const { problems } = await read('run,at,step,confidence\na,3,2,\na,4,,\na,5,2,0.4\na,,2,\n');
+    expect(problems).toEqual([expect.stringMatching(/^line 2: The row has no confidence/)]);
   });
 
   it('keep their count when steps are numbered from 0', async () => {
@@ -145,7 +150,10 @@ describe('a span id', () => {
     expect(predictions.get('a')).toMatchObject(expected);
     expect(rejected).toMatchObject([{ place: 'source-b.json' }]);
 
-    const { answers, report } = await evaluateRuns(runs, [], { predictions: { predictions } });
+    const labels = [stepLabel([2], { findings: [{ step: 3 }] })];
+    const marked = [labelledRun('a', 2, { steps, labels })];
+    const { answers, report } = await evaluateRuns(marked, [], { predictions: { predictions } });
+    expect(report.methods.predictions?.findings.locationPrecision.value).toBe(0.5);
     const again = await read(predictionLines(answers.get('predictions')!));
     expect(again.predictions.get('a')).toMatchObject(expected);
     expect(report.warnings.join()).toMatch(/1 finding .* no step/);

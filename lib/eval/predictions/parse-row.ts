@@ -22,8 +22,7 @@ const BLANK = /^\s*(|null|none|n\/?a|nan|-|abstain)\s*$/i;
 
 function optional<T extends z.ZodType>(schema: T) {
   return z.preprocess(
-    (value) =>
-      value === null || (typeof value === 'string' && BLANK.test(value)) ? undefined : value,
+    (value) => isBlank(value) ? undefined : value,
     schema.optional(),
   );
 }
@@ -198,7 +197,6 @@ export function parseRow(
   return { at, prediction };
 }
 
-/** Whether a row is about the finished run, even if it cannot be used. */
-export function isWholeRun({ at }: Fields): boolean {
-  return optional(z.unknown()).parse(at) === undefined;
+export function isBlank(cell: unknown): boolean {
+  return cell === undefined || cell === null || (typeof cell === 'string' && BLANK.test(cell));
 }

@@ -4,7 +4,7 @@ import { groupBy } from '@/lib/core/group-by';
 import { describeError, type Problem } from '@/lib/formats/pipeline/problem';
 import { looseId, objectsIn } from '@/lib/formats/shared/values';
 import { MISSING, takeAnswer, type InFlight, type Prediction, type Predictions } from '../answers';
-import { isWholeRun, parseRow, type NamedRun } from './parse-row';
+import { isBlank, parseRow, type NamedRun } from './parse-row';
 import { isPrediction, predictionRows, type Fields, type Row } from './rows';
 
 export class UnknownRun extends Error {}
@@ -67,6 +67,9 @@ export function fromRows(file: string, rows: Row[], runs: NamedRun[], stepBase =
   const byRun = new Map<string, Answers>();
   const runSchema = z.object({ run: looseId });
 
+  const allRows = rows.flatMap(withEarlierAnswers);
+  const hasConfidences = allRows.some(({ fields }) => !isBlank(fields.at) && !isBlank(fields.confidence));
+
   function take(fields: Fields, place?: string, base = stepBase): void {
     if (!isPrediction(fields)) throw new Error('A prediction needs a "run" and a "step".');
     const name = runSchema.parse(fields).run;
@@ -74,8 +77,11 @@ export function fromRows(file: string, rows: Row[], runs: NamedRun[], stepBase =
     const answers: Answers = byRun.get(run.id) ?? new Map();
     byRun.set(run.id, answers);
     // Should this row be refused, an earlier answer must not stand in for it.
-    if (isWholeRun(fields) && !answers.has(WHOLE_RUN)) answers.set(WHOLE_RUN, {});
+    if (isBlank(fields.at) && !answers.has(WHOLE_RUN)) answers.set(WHOLE_RUN, {});
     const { at = WHOLE_RUN, prediction } = parseRow(fields, run, base);
+    if (hasConfidences && at !== WHOLE_RUN && prediction.step && isBlank(fields.confidence)) {
+      throw new Error('The row has no confidence, though other rows with "at" do. Give it one.');
+    }
     const first = answers.get(at);
     if (!first || !('place' in first) || fields.revises === true) {
       answers.set(at, { place, prediction });
@@ -89,7 +95,7 @@ export function fromRows(file: string, rows: Row[], runs: NamedRun[], stepBase =
     throw new Error(`Run ${what} is repeated from ${first.place}. ${outcome}`);
   }
 
-  for (const { place, fields, fault, base } of rows.flatMap(withEarlierAnswers)) {
+  for (const { place, fields, fault, base } of allRows) {
     try {
       if (fault) throw new Error(fault);
       take(fields, place, base);
@@ -97,7 +103,7 @@ export function fromRows(file: string, rows: Row[], runs: NamedRun[], stepBase =
       rejected.push({ file, place, message: describeError(error) });
     }
   }
-  const inFlight = rows.some(({ fields }) => !isWholeRun(fields) || Array.isArray(fields.inFlight));
+  const inFlight = rows.some(({ fields }) => !isBlank(fields.at) || Array.isArray(fields.inFlight));
   const predictions: Predictions = new Map();
   for (const [id, answers] of byRun) {
     const prediction = combined(answers, inFlight);
