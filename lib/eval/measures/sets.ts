@@ -52,7 +52,10 @@ type Marked = { group: string; wanted: Mark[]; given: Mark[] };
 function marks({ group, findings = [], prediction }: Answered): Marked {
   const { failureClass, taxonomy } = prediction;
   // A span that is no step gets a number that no step has, so that it counts against precision.
-  const listed = listedFindings(prediction).map(({ step, category }, at) => ({ step: step ?? -1 - at, category }));
+  const listed = listedFindings(prediction).map(({ step, category }, at) => ({
+    step: step ?? -1 - at,
+    category,
+  }));
   const given = listed.length
     ? listed
     : namedSteps(prediction).map((step) => ({ step, category: failureClass }));

@@ -21,10 +21,7 @@ export const FROM_ZERO_FLAG = 'add --step-base 0';
 const BLANK = /^\s*(|null|none|n\/?a|nan|-|abstain)\s*$/i;
 
 function optional<T extends z.ZodType>(schema: T) {
-  return z.preprocess(
-    (value) => isBlank(value) ? undefined : value,
-    schema.optional(),
-  );
+  return z.preprocess((value) => (isBlank(value) ? undefined : value), schema.optional());
 }
 
 /** "3.0" is how a spreadsheet saves step 3, but "1.000" could be step 1 or step 1000. */

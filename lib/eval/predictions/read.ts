@@ -68,7 +68,9 @@ export function fromRows(file: string, rows: Row[], runs: NamedRun[], stepBase =
   const runSchema = z.object({ run: looseId });
 
   const allRows = rows.flatMap(withEarlierAnswers);
-  const hasConfidences = allRows.some(({ fields }) => !isBlank(fields.at) && !isBlank(fields.confidence));
+  const hasConfidences = allRows.some(
+    ({ fields }) => !isBlank(fields.at) && !isBlank(fields.confidence),
+  );
 
   function take(fields: Fields, place?: string, base = stepBase): void {
     if (!isPrediction(fields)) throw new Error('A prediction needs a "run" and a "step".');

@@ -74,6 +74,7 @@ export async function evaluateOptions(
     ablations: [...new Set(options.ablations)],
     shuffle: options.shuffleLabels,
     leadTime: options.noLeadTime ? false : options.modelLeadTime || undefined,
+    time: true,
   };
   return { ...settings, methods: checkedMethods(settings) };
 }
