@@ -66,7 +66,13 @@ describe('an evaluation in the app', () => {
     const folder = await scratchFolder();
     await writeReleaseToFolder(release.id, folder);
     const methods = ['last-step', 'trained'].map(findMethod);
-    const { report } = await evaluate((await loadCorpus([folder])).corpus, { seed: 0, methods });
+    const { corpus } = await loadCorpus([folder]);
+    const { report } = await evaluate(corpus, { seed: 0, methods, time: true });
+    // Times are all that may differ.
+    const time = expect.any(Number) as number;
+    for (const { cost } of Object.values(report.methods)) {
+      Object.assign(cost!.seconds, { value: time, low: time, high: time });
+    }
     expect((await evaluations.getEvaluation(OPERATOR, at)).report).toEqual(report);
     expect(report.humanAgreement.exact).toMatchObject({ value: 1, n: 3 });
     const file = await evaluations.downloadEvaluation(OPERATOR, { ...at, format: 'csv' });
