@@ -63,4 +63,15 @@ describe.skipIf(!hasRealData)('Who&When against AgentRx', () => {
     expect(file('agreement.csv')).toContain(`short,13,${9 / 13},`);
     expect(file('agreement.tex')).toContain('short & 13 & 69.2\\%');
   });
+
+  test('a release cut before the disputes are ruled keeps their agreement', async () => {
+    const release = path.join(data, 'early');
+    await cli('release', '--project', 'p', '--name', 'early', '--out', release);
+    const report = JSON.parse((await cli('eval', release, '--json')).stdout);
+    expect(report.data.decisive).toBe(16);
+    expect(report.humanAgreement).toMatchObject({
+      exact: { value: 16 / 44, n: 44 },
+      sameTurn: { value: 21 / 44, n: 44 },
+    });
+  });
 });

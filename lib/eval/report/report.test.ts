@@ -77,6 +77,7 @@ describe('a report', () => {
   });
 
   it('in LaTeX escapes what would be a command or a comment', async () => {
-    expect(await REPORT_FORMATS.tex(report)).toContain('50\\% \\textbackslash{}input\\{x\\}');
+    // The name is long, so it is broken after the percent sign.
+    expect(await REPORT_FORMATS.tex(report)).toContain('50\\%\\\\\\textbackslash{}input\\{x\\}');
   });
 });
