@@ -24,7 +24,7 @@ import { defineJob, enqueueJob } from '../platform/jobs/define-job';
 import { operation } from '../platform/operation';
 import { stopJob } from '../projects/jobs';
 import { csvFile } from '../runs/csv-file';
-import { fieldsSql } from '../runs/field-values';
+import { fieldsSql } from '../labels/field-values';
 import { runTable } from '../runs/list-runs';
 import { loadBlindRun } from './evidence';
 

@@ -9,7 +9,7 @@ import { modeRuns, type Viewer } from '../labels/visibility';
 import { Prisma } from '../platform/db';
 import { operation } from '../platform/operation';
 import { csvFile } from '../runs/csv-file';
-import { valuesSql } from '../runs/field-values';
+import { valuesSql } from '../labels/field-values';
 import { metadataKeys } from '../runs/group-runs';
 import { chosenRuns } from '../runs/list-runs';
 import { IS_COMPARED, versionRunsSql } from '../runs/task-sets';

@@ -5,7 +5,7 @@ import type { Viewer } from '../labels/visibility';
 import { Prisma } from '../platform/db';
 import { operation } from '../platform/operation';
 import { csvFile } from './csv-file';
-import { fieldsSql, metadataSql, valuesSql } from './field-values';
+import { fieldsSql, metadataSql, valuesSql } from '../labels/field-values';
 import { metadataKeys } from './group-runs';
 import { orderSql, runTable, scopeSql } from './list-runs';
 

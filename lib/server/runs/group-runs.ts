@@ -8,7 +8,7 @@ import { gradingShownSql, RUNS, type Viewer } from '../labels/visibility';
 import { Prisma } from '../platform/db';
 import { operation } from '../platform/operation';
 import { csvFile } from './csv-file';
-import { fieldsSql, metadataSql, valuesSql } from './field-values';
+import { fieldsSql, metadataSql, valuesSql } from '../labels/field-values';
 import { runTable, scopeSql } from './list-runs';
 
 const MOST_KEYS = 200;

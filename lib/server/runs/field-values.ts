@@ -1,1 +1,0 @@
-export * from '../labels/field-values';
