@@ -7,16 +7,25 @@ import type { Subject } from './experiment';
 const EXPORT = 'exports/replay.jsonl';
 const idsSchema = z.object({ run: z.string(), replay: z.string() });
 
-/** By run. They come from the corrections before masking, so a project knows them. */
-export function releasedIds(place: string): Promise<Map<string, string>> {
-  return withReleaseFiles(place, async (files) => {
+type Released = {
+  /** By run. They come from the corrections before masking, so a project knows them. */
+  ids: Map<string, string>;
+  /** Runs that the release does not hold. */
+  withheld: number;
+  disputed: number;
+};
+
+export function releasedReplays(place: string): Promise<Released> {
+  return withReleaseFiles(place, async (given) => {
+    const release = await openReleaseFiles(given);
+    const { files, counts, leftOut } = release.manifest;
     const ids = new Map<string, string>();
-    const release = await openReleaseFiles(files);
-    if (!release.manifest.files.some(({ path }) => path === EXPORT)) return ids;
-    for await (const { run, replay } of readReleaseLines(release, EXPORT, idsSchema)) {
-      ids.set(run, replay);
+    if (files.some(({ path }) => path === EXPORT)) {
+      for await (const { run, replay } of readReleaseLines(release, EXPORT, idsSchema)) {
+        ids.set(run, replay);
+      }
     }
-    return ids;
+    return { ids, withheld: counts.withheld, disputed: leftOut.awaitingAdjudication };
   });
 }
 
