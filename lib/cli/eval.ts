@@ -1,13 +1,12 @@
 import { mkdir } from 'node:fs/promises';
 import path from 'node:path';
 import { Option, type Command } from 'commander';
-import { Refusal } from '@/lib/core/errors';
 import { ABLATION_KINDS, type AblationKind } from '@/lib/core/evaluation/report';
 import { fieldTableId } from '@/lib/core/evaluation/tables';
 import { formatCount } from '@/lib/core/format';
 import { SPLITS, type Split } from '@/lib/core/release/splits';
 import type { Predictions } from '@/lib/eval/answers';
-import { loadCorpus, type Corpus } from '@/lib/eval/corpus/load';
+import { loadCorpus } from '@/lib/eval/corpus/load';
 import { evaluate, type EvaluateOptions } from '@/lib/eval/evaluation/evaluate';
 import { estimatePromptTokens, planEvaluation, usesModel } from '@/lib/eval/evaluation/plan';
 import { ERROR_RESULTS, HEURISTICS } from '@/lib/eval/methods/heuristics';
@@ -15,7 +14,6 @@ import { findMethod, METHODS } from '@/lib/eval/methods/registry';
 import { trainedMethods } from '@/lib/eval/methods/trained/methods';
 import { readModelFile, type ModelFile } from '@/lib/eval/methods/trained/model-file';
 import { shareContext } from '@/lib/eval/model/client';
-import { readPredictionsByMethod } from '@/lib/eval/predictions/read';
 import { writeReportFiles } from '@/lib/eval/report/files';
 import { textReport } from '@/lib/eval/report/text';
 import { readConstraintsFile, readToolsFile } from './diagnosis-files';
@@ -29,6 +27,7 @@ import {
 } from './eval-options';
 import { readOptions, reportProblems } from './input';
 import { printResult, say, sayAtMostEvery } from './output';
+import { predictionsFromFiles } from './predictions-files';
 
 interface Flags extends LearningFlags {
   method?: string[];
@@ -81,27 +80,6 @@ function askedTables({ by = [], baseline, leadTime }: Flags): string[] {
     ...(baseline ? ['length-trend'] : []),
     ...(leadTime ? ['lead-time'] : []),
   ];
-}
-
-async function predictionsFromFiles(
-  corpus: Corpus,
-  flags: Flags,
-): Promise<Record<string, Predictions>> {
-  const fromFiles = new Map<string, Predictions>();
-  for (const given of flags.predictions ?? []) {
-    const [, named, file = given] = /^([\w.-]+)=(.+)$/.exec(given) ?? [];
-    const stem = flags.predictions?.length === 1 ? 'predictions' : path.parse(file).name;
-    const { stepBase } = readOptions(flags);
-    const methods = await readPredictionsByMethod(named ?? stem, file, corpus.runs, stepBase);
-    for (const { name, predictions, rejected } of methods) {
-      if (fromFiles.has(name)) {
-        throw new Refusal('invalid', `Two predictions files are called ${name}. Use NAME=FILE.`);
-      }
-      reportProblems({ rejected, warnings: [], skipped: [] });
-      fromFiles.set(name, predictions);
-    }
-  }
-  return Object.fromEntries(fromFiles);
 }
 
 async function run(paths: string[], flags: Flags, command: Command): Promise<void> {

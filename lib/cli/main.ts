@@ -26,6 +26,7 @@ const COMMANDS: Record<string, () => Promise<CommandModule>> = {
 
   eval: () => import('./eval'),
   train: () => import('./train'),
+  replay: () => import('./replay'),
 
   insights: () => import('./insights'),
   diagnose: () => import('./diagnose'),

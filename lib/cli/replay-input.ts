@@ -12,9 +12,10 @@ import type { Subject } from '@/lib/eval/replay/experiment';
 import { releasedReplays, toSubjects } from '@/lib/eval/replay/subjects';
 import { sha256 } from '@/lib/formats/release/folder';
 import { isObject } from '@/lib/formats/shared/values';
-import { modelFromFlags, predictionFile, predictionsFromFiles } from './eval-options';
+import { modelFromFlags } from './eval-options';
 import { readOptions, reportProblems, type InputFlags } from './input';
 import { say } from './output';
+import { predictionFile, predictionsFromFiles } from './predictions-files';
 
 export interface ReplayInputFlags extends InputFlags {
   run?: string[];
@@ -56,10 +57,11 @@ async function askMethod(name: string, corpus: Corpus, asked: Subject[], flags: 
   const { seed, withReference } = flags;
   const method = findMethod(name);
   const ids = new Set(asked.map(({ run }) => run.id));
-  const folds = foldsByTask(toCases(corpus.runs), FOLDS, seed)
+  const cases = toCases(corpus.runs);
+  const folds = foldsByTask(cases, FOLDS, seed)
     .map(({ train, test }) => ({ train, test: test.filter(({ run }) => ids.has(run.id)) }))
     .filter(({ test }) => test.length);
-  if (method.learns && !toCases(corpus.runs).some(({ truth }) => truth.kind === 'decisive')) {
+  if (method.learns && !cases.some(({ truth }) => truth.kind === 'decisive')) {
     throw new Refusal('invalid', `${name} learns from labels, and no run here has a settled one.`);
   }
   const model = method.needsModel ? modelFromFlags({}) : undefined;

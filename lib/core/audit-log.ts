@@ -73,6 +73,7 @@ const PHRASES: Record<string, string> = {
   'release.withdraw': 'withdrew a release',
   'mask.remove': 'stopped masking a text in later releases',
   'replay.export': 'exported replays',
+  'replay.disputes': 'exported the disputed runs to replay them',
   'replay.import': 'imported the outcomes of reruns',
   'evaluation.start': 'started an evaluation',
   'evaluation.delete': 'deleted an evaluation',

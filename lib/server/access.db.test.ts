@@ -77,7 +77,7 @@ const TABLE: [who: readonly Who[], operations: string][] = [
      release.preview release.scan release.getScan release.cut release.list release.get
      release.download release.unblind release.compare release.withdraw mask.remove
      diagnoses.status diagnoses.estimate diagnoses.start diagnoses.resume diagnoses.setArrival
-     replay.list replay.download replay.repairs replay.export replay.import
+     replay.list replay.download replay.repairs replay.export replay.disputes replay.import
      evaluation.methods evaluation.fields evaluation.estimate evaluation.start evaluation.list evaluation.get
      evaluation.download evaluation.predictions evaluation.misses evaluation.delete`,
   ],

@@ -69,6 +69,15 @@ export const exportReplays = contract({
   output: downloadSchema,
 });
 
+export const exportDisputes = contract({
+  id: 'replay.disputes',
+  route: 'GET /projects/{project}/replays/disputes',
+  summary: 'The runs that await a ruling, unmasked and with the steps in dispute, as JSON Lines',
+  permission: 'manage',
+  input: inProject,
+  output: downloadSchema,
+});
+
 export const importReplayOutcomes = contract({
   id: 'replay.import',
   route: 'POST /projects/{project}/replays/outcomes',

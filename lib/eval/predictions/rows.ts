@@ -30,6 +30,7 @@ const NAMES = {
   cached: ['cached'],
   cost: ['cost'],
   model: ['model'],
+  shown: ['shown'],
   failed: ['failed'],
   revises: ['revises'],
 };

@@ -2,7 +2,7 @@ import { mkdir, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { toCsv, type CsvCell } from '@/lib/core/csv';
 import type { Report } from '@/lib/core/evaluation/report';
-import { reportTables, type ReportCell } from '@/lib/core/evaluation/tables';
+import { reportTables, type ReportCell, type ReportTable } from '@/lib/core/evaluation/tables';
 import { leadTimeCurves } from '@/lib/core/evaluation/tables/curves';
 import { listedFindings, THRESHOLDS, type Commitment } from '../answers';
 import type { Evaluation } from '../evaluation/evaluate';
@@ -30,7 +30,12 @@ export function csvReport(report: Report): string {
     shuffled_labels: report.shuffledLabels,
     grading_given: report.gradingGiven ?? false,
   };
-  const rows = reportTables(report).flatMap(({ id, columns, keys, rows }) =>
+  return csvTables(reportTables(report), made, 'method');
+}
+
+/** Every row ends with how it was `made`. The column `subject` names the method, or the row's first key. */
+export function csvTables(tables: ReportTable[], made: Record<string, CsvCell>, subject: string): string {
+  const rows = tables.flatMap(({ id, columns, keys, rows }) =>
     rows.flatMap((row) => {
       const names = row.slice(0, keys).map((cell) => cellText(cell).main);
       const [method] = names.splice(Math.max(0, columns.indexOf('Method')), 1);
@@ -41,7 +46,7 @@ export function csvReport(report: Report): string {
   );
   const header = [
     'table',
-    'method',
+    subject,
     'group',
     'measure',
     'value',

@@ -2,6 +2,7 @@ import * as contracts from '@/lib/core/api/replays';
 import { draftSchema } from '@/lib/core/labels/answer';
 import type { Label } from '@/lib/core/labels/label';
 import { jsonLine } from '@/lib/formats/release/folder';
+import { replayContext } from '@/lib/formats/release/replay-line';
 import { closedRuns, reviewsOf } from '../labels/visibility';
 import { Prisma, type Row } from '../platform/db';
 import { operation } from '../platform/operation';
@@ -30,7 +31,9 @@ export const exportDisputes = operation(contracts.exportDisputes, async (ctx) =>
         WHERE "runId" = ANY(${page.map(({ row }) => row.id)}::int[]) ORDER BY steps, answer::text`;
       for (const { row, run } of page) {
         const labels = reviews.filter(({ runId }) => runId === row.id).map(toLabel);
-        yield jsonLine({ ...run, labels });
+        // A project's policy can hide the rest, such as the outcome and the reference.
+        const { run: id, ...context } = replayContext(run);
+        yield jsonLine({ id, ...context, outcome: 'unknown', source: run.source, steps: run.steps, labels });
       }
     }
   }

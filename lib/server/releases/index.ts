@@ -1,4 +1,5 @@
 export { cutRelease, previewRelease } from './cut-release';
+export { exportDisputes } from './disputes-to-replay';
 export {
   compareReleases,
   downloadRelease,
