@@ -31,4 +31,3 @@ export async function predictionsFromFiles(
   }
   return Object.fromEntries(fromFiles);
 }
-

@@ -48,8 +48,15 @@ async function readRuns(paths: string[], flags: ReplayInputFlags) {
   }
   const { corpus, problems } = await loadCorpus(paths, readOptions(flags));
   reportProblems(problems);
-  if (corpus.release) return { corpus, origin: corpus.release.digest, released: await releasedReplays(first) };
-  return { corpus, origin: corpus.runs.map(({ id }) => id).sort().join() };
+  if (corpus.release)
+    return { corpus, origin: corpus.release.digest, released: await releasedReplays(first) };
+  return {
+    corpus,
+    origin: corpus.runs
+      .map(({ id }) => id)
+      .sort()
+      .join(),
+  };
 }
 
 /** A method that learns is cross-validated, so it has never seen the task that it answers on. */
@@ -78,7 +85,9 @@ async function shownTheAnswer({ predictions = [], withReference }: ReplayInputFl
     );
     if (saw) shown.push(`A method in ${file}`);
   }
-  return shown.map((who) => `${who} saw the reference or the grading, which no agent in use would.`);
+  return shown.map(
+    (who) => `${who} saw the reference or the grading, which no agent in use would.`,
+  );
 }
 
 export async function readReplayInput(
@@ -88,7 +97,9 @@ export async function readReplayInput(
   const { corpus, origin, released } = await readRuns(paths, flags);
   const findRun = runFinder(corpus.runs);
   const chosen = flags.run && new Set(flags.run.map((name) => findRun(name).id));
-  const subjects = toSubjects(corpus, released?.ids).filter(({ run }) => chosen?.has(run.id) ?? true);
+  const subjects = toSubjects(corpus, released?.ids).filter(
+    ({ run }) => chosen?.has(run.id) ?? true,
+  );
 
   const predictions = await predictionsFromFiles(corpus, flags);
   for (const name of flags.method ?? []) {
@@ -100,7 +111,8 @@ export async function readReplayInput(
 
   const masked = subjects.filter(({ run }) => 'redacted' in run && run.redacted).length;
   const warnings = [
-    released?.withheld && `The release withholds ${plural(released.withheld, 'run')}, which cannot be rerun.`,
+    released?.withheld &&
+      `The release withholds ${plural(released.withheld, 'run')}, which cannot be rerun.`,
     flags.search &&
       released?.disputed &&
       `The release leaves out ${plural(released.disputed, 'disputed run')}. To search those, give --project and no path.`,

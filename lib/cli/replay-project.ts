@@ -40,7 +40,10 @@ export function recordOutcomes(
     let [added, duplicates] = [0, 0];
     const rejected: string[] = [];
     for (let at = 0; at < rows.length; at += ROWS_AT_ONCE) {
-      const text = rows.slice(at, at + ROWS_AT_ONCE).map(jsonLine).join('');
+      const text = rows
+        .slice(at, at + ROWS_AT_ONCE)
+        .map(jsonLine)
+        .join('');
       const result = await importReplayOutcomes(OPERATOR, { project, text });
       added += result.added;
       duplicates += result.duplicates;
@@ -50,7 +53,9 @@ export function recordOutcomes(
       say(`rejected: ${plural(same.length, 'outcome')}: ${message}`);
     }
     if (rejected.length) process.exitCode = 1;
-    say(`Recorded ${plural(added, 'outcome')} in ${name}, which had ${formatCount(duplicates)} already.`);
+    say(
+      `Recorded ${plural(added, 'outcome')} in ${name}, which had ${formatCount(duplicates)} already.`,
+    );
     return { added, duplicates, rejected: rejected.length };
   });
 }

@@ -78,7 +78,9 @@ async function rerunAll(reruns: Rerun[], outcomes: Outcomes, flags: Flags): Prom
         else if (++errors <= NAMED_ERRORS) {
           say(`error: ${run.sourceId}, ${arm} at step ${step}, attempt ${attempt}: ${reply.error}`);
         }
-        progress(`${formatCount(done)} of ${plural(reruns.length, 'rerun')}, ${plural(errors, 'error')}`);
+        progress(
+          `${formatCount(done)} of ${plural(reruns.length, 'rerun')}, ${plural(errors, 'error')}`,
+        );
       },
     },
   ).finally(() => SIGNALS.forEach((name) => process.off(name, stop)));
@@ -143,7 +145,10 @@ export function register(program: Command): void {
   const another = (text: string, earlier: string[] = []) => [...earlier, text];
   withInput(program.command('replay'), '[path...]')
     .description("Test a release's labels by rerunning your agent, corrected and unchanged")
-    .requiredOption('--command <cmd>', 'reads a rerun as JSON, and prints {"outcome": "succeeded"} or "failed"')
+    .requiredOption(
+      '--command <cmd>',
+      'reads a rerun as JSON, and prints {"outcome": "succeeded"} or "failed"',
+    )
     .option('--attempts <n>', 'reruns of each arm', wholeNumber(1), 10)
     .option('--search', "find the earliest of a run's candidate steps at which a change helps")
     .addOption(

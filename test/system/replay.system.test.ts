@@ -25,7 +25,11 @@ test('replay tests the labels of a version 1 release, with no database', async (
 
   const { status, stdout, stderr } = await cli(...args, '--attempts', '3', '--json');
   const { labels, pooled, outcomes } = JSON.parse(stdout);
-  expect([status, pooled.confirmed, outcomes.length]).toEqual([0, labels.length, 6 * labels.length]);
+  expect([status, pooled.confirmed, outcomes.length]).toEqual([
+    0,
+    labels.length,
+    6 * labels.length,
+  ]);
   expect(stderr).toContain(`Carrying on from ${4 * labels.length} of`);
   expect(readFileSync(at('out/labels.csv'), 'utf8')).toMatch(/^replay-pooled,.*,Difference,1,0\./m);
   expect(readFileSync(at('out/labels.tex'), 'utf8')).toContain('3 of 3 & 0 of 3');
@@ -47,29 +51,40 @@ test('replay exits with 1 for a command that cannot start, and with 2 for wrong 
   expect((await cli('replay', RELEASE, '--command', 'true', '--repair')).status).toBe(2);
 });
 
-test.each(['SIGINT', 'SIGKILL'] as const)('%s ends the command and loses nothing', async (signal) => {
-  const { at, env, cli } = workplace();
-  // While the file `hang` exists, the third rerun waits to be ended.
-  const command = `echo >> ${at('calls')}
+test.each(['SIGINT', 'SIGKILL'] as const)(
+  '%s ends the command and loses nothing',
+  async (signal) => {
+    const { at, env, cli } = workplace();
+    // While the file `hang` exists, the third rerun waits to be ended.
+    const command = `echo >> ${at('calls')}
     if [ -e ${at('hang')} ] && [ $(wc -l < ${at('calls')}) -eq 3 ]; then
       trap 'touch ${at('ended')}; exit' TERM; sleep 99 & touch ${at('waiting')}; wait
     fi 2>/dev/null; ${CORRECTION_HELPS}`;
-  const args = ['replay', RELEASE, '--command', command, '--attempts=1', '--concurrency=1', '--json'];
-  writeFileSync(at('hang'), '');
-  const child = spawnFaultline(args, env);
-  await expect.poll(() => existsSync(at('waiting')), { timeout: 60_000 }).toBe(true);
-  child.kill(signal);
-  expect((await once(child, 'exit'))[0]).toBe(signal === 'SIGINT' ? 130 : null);
-  await expect.poll(() => existsSync(at('ended')), { timeout: 20_000 }).toBe(true);
+    const args = [
+      'replay',
+      RELEASE,
+      '--command',
+      command,
+      '--attempts=1',
+      '--concurrency=1',
+      '--json',
+    ];
+    writeFileSync(at('hang'), '');
+    const child = spawnFaultline(args, env);
+    await expect.poll(() => existsSync(at('waiting')), { timeout: 60_000 }).toBe(true);
+    child.kill(signal);
+    expect((await once(child, 'exit'))[0]).toBe(signal === 'SIGINT' ? 130 : null);
+    await expect.poll(() => existsSync(at('ended')), { timeout: 20_000 }).toBe(true);
 
-  rmSync(at('hang'));
-  const calls = () => readFileSync(at('calls')).length;
-  const { planned, errors, notRun } = JSON.parse((await cli(...args)).stdout).reruns;
-  expect([errors, notRun, calls()]).toEqual([0, 0, planned + 1]);
-  // A replay that finished is not carried on from.
-  await cli(...args);
-  expect([calls(), readdirSync(at('data/replays')).length]).toEqual([2 * planned + 1, 2]);
-});
+    rmSync(at('hang'));
+    const calls = () => readFileSync(at('calls')).length;
+    const { planned, errors, notRun } = JSON.parse((await cli(...args)).stdout).reruns;
+    expect([errors, notRun, calls()]).toEqual([0, 0, planned + 1]);
+    // A replay that finished is not carried on from.
+    await cli(...args);
+    expect([calls(), readdirSync(at('data/replays')).length]).toEqual([2 * planned + 1, 2]);
+  },
+);
 
 test("the example's outcomes reach its project, from a release and from its disputes", async () => {
   const { at, cli } = workplace();

@@ -33,7 +33,9 @@ test('the interval holds the difference, has a width, and stays within -1 and 1'
   const tally = fc.integer({ min: 1, max: 60 }).chain((n) => fc.nat(n).map((hits) => of(hits, n)));
   const holds = (a: Tally, b: Tally) => {
     const { value, low, high } = replayEffect(a, b);
-    return -1 - 1e-9 <= low! && low! <= value! && value! <= high! && high! <= 1 + 1e-9 && low! < high!;
+    return (
+      -1 - 1e-9 <= low! && low! <= value! && value! <= high! && high! <= 1 + 1e-9 && low! < high!
+    );
   };
   fc.assert(fc.property(tally, tally, holds), { seed: 1 });
 });

@@ -61,8 +61,15 @@ test("a search tries the top of a method's ranking", async () => {
   const answer = { step: 3, confidence: 1, ranking: [3, 5, 7] };
   const predictions = { ranker: new Map([[subject!.run.id, answer]]) };
   const unlabelled = { ...subject!, label: undefined, opinions: [] };
-  const { reruns } = searchSteps([unlabelled], { ...OPTIONS, attempts: 1, candidates: 2, predictions });
-  const given = reruns.map(requestOf).map(({ arm, step, steps }) => `${arm} ${step} ${steps.length}`);
+  const { reruns } = searchSteps([unlabelled], {
+    ...OPTIONS,
+    attempts: 1,
+    candidates: 2,
+    predictions,
+  });
+  const given = reruns
+    .map(requestOf)
+    .map(({ arm, step, steps }) => `${arm} ${step} ${steps.length}`);
   expect(given).toEqual(['search 3 2', 'control 3 3', 'search 5 4', 'control 5 5']);
 });
 
@@ -84,7 +91,8 @@ test('an abstention repairs nothing, and an error is left out', async () => {
   const [method] = experiment.summarise(erring).figures.repair.methods;
   expect(method?.repaired).toMatchObject({ value: 8 / 13, n: 13 });
 
-  const stepsOf = (arm: string) => experiment.reruns.filter((r) => r.arm === arm).map((r) => r.step);
+  const stepsOf = (arm: string) =>
+    experiment.reruns.filter((r) => r.arm === arm).map((r) => r.step);
   expect(new Set(stepsOf('restart'))).toEqual(new Set([2]));
   expect(new Set(stepsOf('random'))).toEqual(new Set([2, 4, 6, 8, 10, 12, 14]));
   expect(oneSentence(' Use 3.5 kg.\nThe answer is 7.')).toBe('Use 3.5 kg.');
@@ -129,7 +137,10 @@ test('a replay carries on after a torn line, and tries only errors again', async
   appendFileSync(file, '{"run":"0d');
 
   const asked: Rerun[] = [];
-  const steady = async (rerun: Rerun): Promise<Reply> => (asked.push(rerun), { outcome: 'succeeded' });
+  const steady = async (rerun: Rerun): Promise<Reply> => (
+    asked.push(rerun),
+    { outcome: 'succeeded' }
+  );
   await runAll(reruns, openOutcomes(file, ORIGIN), steady, { concurrency: 1 });
   expect(asked).toEqual([reruns.at(-1), reruns[0]]);
   const tally = tallyOf(openOutcomes(file, ORIGIN), reruns);

@@ -34,7 +34,11 @@ export function csvReport(report: Report): string {
 }
 
 /** Every row ends with how it was `made`. The column `subject` names the method, or the row's first key. */
-export function csvTables(tables: ReportTable[], made: Record<string, CsvCell>, subject: string): string {
+export function csvTables(
+  tables: ReportTable[],
+  made: Record<string, CsvCell>,
+  subject: string,
+): string {
   const rows = tables.flatMap(({ id, columns, keys, rows }) =>
     rows.flatMap((row) => {
       const names = row.slice(0, keys).map((cell) => cellText(cell).main);

@@ -33,7 +33,14 @@ export const exportDisputes = operation(contracts.exportDisputes, async (ctx) =>
         const labels = reviews.filter(({ runId }) => runId === row.id).map(toLabel);
         // A project's policy can hide the rest, such as the outcome and the reference.
         const { run: id, ...context } = replayContext(run);
-        yield jsonLine({ id, ...context, outcome: 'unknown', source: run.source, steps: run.steps, labels });
+        yield jsonLine({
+          id,
+          ...context,
+          outcome: 'unknown',
+          source: run.source,
+          steps: run.steps,
+          labels,
+        });
       }
     }
   }
