@@ -101,7 +101,7 @@ export function testLabels(subjects: Subject[], options: Attempts): Experiment<F
           tallyCell(label.corrected),
           tallyCell(label.control),
           share(label.difference),
-          { text: label.verdict ?? '-' },
+          { text: label.verdict ?? '-', exact: label.verdict ? Number(label.verdict === 'confirmed') : undefined },
         ]),
       },
       {
