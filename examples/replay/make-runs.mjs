@@ -65,7 +65,10 @@ function makeRun(kinds, index) {
     source: { name: 'Warehouse example', mayReshare: true, mayTrain: true },
     metadata: { plantedStep: stepOf(fault) },
     steps: stepsOf(task, [...picks, ['ship', {}]]),
-    labels: kinds.map((kind) => ({ ...labelOf(kind, order, fault), kind: kinds.length > 1 ? 'review' : 'final' })),
+    labels: kinds.map((kind) => ({
+      ...labelOf(kind, order, fault),
+      kind: kinds.length > 1 ? 'review' : 'final',
+    })),
   };
 }
 

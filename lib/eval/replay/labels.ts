@@ -101,7 +101,10 @@ export function testLabels(subjects: Subject[], options: Attempts): Experiment<F
           tallyCell(label.corrected),
           tallyCell(label.control),
           share(label.difference),
-          { text: label.verdict ?? '-', exact: label.verdict ? Number(label.verdict === 'confirmed') : undefined },
+          {
+            text: label.verdict ?? '-',
+            exact: label.verdict ? Number(label.verdict === 'confirmed') : undefined,
+          },
         ]),
       },
       {

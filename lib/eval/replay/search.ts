@@ -134,7 +134,10 @@ export function searchSteps(
           tallyCell(change.control),
           share(change.difference),
           pValue(change.p),
-          { text: !change.confirmed ? '' : change.step === run.step ? 'found' : 'also helps', exact: Number(change.confirmed && change.step === run.step) },
+          {
+            text: !change.confirmed ? '' : change.step === run.step ? 'found' : 'also helps',
+            exact: Number(change.confirmed && change.step === run.step),
+          },
         ]),
       ),
     };

@@ -2,7 +2,7 @@ import type { Step } from '@/lib/core/trace/step';
 import { partText } from '@/lib/core/trace/text';
 import type { FolderWriter } from '@/lib/formats/release/folder';
 import { mayReshare, mayTrain, type Exporter } from './input';
-import { applyCorrection, decisiveCorrection } from './replay';
+import { applyCorrection, decisiveCorrection } from '@/lib/formats/release/replay-line';
 
 interface Message {
   role: 'system' | 'user' | 'assistant' | 'tool';

@@ -20,7 +20,7 @@ import { croissant, datasetCardHeader, LICENCE_FILE, needsLicenceFile } from './
 import { datasheet, licenceFile } from './datasheet';
 import { mayReshare, type Exporter, type ReleaseFacts, type ReleaseInput } from './input';
 import { byTraceId, layoutExporter, trailLayout, whoAndWhenLayout } from './layouts';
-import { replayLine } from './replay';
+import { replayLine } from '@/lib/formats/release/replay-line';
 import { imagesExporter, jsonLinesExporter } from './runs-and-labels';
 import { csvExporter, parquetExporter } from './tables';
 import { Tally } from './tally';

@@ -1,1 +1,0 @@
-export * from '@/lib/formats/release/replay-line';
