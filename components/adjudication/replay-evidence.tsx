@@ -26,7 +26,8 @@ function Conclusion({ tried }: { tried: TriedStep[] }): ReactNode {
       {succeeded.step !== confirmed?.step && (
         <>
           {' '}
-          <StepLink step={succeeded.step} /> is the earliest from which any rerun succeeded.
+          <StepLink step={succeeded.step} /> is the earliest from which any rerun succeeded, which
+          can be luck.
         </>
       )}
     </p>

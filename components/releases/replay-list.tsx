@@ -28,7 +28,7 @@ function HowToReplay({ project, labels }: { project: string; labels: number }): 
       <Card
         stack
         title="Replay a release"
-        description="Download and unpack a release, then run this where the project’s data is. COMMAND is your harness: it reads a run’s steps as JSON, lets your agent carry on, and prints the outcome."
+        description="Download a release, then run this where the project’s data is. COMMAND is your harness: it reads a run’s steps as JSON, lets your agent carry on, and prints the outcome."
       >
         <CopyField
           label="Command to run"

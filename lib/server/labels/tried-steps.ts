@@ -9,16 +9,18 @@ export const tallySql = (which: Prisma.Sql): Prisma.Sql =>
 
 /**
  * The `changed` and `control` tallies of one change, as a table of one row. A null correction stands
- * for deciding the step afresh. The control that a search made of a step serves every change to it.
+ * for deciding the step afresh. A correction with no control of its own takes that of its step.
  */
 export function contrastSql(
   viewer: Viewer,
   { run, step, correction }: Record<'run' | 'step' | 'correction', Prisma.Sql>,
 ): Prisma.Sql {
   const same = Prisma.sql`o.correction IS NOT DISTINCT FROM ${correction}`;
+  const ownControl = Prisma.sql`o.arm = 'control' AND ${same}`;
   return Prisma.sql`LATERAL (
     SELECT ${tallySql(Prisma.sql`o.arm IN ('corrected', 'search') AND ${same}`)} AS changed,
-      ${tallySql(Prisma.sql`o.arm = 'control' AND (${same} OR o.correction IS NULL)`)} AS control
+      CASE WHEN bool_or(${ownControl}) THEN ${tallySql(ownControl)}
+        ELSE ${tallySql(Prisma.sql`o.arm = 'control' AND o.correction IS NULL`)} END AS control
     FROM ${rerunsOf(viewer)} o WHERE o."runId" = ${run} AND o.step = ${step})`;
 }
 

@@ -44,6 +44,7 @@ describe('a label against its control', () => {
     await send([
       ...[real, lucky, alone].flatMap(({ replay }) => outcomeRows({ replay }, 10, 10)),
       ...outcomeRows({ replay: real.replay, arm: 'control' }, 0, 10),
+      ...outcomeRows({ run: real.run, arm: 'control', step: 4 }, 3, 3),
       ...outcomeRows({ replay: lucky.replay, arm: 'control' }, 9, 10),
       ...['search', 'repair', 'random'].flatMap((arm) =>
         outcomeRows({ run: alone.run, arm, step: 4, method: 'm' }, 0, 20),

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { readAddress } from '@/app/props';
-import { ReleasesFrame } from '@/components/releases/releases-frame';
 import { Repairs } from '@/components/releases/repairs';
 import { ReplayList } from '@/components/releases/replay-list';
+import { Page } from '@/components/ui/page';
 import { labelVerdictSchema } from '@/lib/core/replay/tried-steps';
 import { load } from '@/lib/server/platform/http/load';
 import { getRepairs, listReplays } from '@/lib/server/releases';
@@ -18,9 +18,12 @@ export default async function ReplaysPage(props: ProjectProps): Promise<ReactNod
     load(getRepairs, { project }),
   ]);
   return (
-    <ReleasesFrame>
+    <Page
+      title="Replays"
+      description="A label claims that its run would have succeeded had one step been different. A replay tests that."
+    >
       <ReplayList project={project} replays={replays} verdict={verdict} cursor={query.cursor} />
       <Repairs repair={repair} />
-    </ReleasesFrame>
+    </Page>
   );
 }
