@@ -58,7 +58,7 @@ const LABEL_MODELS =
   '/^(review|reviewVersion|ruling|prediction|diagnosis|stepComments|runTag|sign|mode|modeChoice|sampleRun|rerun)$/';
 /** `RUN_LABELS` and `LIVE_LABELS` in labels/visibility. A test keeps the two in step. */
 const LABEL_COLUMNS =
-  '(state|reviewsIn|disputeReasons|distance|trustedLabel|final(Label|Verdict|Step|Class)|referral' +
+  '(state|reviewsIn|disputeReasons|disputedAt|distance|trustedLabel|final(Label|Verdict|Step|Class)|referral' +
   '|extra(Wanted|Note)|(precedent|former)Note|rulingLease(UserId|Until|Tabs)|warning)';
 
 const sql = (pattern) =>

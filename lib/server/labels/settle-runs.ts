@@ -147,6 +147,8 @@ export async function settleRuns(
           distance = s.distance, "finalLabel" = s."finalLabel", "finalVerdict" = s."finalVerdict",
           "finalStep" = s."finalStep", "finalClass" = s."finalClass",
           "closedAt" = CASE WHEN s.closed THEN coalesce(r."closedAt", now()) END,
+          "disputedAt" = CASE WHEN s.state <> 'disputed' THEN NULL
+            WHEN r.state = 'disputed' THEN r."disputedAt" ELSE now() END,
           "labelsShown" = r."labelsShown"
             OR (s.closed AND (s.adjudicated OR NOT (${holdLabels}::boolean OR ${HELD_BACK})))
         FROM jsonb_to_recordset(${rows}::jsonb) AS s(

@@ -15,7 +15,7 @@ import {
 /** The columns of "Run" that hold a label or depend on what labels say. Prisma can `omit` them. */
 export const RUN_LABELS = {
   ...{ state: true, reviewsIn: true, disputeReasons: true, distance: true, trustedLabel: true },
-  ...{ finalLabel: true, finalVerdict: true, finalStep: true, finalClass: true },
+  ...{ finalLabel: true, finalVerdict: true, finalStep: true, finalClass: true, disputedAt: true },
   ...{ referral: true, extraWanted: true, extraNote: true, precedentNote: true, formerNote: true },
   ...{ rulingLeaseUserId: true, rulingLeaseUntil: true, rulingLeaseTabs: true },
 } as const;
