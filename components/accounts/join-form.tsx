@@ -56,7 +56,7 @@ export function JoinForm({ token, link, provider }: JoinFormProps): ReactNode {
           <p className="text-center text-xs text-muted">or with a new account</p>
         </>
       )}
-      {provider && !setup && !link.signedInAs && <SsoButton name={provider} proof={{ invitation: token }} />}
+      {provider && link.email && !link.signedInAs && <SsoButton name={provider} />}
       <Form
         onFields={(field) =>
           accept({ name: field('name'), email: field('email'), password: field('password') })

@@ -1,5 +1,4 @@
 export { acceptLink } from './accept-link';
-export { startSingleSignOn } from './connect-ticket';
 export { getLink } from './links';
 export {
   inviteMember,

@@ -6,13 +6,11 @@ import { operation } from '../platform/operation';
 import { changeIdentity, lockAddress, openInvitations } from './identity';
 import { confirmPassword } from './passwords';
 
-const hasProvidersAddress = (user: Row.User) => user.oidcSubject !== null && !user.emailUnproven;
-
 export const getAccount = operation(contracts.getAccount, async (ctx) => requireUser(ctx));
 
 export const getSignInMethods = operation(contracts.getSignInMethods, async (ctx) => {
   const user = await ctx.db.user.findUniqueOrThrow({ where: { id: requireUser(ctx).id } });
-  return { password: user.passwordHash !== null, singleSignOn: user.oidcSubject !== null, addressFromProvider: hasProvidersAddress(user) };
+  return { password: user.passwordHash !== null, singleSignOn: user.oidcSubject !== null };
 });
 
 async function requireMayChangeAddress(
@@ -21,7 +19,7 @@ async function requireMayChangeAddress(
   email: string,
   password: string,
 ): Promise<void> {
-  if (hasProvidersAddress(user)) {
+  if (user.oidcSubject) {
     throw new Refusal(
       'conflict',
       'Your address comes from single sign-on. Change it with your provider, then sign in again.',
