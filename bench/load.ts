@@ -6,11 +6,11 @@ import { withDatabase } from '@/lib/server/platform/database/open-database';
 import { db } from '@/lib/server/platform/db';
 import { PASSWORD, signIn } from '@/test/support/api-client';
 import { seedMember, seedProject } from '@/test/support/seed';
-import { countLost, countOverAssigned } from './load/audit';
+import { countOverAssigned } from './load/audit';
 import { keepImporting, keepReleasing } from './load/jobs';
-import { adjudicate, annotate, REVIEW_MS, type Person } from './load/people';
+import { adjudicate, annotate, oversee, REVIEW_MS, type Person } from './load/people';
 import { Tally } from './load/tally';
-import { seedCampaign } from './support/seed-campaign';
+import { seedCampaign, seedSigns } from './support/seed-campaign';
 import { median, percentile } from './support/timing';
 import { withServer } from './support/with-server';
 
@@ -20,6 +20,7 @@ const GROWTH_OF = ['claim', 'open', 'save', 'submit'];
 interface Measured {
   runs: number;
   writes: number;
+  writesByKind: Tally['writes'];
   lostWrites: number;
   overAssigned: number;
   errors: string[];
@@ -39,6 +40,7 @@ async function seed(
     filler: 500,
     reviewed: 0.5,
   });
+  await seedSigns(project);
   for (let extra = 0; extra < 4; extra++) await seedMember(project, 'adjudicator');
   await seedMember(project, 'lead');
   await db().user.updateMany({ data: { passwordHash: await hashPassword(PASSWORD) } });
@@ -63,7 +65,8 @@ async function simulate(url: string, runs: number, seconds: number): Promise<Mea
   }
   const working = clients.flatMap(({ roles, ...member }) => {
     const person: Person = { ...member, project, tally };
-    if (roles.includes('lead')) return [keepImporting(person), keepReleasing(person)];
+    if (roles.includes('lead'))
+      return [keepImporting, keepReleasing, oversee].map((work) => work(person));
     return roles.includes('adjudicator') ? adjudicate(person) : annotate(person);
   });
 
@@ -77,8 +80,9 @@ async function simulate(url: string, runs: number, seconds: number): Promise<Mea
   const round = (ms: number): number => Number(ms.toFixed(1));
   return {
     runs,
-    writes: tally.acknowledged.size,
-    lostWrites: await countLost([...tally.acknowledged.values()]),
+    writes: Object.values(tally.writes).reduce((sum, count) => sum + count, 0),
+    writesByKind: tally.writes,
+    lostWrites: await tally.countLost(),
     overAssigned: (await countOverAssigned()) + tally.givenTwice,
     errors: tally.errors,
     milliseconds: Object.fromEntries(

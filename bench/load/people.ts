@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { Answer } from '@/lib/core/labels/answer';
 import { seededRandom } from '@/lib/core/random';
 import type { ApiClient } from '@/test/support/api-client';
+import { openPage, PAGES } from '../support/pages';
 import type { Tally } from './tally';
 
 /** A review takes about this long here, a hundred times less than a real one. */
@@ -34,8 +35,10 @@ export async function annotate({ client, email, project, tally }: Person): Promi
     const run = claim.assignment.view.run.id;
     const target = { project, run };
     if (reviewed.has(run)) tally.givenTwice++;
-    await tally.timed('open', () =>
-      client.call('GET /projects/{project}/runs/{run}/view', { ...target, around: 12 }),
+    await tally.acknowledge({ kind: 'claim', email, subject: run, text: 'active' });
+    await tally.timed('open', () => openPage(client, project, { path: 'review', proof: run }));
+    await tally.timed('steps', () =>
+      client.call('GET /projects/{project}/runs/{run}/steps', { ...target, from: 1, limit: 20 }),
     );
     await tally.timed('outline', () =>
       client.call('GET /projects/{project}/runs/{run}/outline', target),
@@ -52,7 +55,7 @@ export async function annotate({ client, email, project, tally }: Person): Promi
         client.call('PUT /projects/{project}/runs/{run}/draft', draft),
       );
       baseVersion = saved.version;
-      tally.acknowledge({ kind: 'draft', email, run, text });
+      await tally.acknowledge({ kind: 'draft', email, subject: run, text });
     }
 
     await think();
@@ -62,7 +65,7 @@ export async function annotate({ client, email, project, tally }: Person): Promi
     await tally.timed('submit', () =>
       client.call('POST /projects/{project}/runs/{run}/review', review),
     );
-    tally.acknowledge({ kind: 'review', email, run, text });
+    await tally.acknowledge({ kind: 'review', email, subject: run, text });
     reviewed.add(run);
   });
 }
@@ -73,9 +76,10 @@ export function adjudicate({ client, email, project, tally }: Person): Promise<v
     const { dispute } = await tally.timed('claimDispute', () =>
       client.call('POST /projects/{project}/disputes/claims', { project }),
     );
+    const run = dispute?.view.run.id;
+    if (run) await tally.acknowledge({ kind: 'disputeClaim', email, subject: run, text: 'held' });
     await tally.pause(REVIEW_MS / 4, random);
-    if (!dispute || tally.over) return;
-    const run = dispute.view.run.id;
+    if (!run || tally.over) return;
     const text = randomUUID();
     const ruling = {
       project,
@@ -87,6 +91,28 @@ export function adjudicate({ client, email, project, tally }: Person): Promise<v
     await tally.timed('rule', () =>
       client.call('POST /projects/{project}/runs/{run}/ruling', ruling),
     );
-    tally.acknowledge({ kind: 'ruling', email, run, text });
+    await tally.acknowledge({ kind: 'ruling', email, subject: run, text });
+  });
+}
+
+const LEAD_PAGES = [
+  'dashboard',
+  'runs',
+  'runsFiltered',
+  'failureModes',
+  'tasks',
+  'shares',
+] as const;
+const READING_MS = 2000;
+
+/** A lead goes from page to page, with a short look at each. */
+export function oversee({ client, email, project, tally }: Person): Promise<void> {
+  const random = seededRandom(email);
+  return tally.repeat(async () => {
+    for (const name of LEAD_PAGES) {
+      if (tally.over) return;
+      await tally.timed(name, () => openPage(client, project, PAGES[name]));
+      await tally.pause(READING_MS, random);
+    }
   });
 }

@@ -1,21 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { errorMessage } from '@/lib/core/errors';
 import type { Random } from '@/lib/core/random';
-
-/** A write that the server acknowledged, and the text by which to find it again. */
-export interface Acknowledged {
-  kind: 'draft' | 'review' | 'ruling';
-  email: string;
-  run: string;
-  text: string;
-}
+import { isStored, type Write } from './audit';
 
 /** What the simulated people saw. */
 export class Tally {
   readonly times = new Map<string, number[]>();
   readonly errors: string[] = [];
-  /** The latest of each person's writes on each run. */
-  readonly acknowledged = new Map<string, Acknowledged>();
+  /** How many writes of each kind the server acknowledged. */
+  readonly writes: Partial<Record<Write['kind'], number>> = {};
+  private readonly lost = new Set<Write>();
+  /** The writes that no later one has replaced. */
+  private readonly standing = new Map<string, Write>();
   /** Times that someone was given a run they had already reviewed. */
   givenTwice = 0;
   measuring = false;
@@ -44,8 +40,19 @@ export class Tally {
     return result;
   }
 
-  acknowledge(write: Acknowledged): void {
-    this.acknowledged.set(`${write.email} ${write.run}`, write);
+  /** A person's next write on a run replaces this one, so it is looked up before they go on. */
+  async acknowledge(write: Write): Promise<void> {
+    this.writes[write.kind] = (this.writes[write.kind] ?? 0) + 1;
+    this.standing.set(`${write.email} ${write.subject}`, write);
+    if (!(await isStored(write))) this.lost.add(write);
+  }
+
+  /** The writes that were missing when they were acknowledged, or have gone since. */
+  async countLost(): Promise<number> {
+    for (const write of this.standing.values()) {
+      if (!(await isStored(write))) this.lost.add(write);
+    }
+    return this.lost.size;
   }
 
   /** Repeats a round until the end. A failure is counted and the person carries on. */
