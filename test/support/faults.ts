@@ -46,19 +46,29 @@ const PAUSE_LOCK = 4242;
  * Holds each transaction that inserts a row matching its table's condition, so that a fault lands
  * in the middle of it however fast or slow the machine is.
  */
-export async function pauseInserts(url: string, conditions: Record<string, string>) {
+export function pauseInserts(url: string, conditions: Record<string, string>) {
+  return pauseWrites(url, 'INSERT', conditions);
+}
+
+export async function pauseWrites(
+  url: string,
+  write: 'INSERT' | 'UPDATE' | 'DELETE',
+  conditions: Record<string, string>,
+) {
   const client = await connect(url);
   await client.query(`SELECT pg_advisory_lock(${PAUSE_LOCK});
     CREATE OR REPLACE FUNCTION pause() RETURNS trigger LANGUAGE plpgsql
-      AS 'BEGIN PERFORM pg_advisory_xact_lock_shared(${PAUSE_LOCK}); RETURN NEW; END'`);
+      AS 'BEGIN PERFORM pg_advisory_xact_lock_shared(${PAUSE_LOCK}); RETURN coalesce(NEW, OLD); END'`);
   for (const [table, condition] of Object.entries(conditions)) {
-    await client.query(`CREATE OR REPLACE TRIGGER pause BEFORE INSERT ON "${table}"
+    await client.query(`CREATE OR REPLACE TRIGGER pause BEFORE ${write} ON "${table}"
       FOR EACH ROW WHEN (${condition}) EXECUTE FUNCTION pause()`);
   }
-  const waiting = `SELECT FROM pg_locks WHERE objid = ${PAUSE_LOCK} AND NOT granted
+  const waiting = `FROM pg_locks WHERE objid = ${PAUSE_LOCK} AND NOT granted
     AND database = (SELECT oid FROM pg_database WHERE datname = current_database())`;
   return {
-    held: async () => (await client.query(waiting)).rowCount,
+    held: async () => (await client.query(`SELECT ${waiting}`)).rowCount,
+    /** Breaks the held transactions' connections, as the death of their process would. */
+    cut: () => client.query(`SELECT pg_terminate_backend(pid) ${waiting}`),
     resume: () => client.end(),
   };
 }

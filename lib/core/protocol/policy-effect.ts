@@ -60,6 +60,17 @@ export function tallyChanges(changes: RunChange[]): Omit<PolicyEffect, 'kept' | 
   };
 }
 
+type Counts = Omit<PolicyEffect, 'holdsLabels'>;
+
+/** The effect on all the runs, from the effect on each part of them. */
+export function addEffects(parts: Counts[]): Counts {
+  const sum = { ...tallyChanges([]), kept: 0 };
+  for (const part of parts) {
+    for (const name of Object.keys(sum) as (keyof Counts)[]) sum[name] += part[name];
+  }
+  return sum;
+}
+
 /** One line for each thing that happens, or that has happened once the change is `saved`. */
 export function describeEffect(effect: PolicyEffect, saved = false): string[] {
   const lost =

@@ -2,9 +2,10 @@ import * as contracts from '@/lib/core/api/members';
 import { Refusal } from '@/lib/core/errors';
 import { can, ROLES, type Role } from '@/lib/core/protocol/permissions';
 import { settleRuns } from '../labels/settle-runs';
-import { RUNS, visibleSql } from '../labels/visibility';
+import { RUNS, visibleSql, type Viewer } from '../labels/visibility';
 import { requireSession, type ProjectContext } from '../platform/context';
 import { operation } from '../platform/operation';
+import { lockAlone } from '../platform/project-lock';
 import { issueLink, openLink } from './links';
 import { requireMayReset } from './passwords';
 
@@ -24,9 +25,19 @@ export const listMembers = operation(contracts.listMembers, async ({ db, project
   };
 });
 
+/** Their role kept them from reviewing runs whose labels they could read. This record takes over. */
+function exposeShownRuns(reader: Viewer): Promise<number> {
+  const { db, userId } = reader;
+  return db.$executeRaw`
+    INSERT INTO "Exposure" ("runId", "userId") SELECT r.id, ${userId} FROM ${RUNS} r
+    WHERE r."labelsShown" AND ${visibleSql(reader)}
+      AND NOT EXISTS (SELECT 1 FROM "Exposure" WHERE "runId" = r.id AND "userId" = ${userId})
+    ON CONFLICT DO NOTHING`;
+}
+
 /**
  * Sets a member's roles and frees the runs and links that they held through a lost role. An empty
- * list removes the member. The caller holds the project's lock alone.
+ * list removes the member. The caller has the project's turn.
  */
 async function changeRoles(ctx: ProjectContext, userId: string, given: Role[]): Promise<void> {
   const { db, project } = ctx;
@@ -35,19 +46,20 @@ async function changeRoles(ctx: ProjectContext, userId: string, given: Role[]): 
 
   const before = await db.member.findFirst({ where: member });
   if (!before) throw new Refusal('not_found', 'This project has no such member.');
+
+  const stopsReading = can(before.roles, 'readLabels') && !can(roles, 'readLabels');
+  const reader = { db, project, userId, roles: before.roles };
+  // Nearly all are written before the lock, while nobody waits. A few runs may close in between.
+  if (stopsReading) await exposeShownRuns(reader);
+  await lockAlone(ctx);
+  if (stopsReading) await exposeShownRuns(reader);
+
   if (roles.length) await db.member.updateMany({ where: member, data: { roles } });
   else await db.member.deleteMany({ where: member });
   if (!(await db.member.count({ where: { projectId: project.id, roles: { has: 'lead' } } }))) {
     throw new Refusal('conflict', 'A project needs a lead. Give someone else that role first.');
   }
 
-  if (can(before.roles, 'readLabels') && !can(roles, 'readLabels')) {
-    // Their role kept them from reviewing runs whose labels they could read. This record takes over.
-    await db.$executeRaw`
-      INSERT INTO "Exposure" ("runId", "userId") SELECT r.id, ${userId} FROM ${RUNS} r
-      WHERE r."labelsShown" AND ${visibleSql({ db, project, userId, roles: before.roles })}
-      ON CONFLICT DO NOTHING`;
-  }
   if (!can(roles, 'review')) {
     const leases = await db.assignment.updateManyAndReturn({
       where: { ...member, state: 'active' },
@@ -81,7 +93,7 @@ export const setMemberRoles = operation(
     await changeRoles(ctx, input.user, input.roles);
     return { ok: true as const };
   },
-  { lock: 'alone' },
+  { lock: 'turn' },
 );
 
 export const removeMember = operation(
@@ -90,7 +102,7 @@ export const removeMember = operation(
     await changeRoles(ctx, input.user, []);
     return { ok: true as const };
   },
-  { lock: 'alone' },
+  { lock: 'turn' },
 );
 
 export const inviteMember = operation(contracts.inviteMember, async (ctx, { roles, email }) => {

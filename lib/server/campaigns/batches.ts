@@ -2,15 +2,18 @@ import * as contracts from '@/lib/core/api/batches';
 import { updatePolicy } from '@/lib/core/api/projects';
 import { dequeueRuns } from '@/lib/core/api/run-table';
 import { Refusal } from '@/lib/core/errors';
+import { lockRuns } from '../labels/find-run';
 import { settleRuns } from '../labels/settle-runs';
-import { closedSql, countBlindRuns, RUNS } from '../labels/visibility';
+import { closedSql, countBlindRuns, projectRunIds, RUNS } from '../labels/visibility';
 import type { ProjectContext } from '../platform/context';
 import { json, Prisma, type Row } from '../platform/db';
+import { defineLargeChange, type ChangeScope } from '../platform/large-change';
 import { operation } from '../platform/operation';
+import { lockAlone } from '../platform/project-lock';
 import { cursorId, toPage } from '../platform/paging';
 import { auditEachRun } from '../projects/audit-log';
 import { mayAskSql } from './change-runs';
-import { othersQueued, planBatch, recipeSeenBy } from './plan-batch';
+import { othersQueued, planBatch, recipeSeenBy, unstartedRuns, type BatchPlan } from './plan-batch';
 
 export const previewBatch = operation(contracts.previewBatch, async (ctx, design) => {
   const plan = await planBatch(ctx, design);
@@ -27,12 +30,46 @@ export const previewBatch = operation(contracts.previewBatch, async (ctx, design
   };
 });
 
-async function queueOnlyBatches(ctx: ProjectContext, ids: number[]): Promise<void> {
-  const { db, project } = ctx;
+interface Draw {
+  batchId: number;
+  name: string;
+  runs: BatchPlan['runs'];
+  onlyBatches: boolean;
+}
+
+async function putInBatch(scope: ChangeScope, { batchId, name, runs }: Draw): Promise<void> {
+  const { db, project } = scope;
+  const ids = runs.map(({ key }) => key);
+  await db.$executeRaw`
+    UPDATE "Run" r SET "batchId" = ${batchId},
+      purpose = CASE WHEN drawn.control THEN 'control' ELSE r.purpose END,
+      "reviewsWanted" = CASE WHEN ${mayAskSql(Prisma.sql`drawn.reviews`)}
+        THEN drawn.reviews ELSE r."reviewsWanted" END
+    FROM jsonb_to_recordset(${JSON.stringify(runs)}::jsonb)
+      AS drawn(key int, control boolean, reviews int)
+    WHERE r.id = drawn.key AND r.id = ANY(${ids}::int[])`;
+  await settleRuns(db, project, ids, { locked: true });
+  await auditEachRun(scope, ids, contracts.drawBatch.id, { name });
+}
+
+async function dequeueUnstarted(scope: ChangeScope, among: number[]): Promise<void> {
+  const { db, project } = scope;
+  const ids = await unstartedRuns(scope, Prisma.sql`r.id = ANY(${among}::int[])`);
   await db.$executeRaw`UPDATE "Run" SET "reviewsWanted" = 0 WHERE id = ANY(${ids}::int[])`;
-  await settleRuns(db, project, ids);
-  await auditEachRun(ctx, ids, dequeueRuns.id);
-  if (!project.policy.autoQueue) return;
+  await settleRuns(db, project, ids, { locked: true });
+  await auditEachRun(scope, ids, dequeueRuns.id);
+}
+
+const storeDraw = defineLargeChange('batch', async (scope, draw: Draw, ids) => {
+  await lockRuns(scope.db, ids);
+  const here = new Set(ids);
+  await putInBatch(scope, { ...draw, runs: draw.runs.filter(({ key }) => here.has(key)) });
+  if (draw.onlyBatches) await dequeueUnstarted(scope, ids);
+});
+
+async function stopAutoQueue(ctx: ProjectContext): Promise<void> {
+  const { db, project } = ctx;
+  await lockAlone(ctx);
   const policy = json({ ...project.policy, autoQueue: false });
   await db.project.update({ where: { id: project.id }, data: { policy } });
   await ctx.audit({
@@ -55,8 +92,6 @@ export const drawBatch = operation(
       throw new Refusal('conflict', 'No run that matches is free to be drawn into a batch.');
     }
 
-    const ids = runs.map(({ key }) => key);
-    const others = onlyBatches ? await othersQueued(ctx, plan) : [];
     const batch = await db.batch.create({
       data: {
         ...{ projectId: project.id, name, recipe: json(recipe) },
@@ -64,21 +99,14 @@ export const drawBatch = operation(
         hideOutcome: recipe.controls > 0,
       },
     });
-    await db.$executeRaw`
-    UPDATE "Run" r SET "batchId" = ${batch.id},
-      purpose = CASE WHEN drawn.control THEN 'control' ELSE r.purpose END,
-      "reviewsWanted" = CASE WHEN ${mayAskSql(Prisma.sql`drawn.reviews`)}
-        THEN drawn.reviews ELSE r."reviewsWanted" END
-    FROM jsonb_to_recordset(${JSON.stringify(runs)}::jsonb)
-      AS drawn(key int, control boolean, reviews int)
-    WHERE r.id = drawn.key`;
-    await settleRuns(db, project, ids);
-    await auditEachRun(ctx, ids, contracts.drawBatch.id, { name });
-    await ctx.audit({ detail: { name, runs: ids.length, seed: recipe.seed, onlyBatches } });
-    if (onlyBatches) await queueOnlyBatches(ctx, others);
+    await ctx.audit({ detail: { name, runs: runs.length, seed: recipe.seed, onlyBatches } });
+    if (onlyBatches && project.policy.autoQueue) await stopAutoQueue(ctx);
+    const queued = onlyBatches ? await projectRunIds(ctx, Prisma.sql`r."reviewsWanted" > 0`) : [];
+    const ids = [...runs.map(({ key }) => key), ...queued];
+    await storeDraw(ctx, { batchId: batch.id, name, runs, onlyBatches }, ids);
     return { name, recipe: recipeSeenBy(ctx, recipe) };
   },
-  { lock: 'alone' },
+  { lock: 'turn' },
 );
 
 export const listBatches = operation(contracts.listBatches, async (ctx, { cursor, limit }) => {

@@ -3,18 +3,19 @@ import * as contracts from '@/lib/core/api/run-table';
 import { Refusal } from '@/lib/core/errors';
 import type { RunState } from '@/lib/core/protocol/run-state';
 import type { Skip } from '@/lib/core/run-table/bulk-actions';
+import { lockRuns } from '../labels/find-run';
 import { settleRuns } from '../labels/settle-runs';
 import { closedSql, UNFILTERED, visibleSql } from '../labels/visibility';
 import { nobodyToRuleSql } from '../labels/who-rules';
 import type { ProjectContext } from '../platform/context';
 import { Prisma } from '../platform/db';
-import { operation } from '../platform/operation';
+import { defineLargeChange, type ChangeScope } from '../platform/large-change';
+import { operation, type Reply } from '../platform/operation';
 import { auditEachRun } from '../projects/audit-log';
 import { NO_RULING_LEASE } from '../rulings/dispute-lease';
 import { runTable, scopeSql } from '../runs/list-runs';
 
 interface Change {
-  action: string;
   /** Conditions on the runs that it leaves alone. The first condition that holds gives the cause. */
   skips: Partial<Record<Skip, Prisma.Sql>>;
   set: Prisma.RunUpdateManyMutationInput;
@@ -22,9 +23,6 @@ interface Change {
   /** SQL for a JSON object of the values that it replaces, for each run's log. */
   was?: Prisma.Sql;
 }
-
-/** Prisma sends each id as a parameter, and Postgres takes only so many. */
-const CHUNK = 5000;
 
 /** The run can be asked for this many reviews without losing a dispute or a ruling. */
 export function mayAskSql(reviews: Prisma.Sql): Prisma.Sql {
@@ -43,11 +41,7 @@ interface Effect {
   nobodyToRule: boolean;
 }
 
-function loadEffects(
-  ctx: ProjectContext,
-  ids: number[],
-  { skips, set }: Change,
-): Promise<Effect[]> {
+function loadEffects(ctx: ChangeScope, ids: number[], { skips, set }: Change): Promise<Effect[]> {
   const causes = Object.entries(skips).map(
     ([why, holds]) => Prisma.sql`WHEN ${holds} THEN ${why}::text`,
   );
@@ -74,45 +68,54 @@ function summarise(effects: Effect[]): BulkResult {
   };
 }
 
-/** Applies one bulk action. The reply does not say what it did to runs that the caller is blind to. */
-async function changeRuns(
+/**
+ * The handler of one bulk action, which `describe` makes from the action's own settings. Its reply
+ * does not say what it did to runs that the caller is blind to.
+ */
+function bulkAction<Settings extends object>(
+  action: string,
+  describe: (settings: Settings, scope: ChangeScope) => Change,
+): (
   ctx: ProjectContext,
-  { runs, filter, preview }: RunScope & { preview: boolean },
-  change: Change,
-): Promise<BulkResult> {
-  if (!runs && !filter) throw new Refusal('invalid', 'Give `runs`, or a `filter` ({} for all).');
-  const { db } = ctx;
-  const { action, set, detail } = change;
-  const chosen = await db.$queryRaw<{ id: number }[]>`
-    SELECT r.id FROM ${runTable(ctx)} WHERE ${await scopeSql(ctx, { runs, filter })}
-    ORDER BY r.id ${preview ? Prisma.empty : Prisma.sql`FOR NO KEY UPDATE OF r`}`;
-  const ids = chosen.map(({ id }) => id);
-  const effects = await loadEffects(ctx, ids, change);
-  if (preview) {
-    await ctx.audit({ action: 'runs.preview' });
-    return summarise(effects);
-  }
+  input: Settings & RunScope & { preview: boolean },
+) => Promise<Reply<BulkResult>> {
+  const start = defineLargeChange(action, async (scope, settings: Settings, ids) => {
+    const { db, project } = scope;
+    const change = describe(settings, scope);
+    await lockRuns(db, ids);
+    const effects = await loadEffects(scope, ids, change);
+    const changed = effects.filter(({ why }) => why === null).map(({ id }) => id);
+    await auditEachRun(scope, changed, action, change.detail, change.was);
+    await db.run.updateMany({ where: { id: { in: changed } }, data: change.set });
+    await settleRuns(db, project, changed, { locked: true });
+    return effects;
+  });
 
-  const changed = effects.filter(({ why }) => why === null).map(({ id }) => id);
-  await auditEachRun(ctx, changed, action, detail, change.was);
-  for (let start = 0; start < changed.length; start += CHUNK) {
-    await db.run.updateMany({
-      where: { id: { in: changed.slice(start, start + CHUNK) } },
-      data: set,
-    });
-  }
-  await settleRuns(db, ctx.project, changed);
-  await ctx.audit({ detail: { ...detail, runsChosen: ids.length } });
-  return summarise(effects);
+  return async (ctx, input) => {
+    const { runs, filter } = input;
+    if (!runs && !filter) throw new Refusal('invalid', 'Give `runs`, or a `filter` ({} for all).');
+    const chosen = await ctx.db.$queryRaw<{ id: number }[]>`
+      SELECT r.id FROM ${runTable(ctx)} WHERE ${await scopeSql(ctx, { runs, filter })}`;
+    const ids = chosen.map(({ id }) => id);
+    const change = describe(input, ctx);
+    if (input.preview) {
+      await ctx.audit({ action: 'runs.preview' });
+      return summarise(await loadEffects(ctx, ids, change));
+    }
+    const finish = await start(ctx, input, ids);
+    await ctx.audit({ detail: { ...change.detail, runsChosen: ids.length } });
+    return async () => summarise((await finish()).flat());
+  };
 }
 
-export const queueRuns = operation(contracts.queueRuns, (ctx, input) => {
-  const { reviewers, includeSucceeded } = input;
+const IN_TURN = { lock: 'turn' } as const;
+
+function queueing(settings: { reviewers: number; includeSucceeded: boolean }): Change {
+  const { reviewers, includeSucceeded } = settings;
   // Controls are treated as the failed runs around them are, or the queue would give them away.
   const wanted = Prisma.sql`(${includeSucceeded}::boolean OR r.outcome <> 'succeeded'
     OR r.purpose = 'control' OR r."reviewsWanted" > 0)`;
-  return changeRuns(ctx, input, {
-    action: contracts.queueRuns.id,
+  return {
     skips: {
       excluded: stateIs('excluded'),
       calibration: Prisma.sql`r.purpose IN ('training', 'check')`,
@@ -126,12 +129,11 @@ export const queueRuns = operation(contracts.queueRuns, (ctx, input) => {
     set: { reviewsWanted: reviewers },
     detail: { reviewers },
     was: Prisma.sql`jsonb_build_object('reviewers', r."reviewsWanted")`,
-  });
-});
+  };
+}
 
-export const dequeueRuns = operation(contracts.dequeueRuns, (ctx, input) =>
-  changeRuns(ctx, input, {
-    action: contracts.dequeueRuns.id,
+function dequeueing(): Change {
+  return {
     skips: {
       excluded: stateIs('excluded'),
       unqueued: stateIs('unqueued'),
@@ -140,13 +142,12 @@ export const dequeueRuns = operation(contracts.dequeueRuns, (ctx, input) =>
     set: { reviewsWanted: 0 },
     detail: { reviewers: 0 },
     was: Prisma.sql`jsonb_build_object('reviewers', r."reviewsWanted")`,
-  }),
-);
+  };
+}
 
-export const excludeRuns = operation(contracts.excludeRuns, (ctx, { reason, ...scope }) => {
+function excluding({ reason }: { reason: string | null }): Change {
   const excluded = reason !== null;
-  return changeRuns(ctx, scope, {
-    action: contracts.excludeRuns.id,
+  return {
     // A run that is already excluded keeps its own reason.
     skips: excluded
       ? { excluded: Prisma.sql`r."exclusionReason" IS NOT NULL` }
@@ -154,19 +155,42 @@ export const excludeRuns = operation(contracts.excludeRuns, (ctx, { reason, ...s
     set: { exclusionReason: reason, ...NO_RULING_LEASE },
     detail: { excluded, reason },
     was: excluded ? undefined : Prisma.sql`jsonb_build_object('reason', r."exclusionReason")`,
-  });
-});
+  };
+}
 
-export const spotCheckRuns = operation(contracts.spotCheckRuns, (ctx, input) =>
-  changeRuns(ctx, input, {
-    action: contracts.spotCheckRuns.id,
+function spotChecking(_settings: object, scope: ChangeScope): Change {
+  return {
     skips: {
       excluded: stateIs('excluded'),
       ruled: stateIs('ruled'),
       disputed: stateIs('disputed'),
       unqueued: stateIs('unqueued'),
-      unfinished: Prisma.sql`NOT (${stateIs('agreed', 'single')} AND ${closedSql(ctx)})`,
+      unfinished: Prisma.sql`NOT (${stateIs('agreed', 'single')} AND ${closedSql(scope)})`,
     },
     set: { referral: 'spot_check', extraWanted: 0 },
-  }),
+  };
+}
+
+export const queueRuns = operation(
+  contracts.queueRuns,
+  bulkAction(contracts.queueRuns.id, queueing),
+  IN_TURN,
+);
+
+export const dequeueRuns = operation(
+  contracts.dequeueRuns,
+  bulkAction(contracts.dequeueRuns.id, dequeueing),
+  IN_TURN,
+);
+
+export const excludeRuns = operation(
+  contracts.excludeRuns,
+  bulkAction(contracts.excludeRuns.id, excluding),
+  IN_TURN,
+);
+
+export const spotCheckRuns = operation(
+  contracts.spotCheckRuns,
+  bulkAction(contracts.spotCheckRuns.id, spotChecking),
+  IN_TURN,
 );

@@ -123,10 +123,14 @@ const UNSTARTED = Prisma.sql`(${FREE}
   AND NOT EXISTS (SELECT 1 FROM ${UNFILTERED.whoReviewed} v
     WHERE v."runId" = r.id AND v."userId" IS NOT NULL))`;
 
-/** The unstarted runs that a plan leaves in the queue. */
-export async function othersQueued({ db, project }: Viewer, plan: BatchPlan): Promise<number[]> {
+/** The unstarted runs in the queue, among those that meet a condition. */
+export async function unstartedRuns({ db, project }: Viewer, among: Prisma.Sql): Promise<number[]> {
   const rows = await db.$queryRaw<{ id: number }[]>`
-    SELECT r.id FROM ${OPEN_RUNS} r WHERE r."projectId" = ${project.id} AND ${UNSTARTED}
-      AND r.id <> ALL(${plan.runs.map(({ key }) => key)}::int[])`;
+    SELECT r.id FROM ${OPEN_RUNS} r WHERE r."projectId" = ${project.id} AND ${UNSTARTED} AND ${among}`;
   return rows.map(({ id }) => id);
+}
+
+/** The unstarted runs that a plan leaves in the queue. */
+export function othersQueued(viewer: Viewer, plan: BatchPlan): Promise<number[]> {
+  return unstartedRuns(viewer, Prisma.sql`r.id <> ALL(${plan.runs.map(({ key }) => key)}::int[])`);
 }

@@ -9,14 +9,18 @@ import { wantedValues } from '@/lib/core/run-table/keys';
 import { diagnosedRuns, sampleFor, standingSamples, type Sample } from '../insights/sample-frame';
 import { ASK_ACTION } from '../labels/assistance';
 import { countedAnswers } from '../labels/counted-answers';
+import { lockRuns } from '../labels/find-run';
 import { settleRuns } from '../labels/settle-runs';
 import { countRows, UNFILTERED } from '../labels/visibility';
 import type { ProjectContext } from '../platform/context';
 import { json, Prisma } from '../platform/db';
+import { defineLargeChange } from '../platform/large-change';
 import { operation } from '../platform/operation';
+import { lockAlone } from '../platform/project-lock';
 import { mayAskSql } from './change-runs';
 
 const ALONE = { lock: 'alone' } as const;
+const IN_TURN = { lock: 'turn' } as const;
 const DONE = { ok: true } as const;
 
 async function findSample(ctx: ProjectContext, id: number): Promise<Sample> {
@@ -37,6 +41,7 @@ async function hideRuns(ctx: ProjectContext, sample: Sample, ids: number[]): Pro
       'Another sample is still being labelled. Finish or abandon it first.',
     );
   }
+  await lockAlone(ctx);
   const these = Prisma.sql`s."sampleId" = ${sample.id} AND s."runId" = ANY(${ids}::int[]) AND s.answer IS NULL`;
   await db.$executeRaw`
     UPDATE "SampleRun" s SET answer = earlier.answer, "labelledAt" = earlier."labelledAt", seen = earlier.seen
@@ -52,24 +57,29 @@ async function hideRuns(ctx: ProjectContext, sample: Sample, ids: number[]): Pro
 }
 
 /** Asks for the policy's reviews. A run that is in a batch already stays there. */
-async function queueRuns(
-  { db, project }: ProjectContext,
-  sample: Sample,
-  ids: number[],
-): Promise<void> {
+const askForReviews = defineLargeChange(
+  'sample',
+  async ({ db, project }, { batchId }: { batchId: number }, ids) => {
+    const { reviewers } = project.policy;
+    await lockRuns(db, ids);
+    await db.$executeRaw`
+    UPDATE "Run" r SET "batchId" = coalesce(r."batchId", ${batchId}),
+      "reviewsWanted" = CASE WHEN r."closedAt" IS NULL AND ${mayAskSql(Prisma.sql`${reviewers}::int`)}
+        THEN greatest(r."reviewsWanted", ${reviewers}::int) ELSE r."reviewsWanted" END
+    WHERE r.id = ANY(${ids}::int[])`;
+    await settleRuns(db, project, ids, { locked: true });
+  },
+);
+
+async function queueRuns(ctx: ProjectContext, sample: Sample, ids: number[]): Promise<void> {
+  const { db, project } = ctx;
   const name = `Random sample ${sample.id}`;
   const batch = await db.batch.upsert({
     where: { projectId_name: { projectId: project.id, name } },
     create: { projectId: project.id, name, recipe: { sample: sample.id, seed: sample.seed } },
     update: {},
   });
-  const { reviewers } = project.policy;
-  await db.$executeRaw`
-    UPDATE "Run" r SET "batchId" = coalesce(r."batchId", ${batch.id}),
-      "reviewsWanted" = CASE WHEN r."closedAt" IS NULL AND ${mayAskSql(Prisma.sql`${reviewers}::int`)}
-        THEN greatest(r."reviewsWanted", ${reviewers}::int) ELSE r."reviewsWanted" END
-    WHERE r.id = ANY(${ids}::int[])`;
-  await settleRuns(db, project, ids);
+  await askForReviews(ctx, { batchId: batch.id }, ids);
 }
 
 /** Takes the next runs in the sample's order, or as many as are left. */
@@ -120,7 +130,7 @@ export const drawSample = operation(
     await drawMore(ctx, { ...row, filter }, size);
     return { sample: row.id };
   },
-  ALONE,
+  IN_TURN,
 );
 
 export const enlargeSample = operation(
@@ -129,7 +139,7 @@ export const enlargeSample = operation(
     await drawMore(ctx, await findSample(ctx, input.sample), input.size);
     return DONE;
   },
-  ALONE,
+  IN_TURN,
 );
 
 /** The start of a random order is a random sample too. Labels further on wait for an enlargement. */

@@ -8,9 +8,16 @@ import { reviewsFor } from '@/lib/core/protocol/queue';
 import { lockRuns } from '../labels/find-run';
 import { settleRuns } from '../labels/settle-runs';
 import { unblind } from '../labels/unblind';
-import { comparedReviews, UNFILTERED, visibleRuns, type Viewer } from '../labels/visibility';
+import {
+  comparedReviews,
+  countRows,
+  UNFILTERED,
+  visibleRuns,
+  type Viewer,
+} from '../labels/visibility';
 import type { ProjectContext } from '../platform/context';
 import { json, Prisma, type Row } from '../platform/db';
+import { defineLargeChange, type ChangeScope } from '../platform/large-change';
 import { operation } from '../platform/operation';
 import { auditEachRun } from '../projects/audit-log';
 
@@ -89,7 +96,7 @@ async function choose(ctx: ProjectContext, { purpose, runs, count }: Choice): Pr
 }
 
 async function intoCalibration(
-  { db }: ProjectContext,
+  { db }: ChangeScope,
   ids: number[],
   purpose: 'training' | 'check',
 ): Promise<number[]> {
@@ -117,7 +124,7 @@ async function intoCalibration(
   return changed;
 }
 
-async function backToCorpus({ db, project }: ProjectContext, ids: number[]): Promise<number[]> {
+async function backToCorpus({ db, project }: ChangeScope, ids: number[]): Promise<number[]> {
   const { policy } = project;
   const runs = await db.run.findMany({
     where: { id: { in: ids }, purpose: { in: ['training', 'check'] } },
@@ -126,7 +133,8 @@ async function backToCorpus({ db, project }: ProjectContext, ids: number[]): Pro
   const requeued = (run: Pick<Row.Run, 'outcome' | 'closedAt' | 'batchId'>): boolean =>
     !run.closedAt && (run.batchId !== null || (policy.autoQueue && run.outcome !== 'succeeded'));
   for (const run of runs) {
-    const design = run.batch ? recipeSchema.parse(run.batch.recipe) : policy;
+    // A random sample's batch has no design of its own.
+    const design = recipeSchema.safeParse(run.batch?.recipe).data ?? policy;
     await db.run.updateMany({
       where: { id: run.id },
       data: {
@@ -139,19 +147,37 @@ async function backToCorpus({ db, project }: ProjectContext, ids: number[]): Pro
   return runs.map(({ id }) => id);
 }
 
-export const setCalibration = operation(contracts.setCalibration, async (ctx, input) => {
-  const { purpose } = input;
-  const ids = await choose(ctx, input);
-  await lockRuns(ctx.db, ids);
-  if (purpose !== 'corpus') {
-    // This covers runs with no label to trust too, since the reply reveals which those are.
-    await unblind(ctx, { runIds: ids, what: 'This calibration set', confirmed: input.unblind });
-  }
-  const changed = await (purpose === 'corpus'
-    ? backToCorpus(ctx, ids)
-    : intoCalibration(ctx, ids, purpose));
-  await settleRuns(ctx.db, ctx.project, changed);
-  await auditEachRun(ctx, changed, contracts.setCalibration.id, { purpose });
-  await ctx.audit({ detail: { purpose, runs: changed.length } });
-  return { changed: changed.length };
-});
+const changePurpose = defineLargeChange(
+  'calibration',
+  async (scope, { purpose }: Pick<Choice, 'purpose'>, ids) => {
+    await lockRuns(scope.db, ids);
+    const changed = await (purpose === 'corpus'
+      ? backToCorpus(scope, ids)
+      : intoCalibration(scope, ids, purpose));
+    await settleRuns(scope.db, scope.project, changed, { locked: true });
+    await auditEachRun(scope, changed, contracts.setCalibration.id, { purpose });
+    return changed;
+  },
+);
+
+export const setCalibration = operation(
+  contracts.setCalibration,
+  async (ctx, input) => {
+    const { purpose } = input;
+    const ids = await choose(ctx, input);
+    if (purpose !== 'corpus') {
+      // This covers runs with no label to trust too, since the reply reveals which those are.
+      await unblind(ctx, { runIds: ids, what: 'This calibration set', confirmed: input.unblind });
+    }
+    const fits = purpose === 'corpus' ? Prisma.sql`r.purpose IN ('training', 'check')` : USABLE;
+    const runs = await countRows(
+      ctx.db,
+      all.runs,
+      Prisma.sql`r.id = ANY(${ids}::int[]) AND ${fits}`,
+    );
+    await ctx.audit({ detail: { purpose, runs } });
+    const finish = await changePurpose(ctx, { purpose }, ids);
+    return async () => ({ changed: (await finish()).flat().length });
+  },
+  { lock: 'turn' },
+);

@@ -84,7 +84,7 @@ export const saveJudge = operation(
     await ctx.audit({ detail: { judge: name, endpoint: chosen.name, model, withGrading } });
     return { ok: true as const };
   },
-  { lock: 'alone' },
+  { lock: 'turn' },
 );
 
 export const removeJudge = operation(contracts.removeJudge, async (ctx, { name }) => {

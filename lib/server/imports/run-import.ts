@@ -11,6 +11,7 @@ import { writeAudit } from '../platform/audit';
 import { putBlob } from '../platform/blobs';
 import type { Project } from '../platform/context';
 import { db, json, transaction, type Db, type Row } from '../platform/db';
+import { betweenChanges } from '../platform/large-change';
 import { holdProject } from '../platform/project-lock';
 import { withTightHeap } from '../platform/tight-heap';
 import type { Filled, Merged, StoreOptions } from './merge-into-runs';
@@ -138,7 +139,7 @@ class Importer {
     const { found, asStored } = await findSuperseded(row.projectId, arrivals, given);
     await markAsRead(asStored);
     if (!found.length) return;
-    tally.report.superseded = await transaction(async (tx) =>
+    tally.report.superseded = await betweenChanges(this.project.id, async (tx) =>
       storeSuperseded(tx, await holdProject(tx, this.project), row, found),
     );
   }
@@ -146,7 +147,7 @@ class Importer {
   private async commit<T extends Merged & { runs: { key: number }[] }>(
     work: (tx: Db, project: Project) => Promise<T>,
   ): Promise<T> {
-    const result = await transaction(async (tx) => {
+    const result = await betweenChanges(this.project.id, async (tx) => {
       // A lead can change the policy while a long import runs.
       const done = await work(tx, await holdProject(tx, this.project));
       // The command line has no job to cancel, so an undo is how a lead stops it.

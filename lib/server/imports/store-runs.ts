@@ -4,6 +4,7 @@ import type { Run, Source } from '@/lib/core/trace/run';
 import type { Image, Problem } from '@/lib/formats';
 import { identify, stepsDigest } from '@/lib/formats/pipeline/identity';
 import { missingFacts } from '@/lib/formats/pipeline/run-set';
+import { Twins } from '@/lib/formats/pipeline/twins';
 import { putBlob } from '../platform/blobs';
 import { holdBlobsUntilCommit } from '../platform/blobs/removal';
 import type { Project } from '../platform/context';
@@ -133,21 +134,21 @@ export async function storeRuns(
     arrivals.flatMap(({ images }) => images ?? []),
   );
   await lockRunSet(tx, project);
-  const byDigest = new Map(arrivals.map(({ digest }): [string, SameStepsRun[]] => [digest, []]));
+  const byDigest = new Map(arrivals.map(({ digest }) => [digest, new Twins<SameStepsRun>()]));
   for (const known of await runsWithSteps(tx, project.id, [...byDigest.keys()])) {
-    byDigest.get(known.digest)?.push(sameStepsRun(known));
+    byDigest.get(known.digest)?.add(sameStepsRun(known));
   }
   const fresh = new Map<StoredRun, Run>();
   const additions: Addition[] = [];
   const placed = arrivals.map(({ run, digest, set, from = { file: run.sourceId } }) => {
-    const twins = byDigest.get(digest) ?? [];
-    const found = identify(run, digest, twins);
+    const twins = byDigest.get(digest) ?? new Twins<SameStepsRun>();
+    const found = identify(run, digest, twins.near(run, digest));
     const added = 'id' in found;
     const stored = added
       ? { ...missingFacts({}, run), key: 0, id: found.id, sourceId: run.sourceId, digest }
       : found.same.stored;
     if (added) {
-      twins.push(sameStepsRun(stored));
+      twins.add(sameStepsRun(stored));
       fresh.set(stored, run);
     } else {
       found.same.taskId ??= run.taskId;

@@ -22,6 +22,8 @@ import { findMode, modeNamer, type NamedMode } from './mode-names';
 import { modeId } from './store-signs';
 
 const OK = { ok: true as const };
+/** Edits take turns: two merges at once could each point at the other's mode. */
+const IN_TURN = { lock: 'turn' } as const;
 
 /** A mode that rules found has no row until it is edited. */
 async function changeMode(
@@ -68,12 +70,16 @@ async function giveName(
   await changeMode(ctx, id, names);
 }
 
-export const renameMode = operation(contracts.renameMode, async (ctx, input) => {
-  const { id } = await findReadable(ctx, input.modeId);
-  await giveName(ctx, id, input.name, input.description);
-  await ctx.audit({});
-  return OK;
-});
+export const renameMode = operation(
+  contracts.renameMode,
+  async (ctx, input) => {
+    const { id } = await findReadable(ctx, input.modeId);
+    await giveName(ctx, id, input.name, input.description);
+    await ctx.audit({});
+    return OK;
+  },
+  IN_TURN,
+);
 
 export const mergeMode = operation(
   contracts.mergeMode,
@@ -91,8 +97,7 @@ export const mergeMode = operation(
     await ctx.audit({ detail: { undone: input.into === null } });
     return OK;
   },
-  // Two merges at once could each point at the other's mode.
-  { lock: 'alone' },
+  IN_TURN,
 );
 
 export const removeMode = operation(
@@ -116,7 +121,7 @@ export const removeMode = operation(
     await ctx.audit({});
     return OK;
   },
-  { lock: 'alone' },
+  IN_TURN,
 );
 
 async function findCountedRuns(ctx: ProjectContext, digests: string[]): Promise<number[]> {
@@ -130,26 +135,28 @@ async function findCountedRuns(ctx: ProjectContext, digests: string[]): Promise<
   );
 }
 
-export const moveModeRuns = operation(contracts.moveModeRuns, async (ctx, input) => {
-  const { db, project } = ctx;
-  const { name } = input;
-  if (input.to && name) throw new Refusal('invalid', 'Give a mode or a new name, not both.');
-  if (!input.from && !input.to && !name) throw new Refusal('invalid', 'Name a mode to change.');
-  const runIds = await findCountedRuns(ctx, input.runs);
-  const from = input.from ? (await findMode(ctx, input.from)).id : null;
-  const target = input.to ? await findMode(ctx, input.to) : null;
-  const to = name ? modeId(randomUUID()) : (target?.id ?? null);
-  if (to === from) throw new Refusal('conflict', 'These runs are in that mode already.');
+export const moveModeRuns = operation(
+  contracts.moveModeRuns,
+  async (ctx, input) => {
+    const { db, project } = ctx;
+    const { name } = input;
+    if (input.to && name) throw new Refusal('invalid', 'Give a mode or a new name, not both.');
+    if (!input.from && !input.to && !name) throw new Refusal('invalid', 'Name a mode to change.');
+    const runIds = await findCountedRuns(ctx, input.runs);
+    const from = input.from ? (await findMode(ctx, input.from)).id : null;
+    const target = input.to ? await findMode(ctx, input.to) : null;
+    const to = name ? modeId(randomUUID()) : (target?.id ?? null);
+    if (to === from) throw new Refusal('conflict', 'These runs are in that mode already.');
 
-  if (target) {
-    // A run that was taken out goes back to where it was, with its step.
-    await db.$executeRaw`
+    if (target) {
+      // A run that was taken out goes back to where it was, with its step.
+      await db.$executeRaw`
       UPDATE "ModeChoice" SET belongs = TRUE WHERE ("runId", mode) IN (
         SELECT "runId", mode FROM ${shownOf(ctx, 'ModeChoice')} c
         WHERE "runId" = ANY(${runIds}::int[]) AND mode = ANY(${[target.id, ...target.parts]}::text[]))`;
-  }
-  if (to) {
-    await db.$executeRaw`
+    }
+    if (to) {
+      await db.$executeRaw`
       INSERT INTO "ModeChoice" ("runId", mode, belongs, step, "usesGrading")
       SELECT id, ${to}, TRUE, min(p.step), coalesce(bool_or(p."usesGrading"), FALSE)
       FROM unnest(${runIds}::int[]) id
@@ -157,19 +164,21 @@ export const moveModeRuns = operation(contracts.moveModeRuns, async (ctx, input)
       WHERE id NOT IN (SELECT "runId" FROM ${modeParts(ctx)} held WHERE mode = ${to}) GROUP BY id
       ON CONFLICT ("runId", mode) DO UPDATE
         SET belongs = TRUE, step = excluded.step, "usesGrading" = excluded."usesGrading"`;
-  }
-  if (to && name) {
-    await db.mode.create({ data: { projectId: project.id, id: to, origin: 'person' } });
-    await giveName(ctx, to, name);
-  }
-  await db.$executeRaw`
+    }
+    if (to && name) {
+      await db.mode.create({ data: { projectId: project.id, id: to, origin: 'person' } });
+      await giveName(ctx, to, name);
+    }
+    await db.$executeRaw`
     INSERT INTO "ModeChoice" ("runId", mode, belongs, step, "usesGrading")
     SELECT "runId", part, FALSE, min(step), bool_or("usesGrading") FROM ${modeParts(ctx)} p
     WHERE mode = ${from} AND "runId" = ANY(${runIds}::int[]) GROUP BY 1, 2
     ON CONFLICT ("runId", mode) DO UPDATE SET belongs = FALSE`;
-  await ctx.audit({});
-  return { to };
-});
+    await ctx.audit({});
+    return { to };
+  },
+  IN_TURN,
+);
 
 export const draftModeConstraint = operation(contracts.draftModeConstraint, async (ctx, input) => {
   const { id } = await findMode(ctx, input.modeId);

@@ -182,5 +182,5 @@ export const startModelModes = operation(
     await ctx.audit({ detail: { judge, propose, job: job.id } });
     return { job: job.id };
   },
-  { lock: 'alone' },
+  { lock: 'turn' },
 );

@@ -1,6 +1,7 @@
 import { Refusal } from '@/lib/core/errors';
 import { plural } from '@/lib/core/format';
 import type { ProjectContext } from '../platform/context';
+import { Prisma } from '../platform/db';
 import { holdProject } from '../platform/project-lock';
 import { lockRuns } from './find-run';
 import { settleRuns } from './settle-runs';
@@ -28,6 +29,21 @@ export async function refuseHiddenSample(ctx: ProjectContext, runIds: number[]):
 }
 
 /**
+ * Keeps the caller from claiming or submitting these runs meanwhile. It holds up nobody else on the
+ * runs that they were never assigned, which may be the whole project.
+ */
+async function holdOwnWork({ db, project, userId }: ProjectContext, ids: number[]): Promise<void> {
+  if (ids.length === 0) return;
+  // Each of their claims takes this lock.
+  await db.$executeRaw`
+    SELECT 1 FROM "Member" WHERE "projectId" = ${project.id} AND "userId" = ${userId}
+    FOR NO KEY UPDATE`;
+  const assigned = Prisma.sql`r.id IN (SELECT "runId" FROM "Assignment"
+    WHERE "projectId" = ${project.id} AND "userId" = ${userId})`;
+  await lockRuns(db, [...(await runsWhere(db, ids, assigned))]);
+}
+
+/**
  * Call before handing over runs' labels, or a file that holds them. It warns a blind caller first,
  * records who saw what, and ends their eligibility for those runs. Needs a transaction.
  */
@@ -50,7 +66,7 @@ export async function unblind(ctx: ProjectContext, opening: Opening): Promise<vo
         { runs: blind.length },
       );
     }
-    await lockRuns(db, blind);
+    await holdOwnWork(ctx, blind);
     await db.$executeRaw`
       INSERT INTO "Exposure" ("runId", "userId")
       SELECT id, ${userId} FROM ${RUNS} r WHERE id = ANY(${runIds}::int[]) ON CONFLICT DO NOTHING`;

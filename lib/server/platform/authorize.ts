@@ -4,7 +4,7 @@ import { exploringRoles, needsDualReview } from '@/lib/core/protocol/exploratory
 import { can, PERMISSIONS, PROJECT_TOKENS, type Permission } from '@/lib/core/protocol/permissions';
 import { toProject, type Actor, type ProjectContext } from './context';
 import type { Db } from './db';
-import { readMembership, type LockMode } from './project-lock';
+import { readMembership } from './project-lock';
 
 type Membership = Pick<ProjectContext, 'project' | 'roles'>;
 
@@ -19,19 +19,22 @@ export function checkCaller(actor: Actor, { permission }: Contract): void {
   }
 }
 
-/** Roles are read on every call, so a removal takes effect at once. */
+/**
+ * Roles are read on every call, so a removal takes effect at once. With `shareLock`, they and the
+ * policy hold until the commit.
+ */
 export async function authorize(
   db: Db,
   actor: Actor,
   slug: string,
   permission: Permission,
-  lock: LockMode | null = null,
+  { shareLock = false } = {},
 ): Promise<Membership> {
   // To an outsider, a project that exists looks like one that does not.
   const missing = (): Refusal =>
     new Refusal('not_found', `There is no project "${slug}" that you can open.`);
   const user = actor.kind === 'user' ? actor : undefined;
-  const row = await readMembership(db, slug, user?.id ?? null, lock);
+  const row = await readMembership(db, slug, user?.id ?? null, shareLock);
   if (!row) throw missing();
   const { roles, ...columns } = row;
   const project = toProject(columns);
@@ -44,19 +47,6 @@ export async function authorize(
     throw new Refusal('forbidden', `This needs the ${PERMISSIONS[permission].join(' or ')} role.`);
   }
   return { project, roles: held };
-}
-
-/** `authorize` under the project's lock, so that the policy and roles hold until the commit. */
-export async function authorizeWrite(
-  db: Db,
-  actor: Actor,
-  slug: string,
-  permission: Permission,
-  mode: LockMode,
-): Promise<Membership> {
-  // Someone who will be refused must not make the whole project wait.
-  if (mode === 'alone') await authorize(db, actor, slug, permission);
-  return authorize(db, actor, slug, permission, mode);
 }
 
 const LABEL_FIELDS = ['answer', 'draft'];

@@ -1,24 +1,39 @@
 import type { z } from 'zod';
 import { downloadSchema, type Contract, type Download } from '@/lib/core/api/contract';
-import { errorMessage, Refusal } from '@/lib/core/errors';
+import { Refusal } from '@/lib/core/errors';
 import { isForDualReview, needsDualReview } from '@/lib/core/protocol/exploratory';
 import type { Permission } from '@/lib/core/protocol/permissions';
 import { storableData } from '@/lib/core/trace/text';
 import { describeIssues } from '@/lib/core/validation';
+import { atomically } from './atomically';
 import { writeAudit } from './audit';
-import { checkCaller, authorize, authorizeWrite, requirePerson } from './authorize';
+import { checkCaller, authorize, requirePerson } from './authorize';
 import type { Actor, Context, ProjectContext } from './context';
-import { db, transaction, type Db } from './db';
-import type { LockMode } from './project-lock';
+import { db, type Db } from './db';
+import { inTurn } from './large-change';
+import { lockAlone } from './project-lock';
 import { noteSeen } from './seen-runs';
 import { defineTask, inWebProcess, isTooHeavy } from './tasks/define-task';
 import { openDownload, saveDownload, type SavedDownload } from './tasks/downloads';
 import { QUICK_OPERATIONS } from './tasks/quick-operations';
 
+/**
+ * How a write stands to its project's other writes.
+ * - `shared`: the rules hold until it commits.
+ * - `turn`: it has the project's turn (see large-change.ts), and keeps no reviewer waiting unless it
+ *   calls `lockAlone`. Only such a write may change the rules or record a large change.
+ * - `alone`: the same, with `lockAlone` called first. It must be short in a project of any size.
+ * - `none`: it waits for nothing, and the rules may change under it.
+ */
+type LockMode = 'shared' | 'turn' | 'alone' | 'none';
+
+/** A reply, or a function that makes one once the transaction has committed. */
+export type Reply<Output> = Output | (() => Promise<Output>);
+
 type Handler<C extends Contract> = (
   ctx: C['permission'] extends Permission ? ProjectContext : Context,
   input: z.output<C['input']>,
-) => Promise<z.input<C['output']>>;
+) => Promise<Reply<z.input<C['output']>>>;
 
 export interface Operation<C extends Contract = Contract> {
   (
@@ -29,8 +44,6 @@ export interface Operation<C extends Contract = Contract> {
   contract: C;
 }
 
-const DEADLOCK_TRIES = 3;
-
 function parseInput(schema: z.ZodObject, raw: unknown): Record<string, unknown> {
   const parsed = schema.safeParse(storableData(raw));
   if (parsed.success) return parsed.data;
@@ -38,16 +51,6 @@ function parseInput(schema: z.ZodObject, raw: unknown): Record<string, unknown> 
   throw new Refusal('invalid', describeIssues(issues), {
     issues: issues.slice(0, 50).map(({ path, message }) => ({ path: path.join('.'), message })),
   });
-}
-
-async function atomically<T>(work: (tx: Db) => Promise<T>): Promise<T> {
-  for (let attempt = 1; ; attempt++) {
-    try {
-      return await transaction(work);
-    } catch (error) {
-      if (attempt === DEADLOCK_TRIES || !/deadlock/i.test(errorMessage(error))) throw error;
-    }
-  }
 }
 
 type Call = (actor: Actor, raw: unknown, body?: Context['body']) => Promise<unknown>;
@@ -76,8 +79,7 @@ function outsideWebProcess(contract: Contract, call: Call): Call {
 /**
  * Binds a handler to its contract. The input is parsed and the permission checked first. A write
  * runs in one transaction with its audit entry. The output is parsed too, so a field that the
- * contract does not name cannot leave the server. A write that changes a project's rules asks to
- * hold the project's lock `alone`.
+ * contract does not name cannot leave the server.
  */
 export function operation<C extends Contract>(
   contract: C,
@@ -86,6 +88,8 @@ export function operation<C extends Contract>(
 ): Operation<C> {
   const { permission } = contract;
   const writes = !contract.route.startsWith('GET ');
+  // An upload can take minutes, so it opens its own transaction once the bytes are in.
+  const inTransaction = writes && !contract.upload;
 
   const call: Call = async (actor, raw, body) => {
     checkCaller(actor, contract);
@@ -93,13 +97,13 @@ export function operation<C extends Contract>(
     requirePerson(contract, raw);
     const userId = actor.kind === 'user' ? actor.id : null;
 
-    const run = async (tx: Db): Promise<unknown> => {
-      const membership =
-        permission === 'public' || permission === 'signedIn'
-          ? undefined
-          : writes && !contract.upload
-            ? await authorizeWrite(tx, actor, String(input.project), permission, lock)
-            : await authorize(tx, actor, String(input.project), permission);
+    const check = (tx: Db, shareLock = false) =>
+      permission === 'public' || permission === 'signedIn'
+        ? undefined
+        : authorize(tx, actor, String(input.project), permission, { shareLock });
+
+    const run = async (tx: Db): Promise<() => Promise<unknown>> => {
+      const membership = await check(tx, inTransaction && lock === 'shared');
       if (writes && membership?.project.archivedAt && !contract.whenArchived) {
         throw new Refusal('conflict', 'This project is archived. A lead can restore it.');
       }
@@ -111,14 +115,21 @@ export function operation<C extends Contract>(
         return writeAudit(tx, { action: contract.id, projectId, userId, ...facts });
       };
       const ctx = { db: tx, actor, userId, audit, body, ...membership };
+      if (lock === 'alone') await lockAlone(ctx as ProjectContext);
       const output = await handler(ctx as ProjectContext, input as z.output<C['input']>);
       if (writes && !audited) await audit();
       if (membership?.project.exploratory) await noteSeen(ctx as ProjectContext, contract, input);
-      return contract.output.parse(output);
+      if (typeof output === 'function') {
+        return async () => contract.output.parse(await (output as () => Promise<unknown>)());
+      }
+      const parsed = contract.output.parse(output);
+      return async () => parsed;
     };
+    const answer = async () => (await (inTransaction ? atomically(run) : run(db())))();
 
-    // An upload can take minutes, so it opens its own transaction once the bytes are in.
-    return writes && !contract.upload ? atomically(run) : run(db());
+    // Someone who will be refused does not wait for the turn.
+    const membership = (lock === 'turn' || lock === 'alone') && (await check(db()));
+    return membership ? inTurn(membership.project.id, answer) : answer();
   };
   return Object.assign(outsideWebProcess(contract, call), { contract }) as Operation<C>;
 }

@@ -20,7 +20,7 @@ import { cursorId, toPage } from '../platform/paging';
  * `was` reads the old values from the run `r`, so with it this is called before the change.
  */
 export async function auditEachRun(
-  { db, project, userId }: ProjectContext,
+  { db, project, userId }: Pick<ProjectContext, 'db' | 'project' | 'userId'>,
   runIds: number[],
   action: string,
   detail: object = {},

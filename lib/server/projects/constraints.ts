@@ -31,5 +31,5 @@ export const saveConstraints = operation(
     await ctx.audit({ detail: { revision, constraints } });
     return { revision, constraints };
   },
-  { lock: 'alone' },
+  { lock: 'turn' },
 );

@@ -16,6 +16,7 @@ import { requireUser, type ProjectContext } from '../platform/context';
 import { json } from '../platform/db';
 import { submitDraft } from '../platform/drafts';
 import type { Row } from '../platform/db';
+import { defineLargeChange } from '../platform/large-change';
 import { operation } from '../platform/operation';
 import { projectPlace } from './drafts';
 
@@ -97,6 +98,7 @@ async function remappedRuns({ db, project }: ProjectContext, next: Taxonomy): Pr
       const answer = { failureClass, taxonomy: next.id };
       return defaultClass(answer, before) !== defaultClass(answer, [next, ...before]);
     });
+  if (remapped.length === 0) return [];
   const rows = await db.$queryRaw<{ runId: number }[]>`
     SELECT "runId" FROM ${UNFILTERED.settling.reviews} WHERE "projectId" = ${project.id}
       AND taxonomy = ${next.id} AND "failureClass" = ANY(${remapped}::text[])
@@ -104,6 +106,10 @@ async function remappedRuns({ db, project }: ProjectContext, next: Taxonomy): Pr
       AND answer->>'taxonomy' = ${next.id} AND answer->>'failureClass' = ANY(${remapped}::text[])`;
   return rows.map((row) => row.runId);
 }
+
+const settleAgain = defineLargeChange('taxonomy', ({ db, project }, _input, ids) =>
+  settleRuns(db, project, ids),
+);
 
 export const publishGuideline = operation(
   contracts.publishGuideline,
@@ -133,7 +139,7 @@ export const publishGuideline = operation(
     await db.guideline.create({
       data: { projectId: project.id, version, text, taxonomy: json(taxonomy), note },
     });
-    await settleRuns(db, project, affected);
+    await settleAgain(ctx, {}, affected);
     if (ctx.userId !== null) await markRead(ctx, ctx.userId, version);
     await ctx.audit({ detail: { version } });
     return { version };

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import * as contracts from '@/lib/core/api/projects';
 import { projectNameSchema } from '@/lib/core/api/projects';
 import { Refusal } from '@/lib/core/errors';
@@ -8,6 +9,7 @@ import { DEFAULT_POLICY, type Policy } from '@/lib/core/protocol/policy';
 import { oldAndNew, writeAudit } from '../platform/audit';
 import { requireUser, toProject, type Context, type Project } from '../platform/context';
 import { json, transaction, type Db } from '../platform/db';
+import { defineLargeChange } from '../platform/large-change';
 import { operation } from '../platform/operation';
 
 /** A project's lead can invite new accounts, so making one is kept to people who already can. */
@@ -157,6 +159,11 @@ export const updateProject = operation(
   { lock: 'alone' },
 );
 
+/** This takes long, but by now nobody can reach the project to wait for it. */
+const removeProject = defineLargeChange('delete-project', async ({ db, project }) => {
+  await db.project.delete({ where: { id: project.id } });
+});
+
 export const deleteProject = operation(
   contracts.deleteProject,
   async (ctx, input) => {
@@ -166,7 +173,14 @@ export const deleteProject = operation(
     if (await ctx.db.job.count({ where: { projectId: id, status: 'running' } })) {
       throw new Refusal('conflict', 'A job is running in this project. Cancel it or wait for it.');
     }
-    await ctx.db.project.delete({ where: { id } });
+    const own = { where: { projectId: id } };
+    await ctx.db.member.deleteMany(own);
+    await ctx.db.accessLink.deleteMany(own);
+    await ctx.db.job.deleteMany({ where: { projectId: id, status: 'queued' } });
+    const gone = `deleted-${randomUUID()}`;
+    const data = { slug: gone, name: gone, archivedAt: new Date() };
+    await ctx.db.project.update({ where: { id }, data });
+    await removeProject(ctx, {}, [id]);
     // The project's own log goes with it; this entry belongs to the installation.
     await ctx.audit({ projectId: null, detail: { project: slug } });
     return { ok: true as const };

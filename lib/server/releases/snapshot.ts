@@ -4,6 +4,7 @@ import { loadProject } from '../platform/context';
 import { db, type Db } from '../platform/db';
 import type { RunningJob } from '../platform/jobs/define-job';
 import { createPacer } from '../platform/jobs/give-way';
+import { betweenChanges } from '../platform/large-change';
 import { withTightHeap } from '../platform/tight-heap';
 import { releasedRuns, releaseFacts, type ReleaseChoices } from './contents';
 import type { Mask } from './masking/masks';
@@ -85,10 +86,15 @@ export function withSnapshot<T>(
   use: (snapshot: Snapshot) => Promise<T>,
 ): Promise<T> {
   return withTightHeap(() =>
-    db().$transaction(async (tx) => use(await read(tx, options)), {
-      isolationLevel: 'RepeatableRead',
-      maxWait: 20_000,
-      timeout: LONGEST_SNAPSHOT_MS,
-    }),
+    betweenChanges(
+      options.projectId,
+      async (tx) => use(await read(tx, options)),
+      (inside) =>
+        db().$transaction(inside, {
+          isolationLevel: 'RepeatableRead',
+          maxWait: 20_000,
+          timeout: LONGEST_SNAPSHOT_MS,
+        }),
+    ),
   );
 }

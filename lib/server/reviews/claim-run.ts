@@ -6,7 +6,7 @@ import { requireUser, type ProjectContext } from '../platform/context';
 import type { Row } from '../platform/db';
 import { operation } from '../platform/operation';
 import { assignmentView } from './assignment';
-import { expireLeases, findAssignment, leaseEnd, takeLease } from './leases';
+import { expireLeases, findAssignment, leaseEnd, lockRunToReview, takeLease } from './leases';
 import { pickRun } from './pick-run';
 import { whyEmpty } from './queue';
 import { failedTraining, nextCalibrationRun } from './training';
@@ -14,7 +14,7 @@ import { failedTraining, nextCalibrationRun } from './training';
 type Claim = Row.Assignment & { run: RunRow };
 
 async function resume(ctx: ProjectContext, digest: string): Promise<Claim> {
-  const run = await lockRun(ctx, digest);
+  const run = await lockRunToReview(ctx, digest);
   const before = await findAssignment(ctx, run.id);
   const setAside = before.state === 'skipped' || before.state === 'expired';
   const lease = setAside ? await takeLease(ctx, run) : before;

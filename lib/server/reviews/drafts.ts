@@ -3,13 +3,13 @@ import * as contracts from '@/lib/core/api/reviews';
 import type { InputOf } from '@/lib/core/api/routes';
 import { sameData } from '@/lib/core/json';
 import { draftSchema, type Draft } from '@/lib/core/labels/answer';
-import { lockRun } from '../labels/find-run';
 import { labelsOn, ownReviews, RUNS, type Viewer } from '../labels/visibility';
+import { authorize } from '../platform/authorize';
 import type { ProjectContext } from '../platform/context';
 import { Prisma, type Row } from '../platform/db';
 import { checkSender, draftConflict } from '../platform/drafts';
 import { operation } from '../platform/operation';
-import { findAssignment, leaseEnd, takeLease } from './leases';
+import { findAssignment, leaseEnd, lockRunToReview, takeLease } from './leases';
 
 export async function submittedReview(
   viewer: Viewer,
@@ -74,18 +74,31 @@ async function storeDraft(
   return saved;
 }
 
-export const saveDraft = operation(contracts.saveDraft, async (ctx, input) => {
-  checkSender(ctx, input.sender);
-  // The usual save changes no lease's state, so it need not wait for the run's lock.
-  let saved = await storeDraft(ctx, input, Prisma.sql`a.state <> 'expired'`);
-  let leaseLost = false;
-  if (!saved) {
-    const run = await lockRun(ctx, input.run);
-    saved = await storeDraft(ctx, input, Prisma.sql`TRUE`);
-    const held = await findAssignment(ctx, run.id);
-    if (!saved) throw draftConflict(reviewDraft(held, await submittedReview(ctx, held)));
-    leaseLost = held.state === 'expired' && !(await takeLease(ctx, run));
-  }
-  await ctx.audit({ runId: saved.runId });
-  return { version: saved.version, leaseLost, review: saved.review };
-});
+/** A save whose lease has run out, or whose draft has changed elsewhere. It may take a new lease. */
+async function storeUnderLocks(
+  unlocked: ProjectContext,
+  input: Save,
+): Promise<Saved & { leaseLost: boolean }> {
+  const { db, actor } = unlocked;
+  const { permission } = contracts.saveDraft;
+  const membership = await authorize(db, actor, input.project, permission, { shareLock: true });
+  const ctx = { ...unlocked, ...membership };
+  const run = await lockRunToReview(ctx, input.run);
+  const saved = await storeDraft(ctx, input, Prisma.sql`TRUE`);
+  const held = await findAssignment(ctx, run.id);
+  if (!saved) throw draftConflict(reviewDraft(held, await submittedReview(ctx, held)));
+  return { ...saved, leaseLost: held.state === 'expired' && !(await takeLease(ctx, run)) };
+}
+
+export const saveDraft = operation(
+  contracts.saveDraft,
+  async (ctx, input) => {
+    checkSender(ctx, input.sender);
+    // The usual save changes no lease's state, so it waits for neither the project nor the run.
+    const usual = await storeDraft(ctx, input, Prisma.sql`a.state <> 'expired'`);
+    const saved = usual ? { ...usual, leaseLost: false } : await storeUnderLocks(ctx, input);
+    await ctx.audit({ runId: saved.runId });
+    return saved;
+  },
+  { lock: 'none' },
+);

@@ -1,14 +1,22 @@
 import { Refusal } from '@/lib/core/errors';
 import { queueOrder } from '@/lib/core/protocol/queue';
 import { drawSuggestion } from '../diagnosis/evidence';
+import { findRun, lockRun } from '../labels/find-run';
 import { settleRuns } from '../labels/settle-runs';
 import { runMeets, RUNS, type RunRow } from '../labels/visibility';
 import { requireUser, type ProjectContext } from '../platform/context';
 import { Prisma, type Row } from '../platform/db';
+import { recountNow } from '../projects/policy';
 import { unseenSql } from './pick-run';
 
 export function leaseEnd({ project }: ProjectContext): Date {
   return new Date(Date.now() + project.policy.leaseMinutes * 60_000);
+}
+
+/** Locks a run, with the reviewer count that the policy now gives it. */
+export async function lockRunToReview(ctx: ProjectContext, digest: string): Promise<RunRow> {
+  const run = await lockRun(ctx, digest);
+  return (await recountNow(ctx, run.id)) ? findRun(ctx, digest) : run;
 }
 
 export async function findAssignment(

@@ -4,6 +4,7 @@ import { OTHER_READINGS } from '../labels/superseded';
 import { exposedSql, reviewedSql, RUN_ROW, RUNS, type RunRow } from '../labels/visibility';
 import { requireUser, type ProjectContext } from '../platform/context';
 import { Prisma } from '../platform/db';
+import { mayLosePlacesSql } from '../projects/policy';
 
 /** The caller cannot have seen any label on any reading of the run, so their review would be blind. */
 export function unseenSql(ctx: ProjectContext): Prisma.Sql {
@@ -24,6 +25,10 @@ export function offerableSql(ctx: ProjectContext): Prisma.Sql {
     AND NOT ${reviewedSql(ctx)})`;
 }
 
+function hasPlaceSql(ctx: ProjectContext): Prisma.Sql {
+  return Prisma.sql`r."openSlots" > 0 AND NOT ${mayLosePlacesSql(ctx)}`;
+}
+
 /** How far down the queue a claim looks for the reviewer that the caller was least often paired with. */
 const WINDOW = 24;
 /** How many of the caller's latest assignments are counted for that. */
@@ -34,7 +39,7 @@ async function candidates(ctx: ProjectContext): Promise<number[]> {
   const userId = requireUser(ctx).id;
   const rows = await ctx.db.$queryRaw<{ id: number }[]>`
     WITH head AS MATERIALIZED (
-      SELECT r.id, r."queueOrder" FROM ${RUNS} r WHERE r."openSlots" > 0 AND ${offerableSql(ctx)}
+      SELECT r.id, r."queueOrder" FROM ${RUNS} r WHERE ${hasPlaceSql(ctx)} AND ${offerableSql(ctx)}
       ORDER BY r."queueOrder" LIMIT ${WINDOW}),
     partners AS MATERIALIZED (
       SELECT other."userId", count(*) AS times FROM "Assignment" other
@@ -59,7 +64,7 @@ export async function pickRun(ctx: ProjectContext): Promise<RunRow | null> {
     const first = async (order: Prisma.Sql, wait: Prisma.Sql): Promise<RunRow | undefined> =>
       (
         await db.$queryRaw<RunRow[]>`
-        SELECT ${RUN_ROW} FROM ${RUNS} r WHERE id = ANY(${ids}::int[]) AND "openSlots" > 0
+        SELECT ${RUN_ROW} FROM ${RUNS} r WHERE id = ANY(${ids}::int[]) AND ${hasPlaceSql(ctx)}
         ORDER BY ${order} LIMIT 1 FOR NO KEY UPDATE ${wait}`
       )[0];
     // If others have locked every candidate, it waits for one instead of calling the queue empty.

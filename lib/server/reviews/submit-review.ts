@@ -5,7 +5,6 @@ import { sameData } from '@/lib/core/json';
 import type { Answer } from '@/lib/core/labels/answer';
 import { reviewerKey } from '@/lib/core/protocol/reviewer-key';
 import { askedSql } from '../labels/assistance';
-import { lockRun } from '../labels/find-run';
 import { reviewColumns, settleRuns } from '../labels/settle-runs';
 import { labelsOn, ownReviews, runMeets, type RunRow } from '../labels/visibility';
 import type { ProjectContext } from '../platform/context';
@@ -14,7 +13,7 @@ import { checkSender, checkVersion } from '../platform/drafts';
 import { operation } from '../platform/operation';
 import { completeAnswer, formRules } from './complete-answer';
 import { reviewDraft } from './drafts';
-import { findAssignment, takeLease } from './leases';
+import { findAssignment, lockRunToReview, takeLease } from './leases';
 import { unseenSql } from './pick-run';
 import { trainingFeedback } from './training';
 
@@ -103,7 +102,7 @@ async function store(ctx: ProjectContext, submission: Submission): Promise<Row.R
 export const submitReview = operation(contracts.submitReview, async (ctx, input) => {
   checkSender(ctx, input.sender);
   const { guidelineVersion, taxonomy } = await formRules(ctx, input.guidelineVersion);
-  const run = await lockRun(ctx, input.run);
+  const run = await lockRunToReview(ctx, input.run);
   // Saving a draft does not wait for the run's lock, so it is kept out with this one.
   const held = await findAssignment(ctx, run.id, Prisma.sql`FOR UPDATE`);
   const answer = await completeAnswer(ctx.db, run, input.answer, { taxonomy, as: 'review' });

@@ -6,8 +6,8 @@ import { json } from '../platform/db';
 import { operation } from '../platform/operation';
 
 const MISSING = 'This project has no such saved filter.';
-/** Held alone, the project's lock keeps two people from taking one name at once. */
-const ALONE = { lock: 'alone' } as const;
+/** Taking turns keeps two people from taking one name at once. */
+const IN_TURN = { lock: 'turn' } as const;
 
 async function requireFreeName({ db, project }: ProjectContext, name: string, own?: string) {
   const taken = await db.savedFilter.findFirst({ where: { projectId: project.id, name } });
@@ -35,7 +35,7 @@ export const saveFilter = operation(
     const data = { projectId: ctx.project.id, name, filter: json(filter) };
     return { id: (await ctx.db.savedFilter.create({ data })).id, name, filter };
   },
-  ALONE,
+  IN_TURN,
 );
 
 export const renameFilter = operation(
@@ -47,7 +47,7 @@ export const renameFilter = operation(
     if (!count) throw new Refusal('not_found', MISSING);
     return { ok: true as const };
   },
-  ALONE,
+  IN_TURN,
 );
 
 export const deleteFilter = operation(contracts.deleteFilter, async ({ db, project }, { id }) => {

@@ -1,4 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+// These define the large changes, any of which a worker may have to finish.
+import '../campaigns';
+import '../imports/undo-import';
+import '../projects';
 import { proposalJob } from '../diagnosis/constraints';
 import { diagnosisJob } from '../diagnosis/diagnosis-job';
 import { diagnoseNewRuns, runsHaveArrived } from '../diagnosis/on-arrival';
@@ -16,6 +20,7 @@ import { clearAbandonedScratch } from '../platform/data-folder';
 import { db, type Row } from '../platform/db';
 import { attemptJob, isFinished, type Progress } from '../platform/jobs/attempt-job';
 import type { JobKind, PeriodicTask } from '../platform/jobs/define-job';
+import { changesAreUnfinished, finishAbandonedChanges } from '../platform/large-change';
 import { clearLapsedLimits } from '../platform/rate-limit';
 import { releaseJob } from '../releases/cut-release';
 import { releaseScanJob } from '../releases/scan-for-secrets';
@@ -47,6 +52,12 @@ export const PERIODIC_TASKS: PeriodicTask[] = [
     everyMinutes: 1 / 20,
     hasWork: runsHaveArrived,
     run: diagnoseNewRuns,
+  },
+  {
+    name: 'finish-changes',
+    everyMinutes: 1 / 20,
+    hasWork: changesAreUnfinished,
+    run: finishAbandonedChanges,
   },
   { name: 'index-runs', everyMinutes: 1, run: indexRunsWhenIdle },
   { name: 'find-signs', everyMinutes: 1 / 120, hasWork: signsAreWaiting, run: updateSignsWhenIdle },
