@@ -155,7 +155,7 @@ async function planRuns(
   { recounts, rejudges, queues }: RunWork,
   ids: number[],
 ): Promise<RunPlan> {
-  const runs = await loadRuns(viewer, ids);
+  const runs = ids.length ? await loadRuns(viewer, ids) : [];
   const differing = runs.filter(
     (run) =>
       (run.reviewsWanted > 0 ? recounts : queues && run.failed) &&
