@@ -56,7 +56,9 @@ export function JoinForm({ token, link, provider }: JoinFormProps): ReactNode {
           <p className="text-center text-xs text-muted">or with a new account</p>
         </>
       )}
-      {provider && link.email && !link.signedInAs && <SsoButton name={provider} />}
+      {provider && !setup && !link.signedInAs && (
+        <SsoButton name={provider} proof={{ invitation: token }} />
+      )}
       <Form
         onFields={(field) =>
           accept({ name: field('name'), email: field('email'), password: field('password') })

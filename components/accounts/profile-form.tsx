@@ -8,14 +8,14 @@ import { Field, Form, Input, type FormFields } from '@/components/ui/form';
 import { Notice } from '@/components/ui/status';
 import type { OutputOf } from '@/lib/core/api/routes';
 
-/** Changes a person's name and address. With single sign-on the address is the provider's. */
+/** Changes a person's name and address. An address that a provider vouched for is fixed. */
 export function ProfileForm({
   account,
-  singleSignOn,
+  addressFromProvider,
   hasPassword,
 }: {
   account: OutputOf<'GET /me'>;
-  singleSignOn: boolean;
+  addressFromProvider: boolean;
   hasPassword: boolean;
 }): ReactNode {
   const action = useAction();
@@ -47,7 +47,7 @@ export function ProfileForm({
       <Field
         label="E-mail"
         hint={
-          singleSignOn
+          addressFromProvider
             ? 'This comes from single sign-on. Change it with your provider, then sign in again.'
             : moving &&
               'Check the spelling: no e-mail is sent to confirm it. Accept any invitation to your present address first.'
@@ -58,7 +58,7 @@ export function ProfileForm({
           autoComplete="email"
           value={email}
           onValue={setEmail}
-          disabled={singleSignOn}
+          disabled={addressFromProvider}
           required
         />
       </Field>

@@ -1,4 +1,5 @@
 // next-auth's client is loaded on use, which keeps it out of the reader's first load.
+import { SSO_PROOF, type SsoProof } from '@/lib/core/single-sign-on';
 
 export async function signInWithPassword(email: string, password: string): Promise<void> {
   const { signIn } = await import('next-auth/react');
@@ -9,6 +10,14 @@ export async function signInWithPassword(email: string, password: string): Promi
       ? 'That e-mail address and password do not match.'
       : (result?.error ?? 'The server cannot be reached.'),
   );
+}
+
+/** Every start sets the cookie, so that no proof is left over from whoever came before. */
+export async function signInAtProvider(next: string, proof: SsoProof = {}): Promise<void> {
+  const value = new URLSearchParams(Object.entries(proof));
+  const secure = location.protocol === 'https:' ? '; Secure' : '';
+  document.cookie = `${SSO_PROOF.cookie}=${value}; Path=/api/auth/callback; Max-Age=${SSO_PROOF.seconds}; SameSite=Lax${secure}`;
+  await (await import('next-auth/react')).signIn('oidc', { callbackUrl: next });
 }
 
 export async function signOut(): Promise<void> {

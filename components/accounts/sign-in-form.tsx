@@ -5,7 +5,8 @@ import { useAction } from '@/components/api/use-action';
 import { Button } from '@/components/ui/button';
 import { Field, Form, Input } from '@/components/ui/form';
 import { Notice } from '@/components/ui/status';
-import { goTo, signInWithPassword } from './session';
+import type { SsoProof } from '@/lib/core/single-sign-on';
+import { goTo, signInAtProvider, signInWithPassword } from './session';
 
 export function SignInForm({ next }: { next?: string }): ReactNode {
   const action = useAction({ refresh: false });
@@ -32,8 +33,14 @@ export function SignInForm({ next }: { next?: string }): ReactNode {
   );
 }
 
-export function SsoButton({ name, next = '/' }: { name: string; next?: string }): ReactNode {
-  const signIn = async (): Promise<unknown> =>
-    (await import('next-auth/react')).signIn('oidc', { callbackUrl: next });
-  return <Button onClick={signIn}>Continue with {name}</Button>;
+export function SsoButton({
+  name,
+  next = '/',
+  proof,
+}: {
+  name: string;
+  next?: string;
+  proof?: SsoProof;
+}): ReactNode {
+  return <Button onClick={() => signInAtProvider(next, proof)}>Continue with {name}</Button>;
 }

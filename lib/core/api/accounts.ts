@@ -32,7 +32,12 @@ export const getSignInMethods = contract({
   summary: 'Whether your account has a password, and whether it uses single sign-on',
   permission: 'signedIn',
   input: z.object({}),
-  output: z.object({ password: z.boolean(), singleSignOn: z.boolean() }),
+  output: z.object({
+    password: z.boolean(),
+    singleSignOn: z.boolean(),
+    /** The provider has vouched for the address, which therefore cannot be changed by hand. */
+    addressFromProvider: z.boolean(),
+  }),
 });
 
 export const updateAccount = contract({
@@ -47,6 +52,15 @@ export const updateAccount = contract({
     current: z.string().max(1000).default(''),
   }),
   output: getAccount.output,
+});
+
+export const startSingleSignOn = contract({
+  id: 'account.startSingleSignOn',
+  route: 'POST /me/single-sign-on',
+  summary: 'Confirm your password before you connect single sign-on. Not open to tokens',
+  permission: 'signedIn',
+  input: z.object({ current: z.string().max(1000).default('') }),
+  output: z.object({ ticket: z.string() }),
 });
 
 export const getLink = contract({

@@ -78,8 +78,8 @@ describe('a change of name or address', () => {
     const { lead, person, email } = await team();
     await updateAccount(person, { email, current });
     const profile = vouched(person.id, email);
-    expect(await admitOidcUser(profile)).toBeNull();
-    expect(await admitOidcUser(profile, lead)).toBeNull();
+    expect(await admitOidcUser(profile)).toBe('AddressTaken');
+    expect(await admitOidcUser(profile, lead)).toBe('AddressTaken');
     expect(await admitOidcUser(profile, person)).toMatchObject({ id: person.id });
   });
 

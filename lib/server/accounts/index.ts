@@ -1,4 +1,5 @@
 export { acceptLink } from './accept-link';
+export { startSingleSignOn } from './connect-ticket';
 export { getLink } from './links';
 export {
   inviteMember,

@@ -6,11 +6,17 @@ import { operation } from '../platform/operation';
 import { changeIdentity, lockAddress, openInvitations } from './identity';
 import { confirmPassword } from './passwords';
 
+const hasProvidersAddress = (user: Row.User) => user.oidcSubject !== null && !user.emailUnproven;
+
 export const getAccount = operation(contracts.getAccount, async (ctx) => requireUser(ctx));
 
 export const getSignInMethods = operation(contracts.getSignInMethods, async (ctx) => {
   const user = await ctx.db.user.findUniqueOrThrow({ where: { id: requireUser(ctx).id } });
-  return { password: user.passwordHash !== null, singleSignOn: user.oidcSubject !== null };
+  return {
+    password: user.passwordHash !== null,
+    singleSignOn: user.oidcSubject !== null,
+    addressFromProvider: hasProvidersAddress(user),
+  };
 });
 
 async function requireMayChangeAddress(
@@ -19,7 +25,7 @@ async function requireMayChangeAddress(
   email: string,
   password: string,
 ): Promise<void> {
-  if (user.oidcSubject) {
+  if (hasProvidersAddress(user)) {
     throw new Refusal(
       'conflict',
       'Your address comes from single sign-on. Change it with your provider, then sign in again.',

@@ -1,7 +1,9 @@
 import type { NextAuthOptions } from 'next-auth';
 import Credentials from 'next-auth/providers/credentials';
 import type { OAuthConfig } from 'next-auth/providers/oauth';
+import { cookies } from 'next/headers.js';
 import { isRefusal } from '@/lib/core/errors';
+import { SSO_PROOF, type SsoProof } from '@/lib/core/single-sign-on';
 import {
   endSignIn,
   sessionActor,
@@ -9,7 +11,9 @@ import {
   signedInActor,
   signInId,
 } from '../platform/auth/sessions';
-import { admitOidcUser, type OidcProfile } from './admit-oidc-user';
+import { log } from '../platform/log';
+import { admitOidcUser } from './admit-oidc-user';
+import { completeClaims, type OidcProfile } from './oidc-claims';
 import { checkCredentials } from './passwords';
 
 /** The single sign-on provider that the operator's environment names, if any. */
@@ -28,16 +32,20 @@ export function oidcProvider(): OAuthConfig<OidcProfile> | null {
     idToken: true,
     checks: ['pkce', 'state', 'nonce'],
     userinfo: {
-      // Some providers put the address in the ID token, and others only at their userinfo endpoint.
       async request({ client, tokens }) {
         const set = tokens as Parameters<typeof client.userinfo>[0] & { claims(): OidcProfile };
-        const claims = set.claims();
-        return claims.email ? claims : { ...(await client.userinfo(set)), ...claims };
+        return completeClaims(set.claims(), async () =>
+          client.issuer.metadata.userinfo_endpoint ? client.userinfo(set) : {},
+        );
       },
     },
     // The account, and so its sessionVersion, is found in the signIn callback.
     profile: ({ sub }) => ({ id: sub, sessionVersion: 0 }),
   };
+}
+
+async function broughtProof(): Promise<SsoProof> {
+  return Object.fromEntries(new URLSearchParams((await cookies()).get(SSO_PROOF.cookie)?.value));
 }
 
 declare module 'next-auth' {
@@ -76,10 +84,20 @@ export function authOptions(onFailure: (error: unknown) => void): NextAuthOption
     callbacks: {
       async signIn({ user, account, profile }) {
         if (account?.provider !== 'oidc') return true;
-        const admitted = await admitOidcUser(profile as OidcProfile, await sessionActor());
-        if (admitted)
-          Object.assign(user, { id: admitted.id, sessionVersion: admitted.sessionVersion });
-        return admitted !== null;
+        const [visitor, proof] = [await sessionActor(), await broughtProof()];
+        const admitted = await admitOidcUser(profile as OidcProfile, visitor, proof).catch(
+          (error: unknown) => {
+            // Left to next-auth, the message would go into the page's address and not into the log.
+            log.error({ error }, 'single sign-on failed');
+            return 'Failed';
+          },
+        );
+        if (typeof admitted === 'string') {
+          const connecting = proof.ticket && visitor.kind === 'user';
+          return `${connecting ? '/account' : '/sign-in'}?error=${admitted}`;
+        }
+        Object.assign(user, { id: admitted.id, sessionVersion: admitted.sessionVersion });
+        return true;
       },
       async jwt({ token, user }) {
         if (user) return { sub: user.id, sessionVersion: user.sessionVersion };
