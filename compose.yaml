@@ -33,6 +33,8 @@ services:
       AWS_SECRET_ACCESS_KEY:
       AWS_SESSION_TOKEN:
       AWS_REGION:
+      AWS_MAX_ATTEMPTS:
+      AWS_EC2_METADATA_DISABLED:
     volumes:
       - data:/data
     depends_on:

@@ -1,5 +1,8 @@
 import { defineConfig } from 'vitest/config';
 
+// Without keys, the AWS SDK would ask a cloud's metadata service. Every test process inherits this.
+process.env.AWS_EC2_METADATA_DISABLED = 'true';
+
 const resolve = { alias: { '@': import.meta.dirname } };
 
 export default defineConfig({

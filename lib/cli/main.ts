@@ -37,6 +37,7 @@ const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   restore: () => import('./restore'),
 
   recover: () => import('./recover'),
+  'unused-files': () => import('./unused-files'),
 };
 
 /** Exits with 0 for success, 1 if anything was rejected or failed, and 2 for wrong usage. */

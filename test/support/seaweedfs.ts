@@ -19,7 +19,12 @@ export async function startSeaweedFs() {
   const folder = scratchFolder();
   const [accessKey, secretKey] = [crypto.randomUUID(), crypto.randomUUID()];
   const identity = { name: 'test', credentials: [{ accessKey, secretKey }], actions: ['Admin'] };
-  writeFileSync(path.join(folder, 's3.json'), JSON.stringify({ identities: [identity] }));
+  const unlisting = { accessKey: crypto.randomUUID(), secretKey };
+  const identities = [
+    identity,
+    { name: 'server', credentials: [unlisting], actions: ['Read', 'Write'] },
+  ];
+  writeFileSync(path.join(folder, 's3.json'), JSON.stringify({ identities }));
   const ports = await Promise.all(PORT_FLAGS.map(() => probePort()));
   const flags = [
     ...['-s3', '-s3.config=s3.json', '-dir=.', '-ip=127.0.0.1', '-ip.bind=127.0.0.1'],
@@ -60,5 +65,5 @@ export async function startSeaweedFs() {
     AWS_SECRET_ACCESS_KEY: secretKey,
     AWS_EC2_METADATA_DISABLED: 'true',
   };
-  return { env, stop };
+  return { env, envWithoutListing: { ...env, AWS_ACCESS_KEY_ID: unlisting.accessKey }, stop };
 }

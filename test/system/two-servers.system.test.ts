@@ -52,7 +52,7 @@ describe.skipIf(!hasSeaweedFs)(
       await once(proxy.listen(port, '127.0.0.1'), 'listening');
       const url = `http://127.0.0.1:${port}`;
       env = {
-        ...store.env,
+        ...store.envWithoutListing,
         DATABASE_URL: await createDatabase('empty'),
         NEXTAUTH_URL: url,
         NEXTAUTH_SECRET: crypto.randomUUID(),

@@ -66,7 +66,8 @@ async function enqueue(
     throw new Refusal('invalid', `format: use one of ${FORMAT_IDS.join(', ')}.`);
   }
   if (!(await db.importFile.count({ where: { importId: row.id } }))) {
-    throw new Refusal('conflict', 'This import has no files yet.');
+    const removed = 'Its files were removed a week after it stopped. Open a new import.';
+    throw new Refusal('conflict', row.startedAt ? removed : 'This import has no files yet.');
   }
   await stopJob(ctx, row);
   const job = await enqueueJob(db, {

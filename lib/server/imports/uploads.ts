@@ -2,6 +2,7 @@ import path from 'node:path';
 import * as contracts from '@/lib/core/api/imports';
 import { Refusal } from '@/lib/core/errors';
 import { LIMITS, withinLimit } from '@/lib/formats/limits';
+import { RUNS } from '../labels/visibility';
 import { hasBlob, putBlob } from '../platform/blobs';
 import { holdBlobsUntilCommit } from '../platform/blobs/removal';
 import { db, Prisma, transaction } from '../platform/db';
@@ -63,8 +64,17 @@ export const discardImport = operation(contracts.discardImport, async (ctx, inpu
 
 const KEPT_MS = 7 * 24 * 3_600_000;
 
-/** Forgets uploads that nobody started within a week. */
+/**
+ * Forgets uploads that nobody started within a week, and the files of an import that has stood
+ * unfinished for a week and has no runs. Starting one again holds its row, and renews `startedAt`.
+ */
 export async function clearAbandonedUploads(): Promise<void> {
-  const createdAt = { lt: new Date(Date.now() - KEPT_MS) };
-  await db().import.deleteMany({ where: { startedAt: null, createdAt } });
+  const weekAgo = new Date(Date.now() - KEPT_MS);
+  await db().import.deleteMany({ where: { startedAt: null, createdAt: { lt: weekAgo } } });
+  await db().$executeRaw`
+    DELETE FROM "ImportFile" WHERE "importId" IN (
+      SELECT id FROM "Import" i WHERE report IS NULL AND "startedAt" < ${weekAgo}
+        AND NOT EXISTS (SELECT FROM ${RUNS} r WHERE r."projectId" = i."projectId" AND r."importId" = i.id)
+        AND NOT EXISTS (SELECT FROM "Job" j WHERE j.id = i."jobId" AND j.status IN ('queued', 'running'))
+      FOR NO KEY UPDATE SKIP LOCKED)`;
 }

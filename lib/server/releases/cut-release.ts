@@ -13,6 +13,7 @@ import { describeFile } from '@/lib/formats/release/folder';
 import { MANIFEST_FILE } from '@/lib/formats/release/manifest';
 import { writeAudit } from '../platform/audit';
 import { blobSize, putBlob, readBlob } from '../platform/blobs';
+import { holdBlobsUntilCommit } from '../platform/blobs/removal';
 import { withScratchPath } from '../platform/data-folder';
 import { db, json, transaction } from '../platform/db';
 import { defineJob, enqueueJob } from '../platform/jobs/define-job';
@@ -60,6 +61,9 @@ export const releaseJob = defineJob({
         await putBlob(createReadStream(path.join(folder, file.path)));
       }
       await transaction(async (tx) => {
+        // If the job has lost its lock, the files that an earlier try stored may be gone.
+        await holdBlobsUntilCommit(tx);
+        job.signal.throwIfAborted();
         const { digest } = manifest;
         const data = { manifest: json({ ...manifest, files }), digest, labelledRuns };
         await tx.release.updateMany({ where: { id, digest: null }, data });

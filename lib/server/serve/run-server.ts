@@ -133,7 +133,7 @@ export async function runServer(
     if (database.session) await claimDataFolder(database.session);
     const options = { ...asked, port: await claimPort(asked.port, asked.host) };
     // Wrong S3 settings should stop the start, not someone's first upload.
-    await blobStore().open('0'.repeat(64));
+    await blobStore().check?.();
     await migrate(database.url);
     if (signal.aborted) return;
     process.env.DATABASE_URL = database.url;

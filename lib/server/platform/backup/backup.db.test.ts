@@ -8,7 +8,7 @@ import { putBlob, readBlob } from '../blobs';
 import type { Project } from '../context';
 import { dataPath } from '../data-folder';
 import { withConnection } from '../database/postgres/connect';
-import { transaction } from '../db';
+import { db, transaction } from '../db';
 import { restoreBackup, withVerifiedBackup } from './restore-backup';
 import { writeBackup } from './write-backup';
 
@@ -29,6 +29,8 @@ beforeAll(async () => {
   });
   await seedReview(project, run, await seedMember(project, 'annotator'), decisive(3));
   ({ digest } = await putBlob(Buffer.from('an original file')));
+  const files = { create: { path: 'runs.jsonl', digest, size: 16 } };
+  await db().import.create({ data: { projectId: project.id, files } });
   await writeBackup(source, file);
 });
 

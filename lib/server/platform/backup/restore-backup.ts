@@ -8,7 +8,7 @@ import { from as copyFrom } from 'pg-copy-streams';
 import yauzl from 'yauzl';
 import { z } from 'zod';
 import { errorMessage, isRefusal, Refusal } from '@/lib/core/errors';
-import { putBlob } from '../blobs';
+import { restoreBlob } from '../blobs';
 import {
   appliedMigrations,
   applyMigrations,
@@ -141,7 +141,7 @@ export function restoreBackup(url: string, backup: Backup): Promise<BackupSummar
       refuseUnknownMigrations('This database', applied, known);
       if (applied.length > atBackup.length) await catalogue.dropSchemaObjects(client);
     }
-    for (const digest of manifest.blobs) await putBlob(await backup.read(blobEntry(digest)));
+    for (const digest of manifest.blobs) await restoreBlob(await backup.read(blobEntry(digest)));
     await applyMigrations(client, atBackup);
     await loadRows(client, backup);
     await applyMigrations(client, known);

@@ -8,7 +8,7 @@ import type pg from 'pg';
 import { to as copyTo } from 'pg-copy-streams';
 import yazl from 'yazl';
 import { Refusal } from '@/lib/core/errors';
-import { blobStore, readBlob } from '../blobs';
+import { hasBlob, readBlob } from '../blobs';
 import { flushFolder } from '../blobs/disk-store';
 import { withBlobsHeld } from '../blobs/removal';
 import { appliedMigrations, MIGRATION_LOCK } from '../database/migrate';
@@ -72,17 +72,18 @@ async function addTables(client: pg.Client, add: AddEntry) {
   return { data: { migrations, tables, sequences }, used: used.map(({ digest }) => digest) };
 }
 
-/** Listed after the snapshot: a blob is stored before any row names it, so none can be missed. */
+/** Goes by the rows, since the store may hold other files, and may not allow a listing. */
 async function addBlobs(add: AddEntry, used: string[]) {
-  const missing = new Set(used);
   const blobs: string[] = [];
   const damaged: string[] = [];
-  for await (const { digest } of blobStore().list()) {
-    const intact = (await add(layout.blobEntry(digest), readBlob(digest))) === digest;
-    (intact ? blobs : damaged).push(digest);
-    missing.delete(digest);
+  const missing: string[] = [];
+  for (const digest of used.toSorted()) {
+    if (await hasBlob(digest)) {
+      const intact = (await add(layout.blobEntry(digest), readBlob(digest))) === digest;
+      (intact ? blobs : damaged).push(digest);
+    } else missing.push(digest);
   }
-  return { blobs, damaged, missing: [...missing] };
+  return { blobs, damaged, missing };
 }
 
 /**

@@ -4,6 +4,8 @@ import type { Readable } from 'node:stream';
 export type StoredBlob = { digest: string; size: number };
 
 export interface BlobStore {
+  /** Refuses if the settings are wrong, so that nobody's upload is the first to find out. */
+  check?(): Promise<void>;
   /** Takes over a finished, flushed file. Once it resolves, the blob survives a crash. */
   keep(file: string, blob: StoredBlob): Promise<void>;
   open(digest: string): Promise<Readable | null>;

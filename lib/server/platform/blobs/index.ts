@@ -3,6 +3,7 @@ import { open } from 'node:fs/promises';
 import { Readable } from 'node:stream';
 import { Refusal } from '@/lib/core/errors';
 import { dataPath, withScratchPath } from '../data-folder';
+import { pool } from '../db';
 import { DIGEST, type BlobStore, type StoredBlob } from './blob-store';
 import { diskStore } from './disk-store';
 import { s3Store } from './s3-store';
@@ -35,22 +36,42 @@ export async function writeHashed(file: string, source: Bytes): Promise<StoredBl
 
 export type { StoredBlob };
 
-/**
- * Stores bytes under their SHA-256. A source that fails part-way stores nothing. Outside a job,
- * keep removal out until a row uses the blob: see `removal.ts`.
- */
-export async function putBlob(source: Bytes): Promise<StoredBlob> {
-  if (source instanceof Uint8Array) {
-    const digest = createHash('sha256').update(source).digest('hex');
-    if ((await blobSize(digest)) === source.length) return { digest, size: source.length };
-  }
+function store(source: Bytes, before?: (digest: string) => Promise<void>): Promise<StoredBlob> {
   // A stream that fails before we start to read it must reject this call, not end the process.
   if (source instanceof Readable) source.on('error', () => undefined);
   return withScratchPath(async (file) => {
     const blob = await writeHashed(file, source);
+    await before?.(blob.digest);
     await blobStore().keep(file, blob);
     return blob;
   });
+}
+
+/** Committed apart from the caller's transaction, so that it outlasts a rollback or a crash. */
+async function noteAsUnused(digest: string): Promise<void> {
+  await pool().query('INSERT INTO "DroppedBlob" (digest) VALUES ($1)', [digest]);
+}
+
+/**
+ * Stores bytes under their SHA-256. A source that fails part-way stores nothing, and a new blob that
+ * no row comes to use is removed. Outside a job, keep removal out until one does: see `removal.ts`.
+ */
+export async function putBlob(source: Bytes): Promise<StoredBlob> {
+  if (source instanceof Uint8Array) {
+    const digest = createHash('sha256').update(source).digest('hex');
+    const size = await blobSize(digest);
+    if (size === source.length) return { digest, size };
+    return store(source, size === null ? noteAsUnused : undefined);
+  }
+  return store(source, async (digest) => {
+    // A blob that is there already may be another database's.
+    if (!(await hasBlob(digest))) await noteAsUnused(digest);
+  });
+}
+
+/** Stores a backup's blob. The database is not there yet, so nothing is noted in it. */
+export function restoreBlob(source: Bytes): Promise<StoredBlob> {
+  return store(source);
 }
 
 /** The stream fails with a `not_found` refusal if there is no such blob. */

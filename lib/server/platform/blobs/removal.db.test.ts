@@ -18,7 +18,7 @@ import { connect } from '../database/postgres/connect';
 import { db, transaction } from '../db';
 import { attemptJob } from '../jobs/attempt-job';
 import { enqueueJob } from '../jobs/define-job';
-import { blobStore, hasBlob, putBlob } from '.';
+import { blobStore, hasBlob, putBlob, restoreBlob } from '.';
 import { removeDroppedBlobs } from './removal';
 
 const url = process.env.DATABASE_URL!;
@@ -121,7 +121,7 @@ describe('stored files', () => {
   });
 
   it('stay if this database never had them', async () => {
-    const { digest } = await putBlob(Buffer.from("another database's"));
+    const { digest } = await restoreBlob(Buffer.from("another database's"));
     await droppedFile();
     await removeLater();
     expect(await stored()).toEqual([digest]);
@@ -168,11 +168,13 @@ describe('a file that is due for removal', () => {
   });
 
   it('stays while a job runs, and goes afterwards', async () => {
-    const digest = digestOf(await droppedFile());
+    const digests = [digestOf(await droppedFile()), digestOf("the job's own")];
+    const left = () => Promise.all(digests.map(hasBlob));
     const { id } = await enqueueJob(db(), { kind: 'test', input: {} });
-    await attemptJob(id, [{ kind: 'test', run: removeLater }]);
-    expect(await hasBlob(digest)).toBe(true);
-    await expect.poll(() => removeLater().then(() => hasBlob(digest)), PATIENT).toBe(false);
+    const run = () => putBlob(Buffer.from("the job's own")).then(removeLater);
+    await attemptJob(id, [{ kind: 'test', run }]);
+    expect(await left()).toEqual([true, true]);
+    await expect.poll(() => removeLater().then(left), PATIENT).toEqual([false, false]);
   });
 
   it('stays while a backup is written', async () => {

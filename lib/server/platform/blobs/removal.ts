@@ -1,13 +1,14 @@
 import type pg from 'pg';
 import { withLockingTransaction } from '../database/postgres/connect';
-import { databaseUrl, type Db } from '../db';
+import { databaseUrl, pool, type Db } from '../db';
 import { log } from '../log';
 import { blobStore } from '.';
 
 /*
  * Triggers record in "BlobReference" which rows use each blob, and note in "DroppedBlob" when a row
- * stops using one. Removal works from those notes, never from a listing of the store: against an
- * empty or wrong database, every blob would look unused.
+ * stops using one. `putBlob` notes a new blob there before it stores it, in case no row ever uses
+ * it. Removal works from those notes, never from a listing of the store: against an empty or wrong
+ * database, every blob would look unused.
  *
  * Equal bytes are one blob, so an upload may be about to use a blob that is due for removal. Writers
  * therefore share this lock, from before they store a blob until the row that uses it is committed.
@@ -59,5 +60,9 @@ async function removeBatch(client: pg.ClientBase): Promise<boolean> {
 
 /** Removes the blobs that no row has used for an hour. */
 export async function removeDroppedBlobs(): Promise<void> {
+  // Most notes are of new blobs that came into use. Those need no lock, as a later drop notes again.
+  await pool().query(
+    'DELETE FROM "DroppedBlob" d USING "BlobReference" r WHERE r.digest = d.digest',
+  );
   while (await withLockingTransaction(databaseUrl(), removeBatch));
 }
