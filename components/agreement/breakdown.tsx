@@ -22,8 +22,8 @@ import { pairsHrefFor } from './pair-list';
 const NOTES: Partial<Record<Dimension, string>> = {
   class: 'A pair counts under each class that either reviewer named, so the rows overlap.',
   field: 'A run with a list of values counts under each.',
-  day: 'By the day, in UTC, of the later review.',
-  week: 'By the week of the later review. Weeks start on Monday, in UTC.',
+  day: 'By the day, in UTC, of the later review. Imported labels have no date.',
+  week: 'By the week of the later review. Weeks start on Monday, in UTC. Imported labels have no date.',
 };
 
 /** With more rows than this, a plot is no easier to read than the table. */
@@ -45,21 +45,23 @@ interface BreakdownProps {
 export function Breakdown({ project, scope, by, field, keys, rows }: BreakdownProps): ReactNode {
   const pairsHref = (row: BreakdownRow, selection: Partial<Selection>) =>
     pairsHrefFor(project, scope)({ by, field, group: row.key, ...selection });
-  const points = rows.map((row) => ({
-    name: row.name,
-    figure: row.exact,
-    title: `${row.name}: ${formatStatistic(row.exact, 'percent')}`,
-    href: pairsHref(row, { aspect: 'step' }),
-  }));
-  const spec: ChartSpec =
-    by === 'day' || by === 'week'
-      ? {
-          kind: 'curve',
-          x: DIMENSION_NAMES[by],
-          y: 'Same step',
-          data: points.map((point) => ({ ...point, x: point.name, share: point.figure })),
-        }
-      : { kind: 'intervals', x: 'Same step', percent: true, data: points };
+  const overTime = by === 'day' || by === 'week';
+  const points = rows
+    .filter(({ key }) => !overTime || key !== NO_VALUE)
+    .map((row) => ({
+      name: row.name,
+      figure: row.exact,
+      title: `${row.name}: ${formatStatistic(row.exact, 'percent')}`,
+      href: pairsHref(row, { aspect: 'step' }),
+    }));
+  const spec: ChartSpec = overTime
+    ? {
+        kind: 'curve',
+        x: by === 'day' ? 'Day (UTC)' : 'Week from Monday (UTC)',
+        y: 'Same step',
+        data: points.map((point) => ({ ...point, x: point.name, share: point.figure })),
+      }
+    : { kind: 'intervals', x: 'Same step', percent: true, data: points };
   const heading = dimensionName(by, field);
   const table = breakdownTable(heading, rows, NOTES[by]);
   const behind = [{}, ...BREAKDOWN_COLUMNS.map(({ pairs }) => pairs)];
@@ -96,7 +98,7 @@ export function Breakdown({ project, scope, by, field, keys, rows }: BreakdownPr
       {field && rows.every(({ key }) => key === NO_VALUE) && (
         <Notice>{explainNoValues(field)}</Notice>
       )}
-      {rows.some((row) => row.exact.n > 0) &&
+      {points.some(({ figure }) => figure.n > 0) &&
         (spec.kind === 'curve' || rows.length <= MOST_PLOTTED) && (
           <ChartCard
             title={`Same step by ${heading.toLowerCase()}`}

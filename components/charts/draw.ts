@@ -72,7 +72,18 @@ function scatter({ x, y, data }: Of<'scatter'>): Plot.PlotOptions {
   };
 }
 
-function curve({ x, y, data }: Of<'curve'>): Plot.PlotOptions {
+/** Those of the dates, which are in order, whose labels do not run into each other. */
+function spacedDates(dates: Date[], width: number): Date[] {
+  const span = Number(dates.at(-1)) - Number(dates[0]);
+  const gap = (span * 56) / (width - 104);
+  const kept: Date[] = [];
+  for (const date of dates) {
+    if (Number(date) - Number(kept.at(-1) ?? -Infinity) >= gap) kept.push(date);
+  }
+  return kept;
+}
+
+function curve({ x, y, data }: Of<'curve'>, width: number): Plot.PlotOptions {
   const dated = typeof data[0]?.x === 'string';
   const points = data
     .map((point) => ({ ...point, ...point.share, x: dated ? new Date(point.x) : point.x }))
@@ -84,7 +95,10 @@ function curve({ x, y, data }: Of<'curve'>): Plot.PlotOptions {
       inset: 12,
       ...(dated && {
         tickFormat: '%-d %b',
-        ticks: points.length > 12 ? 8 : points.map((point) => point.x),
+        ticks: spacedDates(
+          points.map((point) => new Date(point.x)),
+          width,
+        ),
       }),
     },
     y: { ...SHARES, label: y },
@@ -222,7 +236,7 @@ function options(spec: ChartSpec, width: number): Plot.PlotOptions {
     case 'scatter':
       return scatter(spec);
     case 'curve':
-      return curve(spec);
+      return curve(spec, width);
     case 'lead-time':
       return leadTimePlot(spec, { lines: LINES, ink: INK });
     case 'intervals':

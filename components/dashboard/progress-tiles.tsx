@@ -91,7 +91,7 @@ export function ProgressTiles({
         style="seconds"
         href={runsHref(project, { review: 'timed' })}
       />
-      <Tile name="Forecast finish" {...finishOf(forecast)}>
+      <Tile name="Forecast finish (UTC)" {...finishOf(forecast)}>
         <WorkLeft
           outlook={forecast.reviews}
           noun="review"

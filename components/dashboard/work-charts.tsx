@@ -72,6 +72,11 @@ export function WorkCharts({ project, dashboard, mayRule }: WorkChartsProps): Re
           key={unit}
           kind="columns"
           title={`${unit} a day`}
+          description={
+            unit === 'Reviews'
+              ? 'By the day on which each was first submitted. Imported labels are left out.'
+              : 'Those that still stand. A ruling that was reopened is left out.'
+          }
           subject="Day (UTC)"
           unit={unit}
           counts={throughput.map(({ day, reviews, rulings }) => ({

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { isMemberKey } from '../protocol/reviewer-key';
 import { keyName } from '../run-table/keys';
 import { LENGTH_BANDS, LENGTH_NAMES, lengthBand } from '../trace/length';
 import { classNames, comparableKeys } from './class-keys';
@@ -37,13 +38,17 @@ export interface Group {
   pairs: Comparison[];
 }
 
-/** The key of the pairs that have no batch, or no class to compare. */
+/** The key of the pairs that have no batch, no date, or no class to compare. */
 const NONE = NO_VALUE;
 const DAY = 86_400_000;
 
-/** Days since the epoch, in UTC, when the pair's later review came in. */
-function dayOf({ a, b }: Comparison): number {
-  return Math.floor(Math.max(a.submittedAt, b.submittedAt) / DAY);
+/**
+ * Days since the epoch, in UTC, when the pair's later review was first submitted. An imported label
+ * has only the time of its import, which says nothing of when it was made, so it gives no day.
+ */
+function dayOf({ a, b }: Comparison): number | undefined {
+  const times = [a, b].flatMap((one) => (isMemberKey(one.reviewer) ? one.submittedAt : []));
+  return times.length ? Math.floor(Math.max(...times) / DAY) : undefined;
 }
 
 function keysOf(
@@ -72,10 +77,12 @@ function keysOf(
       return [[...new Set(versions)].sort((x, y) => x - y).join(' and ') || NONE];
     }
     case 'day':
-      return [dayOf(pair)];
-    case 'week':
+      return [dayOf(pair) ?? NONE];
+    case 'week': {
+      const day = dayOf(pair);
       // Day 0 was a Thursday, and weeks start on Monday.
-      return [dayOf(pair) - ((dayOf(pair) + 3) % 7)];
+      return [day === undefined ? NONE : day - ((day + 3) % 7)];
+    }
   }
 }
 
@@ -101,7 +108,7 @@ function namer(by: Dimension, keys: string[], glossary: Glossary): (key: string)
         key === NONE ? 'No version' : `${key.includes(' ') ? 'Versions' : 'Version'} ${key}`;
     case 'day':
     case 'week':
-      return (key) => key;
+      return (key) => (key === NONE ? 'No date' : key);
   }
 }
 

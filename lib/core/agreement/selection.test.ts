@@ -63,8 +63,8 @@ test('a crowded step plot merges cells and loses no pair', () => {
 test('a pair is grouped by its later review, and under each class that it names', () => {
   const sunday = Date.parse('2026-03-08T23:59:00Z');
   const reviews = [
-    review('b', [1], { submittedAt: sunday, guidelineVersion: 1, failureClass: 'planning' }),
-    review('a', [1], { guidelineVersion: 2, failureClass: 'grader' }),
+    review('user:b', [1], { submittedAt: sunday, guidelineVersion: 1, failureClass: 'planning' }),
+    review('user:a', [1], { guidelineVersion: 2, failureClass: 'grader' }),
   ];
   const pairs = pairUp([run(reviews, { stepCount: 21 })]).blind;
   const names = dimensionSchema.options.map((by) => [
@@ -76,7 +76,7 @@ test('a pair is grouped by its later review, and under each class that it names'
     benchmark: ['No value'],
     model: ['No value'],
     field: ['No value'],
-    pair: ['A and B'],
+    pair: ['USER:A and USER:B'],
     class: ['Grader', 'Planning'],
     batch: ['No batch'],
     guideline: ['Versions 1 and 2'],

@@ -21,6 +21,28 @@ test('a young campaign is paced by its own age, and never by less than a day', (
   expect(reviews({ daily: [30], startedAt: now - 60_000 }).perDay).toBe(30);
 });
 
+test('a steady team has the same pace at every hour of its first week', () => {
+  // Five reviews an hour from 09:00 to 17:00 are 40 a day.
+  const HOUR = 3_600_000;
+  const startedAt = Date.parse('2026-03-02T09:00:00Z');
+  for (let hour = 24; hour < 8 * 24; hour++) {
+    const daily = Array<number>(9).fill(0);
+    for (let worked = 0; worked < hour; worked++) {
+      if (worked % 24 < 8) daily[Math.floor((hour - worked - 0.5) / 24)]! += 5;
+    }
+    const given = work({ left: 400, daily: daily.slice(0, 7), startedAt });
+    expect(forecast(given, work({}), startedAt + hour * HOUR).reviews.perDay).toBe(40);
+  }
+});
+
+test('a first day of work still gives a pace after an idle one', () => {
+  const startedAt = now - 40 * 3_600_000;
+  expect(reviews({ left: 5, daily: [0, 30], startedAt })).toMatchObject({
+    status: 'moving',
+    perDay: 15,
+  });
+});
+
 test('there is no date without a pace, or for work that nobody may do', () => {
   expect(reviews({ left: 5 })).toMatchObject({ status: 'idle', finish: null });
   expect(reviews({ left: 5, daily: [9], blocked: true })).toMatchObject({

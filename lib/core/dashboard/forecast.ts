@@ -46,32 +46,41 @@ export function isoDay(time: number): string {
 
 const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 
-function rangeOf(work: Work, perDay: number, days: number, now: number): FinishRange | null {
-  const whole = work.daily.slice(0, Math.floor(days));
+/**
+ * The counts from which the pace is taken. People work for part of each day, so only whole spans of
+ * 24 hours count: two working days are over 32 hours after the first began. The span in which work
+ * started is left out, unless the others hold nothing.
+ */
+function pacedDays({ daily, startedAt }: Work, now: number): number[] {
+  const whole = Math.floor((now - (startedAt ?? now)) / DAY);
+  const days = sum(daily.slice(0, whole)) > 0 ? whole : whole + 1;
+  return Array.from({ length: Math.min(PACE_DAYS, Math.max(1, days)) }, (_, at) => daily[at] ?? 0);
+}
+
+function rangeOf(left: number, whole: number[], now: number): FinishRange | null {
   const t = STUDENT[whole.length - 2];
   if (t === undefined) return null;
   const mean = sum(whole) / whole.length;
   const variance = sum(whole.map((count) => (count - mean) ** 2)) / (whole.length - 1);
   // A few days can be alike by luck, so they are taken to vary at least as a Poisson count does.
-  const margin = t * Math.sqrt(Math.max(variance, perDay) / days);
-  const longest = work.left / Math.max(0, perDay - margin);
+  const margin = t * Math.sqrt(Math.max(variance, mean) / whole.length);
+  const longest = left / Math.max(0, mean - margin);
   return {
-    earliest: isoDay(now + (work.left / (perDay + margin)) * DAY),
+    earliest: isoDay(now + (left / (mean + margin)) * DAY),
     latest: longest > FURTHEST_DAYS ? null : isoDay(now + longest * DAY),
     days: whole.length,
   };
 }
 
 function outlook(work: Work, now: number): Outlook {
-  const { left, daily, startedAt, blocked } = work;
-  // At least a day, so that one busy hour is not taken for a pace kept up day and night.
-  const days = Math.min(PACE_DAYS, Math.max(1, (now - (startedAt ?? now)) / DAY));
-  const perDay = sum(daily) / days;
+  const { left, blocked } = work;
+  const days = pacedDays(work, now);
+  const perDay = sum(days) / days.length;
   const undated = { left, perDay, finish: null, range: null };
   if (left === 0) return { ...undated, status: 'done' };
   if (blocked || perDay === 0) return { ...undated, status: blocked ? 'blocked' : 'idle' };
   const finish = isoDay(now + (left / perDay) * DAY);
-  return { left, perDay, status: 'moving', finish, range: rangeOf(work, perDay, days, now) };
+  return { left, perDay, status: 'moving', finish, range: rangeOf(left, days, now) };
 }
 
 const later = (a: string, b: string): string => (a > b ? a : b);

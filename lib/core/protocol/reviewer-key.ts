@@ -9,6 +9,10 @@ export function reviewerKey(
   return `${reviewer.origin}:${names.map((name) => name.replace(/[\\/]/g, '\\$&')).join('/')}`;
 }
 
+export function isMemberKey(key: string): boolean {
+  return key.startsWith('user:');
+}
+
 /** The name, as it was given, in the key of a reviewer who is not a member. */
 export function nameInKey(key: string): string {
   return key.replace(/^\w+:/, '').replace(/\\(.)/g, '$1');

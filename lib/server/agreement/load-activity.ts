@@ -12,7 +12,11 @@ const SHOWN_DAYS = 30;
 type Day = { day: string; age: number; count: number; first: Date };
 type Pace = Pick<Work, 'daily' | 'startedAt'>;
 
-export const RECENT = Prisma.sql`now() - make_interval(days => ${PACE_DAYS})`;
+/** The start of the last `PACE_DAYS` spans of 24 hours. */
+export const recentSince = (): Date => new Date(Date.now() - PACE_DAYS * DAY);
+/** The date of a time in UTC, whatever the zone of the database's session. */
+export const daySql = (time: Prisma.Sql): Prisma.Sql =>
+  Prisma.sql`(${time} AT TIME ZONE 'UTC')::date`;
 /** The time spent on the review `v`. One that came through the API has none, which is not 0. */
 export const SECONDS = Prisma.sql`round(nullif(v."activeMs", 0) / 1000::float8)::int`;
 
@@ -29,11 +33,12 @@ export const memberRulings = (viewer: Viewer): Prisma.Sql =>
   Prisma.sql`(SELECT * FROM ${rulingsOf(viewer)} g
     WHERE g."userId" IS NOT NULL AND g.status = 'standing') g`;
 
-function byDay({ db }: Viewer, time: Prisma.Sql, from: Prisma.Sql): Promise<Day[]> {
+function byDay({ db }: Viewer, time: Prisma.Sql, from: Prisma.Sql, now: number): Promise<Day[]> {
   return db.$queryRaw`
     SELECT day::text, age, count(*)::int, min(time) AS first FROM (
-      SELECT ${time} AS time, ${time}::date AS day,
-        greatest(0, date_part('day', now() - ${time}))::int AS age FROM ${from}) work
+      SELECT ${time} AS time, ${daySql(time)} AS day,
+        greatest(0, floor((${now}::float8 - date_part('epoch', ${time}) * 1000) / ${DAY}::int))::int AS age
+      FROM ${from}) work
     GROUP BY work.day, age`;
 }
 
@@ -53,8 +58,8 @@ export async function loadActivity(
   now: number,
 ): Promise<{ throughput: Dashboard['throughput']; reviews: Pace; rulings: Pace }> {
   const [reviews, rulings] = await Promise.all([
-    byDay(viewer, Prisma.sql`v."submittedAt"`, memberReviews(viewer)),
-    byDay(viewer, Prisma.sql`g."createdAt"`, memberRulings(viewer)),
+    byDay(viewer, Prisma.sql`v."submittedAt"`, memberReviews(viewer), now),
+    byDay(viewer, Prisma.sql`g."createdAt"`, memberRulings(viewer), now),
   ]);
   const throughput = Array.from({ length: SHOWN_DAYS }, (_, at) => {
     const day = isoDay(now - (SHOWN_DAYS - 1 - at) * DAY);
@@ -75,7 +80,7 @@ export async function loadAnnotators(viewer: Viewer): Promise<Dashboard['annotat
   >`
     SELECT u.id, u.name, work.reviews, work.recent, work.times FROM (
       SELECT v."userId", count(*)::int AS reviews, json_agg(${SECONDS})::text AS times,
-        count(*) FILTER (WHERE v."submittedAt" > ${RECENT})::int AS recent
+        count(*) FILTER (WHERE v."submittedAt" > ${recentSince()})::int AS recent
       FROM ${memberReviews(viewer)} GROUP BY v."userId") work
     JOIN "User" u ON u.id = work."userId" ORDER BY u.name, u.id`;
   return rows.map(({ times, ...row }) => {

@@ -83,7 +83,7 @@ const MISSING = Prisma.sql`CASE
 
 export interface Workload {
   reviewsLeft: number;
-  /** Disputes still to come from open runs, at the rate seen so far. */
+  /** Disputes still to come from open runs, at the rate in the runs that members have reviewed. */
   disputesExpected: number;
   oldestDisputeDays: number | null;
 }
@@ -94,10 +94,13 @@ export async function loadWorkload(viewer: Viewer): Promise<Workload> {
     WITH seen AS (
       SELECT coalesce(sum(${MISSING}) FILTER (WHERE ${HANDED_OUT}), 0) AS reviews,
         count(*) FILTER (WHERE r.state = 'open' AND r."reviewsWanted" > 1 AND ${HANDED_OUT}) AS pending,
-        avg((r.state <> 'agreed')::int)
-          FILTER (WHERE r.state IN ('agreed', 'disputed', 'ruled') AND r."reviewsIn" > 1) AS rate,
-        min(r."closedAt") FILTER (WHERE r.state = 'disputed') AS oldest
-      FROM ${visibleRuns(viewer)} r),
+        avg((r.state <> 'agreed')::int) FILTER (WHERE r.state IN ('agreed', 'disputed', 'ruled')
+          AND r."reviewsIn" > 1 AND byMember."runId" IS NOT NULL) AS rate,
+        min(coalesce(r."disputedAt", r."closedAt")) FILTER (WHERE r.state = 'disputed') AS oldest
+      FROM ${visibleRuns(viewer)} r
+      LEFT JOIN (SELECT DISTINCT "runId" FROM ${UNFILTERED.whoReviewed} v
+        WHERE "projectId" = ${viewer.project.id} AND "userId" IS NOT NULL AND kind = 'standard'
+      ) byMember ON byMember."runId" = r.id),
     unseen AS (
       SELECT coalesce(sum(r."reviewsWanted"), 0) AS reviews,
         count(*) FILTER (WHERE r."reviewsWanted" > 1) AS pending
@@ -105,7 +108,7 @@ export async function loadWorkload(viewer: Viewer): Promise<Workload> {
         AND NOT ${HELD_BACK} AND r."exclusionReason" IS NULL AND ${HANDED_OUT})
     SELECT (seen.reviews + unseen.reviews)::int AS "reviewsLeft",
       round(coalesce(rate, 0) * (seen.pending + unseen.pending))::int AS "disputesExpected",
-      date_part('day', now() - oldest)::int AS "oldestDisputeDays"
+      date_part('day', ${new Date()}::timestamptz - oldest)::int AS "oldestDisputeDays"
     FROM seen, unseen`;
   return row ?? { reviewsLeft: 0, disputesExpected: 0, oldestDisputeDays: null };
 }

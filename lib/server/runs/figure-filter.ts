@@ -3,10 +3,11 @@ import type { FigureFilter } from '@/lib/core/dashboard/figure-filter';
 import { startSetSchema } from '@/lib/core/insights/run-sets';
 import { disputeKindsOf, IN_CORPUS, POSITION } from '../agreement/dashboard';
 import {
+  daySql,
   inArmsSql,
   memberReviews,
   memberRulings,
-  RECENT,
+  recentSince,
   SECONDS,
 } from '../agreement/load-activity';
 import { requireNames } from '../agreement/load-records';
@@ -45,10 +46,10 @@ async function reviewConditions(viewer: Viewer, filter: FigureFilter): Promise<P
   const { reviewedOn, reviewer, review } = filter;
   if (reviewer !== undefined) requireNames(viewer);
   return given([
-    reviewedOn && Prisma.sql`v."submittedAt"::date = ${reviewedOn}::text::date`,
+    reviewedOn && Prisma.sql`${daySql(Prisma.sql`v."submittedAt"`)} = ${reviewedOn}::text::date`,
     reviewer !== undefined && Prisma.sql`v."userId" = ${reviewer}`,
     review === 'timed' && Prisma.sql`${SECONDS} IS NOT NULL`,
-    review === 'recent' && Prisma.sql`v."submittedAt" > ${RECENT}`,
+    review === 'recent' && Prisma.sql`v."submittedAt" > ${recentSince()}`,
     (review === 'assisted' || review === 'blind') &&
       Prisma.sql`r."closedAt" IS NOT NULL AND v.assisted = ${review === 'assisted'}
         AND ${(await inArmsSql(viewer)) ?? Prisma.sql`FALSE`}`,
@@ -76,7 +77,7 @@ export async function figureFilterSql(viewer: Viewer, filter: FigureFilter): Pro
       Prisma.sql`r.id IN (SELECT "runId" FROM ${flaggedRuns(viewer, filter.flagged)} f)`,
     ruledOn &&
       Prisma.sql`r.id IN (SELECT "runId" FROM ${memberRulings(viewer)}
-        WHERE g."createdAt"::date = ${ruledOn}::text::date)`,
+        WHERE ${daySql(Prisma.sql`g."createdAt"`)} = ${ruledOn}::text::date)`,
     filter.disputeKind &&
       Prisma.sql`r.id IN (SELECT id FROM ${disputeKindsOf(viewer)} k WHERE kind = ${filter.disputeKind})`,
     filter.votes &&
