@@ -55,6 +55,17 @@ describe('the pool of task processes', () => {
     expect(await Promise.all(held)).toHaveLength(3);
   });
 
+  it("sends a live run's steps to one process, however busy the others are", async () => {
+    const { run } = start({ processes: 4 });
+    const gate = path.join(testFolder(), 'open');
+    const append = async () => (await run('live.append', { project: 'p', id: 'run 1' })).pid;
+    const first = await append();
+    const held = [1, 2].map(() => run('wait', gate));
+    expect(await Promise.all([append(), append(), append()])).toEqual([first, first, first]);
+    writeFileSync(gate, '');
+    expect((await Promise.all(held)).map(({ pid }) => pid)).not.toContain(first);
+  });
+
   it('refuses a limit that is not a whole number', () => {
     vi.stubEnv('FAULTLINE_TASK_SECONDS', '5m');
     expect(taskLimits).toThrow('FAULTLINE_TASK_SECONDS must be a whole number above 0.');

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { crc32 } from 'node:zlib';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { Tinypool } from 'tinypool';
 import { Refusal } from '@/lib/core/errors';
@@ -37,6 +38,16 @@ export interface TaskPool {
 const IDLE_MS = 10 * 60_000;
 
 /**
+ * A task that builds on what the last one left in memory must go to the same process, or its cost
+ * would grow with the run. The tasks of one series do, and its process runs no other kind of task.
+ */
+function seriesOf({ name, input }: TaskRequest): string | undefined {
+  if (name !== 'live.append') return undefined;
+  const { project, id } = input as Record<string, unknown>;
+  return JSON.stringify([project, id]);
+}
+
+/**
  * Processes, not threads: a thread that runs out of memory can take its whole process with it, and
  * only a process can be stopped in the middle of anything. Each runs one task at a time, so that
  * stopping it harms no other. One stays ready, and the rest start when they are needed.
@@ -45,19 +56,23 @@ export function startTaskPool(
   { processes, seconds, megabytes }: TaskLimits,
   filename = path.join(appRoot(), 'dist', 'cli', 'task-process.js'),
 ): TaskPool {
-  const pool = new Tinypool({
-    filename,
-    runtime: 'child_process',
-    serialization: 'advanced',
-    execArgv: [`--max-old-space-size=${megabytes}`],
-    env: process.env as Record<string, string>,
-    minThreads: 1,
-    maxThreads: processes,
-    idleTimeout: IDLE_MS,
-  });
-  pool.on('error', (error) => log.error({ error }, 'an idle task process ended'));
+  function start(minThreads: number, maxThreads: number) {
+    const pool = new Tinypool({
+      filename,
+      runtime: 'child_process',
+      serialization: 'advanced',
+      execArgv: [`--max-old-space-size=${megabytes}`],
+      env: process.env as Record<string, string>,
+      minThreads,
+      maxThreads,
+      idleTimeout: IDLE_MS,
+    });
+    pool.on('error', (error) => log.error({ error }, 'an idle task process ended'));
+    // The time limit starts once a task has a place.
+    return { pool, places: pLimit(maxThreads) };
+  }
 
-  async function run(request: TaskRequest): Promise<TaskReply> {
+  async function run(pool: Tinypool, request: TaskRequest): Promise<TaskReply> {
     const signal = AbortSignal.timeout(seconds * 1000);
     try {
       return await pool.run(request, { signal });
@@ -72,26 +87,38 @@ export function startTaskPool(
     }
   }
 
-  // The time limit starts once a task has a place. One person gets at most half of the places.
-  const places = pLimit(processes);
-  const shares = new Map<string, { limit: LimitFunction; tasks: number }>();
-  let unanswered = 0;
+  const half = Math.ceil(processes / 2);
+  const general = start(1, processes);
+  const forSeries = Array.from({ length: half }, () => start(0, 1));
+  const all = [general, ...forSeries];
 
+  // One person gets at most half of the general places.
+  const shares = new Map<string, { limit: LimitFunction; tasks: number }>();
+  async function inShare(request: TaskRequest): Promise<TaskReply> {
+    const person = request.actor.kind === 'user' ? request.actor.id : '';
+    const share = shares.get(person) ?? { limit: pLimit(half), tasks: 0 };
+    shares.set(person, share);
+    share.tasks++;
+    try {
+      return await share.limit(() => general.places(run, general.pool, request));
+    } finally {
+      if (--share.tasks === 0) shares.delete(person);
+    }
+  }
+
+  let unanswered = 0;
   return {
-    async send(request) {
-      const person = request.actor.kind === 'user' ? request.actor.id : '';
-      const share = shares.get(person) ?? { limit: pLimit(Math.ceil(processes / 2)), tasks: 0 };
-      shares.set(person, share);
-      share.tasks++;
+    send(request) {
+      const series = seriesOf(request);
+      const own = series && forSeries[crc32(series) % half];
       unanswered++;
-      try {
-        return await share.limit(() => places(run, request));
-      } finally {
-        unanswered--;
-        if (--share.tasks === 0) shares.delete(person);
-      }
+      const reply = own ? own.places(run, own.pool, request) : inShare(request);
+      return reply.finally(() => unanswered--);
     },
-    count: () => ({ running: places.activeCount, waiting: unanswered - places.activeCount }),
-    stop: () => pool.destroy(),
+    count() {
+      const running = all.reduce((sum, { places }) => sum + places.activeCount, 0);
+      return { running, waiting: unanswered - running };
+    },
+    stop: async () => void (await Promise.all(all.map(({ pool }) => pool.destroy()))),
   };
 }
