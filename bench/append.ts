@@ -1,5 +1,6 @@
 import type { SentStep } from '@/lib/core/api/live';
 import { firstLead } from '@/test/support/api-client';
+import { toolSpan } from '@/test/support/spans';
 import { median, milliseconds, percentile } from './support/timing';
 import { withServer } from './support/with-server';
 
@@ -14,27 +15,6 @@ function stepAt(number: number): SentStep {
   }
   const text = `${order} ${'was packed and sent. '.repeat(40)}`;
   return { number, parts: [{ type: 'tool_result', text, isError: number % 20 === 0 }] };
-}
-
-/** One call to a tool, with its result. */
-function spanAt(traceId: string, number: number): object {
-  const attributes = {
-    'gen_ai.operation.name': 'execute_tool',
-    'gen_ai.tool.name': 'get_order',
-    'gen_ai.tool.call.arguments': JSON.stringify({ order: `order_${100_000 + number}` }),
-    'gen_ai.tool.call.result': 'It was packed and sent. '.repeat(40),
-  };
-  return {
-    traceId,
-    spanId: number.toString(16).padStart(16, '0'),
-    name: 'execute_tool',
-    startTimeUnixNano: `${1_800_000_000 + number}000000000`,
-    endTimeUnixNano: `${1_800_000_000 + number}500000000`,
-    attributes: Object.entries(attributes).map(([key, stringValue]) => ({
-      key,
-      value: { stringValue },
-    })),
-  };
 }
 
 type Figures = { medianMs: number; p95Ms: number };
@@ -91,8 +71,8 @@ export default function append(): Promise<object> {
       if (numbers[0] === 1) await send('live-runs', { id });
       await send(`live-runs/${id}/steps`, { steps: numbers.map(stepAt) });
     });
-    const [at100Spans, at2000Spans] = await atTwoLengths(1, (id, numbers) => {
-      const spans = numbers.map((number) => spanAt(id.padStart(32, 'a'), number));
+    const [at100Spans, at2000Spans] = await atTwoLengths(RUNS, (id, numbers) => {
+      const spans = numbers.map((number) => toolSpan(id.padStart(32, 'a'), number));
       return send('otlp/v1/traces', { resourceSpans: [{ scopeSpans: [{ spans }] }] });
     });
     return {
@@ -102,6 +82,7 @@ export default function append(): Promise<object> {
       ratio: at2000Steps.medianMs / at100Steps.medianMs,
       at100Spans,
       at2000Spans,
+      spanRatio: at2000Spans.medianMs / at100Spans.medianMs,
     };
   });
 }

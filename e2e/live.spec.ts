@@ -64,6 +64,9 @@ test('a lead who annotates is asked before the warning on a trace is shown', asy
   await exportSpans(exporter, refundSpans());
   const open = page.getByRole('table', { name: 'Open runs' });
   await expect(open).toContainText('Hidden, to keep you blind');
+  // The page only polls, so it is the worker that reads the trace.
+  await expect(open).toContainText('Please refund order 4821.');
+  await expect(open).not.toContainText('catching up');
 
   await page.getByRole('button', { name: 'Show the warning' }).click();
   await page.getByRole('button', { name: 'Stay blind' }).click();

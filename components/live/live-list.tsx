@@ -43,7 +43,10 @@ function Row({ project, run }: { project: string; run: LiveRun }): ReactNode {
       <Td numeric className="w-16">
         {formatCount(run.stepCount)}
       </Td>
-      <Td>{run.problem ?? <WarningText warning={run.warning} />}</Td>
+      <Td>
+        {run.problem ?? <WarningText warning={run.warning} />}
+        {run.misreadings.length > 0 && <p className="text-muted">Its steps may be misread.</p>}
+      </Td>
       <Td className="w-44 text-muted">
         <Time value={run.heardAt} />
       </Td>
@@ -53,7 +56,7 @@ function Row({ project, run }: { project: string; run: LiveRun }): ReactNode {
 
 export function LiveList({ project, state, limit, initial }: LiveListProps): ReactNode {
   const [cursor, setCursor] = useState<string>();
-  const input = { project, state, limit, cursor };
+  const input = { project, state, limit, cursor, catchUp: false };
   const { latest, error, reload } = useApi('GET /projects/{project}/live-runs', input, POLLING);
   const { items, nextCursor } = latest ?? initial;
   const hidden = items.filter((run) => !run.warning).map((run) => run.id);

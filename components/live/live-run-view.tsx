@@ -19,7 +19,8 @@ interface LiveRunViewProps {
 export function LiveRunView({ project, initial }: LiveRunViewProps): ReactNode {
   const { id } = initial;
   const route = 'GET /projects/{project}/live-runs/{id}';
-  const { data: live = initial, error, reload } = useApi(route, { project, id }, POLLING);
+  const input = { project, id, catchUp: false };
+  const { data: live = initial, error, reload } = useApi(route, input, POLLING);
   const { warning, steps } = live;
   const marks = warning?.suspectStep
     ? [{ step: warning.suspectStep, label: 'Suspect', tone: warningTone(warning) }]
@@ -46,8 +47,16 @@ export function LiveRunView({ project, initial }: LiveRunViewProps): ReactNode {
         <span>
           Last heard <Time value={live.heardAt} />
         </span>
+        {live.catchingUp && (
+          <span>The steps and the warning leave out the latest spans for now.</span>
+        )}
       </div>
       <Notice tone="warn">{error ? `${error} Trying again.` : live.problem}</Notice>
+      {live.misreadings.map((message) => (
+        <Notice key={message} tone="warn">
+          {message}
+        </Notice>
+      ))}
       <Card
         title="Warning"
         actions={<ShowWarnings project={project} ids={warning ? [] : [id]} onShown={reload} />}

@@ -11,6 +11,7 @@ import { Badge, Notice } from '@/components/ui/status';
 import type { LiveRun, Warning } from '@/lib/core/api/live';
 
 export function LiveState({ run }: { run: LiveRun }): ReactNode {
+  if (run.catchingUp) return <Badge tone="accent">Open, catching up</Badge>;
   if (run.state === 'open') return <Badge tone="accent">Open</Badge>;
   if (run.closedBy === 'silence') return <Badge>Went silent</Badge>;
   if (!run.outcome) return <Badge>Closed</Badge>;

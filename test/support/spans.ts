@@ -54,3 +54,24 @@ export async function exportSpans(exporter: SpanExporter, spans: ReadableSpan[])
   );
   await exporter.shutdown();
 }
+
+/** One call to a tool, with its result, as OTLP JSON. */
+export function toolSpan(traceId: string, number: number): object {
+  const attributes = {
+    'gen_ai.operation.name': 'execute_tool',
+    'gen_ai.tool.name': 'get_order',
+    'gen_ai.tool.call.arguments': JSON.stringify({ order: `order_${100_000 + number}` }),
+    'gen_ai.tool.call.result': 'It was packed and sent. '.repeat(40),
+  };
+  return {
+    traceId,
+    spanId: number.toString(16).padStart(16, '0'),
+    name: 'execute_tool',
+    startTimeUnixNano: `${1_800_000_000 + number}000000000`,
+    endTimeUnixNano: `${1_800_000_000 + number}500000000`,
+    attributes: Object.entries(attributes).map(([key, stringValue]) => ({
+      key,
+      value: { stringValue },
+    })),
+  };
+}

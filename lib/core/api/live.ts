@@ -89,6 +89,8 @@ const standing = z.object({
   run: z.string().nullable(),
   /** Why it could not be stored as a run. */
   problem: z.string().nullable(),
+  /** Signs that the run which it was last frozen as was misread. */
+  misreadings: z.array(z.string()),
 });
 const replySchema = standing.extend(warningSchema.shape);
 export type LiveReply = z.infer<typeof replySchema>;
@@ -96,6 +98,8 @@ export type LiveReply = z.infer<typeof replySchema>;
 const liveRunSchema = standing.extend({
   task: z.string(),
   spanCount: z.number(),
+  /** Its steps and its warning do not yet take in its latest spans. */
+  catchingUp: z.boolean(),
   /** Hidden whenever the warning is, since it would reveal which runs of a batch are controls. */
   outcome: outcomeSchema.nullable(),
   closedBy: z.enum(['harness', 'silence']).nullable(),
@@ -105,6 +109,13 @@ const liveRunSchema = standing.extend({
   warning: warningSchema.nullable(),
 });
 export type LiveRun = z.infer<typeof liveRunSchema>;
+
+const catchUpField = {
+  catchUp: z
+    .boolean()
+    .default(true)
+    .describe('Wait until steps and warnings take in the latest spans. Turn it off to poll'),
+};
 
 export const openLiveRun = contract({
   id: 'live.open',
@@ -152,7 +163,11 @@ export const listLiveRuns = contract({
   route: 'GET /projects/{project}/live-runs',
   summary: 'Live runs, newest first, with the warnings that you may see',
   permission: 'manage',
-  input: inProject.extend({ state: standing.shape.state.default('open'), ...pageFields }),
+  input: inProject.extend({
+    state: standing.shape.state.default('open'),
+    ...catchUpField,
+    ...pageFields,
+  }),
   output: pageOf(liveRunSchema).extend({ silenceMinutes: z.number() }),
 });
 
@@ -161,7 +176,7 @@ export const getLiveRun = contract({
   route: 'GET /projects/{project}/live-runs/{id}',
   summary: 'A live run with its latest steps, and its suspect step if you may see the warning',
   permission: 'manage',
-  input: onLiveRun,
+  input: onLiveRun.extend(catchUpField),
   output: liveRunSchema.extend({ steps: z.array(stepSchema) }),
 });
 

@@ -3,6 +3,10 @@ import type { Contract } from '@/lib/core/api/contract';
 import { Refusal } from '@/lib/core/errors';
 import { labelsShownBy } from '@/lib/core/protocol/exploratory';
 import type { ProjectContext } from './context';
+import { inWebProcess, leaveWebProcess } from './tasks/define-task';
+
+/** The most runs that the web process notes itself. */
+const QUICK_RUNS = 200;
 
 /** The runs that a reply could show, less those already noted by an earlier list or figure. */
 async function newlySeen(
@@ -21,7 +25,9 @@ async function newlySeen(
     where: { projectId, id: { gt: member?.seenUpTo ?? 0 } },
     select: { id: true, digest: true },
     orderBy: { id: 'asc' },
+    take: inWebProcess() ? QUICK_RUNS + 1 : undefined,
   });
+  if (runs.length > QUICK_RUNS) leaveWebProcess();
   return { digests: runs.map(({ digest }) => digest), upTo: runs.at(-1)?.id ?? 0 };
 }
 

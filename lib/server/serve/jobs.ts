@@ -9,6 +9,7 @@ import { diagnoseNewRuns, runsHaveArrived } from '../diagnosis/on-arrival';
 import { projectTrialJob } from '../diagnosis/project-trial';
 import { questionJob } from '../diagnosis/questions';
 import { evaluationJob } from '../evaluations/start-evaluation';
+import { catchUpTraces, tracesAreDue } from '../imports/live/catch-up';
 import { closeSilentRuns } from '../imports/live/freeze';
 import { importJob, previewJob } from '../imports/start-import';
 import { clearAbandonedUploads } from '../imports/uploads';
@@ -45,6 +46,7 @@ export const PERIODIC_TASKS: PeriodicTask[] = [
   { name: 'clear-limits', everyMinutes: 60, run: clearLapsedLimits },
   { name: 'clear-sign-ins', everyMinutes: 24 * 60, run: clearLapsedSignIns },
   { name: 'close-silent-runs', everyMinutes: 1, run: closeSilentRuns },
+  { name: 'read-traces', everyMinutes: 1 / 120, hasWork: tracesAreDue, run: catchUpTraces },
   { name: 'clear-scratch', everyMinutes: 60, run: clearAbandonedScratch },
   { name: 'remove-dropped-blobs', everyMinutes: 10, run: removeDroppedBlobs },
   {

@@ -12,13 +12,13 @@ export const metadata = { title: 'Live' };
 export default projectPage(async ({ project, query }) => {
   const id = query.run;
   if (id) {
-    const live = await load(getLiveRun, { project, id });
+    const live = await load(getLiveRun, { project, id, catchUp: false });
     return <LiveRunView key={id} project={project} initial={live} />;
   }
   const open = { project, state: 'open', limit: 50 } as const;
   const closed = { project, state: 'closed', limit: 10 } as const;
   const [openRuns, closedRuns, tokens] = await Promise.all([
-    load(listLiveRuns, open),
+    load(listLiveRuns, { ...open, catchUp: false }),
     load(listLiveRuns, closed),
     load(listProjectTokens, { project }),
   ]);

@@ -1,8 +1,5 @@
-import { errorMessage } from '@/lib/core/errors';
 import type { Run } from '@/lib/core/trace/run';
-import { storableText } from '@/lib/core/trace/text';
-import { finishRun, type Image, type RunDraft } from '@/lib/formats';
-import { otlpRun, type OtlpSpan } from '@/lib/formats/opentelemetry';
+import { Misreads } from '@/lib/formats/misreads/misreads';
 import { lockRuns } from '../../labels/find-run';
 import { settleRuns } from '../../labels/settle-runs';
 import { writeAudit } from '../../platform/audit';
@@ -11,45 +8,16 @@ import { db, transaction, type Db } from '../../platform/db';
 import { log } from '../../platform/log';
 import { holdProject } from '../../platform/project-lock';
 import { storeRuns } from '../store-runs';
-import {
-  lockLiveRun,
-  readLiveSteps,
-  SILENCE_MINUTES,
-  updateLiveRun,
-  type LiveRow,
-} from './live-run';
-import { trackers } from './tracker';
-import { factsOf } from './live-view';
+import { assembleRun } from './assemble';
+import { catchUp } from './catch-up';
+import { lockLiveRun, SILENCE_MINUTES, updateLiveRun, type LiveRow } from './live-run';
 import { exposeWatchers } from './watchers';
 
-type Assembled = { run: Run; images: Image[] } | { problem: string };
-
-const SOURCE = { name: 'Live runs' };
-
-function finish(live: LiveRow, read: () => RunDraft | undefined): Assembled {
-  try {
-    const draft = read();
-    if (!draft) return { problem: 'Its spans hold no model or tool call.' };
-    const images: Image[] = [];
-    const run = finishRun({ ...draft, ...factsOf(live) }, (image) => images.push(image));
-    return { run, images };
-  } catch (error) {
-    return { problem: storableText(errorMessage(error)) };
-  }
-}
-
-/** The run that everything stored so far makes, or why it makes none. */
-export async function assembleRun(db: Db, live: LiveRow): Promise<Assembled> {
-  if (!live.spanCount) {
-    const steps = await readLiveSteps(db, live);
-    return finish(live, () => ({ sourceId: live.sourceId, source: SOURCE, steps }));
-  }
-  // By id, so that the order in which spans arrived cannot change the run.
-  const rows = await db.liveSpan.findMany({
-    where: { liveRunId: live.id },
-    orderBy: { spanId: 'asc' },
-  });
-  return finish(live, () => otlpRun(rows.map(({ body }) => JSON.parse(body) as OtlpSpan)));
+/** The signs of a misreading in a run's steps, in the words of an import's warnings. */
+function misreadingsOf(run: Run): string[] {
+  const misreads = new Misreads();
+  misreads.checkRun(run, 'live', { file: run.sourceId });
+  return misreads.warnings().map(({ message }) => message);
 }
 
 /** A run that was frozen too early leaves the queue, unless anyone has begun to work on it. */
@@ -71,13 +39,15 @@ async function retire(db: Db, project: Project, runId: number, successor: string
 export async function freeze(
   db: Db,
   given: Project,
-  live: LiveRow,
+  open: LiveRow,
   closedBy: NonNullable<LiveRow['closedBy']>,
 ): Promise<LiveRow> {
   const project = await holdProject(db, given);
-  trackers.take(live.id);
+  const live = await catchUp(db, open);
   const assembled = await assembleRun(db, live);
-  if ('problem' in assembled) return updateLiveRun(db, live, { closedBy, ...assembled });
+  if ('problem' in assembled) {
+    return updateLiveRun(db, live, { closedBy, problem: assembled.problem });
+  }
 
   const [stored] = (await storeRuns(db, project, [assembled])).runs;
   if (!stored) throw new Error('The run was not stored.');
@@ -87,6 +57,7 @@ export async function freeze(
   const closed = await updateLiveRun(db, live, {
     closedBy,
     problem: null,
+    misreadings: misreadingsOf(assembled.run),
     runId: stored.key,
     earlierRunIds: earlier ? { push: earlier } : undefined,
     addedRun: isSame ? live.addedRun : stored.added,

@@ -3,6 +3,7 @@ import { stepSchema, type Step } from '@/lib/core/trace/step';
 import { constraintsRevisionSql, LIVE_LABELS } from '../../labels/visibility';
 import type { ProjectContext } from '../../platform/context';
 import type { Db, Prisma } from '../../platform/db';
+import { inWebProcess, leaveWebProcess } from '../../platform/tasks/define-task';
 
 type Scope = Pick<ProjectContext, 'db' | 'project'>;
 
@@ -18,12 +19,34 @@ export const LATEST_STEPS = 20;
 /** An open run that has sent nothing new for this long is closed. */
 export const SILENCE_MINUTES = 30;
 
-export async function findLiveRun({ db, project }: Scope, sourceId: string): Promise<LiveRow> {
-  const live = await db.liveRun.findUnique({
+/** The most of a live run's facts, steps or spans that the web process handles itself. */
+export const QUICK_BYTES = 100_000;
+
+/** Leaves the web process if a run's facts and the steps with these numbers are too large for it. */
+export async function leaveIfLarge(
+  { db, project }: Scope,
+  sourceId: string,
+  stepNumbers: number[] = [],
+): Promise<void> {
+  if (!inWebProcess()) return;
+  const [size] = await db.$queryRaw<{ bytes: number }[]>`
+    SELECT (octet_length(concat(opening, ending)) + (
+      SELECT coalesce(sum(octet_length(body)), 0) FROM "LiveStep"
+      WHERE "liveRunId" = live.id AND number = ANY(${stepNumbers}::int[])))::float8 AS bytes
+    FROM "LiveRun" live WHERE "projectId" = ${project.id} AND "sourceId" = ${sourceId}`;
+  if (size && size.bytes > QUICK_BYTES) leaveWebProcess();
+}
+
+export function liveRunOrNull({ db, project }: Scope, sourceId: string): Promise<LiveRow | null> {
+  return db.liveRun.findUnique({
     where: { projectId_sourceId: { projectId: project.id, sourceId } },
     include: WITH_RUN,
     omit: LIVE_LABELS,
   });
+}
+
+export async function findLiveRun(scope: Scope, sourceId: string): Promise<LiveRow> {
+  const live = await liveRunOrNull(scope, sourceId);
   if (!live) throw new Refusal('not_found', `No live run "${sourceId}" has been opened.`);
   return live;
 }

@@ -40,9 +40,9 @@ export function factsOf({ opening, ending }: LiveRow): RunFacts & { outcome: Out
 }
 
 function standingOf(live: LiveRow): Omit<LiveReply, keyof Warning> {
-  const { sourceId: id, stepCount, problem } = live;
+  const { sourceId: id, stepCount, problem, misreadings } = live;
   const state = live.closedBy ? 'closed' : 'open';
-  return { id, state, stepCount, problem, run: live.run?.digest ?? null };
+  return { id, state, stepCount, problem, misreadings, run: live.run?.digest ?? null };
 }
 
 export function toReply(live: LiveRow, warning = toWarning(ABSTAIN)): LiveReply {
@@ -56,6 +56,7 @@ export function toLiveRun(live: LiveRow, warning?: Warning): LiveRun {
     task: clip(task, 300),
     outcome: warning ? outcome : null,
     spanCount: live.spanCount,
+    catchingUp: live.unreadSpans > 0,
     closedBy: live.closedBy,
     openedAt: live.openedAt.toISOString(),
     heardAt: live.heardAt.toISOString(),

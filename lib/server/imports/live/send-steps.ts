@@ -11,8 +11,17 @@ import { finishFacts, finishStep } from '@/lib/formats/pipeline/finish-run';
 import { asText } from '@/lib/formats/shared/values';
 import { json, type Db } from '../../platform/db';
 import { operation } from '../../platform/operation';
+import { catchUp } from './catch-up';
 import { freeze } from './freeze';
-import { ensureLiveRun, lockLiveRun, readLiveSteps, updateLiveRun, type LiveRow } from './live-run';
+import {
+  ensureLiveRun,
+  leaveIfLarge,
+  liveRunOrNull,
+  lockLiveRun,
+  readLiveSteps,
+  updateLiveRun,
+  type LiveRow,
+} from './live-run';
 import { loadTracker, trackers } from './tracker';
 import { factsOf, toWarning } from './live-view';
 import { replyTo } from './watchers';
@@ -34,6 +43,10 @@ function toStep({ text, parts: given, ...sent }: SentStep): Step {
 
 export const openLiveRun = operation(contracts.openLiveRun, async (ctx, input) => {
   const opening = finishFacts(contracts.liveOpeningSchema.parse(input));
+  await leaveIfLarge(ctx, input.id);
+  // This is how a harness that sends spans reads the warning.
+  const known = await liveRunOrNull(ctx, input.id);
+  if (known) await catchUp(ctx.db, known);
   let live = await ensureLiveRun(ctx, input.id);
   if (live.opening === null) {
     live = await updateLiveRun(ctx.db, live, { opening: json(opening) });

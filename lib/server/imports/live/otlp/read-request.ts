@@ -1,8 +1,7 @@
-import { buffer } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import { gunzip } from 'node:zlib';
 import { errorMessage, Refusal } from '@/lib/core/errors';
-import { tooLarge, withinLimit } from '@/lib/formats/limits';
+import { tooLarge } from '@/lib/formats/limits';
 import { isObject } from '@/lib/formats/shared/values';
 import { resourceSpans, spanReaders, type OtlpSpan } from '@/lib/formats/spans/otlp';
 import { MESSAGES } from './messages';
@@ -13,8 +12,12 @@ export type Encoding = 'json' | 'protobuf';
 export const REQUEST_BYTES = 64e6;
 
 /** Goes by gzip's first two bytes, with which neither JSON nor protobuf can begin. */
-async function unpack(bytes: Buffer): Promise<Buffer> {
-  if (bytes[0] !== 0x1f || bytes[1] !== 0x8b) return bytes;
+export function isGzip(bytes: Uint8Array): boolean {
+  return bytes[0] === 0x1f && bytes[1] === 0x8b;
+}
+
+async function unpack(bytes: Uint8Array): Promise<Uint8Array> {
+  if (!isGzip(bytes)) return bytes;
   try {
     return await promisify(gunzip)(bytes, { maxOutputLength: REQUEST_BYTES });
   } catch (error) {
@@ -25,7 +28,7 @@ async function unpack(bytes: Buffer): Promise<Buffer> {
   }
 }
 
-function decode(bytes: Buffer, encoding: Encoding): unknown {
+function decode(bytes: Uint8Array, encoding: Encoding): unknown {
   const { request } = MESSAGES;
   try {
     return encoding === 'json'
@@ -38,10 +41,9 @@ function decode(bytes: Buffer, encoding: Encoding): unknown {
 
 /** The spans of an export request, and the reason for each one that cannot be taken. */
 export async function readRequest(
-  body: AsyncIterable<Uint8Array> | undefined,
+  bytes: Uint8Array,
   encoding: Encoding,
 ): Promise<{ spans: OtlpSpan[]; rejected: string[] }> {
-  const bytes = await buffer(withinLimit(body ?? [], 'The request', REQUEST_BYTES));
   const record = decode(await unpack(bytes), encoding);
   if (!isObject(record) || (Object.keys(record).length && !Array.isArray(resourceSpans(record)))) {
     throw new Refusal('invalid', 'The body has no list of "resourceSpans".');

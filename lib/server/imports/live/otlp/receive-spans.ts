@@ -1,44 +1,18 @@
+import { buffer } from 'node:stream/consumers';
 import * as contracts from '@/lib/core/api/live';
 import { isRefusal, Refusal } from '@/lib/core/errors';
 import { groupBy } from '@/lib/core/group-by';
-import { clip } from '@/lib/core/reading/code-points';
 import { storableText } from '@/lib/core/trace/text';
-import { ABSTAIN } from '@/lib/eval/method';
-import { tooLarge } from '@/lib/formats/limits';
+import { tooLarge, withinLimit } from '@/lib/formats/limits';
 import type { OtlpSpan } from '@/lib/formats/opentelemetry';
 import type { Project } from '../../../platform/context';
 import { transaction, type Db } from '../../../platform/db';
 import { operation } from '../../../platform/operation';
-import { assembleRun } from '../freeze';
-import { ensureLiveRun, LATEST_STEPS, updateLiveRun, type LiveRow } from '../live-run';
-import { newTracker } from '../tracker';
-import { toWarning } from '../live-view';
-import { readRequest } from './read-request';
+import { defineTask } from '../../../platform/tasks/define-task';
+import { ensureLiveRun, QUICK_BYTES, updateLiveRun } from '../live-run';
+import { isGzip, readRequest, REQUEST_BYTES, type Encoding } from './read-request';
 
 const TRACE_BYTES = 200e6;
-
-/** A late span can belong anywhere in a run, so its steps and its warning are worked out afresh. */
-async function rereadTrace(db: Db, live: LiveRow): Promise<void> {
-  const assembled = await assembleRun(db, live);
-  if ('problem' in assembled) {
-    await updateLiveRun(db, live, assembled);
-    return;
-  }
-  const { steps, task } = assembled.run;
-  const tracker = await newTracker(db, live, assembled.run);
-  const warning = toWarning(steps.map((step) => tracker.push(step)).at(-1) ?? ABSTAIN);
-  const liveRunId = live.id;
-  await db.liveStep.deleteMany({ where: { liveRunId } });
-  await db.liveStep.createMany({
-    data: steps
-      .filter(
-        ({ number }) => number > steps.length - LATEST_STEPS || number === warning.suspectStep,
-      )
-      .map((step) => ({ liveRunId, number: step.number, body: JSON.stringify(step), stamp: '' })),
-  });
-  const spanTask = clip(task, 300);
-  await updateLiveRun(db, live, { stepCount: steps.length, spanTask, warning, problem: null });
-}
 
 /** Stores those spans of one trace that are new. They open its run again if that was closed. */
 async function storeSpans(
@@ -67,24 +41,46 @@ async function storeSpans(
     return { liveRunId, spanId, body };
   });
   await db.liveSpan.createMany({ data });
-  const grown = { bytes, spanCount: live.spanCount + data.length, heardAt: new Date() };
-  await rereadTrace(db, await updateLiveRun(db, live, { ...grown, closedBy: null }));
+  await updateLiveRun(db, live, {
+    bytes,
+    spanCount: { increment: data.length },
+    unreadSpans: { increment: data.length },
+    heardAt: new Date(),
+    closedBy: null,
+  });
 }
 
-export const receiveSpans = operation(contracts.receiveSpans, async (ctx, input) => {
-  const { spans, rejected } = await readRequest(ctx.body, input.encoding);
+interface Batch {
+  project: Project;
+  encoding: Encoding;
+  bytes: Uint8Array;
+}
+
+async function storeBatch({ project, encoding, bytes }: Batch) {
+  const { spans, rejected } = await readRequest(bytes, encoding);
   const traces = groupBy(spans, (span) => span.traceId);
   // Each trace has its own transaction. If the request fails halfway, the exporter's retry completes it.
   for (const [traceId, own] of traces) {
     try {
-      await transaction((tx) => storeSpans(tx, ctx.project, traceId, own));
+      await transaction((tx) => storeSpans(tx, project, traceId, own));
     } catch (error) {
       if (!isRefusal(error) || error.code === 'unavailable') throw error;
       own.forEach(() => rejected.push(error.message));
     }
   }
-  await ctx.audit({ detail: { traces: traces.size, rejectedSpans: rejected.length } });
-  if (!rejected.length) return {};
   const errorMessage = storableText([...new Set(rejected)].slice(0, 5).join(' '));
-  return { partialSuccess: { rejectedSpans: rejected.length, errorMessage } };
+  return { traces: traces.size, rejectedSpans: rejected.length, errorMessage };
+}
+
+const storeLargeBatch = defineTask('live.largeBatch', (_actor, batch: Batch) => storeBatch(batch));
+
+export const receiveSpans = operation(contracts.receiveSpans, async (ctx, { encoding }) => {
+  const bytes = await buffer(withinLimit(ctx.body ?? [], 'The request', REQUEST_BYTES));
+  const batch = { project: ctx.project, encoding, bytes };
+  const { traces, rejectedSpans, errorMessage } =
+    bytes.length > QUICK_BYTES || isGzip(bytes)
+      ? await storeLargeBatch(ctx.actor, batch)
+      : await storeBatch(batch);
+  await ctx.audit({ detail: { traces, rejectedSpans } });
+  return rejectedSpans ? { partialSuccess: { rejectedSpans, errorMessage } } : {};
 });
