@@ -65,3 +65,15 @@ test('a step is its own cause when it holds the call, or no agent has acted', as
   expect(await blamed([{ role: 'tool', error: true }, {}, both])).toEqual([1, 3]);
   expect(await blamed([call('a'), result('a', false)])).toEqual([null, null]);
 });
+
+test('only the action methods see an error that the source did not flag', async () => {
+  const notFound: Part = { type: 'tool_result', callId: 'a', text: 'HTTP/1.1 404 Not Found' };
+  const run: Partial<Step>[] = [
+    call('a'),
+    call('b'),
+    { role: 'tool', parts: [notFound] },
+    { parts: [{ type: 'text', text: 'I opened the page.\nTitle: 403 Forbidden' }] },
+  ];
+  expect(await blamed(run)).toEqual([1, 4]);
+  expect(await blamed(run, '')).toEqual([null, null]);
+});

@@ -1,4 +1,5 @@
 import { hash32, stableFraction } from '@/lib/core/random';
+import { showsError } from '@/lib/core/reading/step-errors';
 import type { Step } from '@/lib/core/trace/step';
 import { stepText } from '@/lib/core/trace/text';
 import { stepReader } from '../diagnosis/events';
@@ -75,15 +76,19 @@ type Blame = (step: Step) => number | undefined;
 
 const blameError = (): Blame => (step) => (step.error ? step.number : undefined);
 
-/** Blames the call that a failed result answers, or else the latest step of an agent. */
+/**
+ * Blames the call that a failed result answers, or else the latest step of an agent. Many sources flag
+ * no errors, so this goes by the errors that the reader marks.
+ */
 function blameAction(): Blame {
   const read = stepReader();
   let action: number | undefined;
   return (step) => {
     const { results } = read(step);
     if (step.role === 'agent') action = step.number;
-    if (!step.error) return undefined;
-    return results.find(({ failed }) => failed)?.call?.step ?? action ?? step.number;
+    if (!showsError(step)) return undefined;
+    const result = results.find(({ failed }) => failed) ?? results[0];
+    return result?.call?.step ?? action ?? step.number;
   };
 }
 
