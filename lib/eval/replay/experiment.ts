@@ -2,7 +2,7 @@
 import type { ReportCell, ReportTable } from '@/lib/core/evaluation/tables';
 import type { Label } from '@/lib/core/labels/label';
 import type { Tally } from '@/lib/core/replay/effect';
-import { applyCorrection, replayId } from '@/lib/formats/release/replay-line';
+import { applyCorrection, maskedRanges, replayId } from '@/lib/formats/release/replay-line';
 import type { Predictions } from '../answers';
 import type { Case } from '../corpus/cases';
 import type { Attempts, Rerun, Start } from './starts';
@@ -45,7 +45,8 @@ export function correctedStarts(
   const own = replayId(run.id, correction);
   const standing = subject.label?.correction;
   const replay = (standing && replayId(run.id, standing) === own && subject.releasedId) || own;
-  const start = { run, step: correction.step, replay, assisted };
+  const masked = (replay === own && maskedRanges(correction.text)) || undefined;
+  const start = { run, step: correction.step, replay, masked, assisted };
   return {
     corrected: { ...start, arm: 'corrected', last: applied.corrected },
     control: { ...start, arm: 'control', last: applied.original },

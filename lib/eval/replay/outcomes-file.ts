@@ -75,11 +75,11 @@ export function openOutcomes(file: string, origin: Origin): Outcomes {
   readRows(file, origin).forEach(keep);
   return {
     rowOf: ({ key }) => rows.get(key),
-    add({ run, replay, arm, step, method, attempt, seed, key }, reply) {
+    add({ run, replay, masked, arm, step, method, attempt, seed, key }, reply) {
       const { outcome } = reply;
       const error = 'error' in reply ? reply.error : undefined;
       const row = {
-        ...{ run: run.id, replay, arm, step, method, attempt, outcome, error },
+        ...{ run: run.id, replay, masked, arm, step, method, attempt, outcome, error },
         ...{ seed, key, ...origin },
       };
       appendFileSync(file, `${JSON.stringify(row)}\n`);

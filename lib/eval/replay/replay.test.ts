@@ -56,6 +56,23 @@ test('a search finds the planted step, under wrong labels and in disputes too', 
   expect(search.map(({ step }) => step)).toEqual(search.map(({ run }) => planted(run)));
 });
 
+test('an outcome says where its correction was masked, so that a project can place it', async () => {
+  const [subject] = (await example()).subjects;
+  const label = subject!.label!;
+  const review = { ...label, correction: { ...label.correction!, text: 'Use ███ here' } };
+  const { reruns } = searchSteps([{ ...subject!, opinions: [review] }], {
+    ...OPTIONS,
+    attempts: 1,
+  });
+  const outcomes = openOutcomes(path.join(testFolder(), 'outcomes.jsonl'), ORIGIN);
+  const corrections = reruns.filter(({ replay }) => replay);
+  for (const rerun of corrections) outcomes.add(rerun, { outcome: 'failed' });
+  expect(corrections.map(outcomes.rowOf)).toMatchObject([
+    { arm: 'corrected', masked: '4-7' },
+    { arm: 'control', masked: '4-7' },
+  ]);
+});
+
 test("a search tries the top of a method's ranking", async () => {
   const [subject] = (await example()).subjects;
   const answer = { step: 3, confidence: 1, ranking: [3, 5, 7] };

@@ -12,6 +12,8 @@ export type Start = {
   step: number;
   /** The id of the correction that is tried, or of which this is the control. */
   replay?: string;
+  /** Where that correction is masked, when its id comes from the masked text. */
+  masked?: string;
   /** What stands at `step`. Without it, the agent decides that step afresh. */
   last?: Step;
   assisted?: boolean;

@@ -16,6 +16,27 @@ export function replayId(run: string, { step, part, text }: Correction): string 
   return `${run}-${sha256(JSON.stringify([step, part, text])).slice(0, 12)}`;
 }
 
+/** Where a release masked a text, as ranges of code points such as `4-9 20-31`. Empty if nowhere. */
+export function maskedRanges(text: string): string {
+  let end = 0;
+  return (text.match(/█+|[^█]+/gu) ?? [])
+    .flatMap((piece) => {
+      const start = end;
+      end += [...piece].length;
+      return piece.startsWith('█') ? `${start}-${end}` : [];
+    })
+    .join(' ');
+}
+
+/** The id that a correction has in a release which masks those ranges of it. */
+export function maskedReplayId(run: string, correction: Correction, ranges: string): string {
+  const letters = [...correction.text];
+  for (const [, start, end] of ranges.matchAll(/(\d+)-(\d+)/g)) {
+    letters.fill('█', Number(start), Number(end));
+  }
+  return replayId(run, { ...correction, text: letters.join('') });
+}
+
 interface CorrectedRun {
   /** The steps before the decisive one. */
   before: Step[];
@@ -50,8 +71,13 @@ export function applyCorrection(steps: Step[], correction: Correction): Correcte
   };
 }
 
+type ReplayContext = { run: string } & Pick<
+  Run,
+  'sourceId' | 'task' | 'taskId' | 'trial' | 'benchmark' | 'model' | 'agent' | 'versions' | 'tools'
+>;
+
 /** What a harness is told of a run, field by field, so that no label or reference is among it. */
-export function replayContext(run: Omit<Run, 'labels'>) {
+export function replayContext(run: Omit<Run, 'labels'>): ReplayContext {
   const { id, sourceId, task, taskId, trial, benchmark, model, agent, versions, tools } = run;
   return { run: id, sourceId, task, taskId, trial, benchmark, model, agent, versions, tools };
 }

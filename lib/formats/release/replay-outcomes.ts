@@ -22,6 +22,8 @@ export interface Rerun extends RerunStart {
   numbered: boolean;
   /** The row gave its arm. One that gives none is about the final label. */
   namesArm: boolean;
+  /** The ranges of the correction that were masked when its id was made. */
+  masked: string;
   succeeded: boolean;
 }
 
@@ -61,6 +63,7 @@ const rowSchema = z.object({
     .transform((arm) => arm || 'corrected')
     .pipe(z.enum(ARMS, `"arm" must be one of ${ARMS.join(', ')}`)),
   replay: cell,
+  masked: cell,
   run: cell,
   step: cell,
   method: z.unknown().optional(),
@@ -160,6 +163,7 @@ export function readReplayOutcomes(text: string): ReplayOutcomes {
         attempt: `${round && `${round}/`}${attempt || position}`,
         numbered: Boolean(attempt || round),
         namesArm: Boolean((given as { arm?: unknown }).arm),
+        masked: row.masked,
         succeeded: outcome,
       });
     } catch (error) {

@@ -1,7 +1,7 @@
 import * as contracts from '@/lib/core/api/replays';
 import { correctionSchema } from '@/lib/core/labels/answer';
 import { plural } from '@/lib/core/format';
-import { replayId } from '@/lib/formats/release/replay-line';
+import { maskedReplayId, replayId } from '@/lib/formats/release/replay-line';
 import { readReplayOutcomes, type Rerun } from '@/lib/formats/release/replay-outcomes';
 import {
   blindSql,
@@ -52,12 +52,13 @@ function targetOf(rerun: Rerun, run: NamedRun | undefined): Target | string {
   if (step === null) {
     const correction = [run?.final, ...((rerun.namesArm && run?.others) || [])]
       .map((each) => correctionSchema.safeParse(each).data)
-      .find((each) => each && replayId(rerun.run, each) === replay);
+      .find((each) => each && maskedReplayId(rerun.run, each, rerun.masked) === replay);
     if (!run || !correction) {
       return `This project has no replay "${replay.slice(0, 80)}". If its correction has changed, export the runs again.`;
     }
     const { step } = correction;
-    return { runId: run.id, arm, step, replay, method, correction: json(correction) };
+    const id = replayId(rerun.run, correction);
+    return { runId: run.id, arm, step, replay: id, method, correction: json(correction) };
   }
   if (!run) return `This project has no run "${rerun.run.slice(0, 80)}".`;
   // Whether a row is new would tell which steps have been tried.
