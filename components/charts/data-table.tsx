@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { Card } from '@/components/ui/page';
 import { Table, Td } from '@/components/ui/table';
 import type { ReportTable } from '@/lib/core/evaluation/tables';
-import { latexTable, undefinedReasons } from '@/lib/core/evaluation/tables/print';
+import { latexFile, undefinedReasons } from '@/lib/core/evaluation/tables/print';
 import { formatCount } from '@/lib/core/format';
 import { DownloadButton } from './download';
 import { FigureDetail, FigureValue, QuietLink } from './figure';
@@ -103,7 +103,7 @@ export function TableCard({ title, description, table, latex }: TableCardProps):
         <>
           <DownloadButton title={title} format="csv" content={() => tableCsv(table)} />
           {latex && (
-            <DownloadButton title={title} format="tex" content={() => `${latexTable(latex)}\n`} />
+            <DownloadButton title={title} format="tex" content={() => latexFile([latex])} />
           )}
         </>
       }

@@ -18,7 +18,7 @@ import type { Summary } from '@/lib/core/agreement/summary';
 import { breakdownTable } from '@/lib/core/agreement/tables';
 import type { OutputOf } from '@/lib/core/api/routes';
 import type { ReportTable } from '@/lib/core/evaluation/tables';
-import { latexTable } from '@/lib/core/evaluation/tables/print';
+import { latexFile } from '@/lib/core/evaluation/tables/print';
 import { formatCount, plural } from '@/lib/core/format';
 import { formatStatistic } from '@/lib/core/stats/statistic';
 import { tableCsv } from '@/lib/core/table-data';
@@ -83,7 +83,7 @@ async function writeFiles(folder: string, report: Agreement): Promise<void> {
         rows.map((row) => [{ text }, ...row]),
       ),
     }),
-    tex: `% Needs \\usepackage{booktabs}.\n\n${tables.map(latexTable).join('\n\n')}\n`,
+    tex: latexFile(tables),
   };
   await mkdir(folder, { recursive: true });
   for (const [extension, text] of Object.entries(files)) {

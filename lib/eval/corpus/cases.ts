@@ -102,7 +102,8 @@ function truthOf(run: CorpusRun, labels: Label[], options: TruthOptions): Truth 
   if (label) return { kind: 'none', reason: `verdict ${label.verdict}` };
   const unjudged = labels.filter((candidate) => candidate.verdict === null);
   const derived = options.derive ? derivedTruth(unjudged) : undefined;
-  return derived ?? { kind: 'none', reason: unjudged.length ? 'findings only' : 'no final label' };
+  const lacking = options.labelSource ? `no label from ${options.labelSource}` : 'no final label';
+  return derived ?? { kind: 'none', reason: unjudged.length ? 'findings only' : lacking };
 }
 
 /** Methods answer in the shared taxonomies, so a project's own class is scored through its mapping. */

@@ -3,7 +3,7 @@ import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { Report } from '@/lib/core/evaluation/report';
 import type { ReportTable } from '@/lib/core/evaluation/tables';
-import { latexTable } from '@/lib/core/evaluation/tables/print';
+import { latexFile } from '@/lib/core/evaluation/tables/print';
 import { formatCount, plural } from '@/lib/core/format';
 import { csvTables } from '../report/files';
 import { textTable } from '../report/text';
@@ -71,13 +71,10 @@ export async function writeReplayFiles(folder: string, report: ReplayReport): Pr
     reruns_left_out: reruns.errors + reruns.notRun,
     warnings: data.warnings.join(' '),
   };
-  const comments = ['Needs \\usepackage{booktabs}.', ...footnotes(data)].map(
-    (note) => `% ${note.replace(/\p{Cc}/gu, ' ')}`,
-  );
   const files = {
     json: `${JSON.stringify(data, null, 2)}\n`,
     csv: csvTables(tables, made, 'subject'),
-    tex: `${[comments.join('\n'), ...tables.map(latexTable)].join('\n\n')}\n`,
+    tex: latexFile(tables, footnotes(data)),
   };
   for (const [extension, text] of Object.entries(files)) {
     await writeFile(path.join(folder, `${data.mode}.${extension}`), text);

@@ -2,13 +2,17 @@ import { mkdir, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { toCsv, type CsvCell } from '@/lib/core/csv';
 import type { Report } from '@/lib/core/evaluation/report';
-import { reportTables, type ReportCell, type ReportTable } from '@/lib/core/evaluation/tables';
+import {
+  provenance,
+  reportTables,
+  type ReportCell,
+  type ReportTable,
+} from '@/lib/core/evaluation/tables';
 import { leadTimeCurves } from '@/lib/core/evaluation/tables/curves';
+import { cellText, latexFile } from '@/lib/core/evaluation/tables/print';
 import { listedFindings, THRESHOLDS, type Commitment } from '../answers';
 import type { Evaluation } from '../evaluation/evaluate';
 import type { Answered } from '../measures/sample';
-import { latexReport } from './latex';
-import { cellText } from './text';
 
 function figure(cell: ReportCell): CsvCell[] {
   if (!('statistic' in cell)) return ['count' in cell ? cell.count : cell.exact, '', '', '', ''];
@@ -97,7 +101,12 @@ export function predictionLines(items: Answered[]): string {
 export const REPORT_FORMATS = {
   json: async (report: Report): Promise<string> => `${JSON.stringify(report, null, 2)}\n`,
   csv: async (report: Report): Promise<string> => csvReport(report),
-  tex: async (report: Report): Promise<string> => latexReport(report),
+  tex: async (report: Report): Promise<string> =>
+    latexFile(reportTables(report), [
+      ...provenance(report).map((fact) => fact.join(': ')),
+      ...report.notes,
+      ...report.warnings,
+    ]),
   // The plotting library is slow to load.
   html: async (report: Report): Promise<string> => (await import('./html')).htmlReport(report),
 };

@@ -8,8 +8,8 @@ import {
   type ReportTable,
 } from '@/lib/core/evaluation/tables';
 import { LEAD_TIME_CAPTION, leadTimeCurves } from '@/lib/core/evaluation/tables/curves';
+import { cellText, undefinedReasons } from '@/lib/core/evaluation/tables/print';
 import { accuracyPlot, leadTimeFigure, learningCurvePlot, LINE_COLOURS } from './plots';
-import { cellText, undefinedReasons } from './text';
 
 const lineColours = (colours: string[]) => colours.map((c, at) => `--line-${at}: ${c}`).join('; ');
 

@@ -28,6 +28,13 @@ describe('a report', () => {
     }
   });
 
+  it('in LaTeX says in its captions which runs it counts, and that it is a control', async () => {
+    const tex = await REPORT_FORMATS.tex({ ...report, shuffledLabels: true });
+    const captions = tex.match(/^\\caption(?!.*\(continued\)).*/gm) ?? [];
+    expect(captions[0]).toContain('Accuracy. On 3 runs with a decisive label.');
+    expect(captions.filter((caption) => !caption.includes('were shuffled'))).toEqual([]);
+  });
+
   it('in HTML has its plots inside, loads nothing, and shows labels as text', async () => {
     const { document } = parseHTML(await REPORT_FORMATS.html(report));
     for (const id of ['accuracy', 'lead-time', 'ablations'])

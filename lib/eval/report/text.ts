@@ -7,8 +7,6 @@ import {
 } from '@/lib/core/evaluation/tables';
 import { cellText, undefinedReasons } from '@/lib/core/evaluation/tables/print';
 
-export { cellText, undefinedReasons };
-
 export function textTable({
   title,
   description,

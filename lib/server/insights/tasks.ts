@@ -15,8 +15,6 @@ import { chosenRuns } from '../runs/list-runs';
 import { TASK_KEY, trialsSql } from '../runs/task-sets';
 import { mapSteps } from '../steps/read-steps';
 
-export { csvFile };
-
 const MOST_TRIALS = 24;
 
 /** Puts task 2 before task 10. */

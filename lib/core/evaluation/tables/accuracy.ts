@@ -1,11 +1,12 @@
 import type { Report } from '../report';
-import { byMethod, share, steps, type ReportTable } from './cells';
+import { byMethod, coverage, share, steps, type ReportTable } from './cells';
 
 export function accuracyTable(report: Report): ReportTable {
   return {
     id: 'accuracy',
     title: 'Accuracy',
     description:
+      `${coverage(report, true)} ` +
       'Same turn also counts another step of the same decision, and With alternatives a step that ' +
       'the label lists as equally defensible. False attribution is the share of successful runs ' +
       'on which a step was blamed.',
@@ -24,7 +25,7 @@ export function detailTable(report: Report): ReportTable {
   return {
     id: 'detail',
     title: 'Near misses, actors and classes',
-    description: 'The distance is in steps, over the runs on which a step was named.',
+    description: `${coverage(report)} The distance is in steps, over those on which a step was named, and Class counts those whose label has one.`,
     ...byMethod(
       report,
       {

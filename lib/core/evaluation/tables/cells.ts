@@ -1,3 +1,4 @@
+import { plural } from '../../format';
 import type { NamedStyle, Statistic } from '../../stats/statistic';
 import type { MethodReport, Report } from '../report';
 
@@ -23,6 +24,13 @@ export const pValue = (p: number): ReportCell => ({
   text: p < 0.001 ? '<0.001' : p.toFixed(3),
   exact: p,
 });
+
+/** A table is pasted into a paper by itself, so its caption has to say which runs it counts. */
+export function coverage({ data }: Report, withSuccessful = false): string {
+  const successful = withSuccessful && data.successful;
+  const others = successful ? `, and ${plural(successful, 'successful run')}` : '';
+  return `On ${plural(data.decisive, 'run')} with a decisive label${others}.`;
+}
 
 /** The most accurate first. */
 export function rankedMethods(report: Report): [string, MethodReport][] {

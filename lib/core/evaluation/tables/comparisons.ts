@@ -1,5 +1,5 @@
 import type { Comparison, Report } from '../report';
-import { pValue, share, type ReportCell, type ReportTable } from './cells';
+import { coverage, pValue, share, type ReportCell, type ReportTable } from './cells';
 
 const tests = (pair: Comparison): ReportCell[] => [
   share(pair.difference),
@@ -9,16 +9,16 @@ const tests = (pair: Comparison): ReportCell[] => [
   pValue(pair.bootstrapHolm),
 ];
 
-export function baselineTables({ baseline }: Report): ReportTable[] {
-  if (!baseline) return [];
-  const { name, comparisons, lengthTrends } = baseline;
+export function baselineTables(report: Report): ReportTable[] {
+  if (!report.baseline) return [];
+  const { name, comparisons, lengthTrends } = report.baseline;
   const corrected =
     "The p values are corrected by Holm's method over these rows only; the intervals are not.";
   return [
     {
       id: 'baseline',
       title: `Against ${name}`,
-      description: `Each method's exact accuracy less that of ${name} on the same runs. ${corrected}`,
+      description: `${coverage(report)} Each method's exact accuracy less that of ${name}. ${corrected}`,
       keys: 1,
       columns: ['Method', 'Difference', 'Only method', 'Only baseline', 'McNemar p', 'Bootstrap p'],
       rows: comparisons.map((pair) => [{ text: pair.a }, ...tests(pair)]),
@@ -27,6 +27,7 @@ export function baselineTables({ baseline }: Report): ReportTable[] {
       id: 'length-trend',
       title: `Does the margin over ${name} grow with length?`,
       description:
+        `${coverage(report)} ` +
         'The percentage points that the margin in exact accuracy gains when a run has twice as ' +
         'many steps. Runs are compared only within one benchmark and agent, but long runs may ' +
         `differ in other ways too. ${corrected}`,
@@ -48,7 +49,7 @@ export function comparisonsTable(report: Report): ReportTable {
     id: 'comparisons',
     title: 'Paired comparisons',
     description:
-      "A's exact accuracy less B's on the same runs. The p values are corrected by Holm's " +
+      `${coverage(report)} A's exact accuracy less B's. The p values are corrected by Holm's ` +
       'method over all pairs; the intervals are not.',
     keys: 2,
     columns: ['A', 'B', 'Difference', 'Only A', 'Only B', 'McNemar p', 'Bootstrap p'],

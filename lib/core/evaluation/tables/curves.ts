@@ -1,12 +1,21 @@
 import { formatValue } from '../../stats/statistic';
 import type { Report } from '../report';
-import { byMethod, rankedMethods, share, steps, type ReportCell, type ReportTable } from './cells';
+import {
+  byMethod,
+  coverage,
+  rankedMethods,
+  share,
+  steps,
+  type ReportCell,
+  type ReportTable,
+} from './cells';
 
 export function leadTimeTable(report: Report): ReportTable {
   return {
     id: 'lead-time',
     title: 'Lead time',
     description:
+      `${coverage(report, true)} ` +
       'Each run is replayed step by step, and the first answer that reaches the threshold counts. ' +
       'A run with no such answer has 0 steps left.',
     keys: 2,
@@ -75,14 +84,16 @@ export function ablationsTable(report: Report): ReportTable {
   return {
     id: 'ablations',
     title: 'Ablations',
-    description: 'An arrow leads from what a method learnt on to what it was scored on.',
+    description:
+      'An arrow leads from what a method learnt on to what it was scored on. n counts the labelled runs that were scored.',
     keys: 3,
-    columns: ['Varied', 'Setting', 'Method', 'Training runs', 'Exact', 'False attribution'],
+    columns: ['Varied', 'Setting', 'Method', 'Training runs', 'n', 'Exact', 'False attribution'],
     rows: report.ablations.map((row) => [
       { text: row.kind },
       { text: row.setting },
       { text: row.method },
       { count: row.trainingRuns },
+      { count: row.exact.n },
       share(row.exact),
       share(row.falseAttribution),
     ]),
@@ -149,7 +160,8 @@ export function answersTable(report: Report): ReportTable {
   return {
     id: 'answers',
     title: 'Runs without an answer, and tokens spent',
-    description: 'What this evaluation spent in all, which leaves out replies from the cache.',
+    description:
+      'Abstained counts only runs with a decisive label. Tokens are what this evaluation spent in all, which leaves out replies from the cache.',
     ...byMethod(
       report,
       {

@@ -38,9 +38,27 @@ const TABLES: ((report: Report) => ReportTable | ReportTable[])[] = [
   answersTable,
 ];
 
+/** What makes a figure other than it seems. Each caption says it, since a table is quoted alone. */
+function caveats({
+  shuffledLabels,
+  derivedLabels,
+  referenceGiven,
+  gradingGiven,
+}: Report): string[] {
+  return [
+    shuffledLabels && 'A control: the labels were shuffled.',
+    derivedLabels > 0 &&
+      `The decisive step of ${plural(derivedLabels, 'run')} is derived from findings.`,
+    referenceGiven && 'Methods saw the reference answer.',
+    gradingGiven && 'Methods saw the grading.',
+  ].filter((caveat) => typeof caveat === 'string');
+}
+
 /** The tables that have something to show, the leaderboard first. */
 export function reportTables(report: Report): ReportTable[] {
-  return TABLES.flatMap((make) => make(report)).filter((table) => table.rows.length > 0);
+  return TABLES.flatMap((make) => make(report))
+    .filter((table) => table.rows.length > 0)
+    .map((table) => ({ ...table, description: [table.description, ...caveats(report)].join(' ') }));
 }
 
 /** A sentence on the runs, then one on each yardstick that is defined. */

@@ -163,6 +163,16 @@ export function latexFloats({
   );
 }
 
-export function latexTable(table: ReportTable): string {
-  return latexFloats(table).join('\n\n');
+/** LaTeX stops when more than a few dozen floats are waiting for a page. */
+const MOST_WAITING = 16;
+
+/** A file to `\input` into a document. The notes become comments at its top. */
+export function latexFile(tables: ReportTable[], notes: string[] = []): string {
+  const comments = ['Needs \\usepackage{booktabs}.', ...notes].map(
+    (note) => `% ${note.replace(/\p{Cc}/gu, ' ')}`,
+  );
+  const floats = tables
+    .flatMap(latexFloats)
+    .map((float, at) => (at && at % MOST_WAITING === 0 ? `\\clearpage\n${float}` : float));
+  return `${[comments.join('\n'), ...floats].join('\n\n')}\n`;
 }

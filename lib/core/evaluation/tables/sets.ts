@@ -1,3 +1,4 @@
+import { plural } from '../../format';
 import type { Report } from '../report';
 import { byMethod, rankedMethods, share, type ReportTable } from './cells';
 
@@ -19,10 +20,12 @@ export function compoundTable(report: Report): ReportTable {
 }
 
 export function findingsTable(report: Report): ReportTable {
+  const marked = Object.values(report.methods)[0]?.findings.location.n ?? 0;
   return {
     id: 'findings',
     title: 'Findings',
     description:
+      `On ${plural(marked, 'run')} with findings. ` +
       "Faultline's scores over every error marked in a run. They reward naming everything, so " +
       "each has its precision beside it. They do not compare with TRAIL's published figures.",
     ...byMethod(
