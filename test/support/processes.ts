@@ -5,12 +5,12 @@ import path from 'node:path';
 
 export type Env = Record<string, string | undefined>;
 
-const ENTRY = path.resolve(import.meta.dirname, '../../bin/faultline.mjs');
+export const ENTRY = path.resolve(import.meta.dirname, '../../bin/faultline.mjs');
 /** What a developer has set for their own installation must not reach a test's. */
 const SETTING =
   /^(FAULTLINE_(?!POSTGRES_BIN|LOG_)|NEXTAUTH_|DATABASE_URL$|PORT$|NODE_ENV$|npm_lifecycle_event$)/;
 
-function environment(env: Env) {
+export function environment(env: Env) {
   const inherited = Object.entries(process.env).filter(([name]) => !SETTING.test(name));
   return { ...Object.fromEntries(inherited), ...env } as NodeJS.ProcessEnv;
 }
