@@ -16,7 +16,8 @@ import {
 import { createEndpoint } from '../diagnosis/endpoints';
 import { settleRuns } from '../labels/settle-runs';
 import { OPERATOR } from '../platform/context';
-import { db } from '../platform/db';
+import { db, transaction } from '../platform/db';
+import { lockAlone } from '../platform/project-lock';
 import { cancelJob } from '../projects';
 import { cutRelease, unblindRelease } from '../releases';
 import { writeReleaseToFolder } from '../releases/cut-release';
@@ -60,6 +61,15 @@ async function released() {
 }
 
 describe('an evaluation in the app', () => {
+  it("starts without the project's lock, so that reading a release holds nobody up", async () => {
+    const { project, request } = await released();
+    const { id } = await transaction(async (tx) => {
+      await lockAlone({ db: tx, project });
+      return evaluations.startEvaluation(OPERATOR, { ...request, methods: ['last-step'] });
+    });
+    expect(await db().evaluation.count({ where: { id } })).toBe(1);
+  });
+
   it('gives the report that the command gives on the same release', async () => {
     const { release, score } = await released();
     const { at } = await score(['last-step', 'trained']);

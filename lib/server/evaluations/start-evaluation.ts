@@ -83,31 +83,36 @@ export const estimateEvaluation = operation(contracts.estimateEvaluation, async 
   return { promptTokens: tokens.reduce((sum, each) => sum + each, 0) };
 });
 
-export const startEvaluation = operation(contracts.startEvaluation, async (ctx, input) => {
-  const { db, userId } = ctx;
-  const [id, projectId] = [randomUUID(), ctx.project.id];
-  const release = await findRelease(ctx, input.release);
-  const settings = await evaluateOptions(db, projectId, input);
-  const corpus = await releaseCorpus(openRelease(release));
-  const predictionFiles = filesOf(input);
-  const { predictions, problems } = await uploadedPredictions(predictionFiles, corpus.runs);
-  if (problems.length && !input.allowBadRows) {
-    throw new Refusal('invalid', `Some rows cannot be used. ${problems[0]}`, { problems });
-  }
-  checkEvaluation(corpus, { ...settings, predictions });
+/** Reading the release is slow and no rule of the project bears on it, so this takes no lock. */
+export const startEvaluation = operation(
+  contracts.startEvaluation,
+  async (ctx, input) => {
+    const { db, userId } = ctx;
+    const [id, projectId] = [randomUUID(), ctx.project.id];
+    const release = await findRelease(ctx, input.release);
+    const settings = await evaluateOptions(db, projectId, input);
+    const corpus = await releaseCorpus(openRelease(release));
+    const predictionFiles = filesOf(input);
+    const { predictions, problems } = await uploadedPredictions(predictionFiles, corpus.runs);
+    if (problems.length && !input.allowBadRows) {
+      throw new Refusal('invalid', `Some rows cannot be used. ${problems[0]}`, { problems });
+    }
+    checkEvaluation(corpus, { ...settings, predictions });
 
-  const methods = settings.methods.map((method) => method.name);
-  const options = evaluationOptionsSchema.parse({ ...input, methods });
-  const job = await enqueueJob(db, {
-    kind: evaluationJob.kind,
-    projectId,
-    userId,
-    input: { evaluation: id, predictionFiles },
-    runHere: ctx.actor.kind === 'operator',
-  });
-  await db.evaluation.create({
-    data: { id, projectId, releaseId: release.id, jobId: job.id, options },
-  });
-  await ctx.audit({ detail: { evaluation: id, release: release.name, ...options } });
-  return { id, job };
-});
+    const methods = settings.methods.map((method) => method.name);
+    const options = evaluationOptionsSchema.parse({ ...input, methods });
+    const job = await enqueueJob(db, {
+      kind: evaluationJob.kind,
+      projectId,
+      userId,
+      input: { evaluation: id, predictionFiles },
+      runHere: ctx.actor.kind === 'operator',
+    });
+    await db.evaluation.create({
+      data: { id, projectId, releaseId: release.id, jobId: job.id, options },
+    });
+    await ctx.audit({ detail: { evaluation: id, release: release.name, ...options } });
+    return { id, job };
+  },
+  { lock: 'none' },
+);
