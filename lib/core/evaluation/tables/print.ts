@@ -54,7 +54,8 @@ const INTERVAL_SCALE = 0.94;
 const SIGN_WIDTHS: [RegExp, number][] = [
   [/[il.,:[\]]/, 2.4],
   [/[fjrst ()-]/, 3.2],
-  [/[A-Zmw%&<→]/, 6.8],
+  [/[MW→]/, 8.7],
+  [/[A-Zmw%&<]/, 6.8],
 ];
 
 const widthOf = (text: string): number =>
