@@ -15,7 +15,7 @@ import {
   type Viewer,
 } from '../labels/visibility';
 import { Prisma } from '../platform/db';
-import { operation } from '../platform/operation';
+import { keptOperation, projectThisMinute } from '../platform/kept/kept-operation';
 import { loadActivity, loadAnnotators, loadArms, loadTimes } from './load-activity';
 import { loadDisputeReasons, loadStaffing, loadWorkload } from './staffing';
 
@@ -57,7 +57,7 @@ async function countStates(viewer: Viewer): Promise<Record<RunState, number>> {
   >;
 }
 
-export const getDashboard = operation(contracts.getDashboard, async (ctx, filter) => {
+export const getDashboard = keptOperation(contracts.getDashboard, async (ctx, filter) => {
   const now = Date.now();
   // In two rounds, so that one dashboard never takes most of the pool from people reviewing.
   const [states, hiddenRuns, workload, staffing, activity] = await Promise.all([
@@ -100,4 +100,4 @@ export const getDashboard = operation(contracts.getDashboard, async (ctx, filter
     corpus: describeCorpus(corpus, filter, taxonomies),
     arms: compareArms(arms),
   };
-});
+}, { version: projectThisMinute });

@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
-import { decisive, plainSteps, seedProject, seedReview, seedRun } from '@/test/support/seed';
+import { decisive, plainSteps, seedMember, seedProject, seedReview, seedRun } from '@/test/support/seed';
 import { smallCampaign } from '@/test/support/small-campaign';
+import { lockRuns } from '../labels/find-run';
 import { OPERATOR } from '../platform/context';
-import { db } from '../platform/db';
+import { db, transaction } from '../platform/db';
 import { stepFacts } from '../steps/turns-and-errors';
 import { getAgreement, listAgreementPairs } from '.';
 
@@ -29,6 +30,20 @@ test('same turn is right whether or not the runs have their turns stored', async
     lenient: 'sameTurn',
   });
   expect(list).toMatchObject({ total: 4, agreeing: 2 });
+});
+
+test('turns that agreement works out are stored, unless the run is locked', async () => {
+  const { project, run, scope, row } = await smallCampaign();
+  await seedReview(project, run, 'One', decisive(4));
+  await seedReview(project, run, 'Two', decisive(5));
+  await db().run.update({ where: { id: run.id }, data: { factsVersion: 0, turnStarts: [] } });
+  await transaction(async (tx) => {
+    await lockRuns(tx, [run.id]);
+    expect((await getAgreement(OPERATOR, scope)).step.sameTurn.value).toBe(1);
+  });
+  expect(await row()).toMatchObject({ factsVersion: 0 });
+  await getAgreement(await seedMember(project, 'lead'), scope);
+  expect(await row()).toMatchObject(stepFacts(plainSteps(10)));
 });
 
 test('an agreed label has both reviews’ alternatives', async () => {

@@ -10,11 +10,11 @@ import {
   UNFILTERED,
 } from '../labels/visibility';
 import { Prisma } from '../platform/db';
-import { operation } from '../platform/operation';
+import { keptOperation } from '../platform/kept/kept-operation';
 import { countDisputeKinds, IN_CORPUS } from './dashboard';
 import { loadStaffing } from './staffing';
 
-export const getProjectState = operation(contracts.getProjectState, async (ctx) => {
+export const getProjectState = keptOperation(contracts.getProjectState, async (ctx) => {
   const { db, project } = ctx;
   const inProject = Prisma.sql`r."projectId" = ${project.id}`;
   // A success whose outcome is hidden counts as a failure does, or the count would give it away.

@@ -16,7 +16,7 @@ import { projectTaxonomies } from '../labels/current-guideline';
 import { withRunNames } from '../labels/run-names';
 import { comparedRuns, type Viewer } from '../labels/visibility';
 import type { Row } from '../platform/db';
-import { operation } from '../platform/operation';
+import { keptOperation } from '../platform/kept/kept-operation';
 import { cursorId } from '../platform/paging';
 import { withField } from './load-field';
 import { loadCohort, loadCoverage, loadGlossary, loadRecords, requireNames } from './load-records';
@@ -31,7 +31,7 @@ export async function computeAgreement(viewer: Viewer, records?: RunRecord[]): P
   return { ...agreementReport(runs, taxonomies), ...coverage };
 }
 
-export const getAgreement = operation(contracts.getAgreement, async (ctx, { by }) => {
+export const getAgreement = keptOperation(contracts.getAgreement, async (ctx, { by }) => {
   const [runs, names] = await Promise.all([loadRecords(ctx), loadGlossary(ctx)]);
   const pairs = pairUp(runs).blind;
   const groupsOf = async (key: string) =>
@@ -52,7 +52,7 @@ export const getAgreement = operation(contracts.getAgreement, async (ctx, { by }
   };
 });
 
-export const getAgreementOverview = operation(
+export const getAgreementOverview = keptOperation(
   contracts.getAgreementOverview,
   async (ctx, { cohort }) => {
     const { scope, pairs, glossary } = await loadCohort(ctx, cohort);
@@ -60,7 +60,7 @@ export const getAgreementOverview = operation(
   },
 );
 
-export const getAgreementBreakdown = operation(
+export const getAgreementBreakdown = keptOperation(
   contracts.getAgreementBreakdown,
   async (ctx, { cohort, by, field }) => {
     if (by === 'pair') requireNames(ctx);
@@ -71,12 +71,12 @@ export const getAgreementBreakdown = operation(
   },
 );
 
-export const getClassConfusion = operation(contracts.getClassConfusion, async (ctx, { cohort }) => {
+export const getClassConfusion = keptOperation(contracts.getClassConfusion, async (ctx, { cohort }) => {
   const { scope, pairs, glossary } = await loadCohort(ctx, cohort);
   return { scope, confusion: classConfusion(pairs, glossary.taxonomies) };
 });
 
-export const getReviewerAgreement = operation(
+export const getReviewerAgreement = keptOperation(
   contracts.getReviewerAgreement,
   async (ctx, { cohort }) => {
     const { scope, pairs, glossary } = await loadCohort(ctx, cohort);
@@ -87,7 +87,7 @@ export const getReviewerAgreement = operation(
 const TASK_PREVIEW = 200;
 type PairRun = Pick<Row.Run, 'id' | 'digest' | 'sourceId' | 'task' | 'stepCount' | 'state'>;
 
-export const listAgreementPairs = operation(contracts.listAgreementPairs, async (ctx, input) => {
+export const listAgreementPairs = keptOperation(contracts.listAgreementPairs, async (ctx, input) => {
   if (input.by === 'pair' || input.reviewer !== undefined) requireNames(ctx);
   const start = cursorId(input.cursor) ?? 0;
   const { scope, pairs, glossary: names } = await loadCohort(ctx, input.cohort);

@@ -6,7 +6,7 @@ import { holm } from '@/lib/core/stats/paired-test';
 import { differenceOfTallies, shareOfTallies, total } from '@/lib/eval/measures/tallies';
 import { countRows, diagnosesOf, openedSql, RUNS, UNFILTERED } from '../labels/visibility';
 import { Prisma } from '../platform/db';
-import { operation } from '../platform/operation';
+import { keptOperation } from '../platform/kept/kept-operation';
 import { countAccuracy, countScorable, type Counts, type TaskCounts } from './accuracy-counts';
 
 type Counted = Exclude<keyof TaskCounts, 'method' | 'tasks'>;
@@ -84,7 +84,7 @@ function comparePairs(methods: MethodAccuracy[], counts: Counts): PairedDifferen
   return pairs.map((pair) => ({ ...pair, p: corrected[tested.indexOf(pair)] ?? null }));
 }
 
-export const getAccuracy = operation(contracts.getAccuracy, async (ctx, { basis }) => {
+export const getAccuracy = keptOperation(contracts.getAccuracy, async (ctx, { basis }) => {
   const diagnosed = Prisma.sql`${UNFILTERED.whatWasDiagnosed} d WHERE d."projectId" = ${ctx.project.id}`;
   const names = await ctx.db.$queryRaw<{ method: string }[]>`
     SELECT DISTINCT method FROM ${diagnosed} ORDER BY method`;

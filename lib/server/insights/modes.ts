@@ -19,7 +19,9 @@ import {
 import { runName, withRunNames } from '../labels/run-names';
 import { unblind } from '../labels/unblind';
 import { Prisma } from '../platform/db';
+import { keptOperation } from '../platform/kept/kept-operation';
 import { operation } from '../platform/operation';
+import { filteredVersion } from '../runs/filtered-version';
 import { runTable, scopeSql } from '../runs/list-runs';
 import { readSteps } from '../steps/read-steps';
 import { countModes, examplesOf, viewModes, type Counted } from './count-modes';
@@ -32,7 +34,7 @@ const BRIEF_EXAMPLES = 5;
 
 const runsIn = (modes: Counted[]): number => new Set(modes.flatMap(({ runIds }) => runIds)).size;
 
-export const listModes = operation(contracts.listModes, async (ctx, input) => {
+export const listModes = keptOperation(contracts.listModes, async (ctx, input) => {
   const { project: _project, ...filter } = input;
   const { coverage, ranked } = await countModes(ctx, filter);
   return {
@@ -42,7 +44,7 @@ export const listModes = operation(contracts.listModes, async (ctx, input) => {
     inTopModes: runsIn(ranked.slice(0, TOP_MODES)),
     inNoMode: Math.max(0, coverage.failed - runsIn(ranked)),
   };
-});
+}, { version: filteredVersion });
 
 export const showModes = operation(contracts.showModes, async (ctx, input) => {
   const runs = await ctx.db.$queryRaw<{ id: number }[]>`
@@ -80,7 +82,7 @@ const emptyMode = (key: string): Ranked<Counted> => ({
   ...{ runIds: [], steps: [], taskNumbers: [] },
 });
 
-export const getMode = operation(contracts.getMode, async (ctx, input) => {
+export const getMode = keptOperation(contracts.getMode, async (ctx, input) => {
   const { project: _project, modeId, cursor = '0', ...filter } = input;
   const { id, parts } =
     modeId === NO_MODE ? { id: NO_MODE, parts: [] } : await findMode(ctx, modeId);
@@ -113,7 +115,7 @@ export const getMode = operation(contracts.getMode, async (ctx, input) => {
       made &&
       (made.constraint ? { possible: true, note: made.note } : { possible: false, note: made.why }),
   };
-});
+}, { version: filteredVersion });
 
 export const getModeBrief = operation(contracts.getModeBrief, async (ctx, input) => {
   const { project, modeId, address, ...filter } = input;

@@ -19,7 +19,9 @@ import {
   type Viewer,
 } from '../labels/visibility';
 import { Prisma } from '../platform/db';
+import { keptOperation } from '../platform/kept/kept-operation';
 import { operation } from '../platform/operation';
+import { filteredVersion } from '../runs/filtered-version';
 import {
   diagnosedRuns,
   drawnSql,
@@ -115,7 +117,7 @@ async function describeSample(
   };
 }
 
-export const getShares = operation(contracts.getShares, async (ctx, input) => {
+export const getShares = keptOperation(contracts.getShares, async (ctx, input) => {
   const { filter, within } = input;
   const named = await ctx.db.$queryRaw<{ method: string }[]>`
     SELECT method FROM ${UNFILTERED.whatWasDiagnosed} d
@@ -177,7 +179,7 @@ export const getShares = operation(contracts.getShares, async (ctx, input) => {
       };
     }),
   };
-});
+}, { version: (reader, { filter }) => filteredVersion(reader, filter) });
 
 export const openShares = operation(contracts.openShares, async (ctx, input) => {
   const sample = sampleFor(await standingSamples(ctx), input.filter);

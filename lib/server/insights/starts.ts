@@ -5,7 +5,8 @@ import { countedClassName } from '@/lib/core/labels/compare-classes';
 import { projectTaxonomies } from '../labels/current-guideline';
 import { openedSql } from '../labels/visibility';
 import { Prisma } from '../platform/db';
-import { operation } from '../platform/operation';
+import { keptOperation } from '../platform/kept/kept-operation';
+import { filteredVersion } from '../runs/filtered-version';
 import { chosenRuns } from '../runs/list-runs';
 import { mayHaveFailedSql, startLabelsSql, startsSql } from '../runs/start-sets';
 
@@ -17,7 +18,7 @@ function usualSource(sources: contracts.Starts['sources']): string {
   return sources.find(({ runs }) => runs >= most / 2)?.from ?? 'people';
 }
 
-export const getStarts = operation(contracts.getStarts, async (ctx, input) => {
+export const getStarts = keptOperation(contracts.getStarts, async (ctx, input) => {
   const { project: _project, from: asked, ...filter } = input;
   const failures = Prisma.sql`${await chosenRuns(ctx, filter)} AND ${mayHaveFailedSql(ctx)}`;
   const [sources, [seen], taxonomies] = await Promise.all([
@@ -51,4 +52,4 @@ export const getStarts = operation(contracts.getStarts, async (ctx, input) => {
       hidden: seen.runs - seen.opened,
     },
   };
-});
+}, { version: filteredVersion });

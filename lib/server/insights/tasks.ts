@@ -8,9 +8,11 @@ import { changesState } from '@/lib/formats/grading/calls';
 import { findRun } from '../labels/find-run';
 import { countRows, outcomeShownSql, type Viewer } from '../labels/visibility';
 import { Prisma } from '../platform/db';
+import { keptOperation } from '../platform/kept/kept-operation';
 import { operation } from '../platform/operation';
 import { cursorId } from '../platform/paging';
 import { csvFile } from '../runs/csv-file';
+import { filteredVersion } from '../runs/filtered-version';
 import { chosenRuns } from '../runs/list-runs';
 import { TASK_KEY, trialsSql } from '../runs/task-sets';
 import { mapSteps } from '../steps/read-steps';
@@ -55,7 +57,7 @@ function loadTrials(viewer: Viewer, source: Prisma.Sql): Promise<Trials[]> {
 
 const failureRate = ({ failed, succeeded }: Outcomes): number => failed / (failed + succeeded || 1);
 
-export const listTasks = operation(contracts.listTasks, async (ctx, input) => {
+export const listTasks = keptOperation(contracts.listTasks, async (ctx, input) => {
   const { project: _project, cursor, limit, kind, ...filter } = input;
   const source = await chosenRuns(ctx, filter);
   const [trials, hidden] = await Promise.all([
@@ -89,7 +91,7 @@ export const listTasks = operation(contracts.listTasks, async (ctx, input) => {
     items: items.map((row) => ({ trials: [], failure: null, ...row, ...cellsOf.get(row.task) })),
     nextCursor,
   };
-});
+}, { version: filteredVersion });
 
 export const downloadTasks = operation(contracts.downloadTasks, async (ctx, input) => {
   const { project, ...filter } = input;

@@ -7,9 +7,11 @@ import type { ModeCounts, TaskChange, VersionedTask } from '@/lib/core/insights/
 import { rateChange } from '@/lib/core/stats/paired-test';
 import { modeRuns, type Viewer } from '../labels/visibility';
 import { Prisma } from '../platform/db';
+import { keptOperation } from '../platform/kept/kept-operation';
 import { operation } from '../platform/operation';
 import { csvFile } from '../runs/csv-file';
 import { valuesSql } from '../labels/field-values';
+import { filteredVersion } from '../runs/filtered-version';
 import { metadataKeys } from '../runs/group-runs';
 import { chosenRuns } from '../runs/list-runs';
 import { IS_COMPARED, versionRunsSql } from '../runs/task-sets';
@@ -112,7 +114,7 @@ function inOrder(tasks: VersionedTask[]): (VersionedTask & { change: TaskChange 
     );
 }
 
-export const getVersions = operation(contracts.getVersions, async (ctx, input) => {
+export const getVersions = keptOperation(contracts.getVersions, async (ctx, input) => {
   const { project: _project, cursor, limit, kind, by, before, after, ...filter } = input;
   const source = await chosenRuns(ctx, filter);
   const [{ versions, ...choice }, metadata] = await Promise.all([
@@ -148,7 +150,7 @@ export const getVersions = operation(contracts.getVersions, async (ctx, input) =
     ...(await pageOfTasks(ctx, source, rows, { cursor, limit })),
   };
   return { ...choice, keys, compared };
-});
+}, { version: filteredVersion });
 
 export const downloadVersions = operation(contracts.downloadVersions, async (ctx, input) => {
   const { project, by, before, after, ...filter } = input;

@@ -44,7 +44,7 @@ export interface Operation<C extends Contract = Contract> {
   contract: C;
 }
 
-function parseInput(schema: z.ZodObject, raw: unknown): Record<string, unknown> {
+export function parseInput(schema: z.ZodObject, raw: unknown): Record<string, unknown> {
   const parsed = schema.safeParse(storableData(raw));
   if (parsed.success) return parsed.data;
   const { issues } = parsed.error;
@@ -56,14 +56,14 @@ function parseInput(schema: z.ZodObject, raw: unknown): Record<string, unknown> 
 type Call = (actor: Actor, raw: unknown, body?: Context['body']) => Promise<unknown>;
 
 /** Has the web process hand an operation to a task process, unless it is known to be quick. */
-function outsideWebProcess(contract: Contract, call: Call): Call {
+function outsideWebProcess(contract: Contract, call: Call, name = contract.id): Call {
   const downloads = contract.output === downloadSchema;
-  const task = defineTask(contract.id, async (actor, raw: unknown) => {
+  const task = defineTask(name, async (actor, raw: unknown) => {
     const output = await call(actor, raw);
     return downloads ? saveDownload(output as Download) : output;
   });
   return async (actor, raw, body) => {
-    if (!inWebProcess() || QUICK_OPERATIONS.has(contract.id)) {
+    if (!inWebProcess() || QUICK_OPERATIONS.has(name)) {
       try {
         return await call(actor, raw, body);
       } catch (error) {
@@ -84,7 +84,7 @@ function outsideWebProcess(contract: Contract, call: Call): Call {
 export function operation<C extends Contract>(
   contract: C,
   handler: Handler<C>,
-  { lock = 'shared' }: { lock?: LockMode } = {},
+  { lock = 'shared', taskName }: { lock?: LockMode; taskName?: string } = {},
 ): Operation<C> {
   const { permission } = contract;
   const writes = !contract.route.startsWith('GET ');
@@ -131,5 +131,5 @@ export function operation<C extends Contract>(
     const membership = (lock === 'turn' || lock === 'alone') && (await check(db()));
     return membership ? inTurn(membership.project.id, answer) : answer();
   };
-  return Object.assign(outsideWebProcess(contract, call), { contract }) as Operation<C>;
+  return Object.assign(outsideWebProcess(contract, call, taskName), { contract }) as Operation<C>;
 }

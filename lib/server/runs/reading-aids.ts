@@ -9,8 +9,10 @@ import { findRun } from '../labels/find-run';
 import { withRunNames } from '../labels/run-names';
 import type { RunRow, Viewer } from '../labels/visibility';
 import type { Prisma } from '../platform/db';
+import { keptOperation } from '../platform/kept/kept-operation';
 import { operation } from '../platform/operation';
 import { eachStep, mapSteps } from '../steps/read-steps';
+import { runVersion } from '../steps/run-version';
 import { showsOutcome } from './shown-outcome';
 
 export const findInRun = operation(contracts.findInRun, async (ctx, { run, query, mode }) => {
@@ -29,12 +31,12 @@ export const findInRun = operation(contracts.findInRun, async (ctx, { run, query
   return { ...found, origin };
 });
 
-export const getPatterns = operation(contracts.getPatterns, async (ctx, input) => {
+export const getPatterns = keptOperation(contracts.getPatterns, async (ctx, input) => {
   const run = await findRun(ctx, input.run);
   const finder = new PatternFinder();
   for await (const step of eachStep(ctx.db, run.id)) finder.add(step);
   return finder.patterns();
-});
+}, { version: runVersion });
 
 const MOST_SUCCESSES = 20;
 

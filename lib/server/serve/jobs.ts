@@ -21,6 +21,7 @@ import { clearAbandonedScratch } from '../platform/data-folder';
 import { db, type Row } from '../platform/db';
 import { attemptJob, isFinished, type Progress } from '../platform/jobs/attempt-job';
 import type { JobKind, PeriodicTask } from '../platform/jobs/define-job';
+import { compactProjectChanges } from '../platform/kept/project-version';
 import { changesAreUnfinished, finishAbandonedChanges } from '../platform/large-change';
 import { clearLapsedLimits } from '../platform/rate-limit';
 import { releaseJob } from '../releases/cut-release';
@@ -43,6 +44,7 @@ export const JOB_KINDS: JobKind[] = [
 
 export const PERIODIC_TASKS: PeriodicTask[] = [
   { name: 'clear-uploads', everyMinutes: 24 * 60, run: clearAbandonedUploads },
+  { name: 'compact-changes', everyMinutes: 1, run: () => compactProjectChanges() },
   { name: 'clear-limits', everyMinutes: 60, run: clearLapsedLimits },
   { name: 'clear-sign-ins', everyMinutes: 24 * 60, run: clearLapsedSignIns },
   { name: 'close-silent-runs', everyMinutes: 1, run: closeSilentRuns },

@@ -2,7 +2,7 @@
 import { showsError } from '@/lib/core/reading/step-errors';
 import { shapeOf, turnStartsOfShapes, type StepShape } from '@/lib/core/reading/turns';
 import type { Step } from '@/lib/core/trace/step';
-import type { STEP_LISTS } from '../labels/visibility';
+import { RUNS, type STEP_LISTS } from '../labels/visibility';
 import { db, type Db, type Row } from '../platform/db';
 import { mapSteps } from './read-steps';
 
@@ -48,6 +48,32 @@ export async function updateRunFacts(tx: Db, id: number): Promise<void> {
     where: { id, stepCount: seen.length, factsVersion: { lt: FACTS_VERSION } },
     data: factsOf(seen),
   });
+}
+
+/**
+ * The turns of runs that are out of date, by id. Their facts are stored on a connection of its own,
+ * since `reader` may be a snapshot. A run that is locked is not stored, so that no read waits.
+ */
+export async function workOutTurns(reader: Db, ids: number[]): Promise<Map<number, number[]>> {
+  const turns = new Map<number, number[]>();
+  for (let at = 0; at < ids.length; at += BATCH_RUNS) {
+    const batch = ids.slice(at, at + BATCH_RUNS);
+    const rows = [];
+    for (const id of batch) {
+      const seen = await mapSteps(reader, id, see);
+      const facts = factsOf(seen);
+      turns.set(id, facts.turnStarts);
+      rows.push({ id, stepCount: seen.length, ...facts });
+    }
+    await db().$executeRaw`
+      UPDATE "Run" r SET "factsVersion" = s."factsVersion", "turnStarts" = s."turnStarts",
+        "noteSteps" = s."noteSteps", "errorSteps" = s."errorSteps"
+      FROM json_populate_recordset(NULL::"Run", ${JSON.stringify(rows)}::json) s
+      WHERE r.id = s.id AND r."stepCount" = s."stepCount" AND r."factsVersion" < s."factsVersion"
+        AND r.id = ANY(ARRAY(
+          SELECT id FROM ${RUNS} free WHERE id = ANY(${batch}::int[]) FOR NO KEY UPDATE SKIP LOCKED))`;
+  }
+  return turns;
 }
 
 /**
