@@ -8,6 +8,7 @@ import type { ReactNode } from 'react';
 import { EARLY_KEYS_SCRIPT } from '@/components/shell/early-keys';
 import { ReadyFlag } from '@/components/shell/ready-flag';
 import { RefreshOnBack } from '@/components/shell/refresh-on-back';
+import { WorkingSign } from '@/components/shell/working-sign';
 import { ReadingMode } from '@/components/trace/store/reading-mode';
 
 export const metadata: Metadata = {
@@ -40,6 +41,7 @@ export default async function Layout({ children }: { children: ReactNode }): Pro
       </head>
       <body>
         <ReadingMode cookie={jar.get('reading')?.value}>{children}</ReadingMode>
+        <WorkingSign />
         <RefreshOnBack />
         <ReadyFlag />
       </body>

@@ -55,6 +55,13 @@ export function takeWrites(): Promise<unknown> | undefined {
   return taken;
 }
 
+/** Why a request failed. Without a reply in the API's own shape, the server is `unavailable`. */
+export async function refusalIn(response?: Response): Promise<Refusal> {
+  const failure = (await response?.json().catch(() => undefined)) as Failure | undefined;
+  const { code, message, details } = failure?.error ?? {};
+  return new Refusal(code ?? 'unavailable', message ?? 'The server cannot be reached.', details);
+}
+
 /** Calls an operation by its route. It throws a `Refusal`, `unavailable` when nothing answers. */
 export async function api<R extends Route>(
   route: R,
@@ -62,18 +69,16 @@ export async function api<R extends Route>(
   options: Options = {},
 ): Promise<OutputOf<R>> {
   const { path, init } = apiRequest(route, input, options.body);
-  let failure: Failure = {};
+  let response: Response | undefined;
   try {
     const sent = fetch(path, { ...options, ...init });
     if (init.method !== 'GET') writes = Promise.allSettled([writes, sent]).then(() => undefined);
-    const response = await sent;
+    response = await sent;
     if (response.ok) return (await response.json()) as OutputOf<R>;
-    failure = (await response.json()) as Failure;
   } catch (error) {
     if (options.signal?.aborted) throw error;
   }
-  const { code, message, details } = failure.error ?? {};
-  throw new Refusal(code ?? 'unavailable', message ?? 'The server cannot be reached.', details);
+  throw await refusalIn(response);
 }
 
 const TIMEOUT_MS = 20_000;

@@ -3,6 +3,7 @@
 import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
+import { saveFile } from '@/components/ui/save-file';
 
 const MEDIA_TYPES = { csv: 'text/csv', svg: 'image/svg+xml', tex: 'application/x-tex' };
 
@@ -16,16 +17,11 @@ export function DownloadButton({ title, format, content }: DownloadButtonProps):
   async function save() {
     // Excel reads a CSV as UTF-8 only after a byte order mark.
     const parts = [format === 'csv' ? '\uFEFF' : '', await content()];
-    const link = document.createElement('a');
-    link.href = URL.createObjectURL(
-      new Blob(parts, { type: `${MEDIA_TYPES[format]};charset=utf-8` }),
-    );
-    link.download = `${title
+    const stem = title
       .toLowerCase()
       .replaceAll("'", '')
-      .replace(/[^\p{L}\p{N}]+/gu, '-')}.${format}`;
-    link.click();
-    setTimeout(() => URL.revokeObjectURL(link.href), 10_000);
+      .replace(/[^\p{L}\p{N}]+/gu, '-');
+    saveFile(new Blob(parts, { type: `${MEDIA_TYPES[format]};charset=utf-8` }), `${stem}.${format}`);
   }
   const name = format === 'tex' ? 'LaTeX' : format.toUpperCase();
   return (

@@ -3,6 +3,7 @@
 import type { ReactNode } from 'react';
 import { ActionButton } from '@/components/api/actions';
 import { api, apiUrl } from '@/components/api/client';
+import { DownloadLink } from '@/components/api/download-link';
 import { UnlessArchived } from '@/components/ui/archived';
 import { buttonClass, ButtonLink, Link } from '@/components/ui/button';
 import { LinkTabs, projectHref, runsHref } from '@/components/ui/links';
@@ -101,12 +102,12 @@ export function Results(props: Props): ReactNode {
   const { project, filter, results, isLead } = props;
   const { total, runs, tokens, hiddenRuns, withheld } = results;
   const download = (format: 'csv' | 'jsonl', name: string): ReactNode => (
-    <a
+    <DownloadLink
       className={buttonClass({ size: 'sm' })}
       href={apiUrl('GET /projects/{project}/diagnoses/download', { project, ...filter, format })}
     >
       Download {name}
-    </a>
+    </DownloadLink>
   );
   const isFiltered = Object.values(filter).some(Boolean);
   return (

@@ -2,6 +2,7 @@ import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { ActionButton } from '@/components/api/actions';
 import { api, apiUrl, isRunning } from '@/components/api/client';
+import { DownloadLink } from '@/components/api/download-link';
 import { JobProgress } from '@/components/api/job-progress';
 import { useAction } from '@/components/api/use-action';
 import { useApi } from '@/components/api/use-api';
@@ -93,9 +94,9 @@ export function ProjectTrialCard({ draft }: { draft: Draft }): ReactNode {
       actions={
         <>
           {result && (
-            <a className={buttonClass({ variant: 'ghost' })} href={file}>
+            <DownloadLink className={buttonClass({ variant: 'ghost' })} href={file}>
               <Download /> CSV
-            </a>
+            </DownloadLink>
           )}
           <UnlessArchived>
             <Button disabled={action.busy || isRunning(job)} onClick={() => action.run(start)}>

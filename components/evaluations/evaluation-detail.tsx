@@ -2,6 +2,7 @@ import clsx from 'clsx';
 import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { apiUrl, isRunning } from '@/components/api/client';
+import { DownloadLink } from '@/components/api/download-link';
 import { TableCard } from '@/components/charts/data-table';
 import { buttonClass } from '@/components/ui/button';
 import { LinkTabs, projectHref } from '@/components/ui/links';
@@ -160,7 +161,7 @@ export function EvaluationDetail({
     <>
       {report &&
         FILES.map(([format, name]) => (
-          <a
+          <DownloadLink
             key={format}
             aria-label={`Download the report as ${name}`}
             className={buttonClass({ size: 'sm' })}
@@ -171,7 +172,7 @@ export function EvaluationDetail({
           >
             <Download aria-hidden />
             {name}
-          </a>
+          </DownloadLink>
         ))}
       {!isRunning(evaluation.job) && <DeleteEvaluation {...at} />}
     </>

@@ -1,6 +1,7 @@
 // What the pages of tasks, versions and starts have in common.
 import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { DownloadLink } from '@/components/api/download-link';
 import { QuietLink } from '@/components/charts/figure';
 import { buttonClass } from '@/components/ui/button';
 import { runsHref } from '@/components/ui/links';
@@ -51,13 +52,13 @@ export function TaskName({ task, href }: { task: NamedTask; href: string }): Rea
 /** For a table that is longer than its page. */
 export function CsvLink({ title, href }: { title: string; href: string }): ReactNode {
   return (
-    <a
+    <DownloadLink
       className={buttonClass({ variant: 'ghost', size: 'sm' })}
       aria-label={`Download ${title} as CSV`}
       href={href}
     >
       <Download aria-hidden />
       CSV
-    </a>
+    </DownloadLink>
   );
 }

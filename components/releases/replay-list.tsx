@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { apiUrl } from '@/components/api/client';
+import { DownloadLink } from '@/components/api/download-link';
 import { UnlessArchived } from '@/components/ui/archived';
 import { buttonClass, ButtonLink } from '@/components/ui/button';
 import { CopyField } from '@/components/ui/copy-field';
@@ -45,12 +46,12 @@ function HowToReplay({ project, labels }: { project: string; labels: number }): 
             <ImportOutcomes project={project} />
           </UnlessArchived>
           {labels > 0 && (
-            <a
+            <DownloadLink
               className={buttonClass()}
               href={apiUrl('GET /projects/{project}/replays/export', { project, control: true })}
             >
               Export {plural(labels, 'run')}
-            </a>
+            </DownloadLink>
           )}
         </div>
       </Card>
@@ -126,12 +127,12 @@ export function ReplayList({ project, replays, verdict, cursor }: ReplayListProp
           }
           description="Agents also succeed by luck, so each run is rerun from the corrected step and, as a control, from the unchanged one. A label is confirmed when the 95% interval of the difference lies above 0."
           actions={
-            <a
+            <DownloadLink
               className={buttonClass()}
               href={apiUrl('GET /projects/{project}/replays/download', { project, verdict })}
             >
               Download CSV
-            </a>
+            </DownloadLink>
           }
         >
           <div className="px-4 pb-2">

@@ -1,6 +1,7 @@
 import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { apiUrl } from '@/components/api/client';
+import { DownloadLink } from '@/components/api/download-link';
 import { buttonClass, Link } from '@/components/ui/button';
 import { runsHref } from '@/components/ui/links';
 import { Card } from '@/components/ui/page';
@@ -40,9 +41,9 @@ export function GroupRows({ project, filter, by, groups, total, hidden }: Props)
       title={`Grouped by ${keyName(by)}: ${plural(total, 'group')}`}
       description={notes.filter(Boolean).join(' ')}
       actions={
-        <a className={buttonClass({ size: 'sm' })} href={file}>
+        <DownloadLink className={buttonClass({ size: 'sm' })} href={file}>
           <Download /> Download groups
-        </a>
+        </DownloadLink>
       }
     >
       <Table

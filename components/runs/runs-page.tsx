@@ -5,6 +5,7 @@ import { Download, Search } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { useOptimistic, useState, useTransition, type ReactNode } from 'react';
 import { apiUrl } from '@/components/api/client';
+import { DownloadLink } from '@/components/api/download-link';
 import { Button, buttonClass, ButtonLink } from '@/components/ui/button';
 import { Form, Input, Select } from '@/components/ui/form';
 import { projectHref } from '@/components/ui/links';
@@ -163,12 +164,12 @@ export function RunsPage(props: Props): ReactNode {
       actions={
         <>
           <SavedFilters {...{ project, filter, saved }} />
-          <a
+          <DownloadLink
             className={buttonClass()}
             href={apiUrl('GET /projects/{project}/runs-file', { project, ...filter, sort })}
           >
             <Download /> Download CSV
-          </a>
+          </DownloadLink>
         </>
       }
     >

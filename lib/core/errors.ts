@@ -30,6 +30,9 @@ export class Refusal extends Error {
   }
 }
 
+/** Next hides a thrown error's message from the page, but passes on its digest. This starts a refusal's. */
+export const REFUSAL_DIGEST = 'Refusal: ';
+
 /**
  * Checks the name instead of using `instanceof`, since a bundle can hold more than one copy of the
  * class.

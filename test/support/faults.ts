@@ -18,6 +18,12 @@ export function nodeChildren(server: { pid: number }) {
   return childrenOf(server.pid).filter(({ command }) => !/\/postgres -D /.test(command));
 }
 
+/** The task processes of a server's web process. */
+export function taskProcesses(server: { pid: number }) {
+  const web = nodeChildren(server).find(({ command }) => / web /.test(command))!;
+  return childrenOf(web.pid).map(({ pid }) => pid);
+}
+
 function killAll(pids: number[]) {
   for (const pid of pids) {
     try {

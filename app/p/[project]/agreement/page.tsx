@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { heavyPage } from '@/app/heavy-page';
 import { readQuery, type ProjectProps } from '@/app/props';
 import { AgreementFrame } from '@/components/agreement/agreement-frame';
 import { Overview } from '@/components/agreement/overview';
@@ -8,7 +9,7 @@ import { load } from '@/lib/server/platform/http/load';
 
 export const metadata = { title: 'Agreement' };
 
-export default async function AgreementPage(props: ProjectProps): Promise<ReactNode> {
+async function AgreementPage(props: ProjectProps): Promise<ReactNode> {
   const input = await readQuery(getAgreementOverview.contract.input, props);
   const { scope, summary, plots } = await load(getAgreementOverview, input);
   return (
@@ -17,3 +18,5 @@ export default async function AgreementPage(props: ProjectProps): Promise<ReactN
     </AgreementFrame>
   );
 }
+
+export default heavyPage(AgreementPage);

@@ -1,3 +1,4 @@
+import { heavyPage } from '@/app/heavy-page';
 import { DashboardView } from '@/components/dashboard/dashboard-view';
 import { can } from '@/lib/core/protocol/permissions';
 import { getDashboard } from '@/lib/server/agreement';
@@ -8,9 +9,11 @@ import { queryPage } from '../../../props';
 
 export const metadata = { title: 'Dashboard' };
 
-export default queryPage(getDashboard.contract.input, async ({ project, ...filter }) => {
+const page = queryPage(getDashboard.contract.input, async ({ project, ...filter }) => {
   const { roles } = await load(getProject, { project });
   const dashboard = await load(getDashboard, { project, ...filter });
   const skips = can(roles, 'manage') ? await load(listSkips, { project }) : undefined;
   return <DashboardView {...{ project, dashboard, filter, roles, skips }} />;
 });
+
+export default heavyPage(page);

@@ -1,3 +1,4 @@
+import { heavyPage } from '@/app/heavy-page';
 import { ModeListView } from '@/components/insights/mode-list';
 import { ModelModesCard } from '@/components/insights/model-modes';
 import { listModes as contract } from '@/lib/core/api/modes';
@@ -9,7 +10,7 @@ import { queryPage } from '../../../props';
 
 export const metadata = { title: 'Failure modes' };
 
-export default queryPage(contract.input, async (query) => {
+const page = queryPage(contract.input, async (query) => {
   const { project, ...filter } = query;
   const isLead = can((await load(getProject, { project })).roles, 'manage');
   // The job is read first, so that the modes of one that shows as finished are all there.
@@ -22,3 +23,5 @@ export default queryPage(contract.input, async (query) => {
     </>
   );
 });
+
+export default heavyPage(page);

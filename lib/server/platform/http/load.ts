@@ -3,7 +3,7 @@ import { notFound, redirect } from 'next/navigation';
 import { cache } from 'react';
 import type { z } from 'zod';
 import type { Contract } from '@/lib/core/api/contract';
-import { isRefusal } from '@/lib/core/errors';
+import { isRefusal, REFUSAL_DIGEST } from '@/lib/core/errors';
 import { sessionActor } from '../auth/sessions';
 import type { Operation } from '../operation';
 
@@ -24,6 +24,6 @@ export async function load<C extends Contract>(
       redirect(here === '/' ? '/sign-in' : `/sign-in?next=${encodeURIComponent(here)}`);
     }
     if (['not_found', 'forbidden', 'invalid'].includes(error.code)) notFound();
-    throw error;
+    throw Object.assign(error, { digest: REFUSAL_DIGEST + error.message });
   }
 }

@@ -1,5 +1,6 @@
 import { notFound } from 'next/navigation';
 import type { ReactNode } from 'react';
+import { heavyPage } from '@/app/heavy-page';
 import { readQuery, type ProjectProps } from '@/app/props';
 import { AgreementFrame } from '@/components/agreement/agreement-frame';
 import { Breakdown } from '@/components/agreement/breakdown';
@@ -9,7 +10,7 @@ import { listRunKeys } from '@/lib/server/runs';
 
 export const metadata = { title: 'Agreement: breakdown' };
 
-export default async function BreakdownPage(props: ProjectProps): Promise<ReactNode> {
+async function BreakdownPage(props: ProjectProps): Promise<ReactNode> {
   const input = await readQuery(getAgreementBreakdown.contract.input, props);
   const { project } = input;
   const field = input.by === 'field' ? (input.field ?? notFound()) : undefined;
@@ -28,3 +29,5 @@ export default async function BreakdownPage(props: ProjectProps): Promise<ReactN
     </AgreementFrame>
   );
 }
+
+export default heavyPage(BreakdownPage);

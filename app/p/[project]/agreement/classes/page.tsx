@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { heavyPage } from '@/app/heavy-page';
 import { readQuery, type ProjectProps } from '@/app/props';
 import { AgreementFrame } from '@/components/agreement/agreement-frame';
 import { ClassMatrix } from '@/components/agreement/class-matrix';
@@ -8,7 +9,7 @@ import { load } from '@/lib/server/platform/http/load';
 
 export const metadata = { title: 'Agreement: classes' };
 
-export default async function ClassesPage(props: ProjectProps): Promise<ReactNode> {
+async function ClassesPage(props: ProjectProps): Promise<ReactNode> {
   const input = await readQuery(getClassConfusion.contract.input, props);
   const { scope, confusion } = await load(getClassConfusion, input);
   return (
@@ -17,3 +18,5 @@ export default async function ClassesPage(props: ProjectProps): Promise<ReactNod
     </AgreementFrame>
   );
 }
+
+export default heavyPage(ClassesPage);

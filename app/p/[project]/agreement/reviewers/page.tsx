@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { heavyPage } from '@/app/heavy-page';
 import { readQuery, type ProjectProps } from '@/app/props';
 import { AgreementFrame } from '@/components/agreement/agreement-frame';
 import { pairsHrefFor } from '@/components/agreement/pair-list';
@@ -8,7 +9,7 @@ import { load } from '@/lib/server/platform/http/load';
 
 export const metadata = { title: 'Agreement: reviewers' };
 
-export default async function ReviewersPage(props: ProjectProps): Promise<ReactNode> {
+async function ReviewersPage(props: ProjectProps): Promise<ReactNode> {
   const input = await readQuery(getReviewerAgreement.contract.input, props);
   const { scope, rows } = await load(getReviewerAgreement, input);
   return (
@@ -17,3 +18,5 @@ export default async function ReviewersPage(props: ProjectProps): Promise<ReactN
     </AgreementFrame>
   );
 }
+
+export default heavyPage(ReviewersPage);

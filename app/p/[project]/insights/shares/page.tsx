@@ -1,3 +1,4 @@
+import { heavyPage } from '@/app/heavy-page';
 import { SharesPage } from '@/components/insights/shares-page';
 import { runFilterSchema } from '@/lib/core/api/run-table';
 import { can } from '@/lib/core/protocol/permissions';
@@ -10,7 +11,7 @@ export const metadata = { title: 'Shares' };
 
 const querySchema = getShares.contract.input.omit({ filter: true }).extend(runFilterSchema.shape);
 
-export default queryPage(querySchema, async ({ project, method, within, ...filter }) => {
+const page = queryPage(querySchema, async ({ project, method, within, ...filter }) => {
   const [shares, { turn }, { roles, exploratory }] = await Promise.all([
     load(getShares, { project, method, within, filter }),
     load(getSampleTurn, { project }),
@@ -19,3 +20,5 @@ export default queryPage(querySchema, async ({ project, method, within, ...filte
   const mayDraw = can(roles, 'manage');
   return <SharesPage {...shares} {...{ project, filter, within, turn, exploratory, mayDraw }} />;
 });
+
+export default heavyPage(page);

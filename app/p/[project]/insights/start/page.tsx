@@ -1,3 +1,4 @@
+import { heavyPage } from '@/app/heavy-page';
 import { JobProgress } from '@/components/api/job-progress';
 import { LeftOut } from '@/components/diagnoses/results';
 import { StartsView } from '@/components/insights/starts-view';
@@ -13,7 +14,7 @@ import { queryPage } from '../../../../props';
 
 export const metadata = { title: 'Where failures start' };
 
-export default queryPage(contract.input, async (query) => {
+const page = queryPage(contract.input, async (query) => {
   const { project, from: _from, ...filter } = query;
   const isLead = can((await load(getProject, { project })).roles, 'manage');
   // The jobs are read first, so that the results of one that shows as finished are all there.
@@ -35,3 +36,5 @@ export default queryPage(contract.input, async (query) => {
     </>
   );
 });
+
+export default heavyPage(page);

@@ -1,3 +1,4 @@
+import { heavyPage } from '@/app/heavy-page';
 import { HiddenFromModes } from '@/components/insights/mode-parts';
 import { VersionsView } from '@/components/insights/versions-view';
 import { getVersions as contract } from '@/lib/core/api/task-insights';
@@ -7,7 +8,7 @@ import { queryPage } from '../../../../props';
 
 export const metadata = { title: 'Versions' };
 
-export default queryPage(contract.input.omit({ limit: true }), async (query) => {
+const page = queryPage(contract.input.omit({ limit: true }), async (query) => {
   const { project, cursor, kind, by: _by, before: _before, after: _after, ...filter } = query;
   const reply = await load(getVersions, query);
   const { mode: _mode, counted: _counted, ...ofModes } = filter;
@@ -20,3 +21,5 @@ export default queryPage(contract.input.omit({ limit: true }), async (query) => 
     </VersionsView>
   );
 });
+
+export default heavyPage(page);

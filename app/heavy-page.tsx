@@ -1,0 +1,30 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { headers } from 'next/headers';
+import { notFound } from 'next/navigation';
+import type { ReactNode } from 'react';
+import { SentLater } from '@/components/shell/sent-later';
+import { can } from '@/lib/core/protocol/permissions';
+import { load } from '@/lib/server/platform/http/load';
+import { getProject } from '@/lib/server/projects';
+import type { ProjectProps } from './props';
+
+const PATIENCE_MS = 1000;
+
+type Page = (props: ProjectProps) => Promise<ReactNode>;
+
+/**
+ * A page of figures, which can take long. A browser that has waited a second for it is sent the frame
+ * and a sign, and the rest when it is ready. The status leaves with the frame, so permission is checked
+ * first. A script, or a navigation within the app, always waits for the whole page.
+ */
+export function heavyPage(draw: Page): Page {
+  return async (props) => {
+    const { roles } = await load(getProject, { project: (await props.params).project });
+    if (!can(roles, 'readLabels')) notFound();
+    const opensInBrowser = (await headers()).get('accept')?.includes('text/html');
+    const page = draw(props);
+    const ready = page.then(() => false);
+    const late = await (opensInBrowser ? Promise.race([ready, sleep(PATIENCE_MS, true)]) : ready);
+    return <SentLater late={late}>{late ? page : await page}</SentLater>;
+  };
+}
