@@ -34,9 +34,17 @@ export default async function campaign(args: string[]): Promise<object> {
     const { runs, pairs } = await lead.call('GET /projects/{project}/agreement', { project: slug });
 
     const times: [string, number[]][] = [];
+    const unchangedMs: Record<string, number> = {};
     for (const [name, page] of Object.entries(PAGES)) {
-      const rounds = await timeRounds(ROUNDS, () => openPage(lead, slug, page), 0);
+      const open = () => openPage(lead, slug, page);
+      const rounds: number[] = [];
+      for (let round = 0; round < ROUNDS; round++) {
+        // Any change to the project ends its kept results.
+        await lead.call('PATCH /projects/{project}', { project: slug, name: `${name} ${round}` });
+        rounds.push(...(await timeRounds(1, open, 0)));
+      }
       times.push([name, rounds.map(Math.round)]);
+      unchangedMs[name] = Math.round(median(await timeRounds(ROUNDS, open, 0)));
     }
     return {
       runs,
@@ -45,6 +53,7 @@ export default async function campaign(args: string[]): Promise<object> {
       cores: cpus().length,
       worstMedianMs: Math.max(...times.map(([, rounds]) => median(rounds))),
       medianMs: Object.fromEntries(times.map(([name, rounds]) => [name, median(rounds)])),
+      unchangedMs,
       rawMs: Object.fromEntries(times),
     };
   });
