@@ -22,7 +22,7 @@ export function heavyPage(draw: Page): Page {
     const { roles } = await load(getProject, { project: (await props.params).project });
     if (!can(roles, 'readLabels')) notFound();
     const opensInBrowser = (await headers()).get('accept')?.includes('text/html');
-    const page = draw(props);
+    const page = Promise.resolve(draw(props));
     const ready = page.then(() => false);
     const late = await (opensInBrowser ? Promise.race([ready, sleep(PATIENCE_MS, true)]) : ready);
     return <SentLater late={late}>{late ? page : await page}</SentLater>;

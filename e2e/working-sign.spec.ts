@@ -35,11 +35,16 @@ async function waitThrough(
     process.kill(pid!, signal);
   }
   await expect(signOn(page)).toBeHidden();
-  await page.waitForTimeout(500); await page.screenshot({ path: `/tmp/kept-shot-${shot}-after.png` }); // SHOT
+  await page.waitForTimeout(500);
+  await page.screenshot({ path: `/tmp/kept-shot-${shot}-after.png` }); // SHOT
 }
 let shot = 0; // SHOT
 
-test('a page says that it is working, and why it was stopped', async ({ page, context, server }) => {
+test('a page says that it is working, and why it was stopped', async ({
+  page,
+  context,
+  server,
+}) => {
   test.slow();
   const lead = await firstLead(server);
   await shareSession(context, lead);

@@ -21,7 +21,10 @@ export function DownloadButton({ title, format, content }: DownloadButtonProps):
       .toLowerCase()
       .replaceAll("'", '')
       .replace(/[^\p{L}\p{N}]+/gu, '-');
-    saveFile(new Blob(parts, { type: `${MEDIA_TYPES[format]};charset=utf-8` }), `${stem}.${format}`);
+    saveFile(
+      new Blob(parts, { type: `${MEDIA_TYPES[format]};charset=utf-8` }),
+      `${stem}.${format}`,
+    );
   }
   const name = format === 'tex' ? 'LaTeX' : format.toUpperCase();
   return (

@@ -53,7 +53,10 @@ async function disputed() {
 
 describe("a project's figures", () => {
   it('are computed once, from tables that are watched', async () => {
-    const { lead, scope } = await disputed();
+    const { project, run, lead, scope } = await disputed();
+    await db().diagnosis.create({
+      data: { projectId: project.id, runId: run.id, method: 'rules', label: {}, step: 2 },
+    });
     vi.useFakeTimers({ toFake: ['Date'] });
     const reads = [
       ...[getAgreement, getDashboard, agreement.getProjectState, agreement.getAgreementOverview],
@@ -105,7 +108,10 @@ describe("a project's figures", () => {
 
   it('go to nobody else, and follow a change of roles', async () => {
     const { project, lead, a, review, scope } = await smallCampaign();
-    const [blind, other] = [await seedMember(project, 'lead', 'annotator'), await seedMember(project, 'lead')];
+    const [blind, other] = [
+      await seedMember(project, 'lead', 'annotator'),
+      await seedMember(project, 'lead'),
+    ];
     await review(a, decisive(2));
     expect(await getDashboard(lead, scope)).toMatchObject({ hiddenRuns: 0 });
     expect(await getDashboard(blind, scope)).toMatchObject({ hiddenRuns: 1, annotators: [] });

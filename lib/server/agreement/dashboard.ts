@@ -57,47 +57,51 @@ async function countStates(viewer: Viewer): Promise<Record<RunState, number>> {
   >;
 }
 
-export const getDashboard = keptOperation(contracts.getDashboard, async (ctx, filter) => {
-  const now = Date.now();
-  // In two rounds, so that one dashboard never takes most of the pool from people reviewing.
-  const [states, hiddenRuns, workload, staffing, activity] = await Promise.all([
-    countStates(ctx),
-    countBlindRuns(ctx),
-    loadWorkload(ctx),
-    loadStaffing(ctx),
-    loadActivity(ctx, now),
-  ]);
-  const [times, arms, annotators, reasons, corpus, taxonomies] = await Promise.all([
-    loadTimes(ctx),
-    loadArms(ctx),
-    can(ctx.roles, 'manage') ? loadAnnotators(ctx) : [],
-    loadDisputeReasons(ctx),
-    loadCorpus(ctx),
-    projectTaxonomies(ctx.db, ctx.project.id),
-  ]);
+export const getDashboard = keptOperation(
+  contracts.getDashboard,
+  async (ctx, filter) => {
+    const now = Date.now();
+    // In two rounds, so that one dashboard never takes most of the pool from people reviewing.
+    const [states, hiddenRuns, workload, staffing, activity] = await Promise.all([
+      countStates(ctx),
+      countBlindRuns(ctx),
+      loadWorkload(ctx),
+      loadStaffing(ctx),
+      loadActivity(ctx, now),
+    ]);
+    const [times, arms, annotators, reasons, corpus, taxonomies] = await Promise.all([
+      loadTimes(ctx),
+      loadArms(ctx),
+      can(ctx.roles, 'manage') ? loadAnnotators(ctx) : [],
+      loadDisputeReasons(ctx),
+      loadCorpus(ctx),
+      projectTaxonomies(ctx.db, ctx.project.id),
+    ]);
 
-  const closed = states.agreed + states.single + states.ruled + states.disputed;
-  const reviewing = workload.reviewsLeft > 0 || closed === 0;
-  return {
-    states,
-    hiddenRuns,
-    heldBack: await countBlindRuns(ctx, HELD_BACK),
-    obstacles: findObstacles({ ...staffing, reviewing }, ctx.project.policy),
-    throughput: activity.throughput,
-    medianSeconds: medianSeconds(times),
-    annotators,
-    backlog: { oldestDays: workload.oldestDisputeDays, reasons },
-    disputeKinds: await countDisputeKinds(ctx),
-    forecast: forecast(
-      { ...activity.reviews, left: workload.reviewsLeft, blocked: staffing.unreviewable > 0 },
-      {
-        ...activity.rulings,
-        left: states.disputed + workload.disputesExpected,
-        blocked: staffing.unrulable > 0,
-      },
-      now,
-    ),
-    corpus: describeCorpus(corpus, filter, taxonomies),
-    arms: compareArms(arms),
-  };
-}, { version: projectThisMinute });
+    const closed = states.agreed + states.single + states.ruled + states.disputed;
+    const reviewing = workload.reviewsLeft > 0 || closed === 0;
+    return {
+      states,
+      hiddenRuns,
+      heldBack: await countBlindRuns(ctx, HELD_BACK),
+      obstacles: findObstacles({ ...staffing, reviewing }, ctx.project.policy),
+      throughput: activity.throughput,
+      medianSeconds: medianSeconds(times),
+      annotators,
+      backlog: { oldestDays: workload.oldestDisputeDays, reasons },
+      disputeKinds: await countDisputeKinds(ctx),
+      forecast: forecast(
+        { ...activity.reviews, left: workload.reviewsLeft, blocked: staffing.unreviewable > 0 },
+        {
+          ...activity.rulings,
+          left: states.disputed + workload.disputesExpected,
+          blocked: staffing.unrulable > 0,
+        },
+        now,
+      ),
+      corpus: describeCorpus(corpus, filter, taxonomies),
+      arms: compareArms(arms),
+    };
+  },
+  { version: projectThisMinute },
+);

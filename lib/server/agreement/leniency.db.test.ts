@@ -1,5 +1,12 @@
 import { expect, test } from 'vitest';
-import { decisive, plainSteps, seedMember, seedProject, seedReview, seedRun } from '@/test/support/seed';
+import {
+  decisive,
+  plainSteps,
+  seedMember,
+  seedProject,
+  seedReview,
+  seedRun,
+} from '@/test/support/seed';
 import { smallCampaign } from '@/test/support/small-campaign';
 import { lockRuns } from '../labels/find-run';
 import { OPERATOR } from '../platform/context';

@@ -71,10 +71,13 @@ export const getAgreementBreakdown = keptOperation(
   },
 );
 
-export const getClassConfusion = keptOperation(contracts.getClassConfusion, async (ctx, { cohort }) => {
-  const { scope, pairs, glossary } = await loadCohort(ctx, cohort);
-  return { scope, confusion: classConfusion(pairs, glossary.taxonomies) };
-});
+export const getClassConfusion = keptOperation(
+  contracts.getClassConfusion,
+  async (ctx, { cohort }) => {
+    const { scope, pairs, glossary } = await loadCohort(ctx, cohort);
+    return { scope, confusion: classConfusion(pairs, glossary.taxonomies) };
+  },
+);
 
 export const getReviewerAgreement = keptOperation(
   contracts.getReviewerAgreement,
@@ -87,40 +90,43 @@ export const getReviewerAgreement = keptOperation(
 const TASK_PREVIEW = 200;
 type PairRun = Pick<Row.Run, 'id' | 'digest' | 'sourceId' | 'task' | 'stepCount' | 'state'>;
 
-export const listAgreementPairs = keptOperation(contracts.listAgreementPairs, async (ctx, input) => {
-  if (input.by === 'pair' || input.reviewer !== undefined) requireNames(ctx);
-  const start = cursorId(input.cursor) ?? 0;
-  const { scope, pairs, glossary: names } = await loadCohort(ctx, input.cohort);
-  const glossary = await withField(ctx, names, pairs, fieldOf(input));
-  const selected = selectPairs(pairs, input, glossary).sort(
-    (x, y) => Number(x.agrees) - Number(y.agrees) || x.run.key - y.run.key,
-  );
-  const page = selected.slice(start, start + input.limit);
-  const runs = await ctx.db.$queryRaw<PairRun[]>`
+export const listAgreementPairs = keptOperation(
+  contracts.listAgreementPairs,
+  async (ctx, input) => {
+    if (input.by === 'pair' || input.reviewer !== undefined) requireNames(ctx);
+    const start = cursorId(input.cursor) ?? 0;
+    const { scope, pairs, glossary: names } = await loadCohort(ctx, input.cohort);
+    const glossary = await withField(ctx, names, pairs, fieldOf(input));
+    const selected = selectPairs(pairs, input, glossary).sort(
+      (x, y) => Number(x.agrees) - Number(y.agrees) || x.run.key - y.run.key,
+    );
+    const page = selected.slice(start, start + input.limit);
+    const runs = await ctx.db.$queryRaw<PairRun[]>`
     SELECT id, digest, "sourceId", task, "stepCount", state FROM ${comparedRuns(ctx)} r
     WHERE id = ANY(${page.map(({ run }) => run.key)}::int[])`;
 
-  const items = page.flatMap(({ run: { key }, a, b, agrees }) => {
-    const run = runs.find(({ id }) => id === key);
-    if (!run) return [];
-    // A lead may have to rule on a dispute, so its answers carry no names and are put in sorted order.
-    const disputed = run.state === 'disputed';
-    const named = scope.named && !disputed;
-    const side = (review: ReviewRecord) => ({
-      reviewer:
-        named && review.reviewer !== FINAL_LABEL ? glossary.reviewerName(review.reviewer) : null,
-      answer: describeMark(review, input.aspect, glossary.taxonomies),
+    const items = page.flatMap(({ run: { key }, a, b, agrees }) => {
+      const run = runs.find(({ id }) => id === key);
+      if (!run) return [];
+      // A lead may have to rule on a dispute, so its answers carry no names and are put in sorted order.
+      const disputed = run.state === 'disputed';
+      const named = scope.named && !disputed;
+      const side = (review: ReviewRecord) => ({
+        reviewer:
+          named && review.reviewer !== FINAL_LABEL ? glossary.reviewerName(review.reviewer) : null,
+        answer: describeMark(review, input.aspect, glossary.taxonomies),
+      });
+      const task = run.task.slice(0, TASK_PREVIEW).toWellFormed();
+      const [x, y] = [side(a), side(b)];
+      const turned = disputed && x.answer.localeCompare(y.answer, 'en', { numeric: true }) > 0;
+      return [{ ...run, run: run.digest, task, a: turned ? y : x, b: turned ? x : y, agrees }];
     });
-    const task = run.task.slice(0, TASK_PREVIEW).toWellFormed();
-    const [x, y] = [side(a), side(b)];
-    const turned = disputed && x.answer.localeCompare(y.answer, 'en', { numeric: true }) > 0;
-    return [{ ...run, run: run.digest, task, a: turned ? y : x, b: turned ? x : y, agrees }];
-  });
-  return {
-    items: await withRunNames(ctx, items, 'run'),
-    nextCursor: start + input.limit < selected.length ? String(start + input.limit) : null,
-    description: describeSelection(input, page, glossary),
-    total: selected.length,
-    agreeing: selected.filter((pair) => pair.agrees).length,
-  };
-});
+    return {
+      items: await withRunNames(ctx, items, 'run'),
+      nextCursor: start + input.limit < selected.length ? String(start + input.limit) : null,
+      description: describeSelection(input, page, glossary),
+      total: selected.length,
+      agreeing: selected.filter((pair) => pair.agrees).length,
+    };
+  },
+);

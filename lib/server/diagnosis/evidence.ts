@@ -48,7 +48,8 @@ export async function showDiagnosis(
 
 export const openDiagnosis = keptOperation(
   contracts.openDiagnosis,
-  async (ctx, { run }) => evidenceOn(ctx, run, (await projectConstraints(ctx.db, ctx.project.id)).set),
+  async (ctx, { run }) =>
+    evidenceOn(ctx, run, (await projectConstraints(ctx.db, ctx.project.id)).set),
   {
     write: unblindToEvidence,
     version: async (ctx, input) => [

@@ -34,17 +34,21 @@ const BRIEF_EXAMPLES = 5;
 
 const runsIn = (modes: Counted[]): number => new Set(modes.flatMap(({ runIds }) => runIds)).size;
 
-export const listModes = keptOperation(contracts.listModes, async (ctx, input) => {
-  const { project: _project, ...filter } = input;
-  const { coverage, ranked } = await countModes(ctx, filter);
-  return {
-    coverage,
-    modes: await viewModes(ctx, ranked.slice(0, MOST_MODES)),
-    total: ranked.length,
-    inTopModes: runsIn(ranked.slice(0, TOP_MODES)),
-    inNoMode: Math.max(0, coverage.failed - runsIn(ranked)),
-  };
-}, { version: filteredVersion });
+export const listModes = keptOperation(
+  contracts.listModes,
+  async (ctx, input) => {
+    const { project: _project, ...filter } = input;
+    const { coverage, ranked } = await countModes(ctx, filter);
+    return {
+      coverage,
+      modes: await viewModes(ctx, ranked.slice(0, MOST_MODES)),
+      total: ranked.length,
+      inTopModes: runsIn(ranked.slice(0, TOP_MODES)),
+      inNoMode: Math.max(0, coverage.failed - runsIn(ranked)),
+    };
+  },
+  { version: filteredVersion },
+);
 
 export const showModes = operation(contracts.showModes, async (ctx, input) => {
   const runs = await ctx.db.$queryRaw<{ id: number }[]>`
@@ -82,40 +86,46 @@ const emptyMode = (key: string): Ranked<Counted> => ({
   ...{ runIds: [], steps: [], taskNumbers: [] },
 });
 
-export const getMode = keptOperation(contracts.getMode, async (ctx, input) => {
-  const { project: _project, modeId, cursor = '0', ...filter } = input;
-  const { id, parts } =
-    modeId === NO_MODE ? { id: NO_MODE, parts: [] } : await findMode(ctx, modeId);
-  const { coverage, ranked, scope } = await countModes(ctx, filter);
-  const others = ranked.filter(({ key }) => key !== id).slice(0, MOST_MODES);
-  const named = await modeNamer(ctx, [id, ...parts, ...others.map(({ key }) => key)]);
-  const counted = ranked.find(({ key }) => key === id) ?? emptyMode(id);
-  const [mode = null] = id === NO_MODE ? [] : await viewModes(ctx, [counted]);
+export const getMode = keptOperation(
+  contracts.getMode,
+  async (ctx, input) => {
+    const { project: _project, modeId, cursor = '0', ...filter } = input;
+    const { id, parts } =
+      modeId === NO_MODE ? { id: NO_MODE, parts: [] } : await findMode(ctx, modeId);
+    const { coverage, ranked, scope } = await countModes(ctx, filter);
+    const others = ranked.filter(({ key }) => key !== id).slice(0, MOST_MODES);
+    const named = await modeNamer(ctx, [id, ...parts, ...others.map(({ key }) => key)]);
+    const counted = ranked.find(({ key }) => key === id) ?? emptyMode(id);
+    const [mode = null] = id === NO_MODE ? [] : await viewModes(ctx, [counted]);
 
-  const failed = Prisma.sql`${scope} AND r.outcome::text = ${coverage.outcome} AND r.id > ${Number(cursor)}`;
-  const runs = await listRuns(
-    ctx,
-    id,
-    Prisma.sql`${failed} AND ${inModeSql(ctx, id)}`,
-    PAGE_RUNS + 1,
-  );
-  const takenOut = Prisma.sql`${scope} AND NOT ${inModeSql(ctx, id)} AND r.id IN (
+    const failed = Prisma.sql`${scope} AND r.outcome::text = ${coverage.outcome} AND r.id > ${Number(cursor)}`;
+    const runs = await listRuns(
+      ctx,
+      id,
+      Prisma.sql`${failed} AND ${inModeSql(ctx, id)}`,
+      PAGE_RUNS + 1,
+    );
+    const takenOut = Prisma.sql`${scope} AND NOT ${inModeSql(ctx, id)} AND r.id IN (
     SELECT "runId" FROM ${shownOf(ctx, 'ModeChoice')} c WHERE mode = ANY(${[id, ...parts]}::text[]))`;
-  const made = mode && modeConstraint({ ...mode, key: named(id).sign?.key });
-  return {
-    mode,
-    coverage,
-    parts: parts.map(named),
-    others: others.map(({ key, runs }) => ({ ...named(key), runs })),
-    total: mode?.runs ?? Math.max(0, coverage.failed - runsIn(ranked)),
-    items: runs.slice(0, PAGE_RUNS),
-    nextCursor: runs.length > PAGE_RUNS ? String(runs[PAGE_RUNS - 1]?.id) : null,
-    removed: mode ? await listRuns(ctx, id, takenOut, PAGE_RUNS) : [],
-    constraint:
-      made &&
-      (made.constraint ? { possible: true, note: made.note } : { possible: false, note: made.why }),
-  };
-}, { version: filteredVersion });
+    const made = mode && modeConstraint({ ...mode, key: named(id).sign?.key });
+    return {
+      mode,
+      coverage,
+      parts: parts.map(named),
+      others: others.map(({ key, runs }) => ({ ...named(key), runs })),
+      total: mode?.runs ?? Math.max(0, coverage.failed - runsIn(ranked)),
+      items: runs.slice(0, PAGE_RUNS),
+      nextCursor: runs.length > PAGE_RUNS ? String(runs[PAGE_RUNS - 1]?.id) : null,
+      removed: mode ? await listRuns(ctx, id, takenOut, PAGE_RUNS) : [],
+      constraint:
+        made &&
+        (made.constraint
+          ? { possible: true, note: made.note }
+          : { possible: false, note: made.why }),
+    };
+  },
+  { version: filteredVersion },
+);
 
 export const getModeBrief = operation(contracts.getModeBrief, async (ctx, input) => {
   const { project, modeId, address, ...filter } = input;

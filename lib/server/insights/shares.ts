@@ -117,69 +117,73 @@ async function describeSample(
   };
 }
 
-export const getShares = keptOperation(contracts.getShares, async (ctx, input) => {
-  const { filter, within } = input;
-  const named = await ctx.db.$queryRaw<{ method: string }[]>`
+export const getShares = keptOperation(
+  contracts.getShares,
+  async (ctx, input) => {
+    const { filter, within } = input;
+    const named = await ctx.db.$queryRaw<{ method: string }[]>`
     SELECT method FROM ${UNFILTERED.whatWasDiagnosed} d
     WHERE d."projectId" = ${ctx.project.id} AND NOT d.failed
     GROUP BY method ORDER BY method = 'rules', count(*) DESC, method`;
-  const methods = named.map(({ method }) => method);
-  const samples = await standingSamples(ctx);
-  const found = sampleFor(samples, filter);
-  const method = input.method ?? found?.method ?? methods[0] ?? null;
-  const groups = method === null ? [] : await loadGroups(ctx, { method, filter, sample: found });
-  const sample = found ? await describeSample(ctx, found, groups) : null;
+    const methods = named.map(({ method }) => method);
+    const samples = await standingSamples(ctx);
+    const found = sampleFor(samples, filter);
+    const method = input.method ?? found?.method ?? methods[0] ?? null;
+    const groups = method === null ? [] : await loadGroups(ctx, { method, filter, sample: found });
+    const sample = found ? await describeSample(ctx, found, groups) : null;
 
-  const tallies = groups
-    .filter(({ opened }) => opened)
-    .map(({ model, people, drawn, waiting, runs }): Tally => {
-      return { model, runs, people: waiting ? null : (people ?? (drawn ? 'skipped' : null)) };
-    });
-  const hidden = count(groups, ({ opened, waiting }) => !opened && !waiting);
-  const why = whyNotCorrected(sample, hidden);
-  const unopened = count(groups, (group) => isLabelled(group) && group.seen === false);
-  const unanswered = count(groups, ({ opened, model }) => opened && !model);
-  const unclassed = count(
-    groups,
-    ({ people }) => people && !isStepless(people.verdict) && !people.class,
-  );
-  const taxonomies = await projectTaxonomies(ctx.db, ctx.project.id);
-  const offered = taxonomies
-    .slice(0, 1)
-    .flatMap(({ id: taxonomy, classes }) =>
-      classes.map(({ id }) => countedClass({ taxonomy, failureClass: id }, taxonomies) ?? id),
+    const tallies = groups
+      .filter(({ opened }) => opened)
+      .map(({ model, people, drawn, waiting, runs }): Tally => {
+        return { model, runs, people: waiting ? null : (people ?? (drawn ? 'skipped' : null)) };
+      });
+    const hidden = count(groups, ({ opened, waiting }) => !opened && !waiting);
+    const why = whyNotCorrected(sample, hidden);
+    const unopened = count(groups, (group) => isLabelled(group) && group.seen === false);
+    const unanswered = count(groups, ({ opened, model }) => opened && !model);
+    const unclassed = count(
+      groups,
+      ({ people }) => people && !isStepless(people.verdict) && !people.class,
     );
-  return {
-    ...{ methods, method, hidden, sample },
-    runs: count(groups, ({ opened }) => opened),
-    otherSamples: samples.filter((other) => other !== found),
-    whyNotCorrected: why ?? null,
-    caveats: [
-      ...(sample ? sampleCaveats(sample, unopened) : []),
-      ...(unclassed
-        ? [
-            `People gave no class to ${plural(unclassed, 'failure')}, so their shares of the classes are too low.`,
-          ]
-        : []),
-      ...(unanswered
-        ? [
-            `The model's shares leave out ${plural(unanswered, 'run')} on which it has no diagnosis to show.`,
-          ]
-        : []),
-    ],
-    shares: Object.entries(sharesOfTallies(tallies, why, offered)).map(([key, share]) => {
-      const verdict = verdictSchema.safeParse(key).data;
-      return {
-        ...{ ...share, key },
-        name: verdict ? VERDICT_NAMES[verdict] : countedClassName(key, taxonomies),
-        moreLabels:
-          share.corrected.value === null
-            ? null
-            : moreLabelsFor(countsFor(tallies, key), (2 * within) / 100),
-      };
-    }),
-  };
-}, { version: (reader, { filter }) => filteredVersion(reader, filter) });
+    const taxonomies = await projectTaxonomies(ctx.db, ctx.project.id);
+    const offered = taxonomies
+      .slice(0, 1)
+      .flatMap(({ id: taxonomy, classes }) =>
+        classes.map(({ id }) => countedClass({ taxonomy, failureClass: id }, taxonomies) ?? id),
+      );
+    return {
+      ...{ methods, method, hidden, sample },
+      runs: count(groups, ({ opened }) => opened),
+      otherSamples: samples.filter((other) => other !== found),
+      whyNotCorrected: why ?? null,
+      caveats: [
+        ...(sample ? sampleCaveats(sample, unopened) : []),
+        ...(unclassed
+          ? [
+              `People gave no class to ${plural(unclassed, 'failure')}, so their shares of the classes are too low.`,
+            ]
+          : []),
+        ...(unanswered
+          ? [
+              `The model's shares leave out ${plural(unanswered, 'run')} on which it has no diagnosis to show.`,
+            ]
+          : []),
+      ],
+      shares: Object.entries(sharesOfTallies(tallies, why, offered)).map(([key, share]) => {
+        const verdict = verdictSchema.safeParse(key).data;
+        return {
+          ...{ ...share, key },
+          name: verdict ? VERDICT_NAMES[verdict] : countedClassName(key, taxonomies),
+          moreLabels:
+            share.corrected.value === null
+              ? null
+              : moreLabelsFor(countsFor(tallies, key), (2 * within) / 100),
+        };
+      }),
+    };
+  },
+  { version: (reader, { filter }) => filteredVersion(reader, filter) },
+);
 
 export const openShares = operation(contracts.openShares, async (ctx, input) => {
   const sample = sampleFor(await standingSamples(ctx), input.filter);

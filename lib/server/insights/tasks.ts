@@ -57,41 +57,45 @@ function loadTrials(viewer: Viewer, source: Prisma.Sql): Promise<Trials[]> {
 
 const failureRate = ({ failed, succeeded }: Outcomes): number => failed / (failed + succeeded || 1);
 
-export const listTasks = keptOperation(contracts.listTasks, async (ctx, input) => {
-  const { project: _project, cursor, limit, kind, ...filter } = input;
-  const source = await chosenRuns(ctx, filter);
-  const [trials, hidden] = await Promise.all([
-    loadTrials(ctx, source),
-    countHiddenOutcomes(ctx, source),
-  ]);
-  const rows = [...groupBy(trials, ({ task }) => task)]
-    .map(([task, own]) => ({ task, ...addOutcomes(own) }))
-    .map((row) => ({ ...row, kind: taskKind(row) }))
-    .filter((row) => !kind || row.kind === kind)
-    .sort(
-      (a, b) =>
-        TASK_KINDS.indexOf(a.kind) - TASK_KINDS.indexOf(b.kind) ||
-        failureRate(b) - failureRate(a) ||
-        b.failed - a.failed ||
-        inNaturalOrder(a.task, b.task),
-    );
-  const { items, nextCursor } = await pageOfTasks(ctx, source, rows, { cursor, limit });
-  const order = Prisma.sql`ORDER BY agent, model, version NULLS FIRST, length(trial), trial, run`;
-  const cells = await ctx.db.$queryRaw<Pick<contracts.TaskRow, 'task' | 'trials' | 'failure'>[]>`
+export const listTasks = keptOperation(
+  contracts.listTasks,
+  async (ctx, input) => {
+    const { project: _project, cursor, limit, kind, ...filter } = input;
+    const source = await chosenRuns(ctx, filter);
+    const [trials, hidden] = await Promise.all([
+      loadTrials(ctx, source),
+      countHiddenOutcomes(ctx, source),
+    ]);
+    const rows = [...groupBy(trials, ({ task }) => task)]
+      .map(([task, own]) => ({ task, ...addOutcomes(own) }))
+      .map((row) => ({ ...row, kind: taskKind(row) }))
+      .filter((row) => !kind || row.kind === kind)
+      .sort(
+        (a, b) =>
+          TASK_KINDS.indexOf(a.kind) - TASK_KINDS.indexOf(b.kind) ||
+          failureRate(b) - failureRate(a) ||
+          b.failed - a.failed ||
+          inNaturalOrder(a.task, b.task),
+      );
+    const { items, nextCursor } = await pageOfTasks(ctx, source, rows, { cursor, limit });
+    const order = Prisma.sql`ORDER BY agent, model, version NULLS FIRST, length(trial), trial, run`;
+    const cells = await ctx.db.$queryRaw<Pick<contracts.TaskRow, 'task' | 'trials' | 'failure'>[]>`
     SELECT task, to_json((array_agg(t ${order}))[1:${MOST_TRIALS}::int]) AS trials,
       (array_agg(run ${order}) FILTER (WHERE outcome = 'failed'))[1] AS failure
     FROM ${trialsSql(ctx, source)} t WHERE task = ANY(${items.map(({ task }) => task)}::text[])
     GROUP BY task`;
-  const cellsOf = new Map(cells.map((row) => [row.task, row]));
-  const { succeeded, failed, unknown } = addOutcomes(trials);
-  return {
-    summary: summariseTrials(trials),
-    runs: succeeded + failed + unknown,
-    hidden,
-    items: items.map((row) => ({ trials: [], failure: null, ...row, ...cellsOf.get(row.task) })),
-    nextCursor,
-  };
-}, { version: filteredVersion });
+    const cellsOf = new Map(cells.map((row) => [row.task, row]));
+    const { succeeded, failed, unknown } = addOutcomes(trials);
+    return {
+      summary: summariseTrials(trials),
+      runs: succeeded + failed + unknown,
+      hidden,
+      items: items.map((row) => ({ trials: [], failure: null, ...row, ...cellsOf.get(row.task) })),
+      nextCursor,
+    };
+  },
+  { version: filteredVersion },
+);
 
 export const downloadTasks = operation(contracts.downloadTasks, async (ctx, input) => {
   const { project, ...filter } = input;

@@ -114,43 +114,47 @@ function inOrder(tasks: VersionedTask[]): (VersionedTask & { change: TaskChange 
     );
 }
 
-export const getVersions = keptOperation(contracts.getVersions, async (ctx, input) => {
-  const { project: _project, cursor, limit, kind, by, before, after, ...filter } = input;
-  const source = await chosenRuns(ctx, filter);
-  const [{ versions, ...choice }, metadata] = await Promise.all([
-    chooseVersions(ctx, source, { by, before, after }),
-    metadataKeys(ctx),
-  ]);
-  const keys = [...new Set([...USUAL_KEYS, 'tag', 'batch', choice.by, ...metadata])];
-  if (!versions) return { ...choice, keys, compared: null };
+export const getVersions = keptOperation(
+  contracts.getVersions,
+  async (ctx, input) => {
+    const { project: _project, cursor, limit, kind, by, before, after, ...filter } = input;
+    const source = await chosenRuns(ctx, filter);
+    const [{ versions, ...choice }, metadata] = await Promise.all([
+      chooseVersions(ctx, source, { by, before, after }),
+      metadataKeys(ctx),
+    ]);
+    const keys = [...new Set([...USUAL_KEYS, 'tag', 'batch', choice.by, ...metadata])];
+    if (!versions) return { ...choice, keys, compared: null };
 
-  const runs = versionRunsSql(ctx, source, versions);
-  const [cells, modes, hidden] = await Promise.all([
-    loadCells(ctx, runs),
-    loadModes(ctx, runs),
-    countHiddenOutcomes(ctx, source),
-  ]);
-  const tasks = byTask(cells);
-  const rows = inOrder(tasks).filter(({ change }) => !kind || change === kind);
-  const compared = {
-    versions,
-    comparison: compareVersions(tasks, modes, byTask(cells.filter(({ inModes }) => inModes))),
-    leftOut: {
-      hidden,
-      unknown: sum(cells, 'unknown'),
-      both: sum(
-        cells.filter(({ side }) => side === 'both'),
-        'runs',
-      ),
-      ofModes: sum(
-        cells.filter(({ side, inModes }) => side !== 'both' && !inModes),
-        'runs',
-      ),
-    },
-    ...(await pageOfTasks(ctx, source, rows, { cursor, limit })),
-  };
-  return { ...choice, keys, compared };
-}, { version: filteredVersion });
+    const runs = versionRunsSql(ctx, source, versions);
+    const [cells, modes, hidden] = await Promise.all([
+      loadCells(ctx, runs),
+      loadModes(ctx, runs),
+      countHiddenOutcomes(ctx, source),
+    ]);
+    const tasks = byTask(cells);
+    const rows = inOrder(tasks).filter(({ change }) => !kind || change === kind);
+    const compared = {
+      versions,
+      comparison: compareVersions(tasks, modes, byTask(cells.filter(({ inModes }) => inModes))),
+      leftOut: {
+        hidden,
+        unknown: sum(cells, 'unknown'),
+        both: sum(
+          cells.filter(({ side }) => side === 'both'),
+          'runs',
+        ),
+        ofModes: sum(
+          cells.filter(({ side, inModes }) => side !== 'both' && !inModes),
+          'runs',
+        ),
+      },
+      ...(await pageOfTasks(ctx, source, rows, { cursor, limit })),
+    };
+    return { ...choice, keys, compared };
+  },
+  { version: filteredVersion },
+);
 
 export const downloadVersions = operation(contracts.downloadVersions, async (ctx, input) => {
   const { project, by, before, after, ...filter } = input;

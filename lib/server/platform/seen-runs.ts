@@ -10,7 +10,7 @@ const QUICK_RUNS = 200;
 
 /** The runs that a reply could show, less those already noted by an earlier list or figure. */
 async function newlySeen(
-  { db, project }: ProjectContext,
+  { db, project }: Pick<ProjectContext, 'db' | 'project'>,
   userId: string,
   onlyRun: string | undefined,
 ): Promise<{ digests: string[]; upTo: number }> {
@@ -36,7 +36,7 @@ async function newlySeen(
  * the change to dual review finds this note, or the reply is never sent.
  */
 export async function noteSeen(
-  ctx: ProjectContext,
+  ctx: Pick<ProjectContext, 'db' | 'project' | 'userId'>,
   contract: Contract,
   input: Record<string, unknown>,
 ): Promise<void> {

@@ -31,12 +31,16 @@ export const findInRun = operation(contracts.findInRun, async (ctx, { run, query
   return { ...found, origin };
 });
 
-export const getPatterns = keptOperation(contracts.getPatterns, async (ctx, input) => {
-  const run = await findRun(ctx, input.run);
-  const finder = new PatternFinder();
-  for await (const step of eachStep(ctx.db, run.id)) finder.add(step);
-  return finder.patterns();
-}, { version: runVersion });
+export const getPatterns = keptOperation(
+  contracts.getPatterns,
+  async (ctx, input) => {
+    const run = await findRun(ctx, input.run);
+    const finder = new PatternFinder();
+    for await (const step of eachStep(ctx.db, run.id)) finder.add(step);
+    return finder.patterns();
+  },
+  { version: runVersion },
+);
 
 const MOST_SUCCESSES = 20;
 

@@ -67,7 +67,7 @@ export function keptOperation<C extends Contract & { permission: Permission }>(
       readVersion: async () => JSON.stringify(await version(reader, input as z.output<C['input']>)),
       compute: () => compute(actor, raw),
     });
-    if (reader.project.exploratory) await noteSeen(reader as ProjectContext, contract, input);
+    if (reader.project.exploratory) await noteSeen(reader, contract, input);
     return output;
   }
   return Object.assign(call, { contract }) as Operation<C>;
