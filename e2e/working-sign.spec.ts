@@ -30,15 +30,12 @@ async function waitThrough(
   try {
     await act();
     await expect(signOn(page)).toBeVisible();
-    await page.screenshot({ path: `/tmp/kept-shot-${++shot}.png` }); // SHOT
   } finally {
     process.kill(pid!, signal);
   }
   await expect(signOn(page)).toBeHidden();
   await page.waitForTimeout(500);
-  await page.screenshot({ path: `/tmp/kept-shot-${shot}-after.png` }); // SHOT
 }
-let shot = 0; // SHOT
 
 test('a page says that it is working, and why it was stopped', async ({
   page,

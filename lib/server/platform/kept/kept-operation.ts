@@ -6,6 +6,7 @@ import type { Actor, ProjectContext } from '../context';
 import { db } from '../db';
 import { operation, parseInput, type Operation } from '../operation';
 import { noteSeen } from '../seen-runs';
+import { isTooHeavy } from '../tasks/define-task';
 import { projectVersion } from './project-version';
 import { createResultStore, type ResultStore } from './result-store';
 
@@ -67,8 +68,14 @@ export function keptOperation<C extends Contract & { permission: Permission }>(
       readVersion: async () => JSON.stringify(await version(reader, input as z.output<C['input']>)),
       compute: () => compute(actor, raw),
     });
-    if (reader.project.exploratory) await noteSeen(reader, contract, input);
-    return output;
+    try {
+      if (reader.project.exploratory) await noteSeen(reader, contract, input);
+      return output;
+    } catch (error) {
+      // Many runs have just arrived. A task notes them with its own result.
+      if (isTooHeavy(error)) return compute(actor, raw);
+      throw error;
+    }
   }
   return Object.assign(call, { contract }) as Operation<C>;
 }
