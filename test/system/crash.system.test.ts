@@ -12,7 +12,7 @@ import {
   startImport,
   submit,
 } from '../support/campaign';
-import { killPostgres, killServer, pauseInserts } from '../support/faults';
+import { killPostgres, killServer, pauseInserts, pauseWrites } from '../support/faults';
 import { testFolder, testServer } from '../support/scratch';
 import type { Server } from '../support/server';
 
@@ -134,4 +134,27 @@ describe('kill -9 in the middle of submits, an import and a release', () => {
       expect(await after.cli('verify', folder)).toMatchObject({ status: 0 });
     },
   );
+});
+
+it('kill -9 half-way through a change of policy leaves the rest to the worker', async () => {
+  const before = await testServer({ data: testFolder() });
+  const lead = await firstLead(before);
+  await lead.call('POST /projects', { name: project });
+  const { job } = await startImport(lead, project, chats(FIRST_RUNS));
+  await expectJobToSucceed(lead, project, job);
+  const pause = await pauseWrites(await databaseUrl(before.data), 'UPDATE', {
+    Run: `NEW.id = ${FIRST_RUNS} AND NEW."reviewsWanted" = 3`,
+  });
+  const change = lead
+    .call('PATCH /projects/{project}/policy', { project, policy: { reviewers: 3 } })
+    .catch(() => 'failed');
+  await expect.poll(pause.held, PATIENT).toBe(1);
+  const places = `SELECT DISTINCT "openSlots" FROM "Run" ORDER BY 1`;
+  expect(await column(before, places)).toEqual([2, 3]);
+
+  killServer(before);
+  expect(await change).toBe('failed');
+  await pause.resume();
+  const after = await restart(before);
+  await expect.poll(() => column(after, places), PATIENT).toEqual([3]);
 });
