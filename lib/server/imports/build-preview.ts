@@ -15,7 +15,7 @@ import { projectAuthors, readInput, type ImportInput } from './read-input';
 import { missingStepFacts } from './step-facts';
 import {
   runsNamed,
-  runsWithSteps,
+  possibleTwins,
   stepMarks,
   type OutlineMark,
   type StoredRun,
@@ -133,7 +133,7 @@ class Previewer {
 
   /** The set keeps only an outline of the steps, so what they would gain is counted here. */
   private async meetStored(projectId: number, { run, digest }: RunEvent): Promise<void> {
-    const stored = await runsWithSteps(db(), projectId, [digest]);
+    const stored = await possibleTwins(db(), projectId, [{ run, digest }]);
     await this.adopt(stored);
     const found = identify(run, digest, stored);
     if (!('same' in found)) return;

@@ -11,6 +11,7 @@ import { loadFiles } from '@/test/support/load-files';
 import { db, transaction } from '../platform/db';
 import { importPaths } from './start-import';
 import { storeRuns } from './store-runs';
+import { possibleTwins } from './stored-run';
 
 describe('storing runs', () => {
   it('stores every step as it was read, whatever characters it holds', async () => {
@@ -136,6 +137,23 @@ describe('storing runs', () => {
     });
     const { runs } = await loadFiles({ 'a.json': [first, second] });
     expect((await runsOf(project)).map((run) => run.digest)).toEqual(runs.map((run) => run.id));
+  });
+
+  it('compares an identical trial with few of those that are stored', async () => {
+    const project = await newProject();
+    const trials = Array.from({ length: 60 }, (_, trial) => tauRun(2, { trial }));
+    await importFiles(project, { 'a.json': trials.slice(0, 40) });
+    expect(await importFiles(project, { 'b.json': trials.slice(20) })).toMatchObject({
+      added: 20,
+      duplicates: 20,
+    });
+    const stored = await runsOf(project);
+    const { runs } = await loadFiles({ 'a.json': trials });
+    expect(stored.map((run) => run.digest)).toEqual(runs.map((run) => run.id));
+
+    const arrival = { run: runs[30]!, digest: stored[30]!.stepsDigest };
+    const near = await possibleTwins(db(), project.id, [arrival]);
+    expect(near.map(({ trial }) => trial)).toEqual(['30']);
   });
 });
 

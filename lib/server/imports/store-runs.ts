@@ -19,7 +19,7 @@ import {
   type StoreOptions,
 } from './merge-into-runs';
 import { addStepFacts } from './step-facts';
-import { runsWithSteps, type StoredRun } from './stored-run';
+import { possibleTwins, type StoredRun } from './stored-run';
 
 export interface IncomingRun {
   run: Run;
@@ -135,7 +135,7 @@ export async function storeRuns(
   );
   await lockRunSet(tx, project);
   const byDigest = new Map(arrivals.map(({ digest }) => [digest, new Twins<SameStepsRun>()]));
-  for (const known of await runsWithSteps(tx, project.id, [...byDigest.keys()])) {
+  for (const known of await possibleTwins(tx, project.id, arrivals)) {
     byDigest.get(known.digest)?.add(sameStepsRun(known));
   }
   const fresh = new Map<StoredRun, Run>();

@@ -1,7 +1,8 @@
-import { runSchema } from '@/lib/core/trace/run';
+import { runSchema, type Run } from '@/lib/core/trace/run';
 import { roleSchema } from '@/lib/core/trace/step';
 import { storableText } from '@/lib/core/trace/text';
 import type { RunFacts } from '@/lib/formats/format';
+import { variantId } from '@/lib/formats/pipeline/identity';
 import type { StepMark } from '@/lib/formats/pipeline/place-label';
 import { RUNS } from '../labels/visibility';
 import { Prisma, type Db } from '../platform/db';
@@ -26,8 +27,27 @@ async function storedRuns(db: Db, projectId: number, where: Prisma.Sql): Promise
   }));
 }
 
-export function runsWithSteps(db: Db, projectId: number, digests: string[]): Promise<StoredRun[]> {
-  return storedRuns(db, projectId, Prisma.sql`"stepsDigest" = ANY(${digests}::text[])`);
+/**
+ * The stored runs with the same steps that these could be, or whose ids they could want. An agent
+ * that always does the same has one for every trial, so other tasks' and trials' are left out.
+ */
+export function possibleTwins(
+  db: Db,
+  projectId: number,
+  arrivals: { run: Run; digest: string }[],
+): Promise<StoredRun[]> {
+  const agrees = (field: 'taskId' | 'trial'): Prisma.Sql => {
+    const values = arrivals.map(({ run }) => run[field]);
+    if (values.includes(undefined)) return Prisma.sql`TRUE`;
+    return Prisma.sql`coalesce(${Prisma.raw(`"${field}"`)} = ANY(${values}::text[]), TRUE)`;
+  };
+  const ids = arrivals.flatMap(({ run, digest }) => [run.id, variantId(digest, run)]);
+  return storedRuns(
+    db,
+    projectId,
+    Prisma.sql`"stepsDigest" = ANY(${[...new Set(arrivals.map(({ digest }) => digest))]}::text[])
+      AND ((${agrees('taskId')} AND ${agrees('trial')}) OR digest = ANY(${ids}::text[]))`,
+  );
 }
 
 export function runsWithIds(db: Db, projectId: number, ids: string[]): Promise<StoredRun[]> {
