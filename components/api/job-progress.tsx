@@ -8,6 +8,7 @@ import type { JobView } from '@/lib/core/api/jobs';
 import { api, isRunning } from './client';
 import { useAction } from './use-action';
 import { useApi } from './use-api';
+import { WorkerNotice } from './worker-notice';
 
 const POLL_MS = 600;
 
@@ -41,14 +42,17 @@ export function JobProgress({ project, job, onEnd }: JobProgressProps): ReactNod
   const stop = (): Promise<unknown> =>
     api('POST /projects/{project}/jobs/{job}/cancel', { project, job });
   return (
-    <div className="flex items-center gap-3">
-      <div className="flex min-w-0 flex-1 flex-col gap-1.5">
-        <p className="truncate text-muted">{cancel.error ?? text}</p>
-        <Progress label="Progress" done={view?.done ?? 0} total={view?.total ?? null} />
+    <div className="flex flex-col gap-2">
+      <div className="flex items-center gap-3">
+        <div className="flex min-w-0 flex-1 flex-col gap-1.5">
+          <p className="truncate text-muted">{cancel.error ?? text}</p>
+          <Progress label="Progress" done={view?.done ?? 0} total={view?.total ?? null} />
+        </div>
+        <Button size="sm" disabled={view?.status === 'succeeded'} onClick={() => cancel.run(stop)}>
+          Cancel
+        </Button>
       </div>
-      <Button size="sm" disabled={view?.status === 'succeeded'} onClick={() => cancel.run(stop)}>
-        Cancel
-      </Button>
+      <WorkerNotice />
     </div>
   );
 }

@@ -4,6 +4,7 @@ import { ActionButton } from '@/components/api/actions';
 import { api, isRunning } from '@/components/api/client';
 import { useAction } from '@/components/api/use-action';
 import { useApi } from '@/components/api/use-api';
+import { WorkerNotice } from '@/components/api/worker-notice';
 import { UnlessArchived } from '@/components/ui/archived';
 import { Button } from '@/components/ui/button';
 import { Form, Select, Textarea } from '@/components/ui/form';
@@ -60,6 +61,7 @@ function QuestionCard({ asked, cancel }: { asked: Question; cancel(): Promise<vo
           </ActionButton>
         </div>
       )}
+      {isRunning(asked) && <WorkerNotice />}
     </li>
   );
 }

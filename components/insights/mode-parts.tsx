@@ -5,6 +5,7 @@ import type { ReactNode } from 'react';
 import { ActionButton } from '@/components/api/actions';
 import { api } from '@/components/api/client';
 import { useRefreshWhile } from '@/components/api/use-refresh';
+import { WorkerNotice } from '@/components/api/worker-notice';
 import { QuietLink } from '@/components/charts/figure';
 import { projectHref, runsHref } from '@/components/ui/links';
 import { Badge, Notice, Progress } from '@/components/ui/status';
@@ -144,6 +145,7 @@ export function LeftOut({
           />
         </Notice>
       )}
+      {isWorking(coverage) && <WorkerNotice />}
       <HiddenFromModes {...{ project, filter, coverage }} />
       <Notice>{notes.filter(Boolean).join(' ')}</Notice>
     </>

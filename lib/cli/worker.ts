@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { withDatabase } from '@/lib/server/platform/database/open-database';
 import { lowerOwnPriority } from '@/lib/server/platform/jobs/give-way';
 import { runWorker } from '@/lib/server/platform/jobs/run-worker';
+import { showPresence } from '@/lib/server/platform/jobs/worker-presence';
 import { JOB_KINDS, PERIODIC_TASKS } from '@/lib/server/serve/jobs';
 import { stopSignal } from '@/lib/server/serve/processes';
 
@@ -12,7 +13,10 @@ export function register(program: Command): void {
     .action(async () => {
       lowerOwnPriority();
       const signal = stopSignal();
-      await withDatabase(() => runWorker(JOB_KINDS, PERIODIC_TASKS, signal));
+      const sayReady = () => process.connected && process.send?.('ready');
+      await withDatabase(() =>
+        Promise.all([showPresence(signal, sayReady), runWorker(JOB_KINDS, PERIODIC_TASKS, signal)]),
+      );
       process.exit(0);
     });
 }

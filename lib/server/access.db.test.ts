@@ -28,7 +28,7 @@ const TABLE: [who: readonly Who[], operations: string][] = [
   [
     ['outsider', 'annotator', 'adjudicator', 'lead'],
     `account.get account.update account.changePassword account.getSignInMethods
-     account.startSingleSignOn token.list token.create token.revoke project.list`,
+     account.startSingleSignOn token.list token.create token.revoke project.list workers.get`,
   ],
   // Every member reads the guideline and the runs' steps, and comments on them.
   [

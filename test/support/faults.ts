@@ -39,6 +39,18 @@ export function killServer(server: { pid: number }) {
   killAll([server.pid, ...nodeChildren(server).map(({ pid }) => pid)]);
 }
 
+/** Kills a server's worker, and holds the launcher still so that it starts no other until `work` ends. */
+export async function withoutWorker(server: { pid: number }, work: () => Promise<void>) {
+  const worker = nodeChildren(server).find(({ command }) => / worker$/.test(command))!;
+  process.kill(server.pid, 'SIGSTOP');
+  try {
+    process.kill(worker.pid, 'SIGKILL');
+    await work();
+  } finally {
+    process.kill(server.pid, 'SIGCONT');
+  }
+}
+
 /** `kill -9` for a data folder's Postgres and all its backends. Returns the pid that it had. */
 export function killPostgres(data: string) {
   const { pid } = runningPostmaster(data)!;

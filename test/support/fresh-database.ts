@@ -10,5 +10,6 @@ process.env.DATABASE_URL = await createDatabase('migrated');
 process.env.NEXTAUTH_SECRET = crypto.randomUUID();
 process.env.FAULTLINE_LOG_LEVEL ??= 'error';
 delete process.env.FAULTLINE_S3_BUCKET;
+delete process.env.FAULTLINE_DIRECT_DATABASE_URL;
 
 afterAll(() => rmSync(folder, { recursive: true, force: true }));

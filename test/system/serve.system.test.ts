@@ -5,9 +5,15 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { withConnection } from '@/lib/server/platform/database/postgres/connect';
 import { runningPostmaster } from '@/lib/server/platform/database/postgres/private-postgres';
 import { firstLead, PASSWORD, signIn, type ApiClient } from '../support/api-client';
-import { PATIENT } from '../support/campaign';
+import { chats, expectJobToSucceed, PATIENT, startImport } from '../support/campaign';
 import { createDatabase } from '../support/create-database';
-import { childrenOf, killPostgres, nodeChildren, stillRunning } from '../support/faults';
+import {
+  childrenOf,
+  killPostgres,
+  nodeChildren,
+  stillRunning,
+  withoutWorker,
+} from '../support/faults';
 import { faultline } from '../support/processes';
 import { startRelay } from '../support/relay';
 import { testFolder, testServer } from '../support/scratch';
@@ -38,6 +44,28 @@ describe('a running server', () => {
     const metrics = await (await fetch(`${server.url}/api/metrics`, { headers })).text();
     expect(metrics).toContain('faultline_database_up 1');
     expect(metrics).toMatch(/duration_seconds_count{area="api",method="POST",status="200"} [1-9]/);
+  });
+
+  it('is healthy but not ready while it has no worker, and shows that in its metrics', async () => {
+    const headers = { authorization: 'Bearer metrics-secret' };
+    const read = async (probe: string) =>
+      (await fetch(`${server.url}/api/${probe}`, { headers })).text();
+    const { slug: project } = await lead.call('POST /projects', { name: 'waiting' });
+    expect(await read('metrics')).toMatch(/^faultline_workers 1$/m);
+    let job = '';
+    await withoutWorker(server, async () => {
+      await expect.poll(() => statusOf(`${server.url}/api/ready`), PATIENT).toBe(503);
+      expect(await read('ready')).toMatch(/No worker is running.*faultline worker/);
+      expect(JSON.parse(await read('health'))).toEqual({ status: 'ok', workers: 0 });
+      expect(await lead.call('GET /workers', {})).toEqual({ running: 0 });
+      ({ job } = await startImport(lead, project, chats(1)));
+      const metrics = await read('metrics');
+      expect(metrics).toMatch(/^faultline_workers 0$/m);
+      expect(metrics).toMatch(/^faultline_oldest_waiting_job_seconds \d+\.\d+$/m);
+    });
+    await expectJobToSucceed(lead, project, job);
+    await expect.poll(() => statusOf(`${server.url}/api/ready`), PATIENT).toBe(200);
+    expect(await read('metrics')).toMatch(/^faultline_oldest_waiting_job_seconds 0$/m);
   });
 
   it('logs requests as JSON, without tokens, passwords or queries', async () => {

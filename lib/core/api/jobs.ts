@@ -23,6 +23,15 @@ export const getJob = contract({
   output: jobSchema,
 });
 
+export const getWorkers = contract({
+  id: 'workers.get',
+  route: 'GET /workers',
+  summary: 'How many workers are running. With none, every job waits',
+  permission: 'signedIn',
+  input: z.object({}),
+  output: z.object({ running: z.number() }),
+});
+
 export const cancelJob = contract({
   id: 'job.cancel',
   route: 'POST /projects/{project}/jobs/{job}/cancel',

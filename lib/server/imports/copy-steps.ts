@@ -97,16 +97,11 @@ function* encode(runs: StepsOfRun[]): Generator<Buffer> {
 
 /**
  * Stores steps inside the caller's transaction. With COPY, an import of 100 MB takes a fifth of the
- * CPU time and half the memory that it takes with INSERT, which is left for connection poolers.
+ * CPU time and half the memory that it takes with INSERT.
  * The binary format saves about 5% more of the time.
  */
 export async function copySteps(tx: Db, runs: StepsOfRun[]): Promise<void> {
   const session = await sessionOf(tx);
-  if (session) {
-    const copy = session.query(copyFrom(`COPY "Step" (${COLUMNS}) FROM STDIN (FORMAT binary)`));
-    await pipeline(encode(runs), copy);
-  } else {
-    const data = runs.flatMap(({ runId, steps }) => steps.map((step) => stepRow(runId, step)));
-    await tx.step.createMany({ data });
-  }
+  const copy = session.query(copyFrom(`COPY "Step" (${COLUMNS}) FROM STDIN (FORMAT binary)`));
+  await pipeline(encode(runs), copy);
 }

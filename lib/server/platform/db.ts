@@ -1,5 +1,7 @@
 import { PrismaPg } from '@prisma/adapter-pg';
 import pg from 'pg';
+import { POOL_SIZES } from './database/connection-budget';
+import { clientSettings, prepareSession } from './database/postgres/settings';
 import { Prisma, PrismaClient } from './generated/client';
 
 export { Prisma };
@@ -11,8 +13,8 @@ export type Db = Prisma.TransactionClient;
 interface Connection {
   pool: pg.Pool;
   client: PrismaClient;
-  /** The pool's open connections, by the id of their server process. */
-  sessions: Map<unknown, pg.PoolClient>;
+  /** The pool's open connections. */
+  sessions: Set<pg.PoolClient>;
 }
 
 // Next bundles one copy of Prisma for pages and one for routes, and a client takes only its own
@@ -26,24 +28,41 @@ export function databaseUrl(): string {
   return url;
 }
 
+/** The same database with no pooler in between, for session settings and locks that are held long. */
+export function directUrl(): string {
+  return process.env.FAULTLINE_DIRECT_DATABASE_URL || databaseUrl();
+}
+
+interface PoolOptions {
+  size: number;
+  /** SET statements for each connection. A pooler would lose them, so such a pool goes around it. */
+  settings?: string;
+}
+
+let poolOptions: PoolOptions = { size: POOL_SIZES.usual };
+
+/** Call it before the first query. It does not reach the copies that Next bundles. */
+export function configurePool(options: PoolOptions): void {
+  poolOptions = options;
+}
+
 function connection(): Connection {
   const existing = connections.get(Prisma.Sql);
   if (existing) return existing;
+  const { size, settings } = poolOptions;
   const pool = new pg.Pool({
-    connectionString: databaseUrl(),
-    max: 16,
+    ...clientSettings(settings ? directUrl() : databaseUrl()),
+    max: size,
     // People pause for longer than the default 10 s, and a new connection costs more than a submit.
     idleTimeoutMillis: 600_000,
-    connectionTimeoutMillis: 20_000,
-    // Prisma's adapter sends and reads times as UTC whatever the server's own zone.
-    options: '-c TimeZone=UTC -c jit=off',
+    onConnect: (session) => prepareSession(session, settings),
   });
   // A connection that drops is replaced, and the query that was using it reports the failure.
   pool.on('error', () => undefined);
   pool.on('connect', (client) => client.on('error', () => undefined));
-  const sessions: Connection['sessions'] = new Map();
-  pool.on('connect', (session) => sessions.set(Reflect.get(session, 'processID'), session));
-  pool.on('remove', (session) => sessions.delete(Reflect.get(session, 'processID')));
+  const sessions: Connection['sessions'] = new Set();
+  pool.on('connect', (session) => sessions.add(session));
+  pool.on('remove', (session) => sessions.delete(session));
   const client = new PrismaClient({ adapter: new PrismaPg(pool) });
   connections.set(Prisma.Sql, { pool, client, sessions });
   return { pool, client, sessions };
@@ -62,10 +81,27 @@ export function transaction<T>(work: (tx: Db) => Promise<T>): Promise<T> {
   return db().$transaction(work, { maxWait: 20_000, timeout: 300_000 });
 }
 
-/** The connection under a transaction, for a COPY inside it. A pooler in between can hide it. */
-export async function sessionOf(tx: Db): Promise<pg.PoolClient | undefined> {
-  const [row] = await tx.$queryRaw<{ pid: number }[]>`SELECT pg_backend_pid() AS pid`;
-  return connection().sessions.get(row?.pid);
+/**
+ * The connection under a transaction, for a COPY inside it. Prisma does not tell, and a pooler hides
+ * the ids of Postgres's processes. So the transaction raises a notice, and we see where it arrives.
+ */
+export async function sessionOf(tx: Db): Promise<pg.PoolClient> {
+  const mark = crypto.randomUUID();
+  let found: pg.PoolClient | undefined;
+  const listening = [...connection().sessions].map((session) => {
+    const hear = ({ message }: { message?: string }) => {
+      if (message === mark) found = session;
+    };
+    session.on('notice', hear);
+    return () => session.off('notice', hear);
+  });
+  try {
+    await tx.$executeRawUnsafe(`DO $$ BEGIN RAISE INFO '${mark}'; END $$`);
+  } finally {
+    for (const stop of listening) stop();
+  }
+  if (!found) throw new ReferenceError("The transaction is on none of the pool's connections.");
+  return found;
 }
 
 export async function disconnect(): Promise<void> {

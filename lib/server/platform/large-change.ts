@@ -2,7 +2,7 @@ import { Refusal } from '@/lib/core/errors';
 import { atomically } from './atomically';
 import { loadProject, type ProjectContext } from './context';
 import { withLockingTransaction } from './database/postgres/connect';
-import { databaseUrl, db, transaction, type Db } from './db';
+import { db, directUrl, transaction, type Db } from './db';
 import { createPacer } from './jobs/give-way';
 
 /*
@@ -91,7 +91,7 @@ export function defineLargeChange<Input extends object, Result = void>(
 
 /** Runs `work` in the project's turn. No change is half made when it starts, or when this resolves. */
 export function inTurn<T>(projectId: number, work: () => Promise<T>): Promise<T> {
-  return withLockingTransaction(databaseUrl(), async (client) => {
+  return withLockingTransaction(directUrl(), async (client) => {
     await client.query(`SELECT pg_advisory_xact_lock(${TURN_LOCK}, ${projectId})`);
     await finishChange(projectId);
     const result = await work();
@@ -131,7 +131,7 @@ export async function finishAbandonedChanges(): Promise<void> {
   const changes = await db().largeChange.findMany({ select: { projectId: true } });
   await Promise.all(
     changes.map(({ projectId }) =>
-      withLockingTransaction(databaseUrl(), async (client) => {
+      withLockingTransaction(directUrl(), async (client) => {
         const free = `SELECT WHERE pg_try_advisory_xact_lock(${TURN_LOCK}, ${projectId})`;
         if ((await client.query(free)).rowCount) await finishChange(projectId);
       }),

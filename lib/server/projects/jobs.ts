@@ -2,6 +2,7 @@ import * as contracts from '@/lib/core/api/jobs';
 import { Refusal } from '@/lib/core/errors';
 import type { ProjectContext } from '../platform/context';
 import type { Db, Row } from '../platform/db';
+import { countWorkers } from '../platform/jobs/worker-presence';
 import { operation } from '../platform/operation';
 
 export async function findJob(ctx: ProjectContext, id: string): Promise<Row.Job> {
@@ -11,6 +12,10 @@ export async function findJob(ctx: ProjectContext, id: string): Promise<Row.Job>
 }
 
 export const getJob = operation(contracts.getJob, (ctx, input) => findJob(ctx, input.job));
+
+export const getWorkers = operation(contracts.getWorkers, async () => ({
+  running: await countWorkers(),
+}));
 
 /** Cancels a job that is waiting, and asks one that is running to stop. */
 export async function stopJob(db: Db, id: string): Promise<void> {

@@ -5,12 +5,19 @@ import { collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
 import { ERROR_STATUS, Refusal } from '@/lib/core/errors';
 import { databaseDown } from '../platform/database/outage';
 import { db, pool } from '../platform/db';
+import { oldestWaitingSeconds } from '../platform/jobs/attempt-job';
+import { countWorkers } from '../platform/jobs/worker-presence';
 import { log } from '../platform/log';
 import type { TaskPool } from '../platform/tasks/task-pool';
 
 export interface Metrics {
   registry: Registry;
   requests: Histogram<'area' | 'method' | 'status'>;
+}
+
+function setIfKnown(gauge: Gauge, value: number | null): void {
+  if (value === null) gauge.remove();
+  else gauge.set(value);
 }
 
 /** Nothing here counts reviews or labels, so a metric cannot unblind anyone. */
@@ -23,7 +30,7 @@ export function createMetrics(tasks?: TaskPool): Metrics {
     help: '1 if the database answers.',
     registers,
     async collect() {
-      this.set(Number(await databaseAnswers()));
+      this.set(Number((await workersAlive()) !== null));
     },
   });
   new Gauge({
@@ -49,6 +56,22 @@ export function createMetrics(tasks?: TaskPool): Metrics {
         .catch(() => []);
       this.reset();
       for (const { kind, status, _count } of groups) this.set({ kind, status }, _count);
+    },
+  });
+  new Gauge({
+    name: 'faultline_workers',
+    help: 'Workers that are alive, across all servers.',
+    registers,
+    async collect() {
+      setIfKnown(this, await workersAlive());
+    },
+  });
+  new Gauge({
+    name: 'faultline_oldest_waiting_job_seconds',
+    help: 'The age of the oldest unfinished job that nobody is running, or 0.',
+    registers,
+    async collect() {
+      setIfKnown(this, await unlessDatabaseDown(oldestWaitingSeconds()));
     },
   });
   new Gauge({
@@ -103,15 +126,15 @@ export function observeRequest(
 
 const TIMEOUT_MS = 3000;
 
-function databaseAnswers(): Promise<boolean> {
-  const answer = pool()
-    .query('SELECT 1')
-    .then(
-      () => true,
-      () => false,
-    );
-  return Promise.race([answer, sleep(TIMEOUT_MS, false, { ref: false })]);
+function unlessDatabaseDown<T>(answer: Promise<T>): Promise<T | null> {
+  return Promise.race([answer.catch(() => null), sleep(TIMEOUT_MS, null, { ref: false })]);
 }
+
+/** Null if the database does not answer. */
+const workersAlive = () => unlessDatabaseDown(countWorkers());
+
+const NO_WORKER =
+  'No worker is running, so imports, releases and other jobs wait. Restart `faultline serve`, or run `faultline worker`. Reviewing still works.';
 
 type Probe = (request: IncomingMessage, response: ServerResponse) => Promise<void> | void;
 
@@ -128,10 +151,14 @@ const sha256 = (text: string) => createHash('sha256').update(text).digest();
 
 /** The paths that monitors call. They are answered ahead of Next, and need no sign-in. */
 export function createProbes(metrics: Metrics, metricsToken: string): Map<string, Probe> {
-  const ready: Probe = async (_request, response) => {
-    if (await databaseAnswers()) reply(response, 200, { status: 'ok' });
-    else refuse(response, databaseDown());
-  };
+  const check =
+    (leastWorkers: number): Probe =>
+    async (_request, response) => {
+      const workers = await workersAlive();
+      if (workers === null) refuse(response, databaseDown());
+      else if (workers < leastWorkers) refuse(response, new Refusal('unavailable', NO_WORKER));
+      else reply(response, 200, { status: 'ok', workers });
+    };
   const scrape: Probe = async (request, response) => {
     const given = sha256(request.headers.authorization ?? '');
     if (!timingSafeEqual(given, sha256(`Bearer ${metricsToken}`))) {
@@ -145,8 +172,9 @@ export function createProbes(metrics: Metrics, metricsToken: string): Map<string
   };
   return new Map([
     ['/api/live', (_request, response) => reply(response, 200, { status: 'ok' })],
-    ['/api/health', ready],
-    ['/api/ready', ready],
+    // For load balancers: reviewers can work without a worker, so its loss must not shut them out.
+    ['/api/health', check(0)],
+    ['/api/ready', check(1)],
     ['/api/metrics', scrape],
   ]);
 }

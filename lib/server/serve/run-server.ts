@@ -4,11 +4,12 @@ import type pg from 'pg';
 import { errorMessage, Refusal } from '@/lib/core/errors';
 import { blobStore } from '../platform/blobs';
 import { dataFolder, refuseRootInOthersFolder, serverSecret } from '../platform/data-folder';
+import { warnOfFewConnections } from '../platform/database/connection-budget';
 import { migrate } from '../platform/database/migrate';
 import { openDatabase, type OpenDatabase } from '../platform/database/open-database';
 import { isDatabaseDown } from '../platform/database/outage';
 import { tryLock } from '../platform/database/postgres/connect';
-import { disconnect } from '../platform/db';
+import { directUrl, disconnect } from '../platform/db';
 import { probePort } from '../platform/free-port';
 import { log } from '../platform/log';
 import { pause, untilAborted } from '../platform/pause';
@@ -92,7 +93,11 @@ async function startProcesses({ port, host, dev }: WebOptions) {
     env,
   );
   const worker = supervise(['worker'], env);
-  return { ready: web.ready, stop: () => Promise.all([web.stop(), worker.stop()]) };
+  // Whoever is told that the server is up must find it ready. Reviewing needs no worker, though, so
+  // one that fails to start is only tried again.
+  const ready = Promise.all([web.ready, worker.ready.catch(() => undefined)]);
+  ready.catch(() => undefined);
+  return { ready, stop: () => Promise.all([web.stop(), worker.stop()]) };
 }
 
 /** Resolves to true if the private Postgres dies, and to false when we are asked to stop. */
@@ -126,7 +131,7 @@ export async function runServer(
 ): Promise<void> {
   await refuseRootInOthersFolder();
   // A wrong limit is named here, where the operator is looking.
-  taskLimits();
+  const limits = taskLimits();
   let database = await openDatabase(process.env.DATABASE_URL);
   let processes: Awaited<ReturnType<typeof startProcesses>> | undefined;
   try {
@@ -134,9 +139,11 @@ export async function runServer(
     const options = { ...asked, port: await claimPort(asked.port, asked.host) };
     // Wrong S3 settings should stop the start, not someone's first upload.
     await blobStore().check?.();
-    await migrate(database.url);
-    if (signal.aborted) return;
     process.env.DATABASE_URL = database.url;
+    await migrate(directUrl());
+    // Behind a pooler, it is the pooler's own limit that counts.
+    if (directUrl() === database.url) await warnOfFewConnections(database.url, limits.processes);
+    if (signal.aborted) return;
     processes = await startProcesses(options);
     await Promise.race([processes.ready, untilAborted(signal)]);
     if (signal.aborted) return;

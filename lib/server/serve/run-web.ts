@@ -3,6 +3,8 @@ import { createServer, type IncomingMessage } from 'node:http';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { appRoot, dataFolder, readSecret } from '../platform/data-folder';
+import { POOL_SIZES } from '../platform/database/connection-budget';
+import { configurePool } from '../platform/db';
 import { log } from '../platform/log';
 import { untilAborted } from '../platform/pause';
 import { sendTasksTo } from '../platform/tasks/define-task';
@@ -50,6 +52,7 @@ export async function runWeb({ port, host, dev }: WebOptions, signal: AbortSigna
   const app = next({ dev, dir: appRoot(), hostname: host, port, httpServer: server });
   await app.prepare();
   const handle = app.getRequestHandler();
+  configurePool({ size: POOL_SIZES.probes });
   const metrics = createMetrics(tasks);
   const token =
     process.env.FAULTLINE_METRICS_TOKEN || (await readSecret(dataFolder(), 'metrics-token'));

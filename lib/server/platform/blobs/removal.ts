@@ -1,6 +1,6 @@
 import type pg from 'pg';
 import { withLockingTransaction } from '../database/postgres/connect';
-import { databaseUrl, pool, type Db } from '../db';
+import { directUrl, pool, type Db } from '../db';
 import { log } from '../log';
 import { blobStore } from '.';
 
@@ -33,7 +33,7 @@ export async function holdBlobsUntilCommit(tx: Db): Promise<void> {
 }
 
 /** No blob is removed until `work` ends. A job does not need this: it holds the lock already. */
-export function withBlobsHeld<T>(work: () => Promise<T>, url = databaseUrl()): Promise<T> {
+export function withBlobsHeld<T>(work: () => Promise<T>, url = directUrl()): Promise<T> {
   return withLockingTransaction(url, (client) => holdBlobs(client).then(work));
 }
 
@@ -64,5 +64,5 @@ export async function removeDroppedBlobs(): Promise<void> {
   await pool().query(
     'DELETE FROM "DroppedBlob" d USING "BlobReference" r WHERE r.digest = d.digest',
   );
-  while (await withLockingTransaction(databaseUrl(), removeBatch));
+  while (await withLockingTransaction(directUrl(), removeBatch));
 }

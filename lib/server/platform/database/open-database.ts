@@ -1,13 +1,13 @@
 import type pg from 'pg';
 import { errorMessage, Refusal } from '@/lib/core/errors';
 import { dataFolder, refuseRootInOthersFolder } from '../data-folder';
-import { disconnect } from '../db';
+import { directUrl, disconnect } from '../db';
 import { errorCode } from '../system-error';
+import { checkExternalDatabase } from './check-external';
 import { migrate } from './migrate';
 import { outageRefusal } from './outage';
-import { connect } from './postgres/connect';
-import { OLDEST_POSTGRES } from './postgres/find-programs';
 import { holdPrivatePostgres } from './postgres/private-postgres';
+import { withAbsoluteFiles } from './postgres/settings';
 
 export type OpenDatabase = {
   url: string;
@@ -16,39 +16,19 @@ export type OpenDatabase = {
   release(): Promise<void>;
 };
 
-async function checkExternalDatabase(url: string): Promise<void> {
-  if (!/^postgres(ql)?:\/\//.test(url)) {
-    throw new Refusal(
-      'invalid',
-      'DATABASE_URL must look like postgresql://USER:PASSWORD@HOST/NAME.',
-    );
-  }
-  const client = await connect(url).catch((error: unknown) => {
-    throw new Refusal(
-      'unavailable',
-      `Cannot reach the database in DATABASE_URL: ${errorMessage(error) || errorCode(error)}. Check that it is running, or unset DATABASE_URL to use a private one.`,
-    );
-  });
-  const { rows } = await client
-    .query<{ major: number; encoding: string }>(
-      `SELECT current_setting('server_version_num')::int / 10000 AS major,
-              current_setting('server_encoding') AS encoding`,
-    )
-    .finally(() => client.end());
-  for (const { major, encoding } of rows) {
-    if (major >= OLDEST_POSTGRES && encoding === 'UTF8') continue;
-    throw new Refusal(
-      'unavailable',
-      `DATABASE_URL names a ${encoding} database on Postgres ${major}. Faultline needs UTF8, on Postgres ${OLDEST_POSTGRES} or later.`,
-    );
-  }
-}
-
 /** The database at `externalUrl`, else the data folder's own. It is not migrated yet. */
 export async function openDatabase(externalUrl: string | undefined): Promise<OpenDatabase> {
+  const direct = process.env.FAULTLINE_DIRECT_DATABASE_URL;
   if (externalUrl) {
-    await checkExternalDatabase(externalUrl);
-    return { url: externalUrl, release: () => Promise.resolve() };
+    await checkExternalDatabase(externalUrl, direct);
+    if (direct) process.env.FAULTLINE_DIRECT_DATABASE_URL = withAbsoluteFiles(direct);
+    return { url: withAbsoluteFiles(externalUrl), release: () => Promise.resolve() };
+  }
+  if (direct) {
+    throw new Refusal(
+      'invalid',
+      "FAULTLINE_DIRECT_DATABASE_URL is set, but DATABASE_URL is not. Set DATABASE_URL to the pooler's address, or unset both to use a private database.",
+    );
   }
   return holdPrivatePostgres(dataFolder()).catch((error: unknown) => {
     if (!['EACCES', 'EROFS', 'ENOTDIR', 'EEXIST'].includes(errorCode(error) ?? '')) throw error;
@@ -61,7 +41,7 @@ export async function openDatabase(externalUrl: string | undefined): Promise<Ope
 
 const SIGNAL_STATUS = { SIGINT: 130, SIGTERM: 143, SIGHUP: 129 };
 
-/** Like `withDatabase`, but leaves the schema as it finds it. */
+/** Like `withDatabase`, but leaves the schema as it finds it. `work` is given the direct address. */
 export async function withDatabaseAsFound<T>(work: (url: string) => Promise<T>): Promise<T> {
   const externalUrl = process.env.DATABASE_URL;
   const opening = openDatabase(externalUrl);
@@ -79,7 +59,7 @@ export async function withDatabaseAsFound<T>(work: (url: string) => Promise<T>):
   try {
     const { url } = await opening;
     process.env.DATABASE_URL = url;
-    return await work(url);
+    return await work(directUrl());
   } catch (error) {
     throw outageRefusal(error) ?? error;
   } finally {

@@ -7,6 +7,7 @@ import pg from 'pg';
 import { appRoot } from '../data-folder';
 import { migrate } from './migrate';
 import { startScratchPostgres } from './postgres/private-postgres';
+import { clientSettings } from './postgres/settings';
 
 type Engine = typeof import('@prisma/schema-engine-wasm');
 
@@ -69,7 +70,7 @@ export function schemaFiles(): { path: string; content: string }[] {
 /** The SQL that takes the migrations' result to the Prisma schema, or null when they agree. */
 export async function schemaDiff(files = schemaFiles()): Promise<string | null> {
   const scratch = await startScratchPostgres();
-  const pool = new pg.Pool({ connectionString: scratch.url });
+  const pool = new pg.Pool(clientSettings(scratch.url));
   try {
     await migrate(scratch.url);
     const { SchemaEngine } = await loadEngine();

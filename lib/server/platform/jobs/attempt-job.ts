@@ -3,7 +3,7 @@ import { errorMessage, isRefusal, Refusal } from '@/lib/core/errors';
 import { holdBlobs } from '../blobs/removal';
 import { isDatabaseDown, outageRefusal } from '../database/outage';
 import { withLockingTransaction } from '../database/postgres/connect';
-import { databaseUrl, db, json, pool, type Prisma, type Row } from '../db';
+import { db, directUrl, json, pool, type Prisma, type Row } from '../db';
 import { log } from '../log';
 import { pause } from '../pause';
 import type { JobKind, RunningJob } from './define-job';
@@ -16,7 +16,7 @@ const JOB_LOCKS = 72707;
 
 /** Does nothing if another process is running the job. `lost` aborts if the connection breaks. */
 function withJobLock(id: string, work: (lost: AbortSignal) => Promise<void>): Promise<void> {
-  return withLockingTransaction(databaseUrl(), async (client) => {
+  return withLockingTransaction(directUrl(), async (client) => {
     const { rowCount: locked } = await client.query(
       `SELECT WHERE pg_try_advisory_xact_lock(${JOB_LOCKS}, hashtext(${pg.escapeLiteral(id)}))`,
     );
@@ -29,25 +29,34 @@ function withJobLock(id: string, work: (lost: AbortSignal) => Promise<void>): Pr
 }
 
 /**
- * Unfinished jobs that nobody is running, oldest first: new ones, those whose worker died and those
- * restored from a backup. One that a command queued in order to run it itself is left for 30 s.
- * Each kind has its own limit, so that a long line of one hides no other.
+ * Unfinished jobs that nobody is running: new ones, those whose worker died and those restored from
+ * a backup. One that a command queued in order to run it itself is left for 30 s.
  */
+const UNATTENDED = `"Job"
+  WHERE (status = 'running'
+         OR status = 'queued' AND coalesce("heartbeatAt" < now() - interval '30 s', true))
+    AND hashtext(id)::oid NOT IN (
+      SELECT objid FROM pg_locks
+      WHERE locktype = 'advisory' AND classid = ${JOB_LOCKS} AND objsubid = 2
+        AND database = (SELECT oid FROM pg_database WHERE datname = current_database()))`;
+
+/** Oldest first. Each kind has its own limit, so that a long line of one hides no other. */
 export async function unattendedJobs(): Promise<Pick<Row.Job, 'id' | 'kind'>[]> {
   const { rows } = await pool().query<Pick<Row.Job, 'id' | 'kind'>>(
     `SELECT id, kind FROM (
      SELECT id, kind, "createdAt", row_number() OVER (PARTITION BY kind ORDER BY "createdAt") AS place
-     FROM "Job"
-     WHERE (status = 'running'
-            OR status = 'queued' AND coalesce("heartbeatAt" < now() - interval '30 s', true))
-       AND hashtext(id)::oid NOT IN (
-         SELECT objid FROM pg_locks
-         WHERE locktype = 'advisory' AND classid = $1 AND objsubid = 2
-           AND database = (SELECT oid FROM pg_database WHERE datname = current_database()))
+     FROM ${UNATTENDED}
      ) waiting WHERE place <= 100 ORDER BY "createdAt"`,
-    [JOB_LOCKS],
   );
   return rows;
+}
+
+/** The age in seconds of the oldest job that nobody is running, or 0 if there is none. */
+export async function oldestWaitingSeconds(): Promise<number> {
+  const { rows } = await pool().query<{ seconds: number | null }>(
+    `SELECT extract(epoch FROM now() - min("createdAt"))::float AS seconds FROM ${UNATTENDED}`,
+  );
+  return Math.max(0, rows[0]?.seconds ?? 0);
 }
 
 /** A job that keeps killing its worker, say by running out of memory, must not do so for ever. */

@@ -10,6 +10,12 @@ import type { JobKind, PeriodicTask } from './define-job';
 const JOBS_AT_ONCE = 3;
 const POLL_MS = 200;
 const AFTER_ERROR_MS = 2000;
+/** After this long with no job and nothing for a task to do, tasks look for work less often. */
+const CALM_AFTER_MS = 30_000;
+const CALM_LOOK_MS = 3000;
+
+/** When the worker last had something to do. */
+type Activity = { at: number };
 
 function logged({ kind, run }: JobKind): JobKind {
   return {
@@ -22,13 +28,19 @@ function logged({ kind, run }: JobKind): JobKind {
 }
 
 /** Every worker wakes at the same times, and the first to record a time runs the task. */
-async function repeat(task: PeriodicTask, signal: AbortSignal): Promise<void> {
+async function repeat(task: PeriodicTask, activity: Activity, signal: AbortSignal): Promise<void> {
   const period = task.everyMinutes * 60_000;
+  let looked = 0;
   for (;;) {
     const due = (Math.floor(Date.now() / period) + 1) * period;
     if (!(await pause(due - Date.now(), signal))) return;
     try {
-      if (task.hasWork && !(await task.hasWork())) continue;
+      if (task.hasWork) {
+        if (due - activity.at > CALM_AFTER_MS && due - looked < CALM_LOOK_MS) continue;
+        looked = due;
+        if (!(await task.hasWork())) continue;
+        activity.at = Date.now();
+      }
       if (await isFirstUse(`task:${task.name}:${due}`, new Date(due + period))) await task.run();
     } catch (error) {
       log.error({ task: task.name, error: outageRefusal(error) ?? error }, 'task failed');
@@ -44,7 +56,8 @@ export async function runWorker(
 ): Promise<void> {
   // Each task listens for the signal, and Node warns of a leak at more than ten listeners.
   setMaxListeners(0, signal);
-  for (const task of tasks) void repeat(task, signal);
+  const activity = { at: Date.now() };
+  for (const task of tasks) void repeat(task, activity, signal);
 
   const slowKinds = kinds.filter(({ slow }) => slow).map(({ kind }) => kind);
   const ordinary = new Map<string, Promise<unknown>>();
@@ -63,6 +76,7 @@ export async function runWorker(
         attempt.finally(() => running.delete(id)),
       );
     }
+    if (ordinary.size) activity.at = Date.now();
   } while (await pause(POLL_MS, signal));
   await Promise.all([...ordinary.values(), ...slow.values()]);
 }

@@ -8,7 +8,7 @@ export const QUICK_OPERATIONS: ReadonlySet<string> = new Set(
     // Signing in, and what every page starts with.
     'account.get account.getSignInMethods account.update account.changePassword',
     'account.resetPassword link.get link.accept reset.get project.list project.create project.get',
-    'guideline.get guideline.confirm job.get job.cancel openapi.get',
+    'guideline.get guideline.confirm job.get job.cancel workers.get openapi.get',
     // Reading a run, a window at a time.
     'run.view run.context run.tags step.list step.outline step.get step.page labels.get',
     'openLabel.list question.list comments.get',

@@ -1,11 +1,16 @@
 import pg from 'pg';
+import { clientSettings, prepareSession } from './settings';
 
 /** One connection outside the pool, for locks and schema changes. The caller ends it. */
 export async function connect(url: string): Promise<pg.Client> {
-  const client = new pg.Client({ connectionString: url, connectionTimeoutMillis: 10_000 });
+  const client = new pg.Client(clientSettings(url));
   // A lost connection also fails the query under way; with no listener it would end the process.
   client.on('error', () => undefined);
   await client.connect();
+  await prepareSession(client).catch(async (error: unknown) => {
+    await client.end();
+    throw error;
+  });
   return client;
 }
 
@@ -23,8 +28,8 @@ export async function withConnection<T>(
 
 /**
  * Runs `work` beside an open transaction that only holds advisory locks. They are released when
- * `work` ends or this process dies, and work through a pooler, which a session's locks do not. The
- * keepalives let Postgres notice a vanished machine within about half a minute.
+ * `work` ends or this process dies. Give it `directUrl()`, so that long work takes none of a pooler's
+ * few connections. The keepalives let Postgres notice a vanished machine within half a minute.
  *
  * Send the locking statements without parameters. After a statement that has some, Postgres keeps
  * its snapshot, and could not vacuum for as long as `work` takes.
