@@ -21,6 +21,8 @@ export const LIMITS = {
   archiveDepth: 3,
   files: 500_000,
   jsonDepth: MAX_JSON_DEPTH,
+  /** The steps of a run in a project, as JSON. The other limits in run-size.ts follow from it. */
+  runBytes: 200e6,
   stepsInRun: 100_000,
   stepBytes: 32e6,
   imageBytes: 32e6,

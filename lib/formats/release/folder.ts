@@ -4,6 +4,7 @@ import { appendFile, mkdir, readdir } from 'node:fs/promises';
 import path from 'node:path';
 import type { Readable } from 'node:stream';
 import type { ReleaseFile } from '@/lib/core/release/summary';
+import { escapeLineBreaks, jsonLineChunks } from './json-text';
 
 const FLUSH_AT = 512 * 1024;
 
@@ -26,8 +27,8 @@ export class FolderWriter {
     if (pending.length >= FLUSH_AT) await this.flush();
   }
 
-  line(file: string, value: unknown): Promise<void> {
-    return this.text(file, jsonLine(value));
+  async line(file: string, value: unknown): Promise<void> {
+    for (const chunk of jsonLineChunks(value)) await this.text(file, chunk);
   }
 
   json(file: string, value: unknown): Promise<void> {
@@ -40,10 +41,8 @@ export class FolderWriter {
   }
 }
 
-/** Some readers, Python's `splitlines` among them, also break lines at these three characters. */
 export function jsonLine(value: unknown): string {
-  const escape = (mark: string): string => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return `${JSON.stringify(value).replace(/[\u0085\u2028\u2029]/g, escape)}\n`;
+  return `${escapeLineBreaks(JSON.stringify(value))}\n`;
 }
 
 export function jsonDocument(value: unknown): string {

@@ -9,6 +9,7 @@ import type { Problem } from '@/lib/formats';
 import type { RunFacts } from '@/lib/formats/format';
 import { FACT_FIELDS, missingFacts, outcomeConflict } from '@/lib/formats/pipeline/run-set';
 import { problemAt } from '@/lib/formats/pipeline/problem';
+import { addedFactsProblem } from '@/lib/formats/run-size';
 import { lockRuns } from '../labels/find-run';
 import { reviewColumns, settleRuns } from '../labels/settle-runs';
 import { UNFILTERED } from '../labels/visibility';
@@ -73,9 +74,15 @@ function planFills(additions: Addition[], { report }: StoreOptions): Fill[] {
     if (conflict) report?.('warning', problemAt(from, conflict));
     for (const text of secondValueWarnings(run, set)) report?.('warning', problemAt(from, text));
     const added = missingFacts(run, facts, set);
+    if (!Object.keys(added).length) return [];
+    const tooLarge = addedFactsProblem(run, added);
+    if (tooLarge) {
+      report?.('rejected', problemAt(from, tooLarge));
+      return [];
+    }
     const checks = added.grading?.slice(run.grading?.length) ?? [];
     Object.assign(run, added);
-    return Object.keys(added).length ? [{ key: run.key, added, checks }] : [];
+    return [{ key: run.key, added, checks }];
   });
 }
 

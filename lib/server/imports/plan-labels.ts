@@ -4,6 +4,7 @@ import { draftSchema } from '@/lib/core/labels/answer';
 import type { Label } from '@/lib/core/labels/label';
 import { reviewerIdentity, reviewerKey } from '@/lib/core/protocol/reviewer-key';
 import { secondLabelMessage } from '@/lib/formats/pipeline/problem';
+import { checkLabelsSize, sizeProblem } from '@/lib/formats/run-size';
 import { UNFILTERED } from '../labels/visibility';
 import type { Db } from '../platform/db';
 
@@ -97,7 +98,14 @@ export function planLabel(
   const answer = draftSchema.parse(label);
   const settles = label.verdict !== null && (label.kind ?? 'review') !== 'review';
   if (settles && state.settled.some((stored) => isSameVerdict(label, stored))) return {};
+  const overLimit = (): LabelPlan | undefined => {
+    const labels = [...state.reviews.values(), ...state.settled, label];
+    const message = sizeProblem(() => checkLabelsSize(sourceId, labels));
+    return message ? { note: { type: 'rejected', message } } : undefined;
+  };
   if (settles && use === 'reviews' && !state.isTaken) {
+    const refused = overLimit();
+    if (refused) return refused;
     state.settled.push(answer);
     state.isTaken = true;
     return { store: 'ruling' };
@@ -113,6 +121,8 @@ export function planLabel(
       ? {}
       : { note: { type: 'rejected', message: secondLabelMessage(label, sourceId) } };
   }
+  const refused = overLimit();
+  if (refused) return refused;
   state.reviews.set(key, answer);
   if (label.verdict === null) return { store: 'findings', key };
   if (use === 'calibration') return { store: 'trusted', key };

@@ -1,6 +1,8 @@
 import { importReportSchema, type ImportOptions } from '@/lib/core/api/imports';
 import { readRuns, type Entry, type ReadEvent } from '@/lib/formats';
 import { byPath } from '@/lib/formats/files/disk';
+import { problemAt } from '@/lib/formats/pipeline/problem';
+import { checkRunSize, sizeProblem } from '@/lib/formats/run-size';
 import { TableAuthors, unsignedTableSchema, type UnsignedTable } from '@/lib/formats/table/authors';
 import { TABLE } from '@/lib/formats/table/rows';
 import { projectTaxonomies } from '../labels/current-guideline';
@@ -25,7 +27,10 @@ export function importEntries(files: Row.ImportFile[]): Entry[] {
   }));
 }
 
-/** The input's events. Labels that are to be ignored never appear, nor do problems with them. */
+/**
+ * The input's events, with each run that is too large for a project rejected. Labels that are to be
+ * ignored never appear, nor do problems with them.
+ */
 export async function* readInput(
   projectId: number | undefined,
   { files, options, signal, onProgress }: ImportInput,
@@ -43,7 +48,14 @@ export async function* readInput(
     signal,
     onProgress: (share) => onProgress?.(share, runs),
   })) {
-    if (event.type === 'run') runs++;
+    if (event.type === 'run') {
+      const problem = sizeProblem(() => checkRunSize(event.run, event.images));
+      if (problem) {
+        yield { type: 'rejected', problem: problemAt(event.from, problem) };
+        continue;
+      }
+      runs++;
+    }
     if (!ignores) yield event;
     else if (event.type === 'run') yield { ...event, run: { ...event.run, labels: [] } };
     else if (event.type !== 'label' && !('problem' in event && event.problem.aboutLabel))

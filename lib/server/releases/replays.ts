@@ -2,7 +2,7 @@ import * as contracts from '@/lib/core/api/replays';
 import { labelSchema } from '@/lib/core/labels/label';
 import { replayEffect, type Tally } from '@/lib/core/replay/effect';
 import { labelVerdict } from '@/lib/core/replay/tried-steps';
-import { jsonLine } from '@/lib/formats/release/folder';
+import { jsonLineChunks } from '@/lib/formats/release/json-text';
 import { replayLine } from '@/lib/formats/release/replay-line';
 import { withRunNames } from '../labels/run-names';
 import { contrastSql } from '../labels/tried-steps';
@@ -115,7 +115,7 @@ export const exportReplays = operation(contracts.exportReplays, async (ctx, inpu
       const masked = redactor.entry(entry);
       for (const arm of input.control ? (['corrected', 'control'] as const) : [undefined]) {
         const line = replayLine(entry, masked, arm);
-        if (line) yield jsonLine(line);
+        if (line) yield* jsonLineChunks(line);
       }
     }
   }

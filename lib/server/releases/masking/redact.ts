@@ -1,5 +1,6 @@
 import { findingSchema, type Evidence } from '@/lib/core/labels/finding';
 import type { Taxonomy } from '@/lib/core/labels/taxonomy';
+import { countPoints, slicePoints } from '@/lib/core/reading/code-points';
 import type { Step } from '@/lib/core/trace/step';
 import { partText, stepText } from '@/lib/core/trace/text';
 import type { ReleaseEntry, ReleaseFacts } from '../writer/input';
@@ -13,7 +14,7 @@ function requote(evidence: Evidence, before?: Step, after?: Step): Evidence {
   const { part = 0, start, end } = evidence;
   const atOffsets = (step?: Step): string | undefined => {
     const quoted = step?.parts[part];
-    return quoted && [...partText(quoted)].slice(start, end).join('');
+    return quoted && slicePoints(partText(quoted), start ?? 0, end ?? Infinity);
   };
   if (start !== undefined && atOffsets(before) === evidence.quote) {
     return { ...evidence, quote: atOffsets(after) ?? '' };
@@ -23,8 +24,8 @@ function requote(evidence: Evidence, before?: Step, after?: Step): Evidence {
     if (!masked || partText(masked) === partText(part)) continue;
     const at = partText(part).indexOf(evidence.quote);
     if (at < 0) continue;
-    const from = [...partText(part).slice(0, at)].length;
-    const quote = [...partText(masked)].slice(from, from + [...evidence.quote].length).join('');
+    const from = countPoints(partText(part).slice(0, at));
+    const quote = slicePoints(partText(masked), from, from + countPoints(evidence.quote));
     return { ...evidence, quote };
   }
   return evidence;
@@ -75,8 +76,10 @@ export function createRedactor(chosen: Detection[]): Redactor {
   function maskCopy(text: string, steps: Step[]): string {
     const masked = inLabels(text);
     if (masked === inTraces(text)) return masked;
-    const trace = steps.map(stepText).join('\n');
-    const added = names.filter((name) => createMasker([], [name])(trace) === trace);
+    const added = names.filter((name) => {
+      const mask = createMasker([], [name]);
+      return steps.every((step) => mask(stepText(step)) === stepText(step));
+    });
     return createMasker(values, added)(text);
   }
 

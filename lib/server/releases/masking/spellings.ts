@@ -74,39 +74,71 @@ interface Edit {
   to: Span;
 }
 
+type Change = (match: string) => string;
+
+/** Calls `meet` for each match that is changed. `replace` would first hold every match in a list. */
+function forEachChange(
+  text: string,
+  pattern: RegExp,
+  change: Change,
+  meet: (start: number, end: number, changed: string) => void,
+): void {
+  pattern.lastIndex = 0;
+  for (let match; (match = pattern.exec(text)); ) {
+    const changed = change(match[0]);
+    if (changed !== match[0]) meet(match.index, pattern.lastIndex, changed);
+  }
+}
+
+/** Four numbers for each edit, `from` and then `to`, since one step can need millions. */
+function listEdits(text: string, pattern: RegExp, change: Change, count: number): Int32Array {
+  const edits = new Int32Array(count * 4);
+  let [at, shift] = [0, 0];
+  forEachChange(text, pattern, change, (start, end, changed) => {
+    edits.set([start, end, start + shift, start + shift + changed.length], 4 * at++);
+    shift += changed.length - (end - start);
+  });
+  return edits;
+}
+
 /** The last edit that starts at or before a position of the rewritten text. */
-function editAt(edits: Edit[], position: number): Edit | undefined {
-  let [low, high] = [0, edits.length];
+function editAt(edits: Int32Array, position: number): Edit | undefined {
+  let [low, high] = [0, edits.length / 4];
   while (low < high) {
     const middle = (low + high) >> 1;
-    if ((edits[middle]?.to[0] ?? 0) <= position) low = middle + 1;
+    if ((edits[4 * middle + 2] ?? 0) <= position) low = middle + 1;
     else high = middle;
   }
-  return edits[low - 1];
+  if (low === 0) return undefined;
+  const [start = 0, end = 0, newStart = 0, newEnd = 0] = edits.subarray(4 * low - 4, 4 * low);
+  return { from: [start, end], to: [newStart, newEnd] };
 }
 
 /** The span of the original that became the character at a position of the rewritten text. */
-function writtenAs(edits: Edit[], position: number): Span {
+function writtenAs(edits: Int32Array, position: number): Span {
   const edit = editAt(edits, position);
   if (edit && position < edit.to[1]) return edit.from;
   const start = edit ? edit.from[1] + position - edit.to[1] : position;
   return [start, start + 1];
 }
 
-function rewrite(reading: Reading, pattern: RegExp, change: (match: string) => string): Reading {
-  const edits: Edit[] = [];
-  let shift = 0;
-  const text = reading.text.replace(pattern, (match: string, at: number) => {
-    const changed = change(match);
-    if (changed === match) return match;
-    edits.push({ from: [at, at + match.length], to: [at + shift, at + shift + changed.length] });
-    shift += changed.length - match.length;
-    return changed;
+const PIECES_JOINED = 4096;
+
+function rewrite(reading: Reading, pattern: RegExp, change: Change): Reading {
+  const pieces: string[] = [];
+  let [text, copied, count] = ['', 0, 0];
+  forEachChange(reading.text, pattern, change, (start, end, changed) => {
+    pieces.push(reading.text.slice(copied, start), changed);
+    copied = end;
+    if (++count % PIECES_JOINED === 0) text += pieces.splice(0).join('');
   });
-  if (edits.length === 0) return reading;
+  if (count === 0) return reading;
+  // Few texts hold anything to mask, and only those need the way back.
+  let edits: Int32Array | undefined;
   return {
-    text,
+    text: text + pieces.join('') + reading.text.slice(copied),
     inOriginal([start, end]) {
+      edits ??= listEdits(reading.text, pattern, change, count);
       // An accent that was dropped after the last letter belongs to that letter.
       const after = editAt(edits, end);
       const last = after?.to[1] === end ? after.from[1] : writtenAs(edits, end - 1)[1];
@@ -134,9 +166,15 @@ export function decoded(text: string): Reading {
 
 const INVISIBLE_OR_ACCENT = /[\p{Default_Ignorable_Code_Point}\u0300-\u036f]/gu;
 
+const plainForms = new Map<string, string>();
+
 function plainForm(character: string): string {
+  const known = plainForms.get(character);
+  if (known !== undefined) return known;
   const lower = character.normalize('NFKD').toLowerCase().toUpperCase().toLowerCase();
-  return lower.replace(INVISIBLE_OR_ACCENT, '').replace(/[‘’]/, "'").replace('‐', '-');
+  const plain = lower.replace(INVISIBLE_OR_ACCENT, '').replace(/[‘’]/, "'").replace('‐', '-');
+  plainForms.set(character, plain);
+  return plain;
 }
 
 /** Without the differences of letter case, Unicode form, accents and invisible characters. */

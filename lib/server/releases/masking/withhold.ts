@@ -1,4 +1,5 @@
 import type { Label } from '@/lib/core/labels/label';
+import { bytesOf } from '@/lib/formats/release/json-text';
 import type { ReleaseEntry } from '../writer/input';
 import { mapLabelText, textsOf } from './map-text';
 import { decoded, folded, replaceSpans, spansOf, type Span } from './spellings';
@@ -7,6 +8,7 @@ import { decoded, folded, replaceSpans, spansOf, type Span } from './spellings';
 const WORDS_IN_A_PASSAGE = 5;
 /** A longer answer is a patch or an essay, whose single words give nothing away. */
 const WORDS_IN_A_SHORT_ANSWER = 30;
+const CHUNK_CHARACTERS = 65_536;
 
 /** Scripts that are written without spaces count by the character. */
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}`;
@@ -48,6 +50,21 @@ function revealingParts(answer: string): Word[][] {
   return [words, ...revealing.map((word) => [word])];
 }
 
+/** Each text on a line of its own, with a space on both sides of each word. */
+function* spacedWords(texts: string[]): Generator<string> {
+  let chunk = '';
+  for (const text of texts) {
+    for (const [word] of folded(decoded(text)).text.matchAll(WORD)) {
+      chunk += ` ${word}`;
+      if (chunk.length < CHUNK_CHARACTERS) continue;
+      yield chunk;
+      chunk = '';
+    }
+    chunk += ' \n';
+  }
+  yield chunk;
+}
+
 const isInside = ({ span }: Word, [start, end]: Span): boolean =>
   span[0] >= start && span[1] <= end;
 
@@ -56,9 +73,8 @@ const isInside = ({ span }: Word, [start, end]: Span): boolean =>
  * quotation marks, or a figure. It also removes the `answers`, however short.
  */
 function copiedPassageRemover(originals: string[], answers: string[]): (text: string) => string {
-  const known = originals
-    .map((text) => ` ${folded(decoded(text)).text.match(WORD)?.join(' ') ?? ''} `)
-    .join('\n');
+  // As bytes, a long run's words stay out of the heap.
+  const known = bytesOf(spacedWords(originals));
   const inOriginals = (words: Word[]): boolean => words.length > 0 && known.includes(phrase(words));
   const parts = answers.flatMap(revealingParts);
   const answerPhrases = new Set(parts.map(phrase));

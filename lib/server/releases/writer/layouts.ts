@@ -6,7 +6,8 @@ import { ownClassName } from '@/lib/core/labels/compare-classes';
 import type { Finding } from '@/lib/core/labels/finding';
 import type { Taxonomy } from '@/lib/core/labels/taxonomy';
 import { stepText } from '@/lib/core/trace/text';
-import { jsonDocument, type FolderWriter } from '@/lib/formats/release/folder';
+import type { FolderWriter } from '@/lib/formats/release/folder';
+import { bytesOf, jsonChunks } from '@/lib/formats/release/json-text';
 import { mayReshare, type Exporter, type ReleaseEntry } from './input';
 
 type Layout = (entry: ReleaseEntry, stepRefs: string[]) => object | null;
@@ -106,8 +107,9 @@ export async function layoutExporter(
       if (!record) return;
       if (archive.destroyed) await written;
       const file = `${name}/${entry.placement.split}/${fileName(entry.run)}.json`;
+      const content = bytesOf(jsonChunks(record, '  ', '\n'));
       await new Promise<void>((resolve, reject) => {
-        archive.entry({ name: file, mtime: new Date(0) }, jsonDocument(record), (error) =>
+        archive.entry({ name: file, mtime: new Date(0) }, content, (error) =>
           error ? reject(error) : resolve(),
         );
       });

@@ -1,13 +1,17 @@
+import { createHash } from 'node:crypto';
 import { writeFile } from 'node:fs/promises';
 import { z } from 'zod';
 import { labelSchema } from '@/lib/core/labels/label';
-import { sha256, type FolderWriter } from '@/lib/formats/release/folder';
+import type { FolderWriter } from '@/lib/formats/release/folder';
+import { jsonChunks } from '@/lib/formats/release/json-text';
 import { LINE_SCHEMAS } from '@/lib/formats/release/lines';
 import { isStrict, mayReshare, type Exporter, type ReleaseEntry, type ReleaseInput } from './input';
 
 /** A run is released with a task id even if it had none, and an import of it keeps that id. */
 function traceDigest({ id, sourceId, task, ...rest }: ReleaseEntry['run'], taskId: string): string {
-  return sha256(JSON.stringify({ id, sourceId, task, taskId, ...rest })).slice(0, 32);
+  const hash = createHash('sha256');
+  for (const chunk of jsonChunks({ id, sourceId, task, taskId, ...rest })) hash.update(chunk);
+  return hash.digest('hex').slice(0, 32);
 }
 
 /** The main files of a release. Parsing each line fixes its key order and drops any field not in the schema. */

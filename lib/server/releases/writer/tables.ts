@@ -2,19 +2,22 @@ import { fileWriter, ParquetWriter, schemaFromColumnData } from 'hyparquet-write
 import { toCsv, type CsvCell } from '@/lib/core/csv';
 import { labelSchema } from '@/lib/core/labels/label';
 import type { Split } from '@/lib/core/release/splits';
+import type { Step } from '@/lib/core/trace/step';
 import type { FolderWriter } from '@/lib/formats/release/folder';
+import { bytesOf, jsonChunks } from '@/lib/formats/release/json-text';
+import { roughSize } from '@/lib/formats/run-size';
 import { isStrict, mayReshare, mayTrain, type Exporter, type ReleaseEntry } from './input';
 
-interface Column {
+interface Column<Cell = CsvCell> {
   name: string;
   type: 'STRING' | 'INT32' | 'DOUBLE' | 'BOOLEAN';
   description: string;
-  value(entry: ReleaseEntry, stepRefs: string[]): CsvCell;
+  value(entry: ReleaseEntry, stepRefs: string[]): Cell;
 }
 
 const typed =
   (type: Column['type']) =>
-  (name: string, description: string, value: Column['value']): Column => ({
+  <Cell>(name: string, description: string, value: Column<Cell>['value']): Column<Cell> => ({
     name,
     type,
     description,
@@ -61,7 +64,17 @@ const LABEL_COLUMNS: Column[] = [
   ),
 ];
 
-export const PARQUET_COLUMNS: Column[] = [
+/** Rows wait in memory until their group is written, so a group is cut by size. */
+const GROUP_CHARACTERS = 2_000_000;
+
+type ParquetCell = CsvCell | Buffer;
+
+/** The text of a long run is given as bytes, which keeps a second copy of it out of the heap. */
+function stepsCell(steps: Step[]): string | Buffer {
+  return roughSize(steps) < GROUP_CHARACTERS ? JSON.stringify(steps) : bytesOf(jsonChunks(steps));
+}
+
+export const PARQUET_COLUMNS: Column<ParquetCell>[] = [
   ...LABEL_COLUMNS,
   typed('DOUBLE')('score', "The grader's score.", ({ run }) => run.score),
   text('task', 'The task, unless withheld.', ({ run }) =>
@@ -69,7 +82,7 @@ export const PARQUET_COLUMNS: Column[] = [
   ),
   text('reference', 'The gold answer or patch.', ({ run }) => run.reference),
   text('steps', 'The steps as JSON, unless withheld.', ({ run }) =>
-    mayReshare(run.source) ? JSON.stringify(run.steps) : null,
+    mayReshare(run.source) ? stepsCell(run.steps) : null,
   ),
   text(
     'label',
@@ -88,18 +101,15 @@ export async function csvExporter(folder: FolderWriter): Promise<Exporter> {
   };
 }
 
-/** Rows wait in memory until their group is written, so a group is cut by size. */
-const GROUP_CHARACTERS = 2_000_000;
-
 export const parquetPath = (split: Split): string => `data/${split}.parquet`;
 
 interface Table {
   writer: ParquetWriter;
-  rows: CsvCell[][];
+  rows: ParquetCell[][];
   characters: number;
 }
 
-function columnsOf(rows: CsvCell[][]) {
+function columnsOf(rows: ParquetCell[][]) {
   return PARQUET_COLUMNS.map(({ name, type }, index) => ({
     name,
     type,
@@ -134,7 +144,9 @@ export function parquetExporter(folder: FolderWriter): Exporter {
       tables.set(split, table);
       const row = PARQUET_COLUMNS.map((column) => column.value(entry, stepRefs));
       table.rows.push(row);
-      for (const cell of row) table.characters += typeof cell === 'string' ? cell.length : 8;
+      for (const cell of row) {
+ table.characters += typeof cell === 'string' || Buffer.isBuffer(cell) ? cell.length : 8;
+}
       if (table.characters >= GROUP_CHARACTERS) await writeGroup(table);
     },
     async close() {
