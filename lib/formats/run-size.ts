@@ -118,6 +118,7 @@ export function sizeProblem(check: () => void): string | undefined {
 
 /** Why a run cannot be given these facts on top of its own, if it cannot. */
 export function addedFactsProblem(run: { sourceId: string }, added: object): string | undefined {
+  if (Object.keys(added).length === 0) return undefined;
   const facts = { ...run, ...added, steps: undefined, labels: undefined };
   const problem = sizeProblem(() => checkFactsSize(run.sourceId, facts));
   return problem && `${problem} The run keeps the facts that it had.`;

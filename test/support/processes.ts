@@ -21,9 +21,13 @@ export function scratchFolder() {
 
 /** Runs a command to its end. A failing status is returned, not thrown. */
 export function faultline(args: string[], env: Env = {}, entry = ENTRY) {
+  return runNode([entry, ...args], env);
+}
+
+export function runNode(args: string[], env: Env) {
   return new Promise<{ status: number | null; stdout: string; stderr: string }>((resolve) => {
     const options = { env: environment(env), maxBuffer: 2 ** 30 };
-    const child = execFile(process.execPath, [entry, ...args], options, (_error, stdout, stderr) =>
+    const child = execFile(process.execPath, args, options, (_error, stdout, stderr) =>
       resolve({ status: child.exitCode, stdout, stderr }),
     );
   });

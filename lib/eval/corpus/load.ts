@@ -1,6 +1,7 @@
+import { getHeapStatistics } from 'node:v8';
 import { Refusal } from '@/lib/core/errors';
 import type { Report } from '@/lib/core/evaluation/report';
-import { plural } from '@/lib/core/format';
+import { formatBytes, plural } from '@/lib/core/format';
 import type { Label } from '@/lib/core/labels/label';
 import type { Taxonomy } from '@/lib/core/labels/taxonomy';
 import { RELEASE_FORMAT, type StepAgreement } from '@/lib/core/release/summary';
@@ -48,7 +49,27 @@ async function agreementIfPairsLeftOut(
   return disputes > 0 || project.exact.n > held.length ? project : undefined;
 }
 
-export async function releaseCorpus(release: OpenRelease): Promise<Corpus> {
+/** Text that fills more of the heap than this leaves no room for the work on it. */
+const MOST_OF_HEAP = 0.75;
+
+/** Methods learn from all the runs together, so an evaluation holds them all in memory. */
+function refuseIfTooLarge({ manifest }: OpenRelease): void {
+  const bytes = manifest.files.find(({ path }) => path === 'runs.jsonl')?.bytes ?? 0;
+  const limit = getHeapStatistics().heap_size_limit * MOST_OF_HEAP;
+  if (bytes <= limit) return;
+  const megabytes = Math.ceil((bytes * 3) / 1e9) * 1000;
+  throw new Refusal(
+    'too_large',
+    `The runs of release ${manifest.name} come to ${formatBytes(bytes)}, and this process can evaluate ${formatBytes(limit)}. Run \`faultline eval\` on it with NODE_OPTIONS=--max-old-space-size=${megabytes}.`,
+  );
+}
+
+/** Without `withText`, steps have no parts. That is enough to plan an evaluation. */
+export async function releaseCorpus(
+  release: OpenRelease,
+  { withText = true } = {},
+): Promise<Corpus> {
+  if (withText) refuseIfTooLarge(release);
   const reviews = new Map<string, Label[]>();
   for await (const line of readReleaseLines(release, 'reviews.jsonl', reviewLineSchema)) {
     // Reviews asked for in a dispute or as a control are left out, since they would bias the
@@ -61,6 +82,7 @@ export async function releaseCorpus(release: OpenRelease): Promise<Corpus> {
   }
   const runs: CorpusRun[] = [];
   for await (const run of readReleaseLines(release, 'runs.jsonl', runLineSchema)) {
+    if (!withText) for (const step of run.steps) step.parts = [];
     runs.push({
       ...run,
       released: { reviews: reviews.get(run.id) ?? [], basis: bases.get(run.id) },

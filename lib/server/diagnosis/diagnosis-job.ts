@@ -15,6 +15,7 @@ import { db, type Row } from '../platform/db';
 import { defineJob, type RunningJob } from '../platform/jobs/define-job';
 import { createPacer } from '../platform/jobs/give-way';
 import { log } from '../platform/log';
+import { withRoomForRun } from '../steps/stored-size';
 import { chooseMethods, settingsSql, type ChosenMethod } from './diagnosis-settings';
 import { openForMethod } from './method-input';
 
@@ -124,7 +125,7 @@ async function diagnoseRuns(job: RunningJob, { methods, runIds }: DiagnosisInput
   const giveWay = createPacer();
   report();
   await forEachAtOnce(runIds, Math.min(atOnce, MOST_RUNS_AT_ONCE), async (runId) => {
-    await diagnoseRun(runId);
+    await withRoomForRun(runId, () => diagnoseRun(runId));
     counts.done++;
     report();
     if (!usesModel) await giveWay();

@@ -21,11 +21,13 @@ import {
 } from '../labels/visibility';
 import { db, Prisma } from '../platform/db';
 import { defineJob, enqueueJob } from '../platform/jobs/define-job';
+import { withRoom } from '../platform/jobs/memory-room';
 import { operation } from '../platform/operation';
 import { stopJob } from '../projects/jobs';
 import { csvFile } from '../runs/csv-file';
 import { fieldsSql } from '../labels/field-values';
 import { runTable } from '../runs/list-runs';
+import { firstThatFit, STEPS_BYTES } from '../steps/stored-size';
 import { loadBlindRun } from './evidence';
 
 const RUNS_AT_ONCE = 100;
@@ -44,13 +46,16 @@ export const projectTrialJob = defineJob({
     const flags = new Map(set.constraints.map(({ id }) => [id, {} as Record<number, number>]));
     let [after, done] = [0, 0];
     while (after < lastRunId) {
-      const rows = await db().$queryRaw<RunRow[]>`
-        SELECT ${RUN_ROW} FROM ${RUNS} r
+      const next = Prisma.sql`(SELECT r.id FROM ${RUNS} r
         WHERE r."projectId" = ${job.projectId} AND r.id > ${after} AND r.id <= ${lastRunId}
-        ORDER BY r.id LIMIT ${RUNS_AT_ONCE}`;
+        ORDER BY r.id LIMIT ${RUNS_AT_ONCE})`;
+      const rows = await db().$queryRaw<(RunRow & { bytes: number })[]>`
+        SELECT ${RUN_ROW}, ${STEPS_BYTES} AS bytes FROM ${RUNS} r
+        WHERE r.id IN ${firstThatFit(next)} ORDER BY r.id`;
       for (const row of rows) {
         job.signal.throwIfAborted();
-        for (const { constraint, step } of validationLog(await loadBlindRun(db(), row), set)) {
+        const check = async () => validationLog(await loadBlindRun(db(), row), set);
+        for (const { constraint, step } of await withRoom(row.bytes, check)) {
           const steps = flags.get(constraint);
           if (steps) steps[row.id] ??= step;
         }

@@ -64,6 +64,7 @@ export const listEvaluationFields = operation(
   async (ctx, input) => {
     const { runs, taxonomies } = await releaseCorpus(
       openRelease(await findRelease(ctx, input.release)),
+      { withText: false },
     );
     return { fields: groupingFields(toCases(runs, { taxonomies })) };
   },
@@ -91,7 +92,7 @@ export const startEvaluation = operation(
     const [id, projectId] = [randomUUID(), ctx.project.id];
     const release = await findRelease(ctx, input.release);
     const settings = await evaluateOptions(db, projectId, input);
-    const corpus = await releaseCorpus(openRelease(release));
+    const corpus = await releaseCorpus(openRelease(release), { withText: false });
     const predictionFiles = filesOf(input);
     const { predictions, problems } = await uploadedPredictions(predictionFiles, corpus.runs);
     if (problems.length && !input.allowBadRows) {

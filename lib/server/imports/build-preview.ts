@@ -7,6 +7,7 @@ import type { AddressedEvent, RunEvent } from '@/lib/formats/pipeline/events';
 import { identify } from '@/lib/formats/pipeline/identity';
 import { problemAt } from '@/lib/formats/pipeline/problem';
 import { missingFacts, RunSet } from '@/lib/formats/pipeline/run-set';
+import { addedFactsProblem } from '@/lib/formats/run-size';
 import { STEP_BASE_NEEDED, TABLE_SOURCE } from '@/lib/formats/table/rows';
 import { db } from '../platform/db';
 import { newDiagnoses } from './import-diagnoses';
@@ -74,6 +75,18 @@ function outlineStep({ summary, sourceRef, actor, role }: OutlineMark, index: nu
   };
 }
 
+/** For a new run, a preview needs to know only which of its long facts it has. */
+function withShortFacts(run: Run): Run {
+  const short = (text?: string) => text && structuredClone(cut(text));
+  return {
+    ...run,
+    task: short(run.task) ?? '',
+    reference: short(run.reference),
+    finalAnswer: short(run.finalAnswer),
+    tools: run.tools && [],
+  };
+}
+
 class Previewer {
   private readonly tally = new Tally();
   private readonly set = new RunSet(this.tally.problem);
@@ -97,11 +110,14 @@ class Previewer {
       else {
         sample ??= sampleRun(event);
         if (projectId) await this.meetStored(projectId, event);
+        // A summary can be a view into its step's text, and would keep all of that in memory.
         const steps = event.run.steps.map((step, index) =>
-          outlineStep({ ...step, summary: summariseStep(step) }, index),
+          outlineStep({ ...step, summary: structuredClone(summariseStep(step)) }, index),
         );
-        arrivals.push(arrivalOf(event, set.idOf(event)));
-        tally.run(set.add({ ...event, run: { ...event.run, steps } }), steps.length);
+        const id = set.idOf(event);
+        arrivals.push(arrivalOf(event, id));
+        const run = this.stored.has(id) ? event.run : withShortFacts(event.run);
+        tally.run(set.add({ ...event, run: { ...run, steps } }), steps.length);
       }
     }
     const names = addressed.map((event) => event.to.name);
@@ -121,7 +137,10 @@ class Previewer {
         // A run that only a label names is given no fields.
         const given = this.input.options.set;
         const gained = lackedFields(run.metadata, given).length === 0 ? given : undefined;
-        tally.fill(before.key, Object.keys(missingFacts(before, run, gained)));
+        const added = missingFacts(before, run, gained);
+        const tooLarge = addedFactsProblem(before, added);
+        if (tooLarge) tally.problem('rejected', { file: run.sourceId, message: tooLarge });
+        else tally.fill(before.key, Object.keys(added));
       }
     }
     const needsStepBase = tally.report.rejected.some(({ message }) => message === STEP_BASE_NEEDED);

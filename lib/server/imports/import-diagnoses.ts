@@ -7,6 +7,7 @@ import type { Step } from '@/lib/core/trace/step';
 import { verifyQuote } from '@/lib/eval/diagnosis/quote';
 import type { Problem } from '@/lib/formats';
 import { problemAt, secondLabelMessage } from '@/lib/formats/pipeline/problem';
+import { checkLabelsSize, sizeProblem } from '@/lib/formats/run-size';
 import { storeDiagnoses, type NewDiagnosis } from '../labels/store-diagnoses';
 import { UNFILTERED } from '../labels/visibility';
 import type { Db } from '../platform/db';
@@ -49,6 +50,11 @@ export async function newDiagnoses<T extends Arrival>(
   return given.filter(({ run, label, from }) => {
     const key = `${run.key ?? run.id} ${methodOf(label)}`;
     const earlier = known.get(key);
+    const tooLarge = sizeProblem(() => checkLabelsSize(run.sourceId, [label]));
+    if (tooLarge) {
+      report?.('rejected', problemAt(from, tooLarge, true));
+      return false;
+    }
     if (!earlier || (earlier.mayReplace && !label.failed)) {
       known.set(key, { label, mayReplace: false });
       return true;

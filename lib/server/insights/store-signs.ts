@@ -11,6 +11,7 @@ import { createPacer } from '../platform/jobs/give-way';
 import { log } from '../platform/log';
 import { projectConstraints } from '../projects/current-constraints';
 import { HAS_ALL_STEPS, recentImport } from '../steps/read-steps';
+import { firstThatFit } from '../steps/stored-size';
 
 const BATCH_RUNS = 50;
 /** A run is read whole, so one with more characters than this could exhaust the worker's memory. */
@@ -52,10 +53,11 @@ async function readSigns(row: Waiting, constraints: ConstraintSet): Promise<Sign
 /** Resolves to how many runs it stored. One that has changed or is locked waits for the next batch. */
 async function updateBatch(projectId: number): Promise<number> {
   const { set, revision } = await projectConstraints(db(), projectId);
+  const waiting = waitingSql(Prisma.sql`${projectId}`, Prisma.sql`${revision}`);
   const rows = await db().$queryRaw<Waiting[]>`
     SELECT ${RUN_ROW}, ${FACTS} AS facts,
       (SELECT coalesce(sum(size), 0)::float FROM "Step" WHERE "runId" = r.id) AS size
-    FROM ${RUNS} r WHERE r.id IN ${waitingSql(Prisma.sql`${projectId}`, Prisma.sql`${revision}`)}`;
+    FROM ${RUNS} r WHERE r.id IN ${firstThatFit(waiting)}`;
   const found = new Map<number, Sign[] | null>();
   for (const row of rows) found.set(row.id, await readSigns(row, set));
   if (!rows.length) return 0;

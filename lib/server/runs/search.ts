@@ -37,7 +37,7 @@ async function nextBatch(after: number): Promise<Waiting[]> {
   return db().$queryRaw<Waiting[]>`
     SELECT id, task, size FROM (
       SELECT *, sum(size) OVER (ORDER BY id) - size AS before FROM (
-        SELECT r.id, r.task,
+        SELECT r.id, r.task, octet_length(r.task) +
           (SELECT coalesce(sum(size), 0)::float FROM "Step" WHERE "runId" = r.id) AS size
         FROM ${RUNS} r
         WHERE r.id > ${after} AND NOT EXISTS (SELECT 1 FROM "RunWords" w WHERE w."runId" = r.id)

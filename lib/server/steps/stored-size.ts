@@ -1,4 +1,8 @@
-import { Prisma } from '../platform/db';
+import { RUNS } from '../labels/visibility';
+import { db, Prisma } from '../platform/db';
+import { withRoom } from '../platform/jobs/memory-room';
+
+const BATCH_BYTES = 8e6;
 
 /** The bytes of the steps of the run `r`. Postgres knows them without reading the text. */
 export const STEPS_BYTES = Prisma.sql`(
@@ -14,3 +18,18 @@ export const FACTS_BYTES = Prisma.join(
   '(',
   ')',
 );
+
+/** The first of the runs that `ids` selects, in the order of their ids, whose rows can be read at once. */
+export function firstThatFit(ids: Prisma.Sql): Prisma.Sql {
+  return Prisma.sql`(SELECT id FROM (
+      SELECT id, sum(bytes) OVER (ORDER BY id) - bytes AS before FROM (
+        SELECT r.id, ${FACTS_BYTES} AS bytes FROM ${RUNS} r WHERE r.id IN ${ids} OFFSET 0) sized
+    ) summed WHERE before < ${BATCH_BYTES})`;
+}
+
+/** For a job that reads a run whole: waits until the process has room for it. */
+export async function withRoomForRun<T>(runId: number, work: () => Promise<T>): Promise<T> {
+  const [run] = await db().$queryRaw<{ bytes: number }[]>`
+    SELECT ${FACTS_BYTES} + ${STEPS_BYTES} AS bytes FROM ${RUNS} r WHERE id = ${runId}`;
+  return withRoom(run?.bytes ?? 0, work);
+}
