@@ -62,7 +62,8 @@ export default async function bench(args: string[]): Promise<object> {
     await writeFile(peak, '');
     const start = performance.now();
     const { status, stdout, stderr } = await stage();
-    if (status !== 0) return { failed: /FATAL.*/.exec(stderr)?.[0] ?? (stdout + stderr).slice(-600) };
+    if (status !== 0)
+      return { failed: /FATAL.*/.exec(stderr)?.[0] ?? (stdout + stderr).slice(-600) };
     const kibibytes = (await readFile(peak, 'utf8')).trim().split('\n').map(Number);
     return {
       peakMegabytes: Math.round((Math.max(...kibibytes) * 1024) / 1e6),

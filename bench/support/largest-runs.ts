@@ -50,7 +50,8 @@ export const SHAPES: Record<string, Shape> = {
   /** The most parts, and all that a run may have besides its steps. */
   parts(share) {
     const write = writer(LATIN);
-    const parts = () => Array.from({ length: 1000 }, (): Part => ({ type: 'text', text: write(150) }));
+    const parts = () =>
+      Array.from({ length: 1000 }, (): Part => ({ type: 'text', text: write(150) }));
     const each = (runLimits().facts * share) / 5;
     return {
       steps: Array.from({ length: (runLimits().steps * share) / 200_000 }, parts),
@@ -66,7 +67,11 @@ export const SHAPES: Record<string, Shape> = {
 };
 
 /** Writes a run of each shape, with a correction of its last step so that every export holds it whole. */
-export async function writeLargestRuns(file: string, shapes: string[], share: number): Promise<void> {
+export async function writeLargestRuns(
+  file: string,
+  shapes: string[],
+  share: number,
+): Promise<void> {
   function* lines(): Generator<string> {
     for (const name of shapes) {
       const shape = SHAPES[name];
@@ -83,7 +88,14 @@ export async function writeLargestRuns(file: string, shapes: string[], share: nu
         source: { name: 'Largest runs' },
         steps: [...steps, ...ending].map((parts, index) => {
           const role = parts[0]?.type === 'tool_result' ? 'tool' : 'agent';
-          return { number: index + 1, sourceRef: `${index}`, actor: role, role, error: false, parts };
+          return {
+            number: index + 1,
+            sourceRef: `${index}`,
+            actor: role,
+            role,
+            error: false,
+            parts,
+          };
         }),
         labels: [{ ...answer, correction, origin: 'synthetic', source: 'Bench', kind: 'final' }],
       });

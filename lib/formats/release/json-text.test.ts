@@ -6,7 +6,10 @@ import { bytesOf, jsonChunks, jsonLineChunks } from './json-text';
 describe('JSON in chunks', () => {
   it('is the text that JSON.stringify gives', () => {
     const field = fc.oneof(fc.jsonValue({ stringUnit: 'binary' }), fc.constant(undefined));
-    const value = fc.oneof(fc.dictionary(fc.string(), fc.oneof(field, fc.array(field))), fc.array(field));
+    const value = fc.oneof(
+      fc.dictionary(fc.string(), fc.oneof(field, fc.array(field))),
+      fc.array(field),
+    );
     fc.assert(
       fc.property(value, fc.constantFrom('', '  '), (data, gap) => {
         expect([...jsonChunks(data, gap)].join('')).toBe(JSON.stringify(data, null, gap));

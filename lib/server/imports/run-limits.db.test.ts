@@ -5,7 +5,7 @@ import { importFiles, importInput, newProject, runsOf } from '@/test/support/imp
 import { jsonLines, loadFiles } from '@/test/support/load-files';
 import { OPERATOR } from '../platform/context';
 import { cutRelease } from '../releases';
-import { excludeRun } from '../rulings';
+import { setExclusion } from '../rulings';
 import { getRunView } from '../runs';
 import { runJobNow } from '../serve/jobs';
 import { buildPreview } from './build-preview';
@@ -17,10 +17,16 @@ vi.mock('@/lib/formats/limits', async (original) => {
 });
 
 const replies = (count: number, content: unknown) => ({
-  messages: [{ role: 'user', content: 'Go.' }, ...Array(count).fill({ role: 'assistant', content })],
+  messages: [
+    { role: 'user', content: 'Go.' },
+    ...Array(count).fill({ role: 'assistant', content }),
+  ],
 });
 const PNG = Buffer.concat([Buffer.from('89504e470d0a1a0a', 'hex'), Buffer.alloc(200_000)]);
-const image = { type: 'image_url', image_url: { url: `data:image/png;base64,${PNG.toString('base64')}` } };
+const image = {
+  type: 'image_url',
+  image_url: { url: `data:image/png;base64,${PNG.toString('base64')}` },
+};
 const STEPS = /^The steps of run "big" come to 1\d\d(\.\d)? kB, and the limit is 100 kB\.$/;
 const FACTS = /other facts of run "big" come to [\d.]+ kB, and the limit is 20 kB\./;
 
@@ -35,13 +41,19 @@ describe('a run above a limit', () => {
     ['one step', replies(1, 'x'.repeat(30_000)), /^Step 2 of run "big" comes to 30.1 kB.* 20 kB/],
     ['its task', { task: 'x'.repeat(21_000) }, FACTS],
     ['its tools', { tools: [{ name: 'a', description: 'x'.repeat(21_000) }] }, FACTS],
-    ['many small values', { metadata: { rows: Array(600).fill(0) } }, FACTS],
+    [
+      'many small values',
+      { tools: [{ name: 'a', parameters: { enum: Array(600).fill(0) } }] },
+      FACTS,
+    ],
     ['its images', replies(3, [image]), /images of run "big" come to 600 kB.* 500 kB/],
   ])('by %s is refused alone, and can still be converted', async (_, fields, message) => {
     const files = { 'runs.jsonl': jsonLines([chatRun('a'), chatRun('big', fields), chatRun('b')]) };
     const project = await newProject();
     const { preview } = await buildPreview(project.id, importInput(files));
-    const rejected = [{ file: 'runs.jsonl', place: 'line 2', message: expect.stringMatching(message) }];
+    const rejected = [
+      { file: 'runs.jsonl', place: 'line 2', message: expect.stringMatching(message) },
+    ];
     expect(preview).toMatchObject({ added: 2, rejected });
     expect(await importFiles(project, files)).toMatchObject({ added: 2, rejected });
     expect((await runsOf(project)).map(({ sourceId }) => sourceId)).toEqual(['a', 'b']);
@@ -50,11 +62,13 @@ describe('a run above a limit', () => {
 
   it('is not made by a later import that adds facts', async () => {
     const project = await newProject();
-    const having = (fields: object) => ({ 'runs.jsonl': jsonLines([chatRun('big', fields)]) });
+    const having = (fields: object) => ({ 'runs.jsonl': jsonLines([gradedRun('big', fields)]) });
     await importFiles(project, having({ metadata: { first: 'x'.repeat(15_000) } }));
     const second = having({ metadata: { second: 'x'.repeat(15_000) } });
     const rejected = [{ message: expect.stringMatching(FACTS) }];
-    expect((await buildPreview(project.id, importInput(second))).preview).toMatchObject({ rejected });
+    expect((await buildPreview(project.id, importInput(second))).preview).toMatchObject({
+      rejected,
+    });
     expect(await importFiles(project, second)).toMatchObject({ rejected });
     expect((await runsOf(project))[0]?.metadata).not.toHaveProperty('second');
   });
@@ -76,7 +90,9 @@ describe('a run above a limit', () => {
   it('that is already stored opens, and stops a release by name until it is excluded', async () => {
     const project = await newProject();
     await importFiles(project, {
-      'runs.jsonl': jsonLines([chatRun('full', { ...replies(9, 'x'.repeat(10_900)), outcome: 'succeeded' })]),
+      'runs.jsonl': jsonLines([
+        chatRun('full', { ...replies(9, 'x'.repeat(10_900)), outcome: 'succeeded' }),
+      ]),
     });
     const old = { ...replies(15, 'x'.repeat(10_000)), outcome: 'succeeded' };
     const { runs } = await loadFiles({ 'runs.jsonl': jsonLines([chatRun('old', old)]) });
@@ -84,9 +100,12 @@ describe('a run above a limit', () => {
     const target = { project: project.slug, run: runs[0]!.id };
     expect((await getRunView(OPERATOR, target)).run.stepCount).toBe(16);
 
-    const release = async () => runJobNow((await cutRelease(OPERATOR, { ...target, name: 'v1' })).job.id);
-    expect((await release()).error).toMatch(/up to 120 kB.*"old" \(150.\d kB, id \w{32}\)\. Exclude it/);
-    await excludeRun(OPERATOR, { ...target, reason: 'Too large.' });
+    const release = async () =>
+      runJobNow((await cutRelease(OPERATOR, { ...target, name: 'v1' })).job.id);
+    expect((await release()).error).toMatch(
+      /up to 120 kB.*"old" \(150.\d kB, id \w{32}\)\. Exclude it/,
+    );
+    await setExclusion(OPERATOR, { ...target, reason: 'Too large.' });
     expect(await release()).toMatchObject({ status: 'succeeded' });
   });
 });

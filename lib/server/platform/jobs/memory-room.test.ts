@@ -8,9 +8,15 @@ const share = (part: number): number => LIMITS.runBytes * part;
 describe('room for runs', () => {
   it('makes large runs take turns in order, and lets small ones pass', async () => {
     const entered: string[] = [];
-    const enter = (name: string, part: number) => withRoom(share(part), async () => entered.push(name));
+    const enter = (name: string, part: number) =>
+      withRoom(share(part), async () => entered.push(name));
     const giveBack = await takeRoom(share(0.6));
-    const all = [enter('fits', 0.3), enter('above the limit', 2), enter('next', 0.1), enter('small', 0.001)];
+    const all = [
+      enter('fits', 0.3),
+      enter('above the limit', 2),
+      enter('next', 0.1),
+      enter('small', 0.001),
+    ];
     await setImmediate();
     expect(entered.toSorted()).toEqual(['fits', 'small']);
     giveBack();

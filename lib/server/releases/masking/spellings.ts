@@ -84,7 +84,7 @@ function forEachChange(
   meet: (start: number, end: number, changed: string) => void,
 ): void {
   pattern.lastIndex = 0;
-  for (let match; (match = pattern.exec(text)); ) {
+  for (let match; (match = pattern.exec(text));) {
     const changed = change(match[0]);
     if (changed !== match[0]) meet(match.index, pattern.lastIndex, changed);
   }

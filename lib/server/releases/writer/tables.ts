@@ -145,8 +145,8 @@ export function parquetExporter(folder: FolderWriter): Exporter {
       const row = PARQUET_COLUMNS.map((column) => column.value(entry, stepRefs));
       table.rows.push(row);
       for (const cell of row) {
- table.characters += typeof cell === 'string' || Buffer.isBuffer(cell) ? cell.length : 8;
-}
+        table.characters += typeof cell === 'string' || Buffer.isBuffer(cell) ? cell.length : 8;
+      }
       if (table.characters >= GROUP_CHARACTERS) await writeGroup(table);
     },
     async close() {
