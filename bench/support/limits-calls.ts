@@ -45,10 +45,12 @@ const STAGES: Record<string, () => Promise<unknown>> = {
     await updateSigns((await db().project.findFirstOrThrow()).id);
     // Jobs that run at once share the heap.
     const start = (method: string) => startDiagnosis(OPERATOR, { project, methods: [method] });
-    await Promise.all([await start('rules'), await start('anomaly')].map(finish));
+    await Promise.all([await start('rules'), await start('last-step')].map(finish));
   },
-  evaluate: async () =>
-    finish(await startEvaluation(OPERATOR, { project, release: 'v1', methods: ['rules'] })),
+  async evaluate() {
+    const request = { project, release: 'v1', methods: ['anomaly'], noLeadTime: true };
+    await finish(await startEvaluation(OPERATOR, request));
+  },
 };
 
 await withDatabase(async () => STAGES[stage]?.());

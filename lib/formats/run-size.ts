@@ -12,7 +12,7 @@ const MOST_BYTES_A_CHARACTER = 6;
 const MOST_BYTES_A_NUMBER = 24;
 
 /** Every limit on a stored run follows from `LIMITS.runBytes`. */
-export function runLimits() {
+export function runLimits(): Record<'steps' | 'step' | 'facts' | 'labels' | 'images', number> {
   const steps = LIMITS.runBytes;
   return { steps, step: steps / 5, facts: steps / 5, labels: steps / 20, images: steps * 5 };
 }
@@ -56,7 +56,7 @@ function jsonBytes(value: unknown): number {
 const surelyFits = (value: unknown, limit: number): boolean =>
   roughSize(value) * MOST_BYTES_A_CHARACTER <= limit;
 
-export function overLimit(what: string, bytes: number, limit: number): Refusal {
+function overLimit(what: string, bytes: number, limit: number): Refusal {
   const [size, most] = [formatBytes(bytes), formatBytes(limit)];
   const measured = size === most ? `just over ${size}` : size;
   return new Refusal('too_large', `${what} to ${measured}, and the limit is ${most}.`);

@@ -1,10 +1,11 @@
 import type { ImportReport } from '@/lib/core/api/imports';
 import { Refusal } from '@/lib/core/errors';
-import { partText, storableText } from '@/lib/core/trace/text';
+import { storableText } from '@/lib/core/trace/text';
 import type { Entry } from '@/lib/formats';
 import type { AddressedEvent, RunEvent } from '@/lib/formats/pipeline/events';
 import { READERS_VERSION } from '@/lib/formats/pipeline/identity';
 import { joinToRuns, RunIndex, runName } from '@/lib/formats/pipeline/match-run';
+import { roughSize } from '@/lib/formats/run-size';
 import type { TableAuthors } from '@/lib/formats/table/authors';
 import { RUNS } from '../labels/visibility';
 import { writeAudit } from '../platform/audit';
@@ -26,15 +27,9 @@ import { Tally } from './tally';
 
 /** Runs are stored in batches of one transaction each, small enough to hold no lock for long. */
 const BATCH = { bytes: 6e6, runs: 500 };
-const STEP_OVERHEAD_BYTES = 200;
 
 function weight({ run, images }: RunEvent): number {
-  let bytes = images.reduce((sum, image) => sum + image.bytes.length, run.reference?.length ?? 0);
-  if (run.grading) bytes += JSON.stringify(run.grading).length;
-  for (const { parts } of run.steps) {
-    bytes += parts.reduce((sum, part) => sum + partText(part).length, STEP_OVERHEAD_BYTES);
-  }
-  return bytes;
+  return images.reduce((sum, image) => sum + image.bytes.length, roughSize(run));
 }
 
 async function markAsRead(importIds: string[]): Promise<void> {
@@ -95,6 +90,8 @@ class Importer {
           writing.catch(() => undefined);
           // This batch locks stored runs. Parsing meanwhile would keep their reviewers waiting longer.
           if (touchesStoredRuns) await writing;
+          // A very large run is not held while the next is parsed.
+          if (bytes > 2 * BATCH.bytes) await writing;
           [batch, bytes] = [[], 0];
         }
       }
