@@ -3,11 +3,13 @@ import { chatRun } from '@/test/support/chat-runs';
 import { gradedRun, store } from '@/test/support/graded-runs';
 import { importFiles, importInput, newProject, runsOf } from '@/test/support/imports';
 import { jsonLines, loadFiles } from '@/test/support/load-files';
+import { liveProject } from '@/test/support/live';
 import { OPERATOR } from '../platform/context';
 import { cutRelease } from '../releases';
 import { setExclusion } from '../rulings';
 import { getRunView } from '../runs';
 import { runJobNow } from '../serve/jobs';
+import { appendLiveSteps, closeLiveRun, openLiveRun } from '.';
 import { buildPreview } from './build-preview';
 
 // So a step and the facts may have 20 kB each, the labels 5 kB and the images 500 kB.
@@ -85,6 +87,21 @@ describe('a run above a limit', () => {
       labels: 0,
       rejected: [{ message: expect.stringMatching(/labels of run "big" come to 6.* is 5 kB/) }],
     });
+  });
+
+  it('is not made by live steps or a closing, and keeps what was acknowledged', async () => {
+    const { harness, scope, frozenRuns } = await liveProject();
+    const target = { ...scope, id: 'big' };
+    const send = (number: number) =>
+      appendLiveSteps(harness, { ...target, steps: [{ number, text: 'x'.repeat(18_000) }] });
+    await openLiveRun(harness, { ...target, task: 'x'.repeat(15_000) });
+    for (const number of [1, 2, 3, 4, 5]) await send(number);
+    await expect(send(6)).rejects.toThrow(STEPS);
+    const closing = { ...target, outcome: 'failed' as const };
+    const finalAnswer = 'x'.repeat(15_000);
+    await expect(closeLiveRun(harness, { ...closing, finalAnswer })).rejects.toThrow(FACTS);
+    await closeLiveRun(harness, closing);
+    expect(await frozenRuns()).toMatchObject([{ stepCount: 5 }]);
   });
 
   it('that is already stored opens, and stops a release by name until it is excluded', async () => {

@@ -3,6 +3,7 @@ import type { Run } from '@/lib/core/trace/run';
 import { storableText } from '@/lib/core/trace/text';
 import { finishRun, type Image, type RunDraft } from '@/lib/formats';
 import { otlpRun, type OtlpSpan } from '@/lib/formats/opentelemetry';
+import { checkRunSize } from '@/lib/formats/run-size';
 import type { Db } from '../../platform/db';
 import { leaveWebProcess } from '../../platform/tasks/define-task';
 import { readLiveSteps, type LiveRow } from './live-run';
@@ -18,6 +19,7 @@ function finish(live: LiveRow, read: () => RunDraft | undefined): Made {
     if (!draft) return { problem: 'Its spans hold no model or tool call.' };
     const images: Image[] = [];
     const run = finishRun({ ...draft, ...factsOf(live) }, (image) => images.push(image));
+    checkRunSize(run, images);
     return { run, images };
   } catch (error) {
     return { problem: storableText(errorMessage(error)) };

@@ -6,8 +6,8 @@ import { sameData } from '@/lib/core/json';
 import type { Part, Step } from '@/lib/core/trace/step';
 import { stepTools } from '@/lib/core/trace/text';
 import { ABSTAIN } from '@/lib/eval/method';
-import { LIMITS, tooLarge } from '@/lib/formats/limits';
 import { finishFacts, finishStep } from '@/lib/formats/pipeline/finish-run';
+import { checkedStepSize, checkFactsSize, checkStepsSize } from '@/lib/formats/run-size';
 import { asText } from '@/lib/formats/shared/values';
 import { json, type Db } from '../../platform/db';
 import { operation } from '../../platform/operation';
@@ -43,6 +43,7 @@ function toStep({ text, parts: given, ...sent }: SentStep): Step {
 
 export const openLiveRun = operation(contracts.openLiveRun, async (ctx, input) => {
   const opening = finishFacts(contracts.liveOpeningSchema.parse(input));
+  checkFactsSize(input.id, opening);
   await leaveIfLarge(ctx, input.id);
   // This is how a harness that sends spans reads the warning.
   const known = await liveRunOrNull(ctx, input.id);
@@ -93,8 +94,8 @@ async function append(db: Db, live: LiveRow, steps: Step[]): Promise<LiveRow> {
   const data = steps.map((step) => {
     return { liveRunId: live.id, number: step.number, body: JSON.stringify(step), stamp };
   });
-  const bytes = data.reduce((sum, { body }) => sum + Buffer.byteLength(body), live.bytes);
-  if (bytes > LIMITS.recordBytes) throw tooLarge('The run', LIMITS.recordBytes);
+  const bytes = steps.reduce((sum, step) => sum + checkedStepSize(live.sourceId, step), live.bytes);
+  checkStepsSize(live.sourceId, bytes);
 
   const tracker = await loadTracker(db, live);
   const warning = toWarning(steps.map((step) => tracker.push(step)).at(-1) ?? ABSTAIN);
@@ -122,6 +123,7 @@ export const closeLiveRun = operation(contracts.closeLiveRun, async (ctx, input)
   let live = await lockLiveRun(ctx, input.id);
   const earlier = contracts.liveEndingSchema.safeParse(live.ending).data;
   const ending = { ...earlier, ...contracts.liveEndingSchema.parse(input) };
+  checkFactsSize(input.id, { ...factsOf(live), ...ending });
 
   const stray = ending.grading?.flatMap(({ steps }) => steps).find((step) => step > live.stepCount);
   if (stray && !live.spanCount) {

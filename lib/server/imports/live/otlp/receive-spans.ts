@@ -3,7 +3,7 @@ import * as contracts from '@/lib/core/api/live';
 import { isRefusal, Refusal } from '@/lib/core/errors';
 import { groupBy } from '@/lib/core/group-by';
 import { storableText } from '@/lib/core/trace/text';
-import { tooLarge, withinLimit } from '@/lib/formats/limits';
+import { LIMITS, tooLarge, withinLimit } from '@/lib/formats/limits';
 import type { OtlpSpan } from '@/lib/formats/opentelemetry';
 import type { Project } from '../../../platform/context';
 import { transaction, type Db } from '../../../platform/db';
@@ -12,7 +12,6 @@ import { defineTask } from '../../../platform/tasks/define-task';
 import { ensureLiveRun, QUICK_BYTES, updateLiveRun } from '../live-run';
 import { isGzip, readRequest, REQUEST_BYTES, type Encoding } from './read-request';
 
-const TRACE_BYTES = 200e6;
 
 /** Stores those spans of one trace that are new. They open its run again if that was closed. */
 async function storeSpans(
@@ -37,7 +36,7 @@ async function storeSpans(
   const data = [...fresh].map(([spanId, span]) => {
     const body = JSON.stringify(span);
     bytes += Buffer.byteLength(body);
-    if (bytes > TRACE_BYTES) throw tooLarge(`The trace ${traceId}`, TRACE_BYTES);
+    if (bytes > LIMITS.runBytes) throw tooLarge(`The trace ${traceId}`, LIMITS.runBytes);
     return { liveRunId, spanId, body };
   });
   await db.liveSpan.createMany({ data });
