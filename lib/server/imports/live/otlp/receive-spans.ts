@@ -12,7 +12,6 @@ import { defineTask } from '../../../platform/tasks/define-task';
 import { ensureLiveRun, QUICK_BYTES, updateLiveRun } from '../live-run';
 import { isGzip, readRequest, REQUEST_BYTES, type Encoding } from './read-request';
 
-
 /** Stores those spans of one trace that are new. They open its run again if that was closed. */
 async function storeSpans(
   db: Db,
