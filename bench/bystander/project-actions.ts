@@ -1,0 +1,184 @@
+// Heavy actions on a project. All but the release's download are in the bystander's own.
+import { db } from '@/lib/server/platform/db';
+import { addMember, type ApiClient } from '@/test/support/api-client';
+import { decisive } from '@/test/support/seed';
+import { check, issueToken, jobSucceeds, seedProject, type Action, type Scene } from './scene';
+
+const TRACE_SPANS = 10_000;
+const SPANS_A_BATCH = 2000;
+const DIAGNOSED_RUNS = 500;
+const RELEASED_RUNS = 300;
+
+async function openPage({ lead, project }: Scene, path: string, proof: string): Promise<void> {
+  const headers = { cookie: lead.cookie };
+  const response = await fetch(`${lead.url}/p/${project.slug}/${path}`, { headers });
+  check((await response.text()).includes(proof), `${path} lacks "${proof}".`);
+}
+
+/** Throws if it is given the same figures twice running, as it would be from a stale result. */
+function expectChanges(): (figures: object) => void {
+  let last = '';
+  return (figures) => {
+    check(JSON.stringify(figures) !== last, 'The figures did not follow their inputs.');
+    last = JSON.stringify(figures);
+  };
+}
+
+async function excludeOneRun({ lead, project }: Scene): Promise<void> {
+  const { digest } = await db().run.findFirstOrThrow({
+    where: { projectId: project.id, state: 'agreed', finalVerdict: 'decisive' },
+    orderBy: { id: 'asc' },
+  });
+  const input = { project: project.slug, run: digest, reason: 'To change the figures.' };
+  await lead.call('PUT /projects/{project}/runs/{run}/exclusion', input);
+}
+
+function spanAt(number: number): object {
+  const attributes = {
+    'gen_ai.operation.name': 'execute_tool',
+    'gen_ai.tool.name': 'get_order',
+    'gen_ai.tool.call.arguments': JSON.stringify({ order: `order_${100_000 + number}` }),
+    'gen_ai.tool.call.result': 'It was packed and sent. '.repeat(40),
+  };
+  return {
+    traceId: 'b'.repeat(32),
+    spanId: number.toString(16).padStart(16, '0'),
+    name: 'execute_tool',
+    startTimeUnixNano: `${1_800_000_000 + number}000000000`,
+    endTimeUnixNano: `${1_800_000_000 + number}500000000`,
+    attributes: Object.entries(attributes).map(([key, stringValue]) => ({
+      key,
+      value: { stringValue },
+    })),
+  };
+}
+
+const span: Action = async ({ lead, project, sized }) => {
+  const send = await issueToken(lead, project.slug, 'live');
+  let sent = 0;
+  async function add(length: number): Promise<void> {
+    const spans = Array.from({ length }, () => spanAt(++sent));
+    const reply = await send('otlp/v1/traces', { resourceSpans: [{ scopeSpans: [{ spans }] }] });
+    check(!reply.includes('rejectedSpans'), reply);
+  }
+  while (sent < sized(TRACE_SPANS)) await add(sized(SPANS_A_BATCH));
+  return async () => () => add(1);
+};
+
+const agreement: Action = async (scene) => {
+  const { lead } = scene;
+  const project = scene.project.slug;
+  const partner = await addMember(lead, project, 'partner', ['annotator']);
+  const changed = expectChanges();
+  return async () => {
+    // The queue starts with the runs that the bystander has reviewed, so this makes one more pair.
+    const { assignment } = await partner.call('POST /projects/{project}/claims', { project });
+    const review = { project, run: assignment?.view.run.id ?? '', answer: decisive(2) };
+    await partner.call('POST /projects/{project}/runs/{run}/review', review);
+    return async () => {
+      await openPage(scene, 'agreement', 'All figures');
+      changed(await lead.call('GET /projects/{project}/agreement/overview', { project }));
+    };
+  };
+};
+
+const insights: Action = async (scene) => {
+  const changed = expectChanges();
+  return async () => {
+    await excludeOneRun(scene);
+    return async () => {
+      await openPage(scene, 'insights', 'Fix this first');
+      await openPage(scene, 'insights/start', 'By position');
+      await openPage(scene, 'insights/tasks', 'Tasks by trials');
+      await openPage(scene, 'insights/versions', 'Task by task');
+      await openPage(scene, 'insights/shares', 'Shares');
+      const project = scene.project.slug;
+      changed(await scene.lead.call('GET /projects/{project}/modes', { project }));
+    };
+  };
+};
+
+/** Each go is a job on runs that have no diagnosis yet. */
+const diagnosis: Action = async ({ lead, project, sized }) => {
+  const [projectId, method] = [project.id, 'lifecycle'];
+  return async () => {
+    await db().diagnosis.deleteMany({ where: { projectId, method } });
+    const rows = await db().run.findMany({
+      where: { projectId },
+      select: { digest: true },
+      take: sized(DIAGNOSED_RUNS),
+    });
+    const input = { project: project.slug, methods: [method], runs: rows.map((row) => row.digest) };
+    return async () => {
+      const { job } = await lead.call('POST /projects/{project}/diagnoses', input);
+      await jobSucceeds(lead, project.slug, job);
+      const stored = await db().diagnosis.count({ where: { projectId, method, failed: false } });
+      check(stored === rows.length, `Only ${stored} runs were diagnosed.`);
+    };
+  };
+};
+
+const accuracy: Action = async (scene) => {
+  await db().$executeRaw`
+    INSERT INTO "Diagnosis" ("projectId", "runId", method, verdict, step, label)
+    SELECT "projectId", id, method, 'decisive', step, jsonb_build_object('origin', 'model',
+      'source', method, 'verdict', 'decisive', 'steps', ARRAY[step], 'findings', '[]'::jsonb,
+      'quotes', '[]'::jsonb)
+    FROM "Run", generate_series(1, 3) n, concat('method-', n) method, abs(id * n % 5 + 1) step
+    WHERE "projectId" = ${scene.project.id}`;
+  await db().$executeRaw`ANALYZE "Diagnosis"`;
+  const changed = expectChanges();
+  return async () => {
+    await excludeOneRun(scene);
+    return async () => {
+      await openPage(scene, 'diagnoses/accuracy', 'Paired differences');
+      const project = scene.project.slug;
+      changed(await scene.lead.call('GET /projects/{project}/accuracy', { project }));
+    };
+  };
+};
+
+async function bytesOf(sending: ReturnType<ApiClient['send']>): Promise<number> {
+  const response = await sending;
+  check(response.ok, `A download answered ${response.status}.`);
+  let bytes = 0;
+  await response.body?.pipeTo(new WritableStream({ write: (part) => void (bytes += part.length) }));
+  return bytes;
+}
+
+const tableDownload: Action = async ({ lead, project }) => {
+  const runs = await db().run.count({ where: { projectId: project.id } });
+  return async () => async () => {
+    const file = lead.send('GET /projects/{project}/runs-file', { project: project.slug });
+    check((await bytesOf(file)) > runs * 32, 'The table lacks runs.');
+  };
+};
+
+const releaseDownload: Action = async ({ lead, sized }) => {
+  const size = { runs: sized(RELEASED_RUNS), annotators: 2, filler: 10_000 };
+  const { slug: project } = await seedProject(lead, size);
+  const { job } = await lead.call('POST /projects/{project}/releases', { project, name: 'v1' });
+  await jobSucceeds(lead, project, job);
+  const input = { project, release: 'v1', unblind: true };
+  return async () => async () => {
+    const file = lead.send('GET /projects/{project}/releases/{release}/download', input);
+    check((await bytesOf(file)) > size.runs * 1000, 'The archive lacks runs.');
+  };
+};
+
+/** Up to three reviewers, which reopens the finished runs, and back to two. */
+const reviewerCount: Action = async ({ lead, project }) => {
+  async function change(reviewers: number) {
+    const input = { project: project.slug, policy: { reviewers }, holdLabels: false };
+    return (await lead.call('PATCH /projects/{project}/policy', input)).effect;
+  }
+  return async () => async () => {
+    check((await change(3)).reopened > 0, 'No run was reopened.');
+    check((await change(2)).closed > 0, 'No run was closed again.');
+  };
+};
+
+export const PROJECT_ACTIONS = {
+  ...{ agreement, insights, diagnosis, accuracy, tableDownload, releaseDownload },
+  ...{ reviewerCount, span },
+};
