@@ -14,7 +14,7 @@ import { inTurn } from './large-change';
 import { lockAlone } from './project-lock';
 import { noteSeen } from './seen-runs';
 import { defineTask, inWebProcess, isTooHeavy } from './tasks/define-task';
-import { openDownload, saveDownload, type SavedDownload } from './tasks/downloads';
+import { asFileIfLarge, openDownload, saveDownload } from './tasks/downloads';
 import { QUICK_OPERATIONS } from './tasks/quick-operations';
 
 /**
@@ -35,11 +35,15 @@ type Handler<C extends Contract> = (
   input: z.output<C['input']>,
 ) => Promise<Reply<z.input<C['output']>>>;
 
+/** The API gives this. A task's large output then comes as the response that it makes of a file. */
+type SendFile = (json: Download) => Response;
+
 export interface Operation<C extends Contract = Contract> {
   (
     actor: Actor,
     input: z.input<C['input']>,
     body?: Context['body'],
+    sendFile?: SendFile,
   ): Promise<z.output<C['output']>>;
   contract: C;
 }
@@ -53,16 +57,17 @@ export function parseInput(schema: z.ZodObject, raw: unknown): Record<string, un
   });
 }
 
-type Call = (actor: Actor, raw: unknown, body?: Context['body']) => Promise<unknown>;
+type Call = (actor: Actor, raw: unknown, body?: Context['body'], sendFile?: SendFile) => Promise<unknown>;
 
 /** Has the web process hand an operation to a task process, unless it is known to be quick. */
 function outsideWebProcess(contract: Contract, call: Call, name = contract.id): Call {
   const downloads = contract.output === downloadSchema;
-  const task = defineTask(name, async (actor, raw: unknown) => {
+  const task = defineTask(name, async (actor, [raw, forApi]: [unknown, boolean]) => {
     const output = await call(actor, raw);
-    return downloads ? saveDownload(output as Download) : output;
+    const file = downloads ? (output as Download) : forApi && asFileIfLarge(output);
+    return file ? { saved: await saveDownload(file) } : { output };
   });
-  return async (actor, raw, body) => {
+  return async (actor, raw, body, sendFile) => {
     if (!inWebProcess() || QUICK_OPERATIONS.has(name)) {
       try {
         return await call(actor, raw, body);
@@ -71,8 +76,9 @@ function outsideWebProcess(contract: Contract, call: Call, name = contract.id): 
       }
     }
     checkCaller(actor, contract);
-    const output = await task(actor, raw);
-    return downloads ? openDownload(output as SavedDownload) : output;
+    const { saved, output } = await task(actor, [raw, sendFile !== undefined]);
+    if (!saved) return output;
+    return downloads ? openDownload(saved) : sendFile?.(openDownload(saved));
   };
 }
 

@@ -33,9 +33,12 @@ export async function serveApi(
     const input = await readInput(contract, request, params);
     warnings = unknownFieldWarnings(contract, input, searchParams);
     for (const origin of searchParams.getAll('origin')) requirePerson(contract, { origin });
-    const output = await operation(actor, input, contract.upload ? bodyChunks(request) : undefined);
+    const body = contract.upload ? bodyChunks(request) : undefined;
+    const sendFile = (file: Download): Response => downloadResponse(file, warnings);
+    const output = await operation(actor, input, body, sendFile);
+    if (output instanceof Response) return output;
     return contract.output === downloadSchema
-      ? downloadResponse(output as Download, warnings)
+      ? sendFile(output as Download)
       : jsonResponse(withWarnings(output, warnings), { headers: warningHeaders(warnings) });
   } catch (error) {
     return errorResponse(error, warnings);

@@ -1,33 +1,20 @@
 import { readdirSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
-import { afterEach, beforeEach, describe, expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { z } from 'zod';
 import { contract, done, downloadSchema } from '@/lib/core/api/contract';
 import { Refusal } from '@/lib/core/errors';
+import { playTasks } from '@/test/support/play-tasks';
 import { ALL_OPERATIONS } from '../../serve/all-operations';
 import { ANONYMOUS, OPERATOR } from '../context';
 import { dataPath } from '../data-folder';
 import { db } from '../db';
+import { serveApi } from '../http/serve-api';
 import { operation } from '../operation';
-import { answerTask, leaveWebProcess, sendTasksTo, type SendTask } from './define-task';
+import { leaveWebProcess, QUICK_SIZE } from './define-task';
 import { QUICK_OPERATIONS } from './quick-operations';
 
-let sent: string[] = [];
-
-/** While it answers, this process plays the task process. */
-const send: SendTask = async (request) => {
-  sent.push(request.name);
-  sendTasksTo(undefined);
-  const reply = await answerTask(structuredClone(request));
-  sendTasksTo(send);
-  return structuredClone(reply);
-};
-
-beforeEach(() => {
-  sent = [];
-  sendTasksTo(send);
-});
-afterEach(() => sendTasksTo(undefined));
+const sent = playTasks();
 
 const terms = { summary: '', permission: 'signedIn', input: z.object({}), output: done } as const;
 
@@ -74,6 +61,26 @@ describe('an operation called in the web process', () => {
     const file = await download(OPERATOR, {});
     expect(file).toMatchObject({ fileName: 'a.csv', size: 14 });
     expect(await text(file.body)).toBe('run,step\né,2\n');
+    expect(readdirSync(dataPath('scratch'))).toEqual([]);
+  });
+
+  it('gives the API a large reply as a file of the same JSON, and a page the object', async () => {
+    const [input, output] = [z.object({ length: z.number() }), z.object({ text: z.string() })];
+    const read = operation(
+      contract({ ...terms, id: 'new.text', route: 'GET /text', input, output }),
+      async (_, { length }) => ({ text: 'é'.repeat(length) }),
+    );
+    const ask = (length: number) =>
+      serveApi(
+        [read],
+        new Request(`http://localhost/api/v1/text?length=${length}`),
+        async () => OPERATOR,
+      );
+    const [small, large] = [await ask(3), await ask(QUICK_SIZE)];
+    expect(readdirSync(dataPath('scratch'))).toHaveLength(1);
+    expect(large.headers.get('content-type')).toBe('application/json');
+    expect(await small.json()).toEqual({ text: 'ééé' });
+    expect(await large.json()).toEqual(await read(OPERATOR, { length: QUICK_SIZE }));
     expect(readdirSync(dataPath('scratch'))).toEqual([]);
   });
 

@@ -58,6 +58,9 @@ export async function answerTask({ name, actor, input }: TaskRequest): Promise<T
   }
 }
 
+/** The most characters of a run that the web process reads at once. They take a few milliseconds. */
+export const QUICK_SIZE = 1_000_000;
+
 const TOO_HEAVY = 'TooHeavyForWebProcess';
 
 /**

@@ -1,10 +1,20 @@
 // A task writes a download to a scratch file, so that a slow connection holds no task process.
 import { createReadStream } from 'node:fs';
 import { rm, stat, writeFile } from 'node:fs/promises';
+import { Readable } from 'node:stream';
 import type { Download } from '@/lib/core/api/contract';
 import { newScratchPath } from '../data-folder';
+import { QUICK_SIZE } from './define-task';
 
 export type SavedDownload = Omit<Download, 'body'> & { file: string };
+
+/** Copying a large output to the web process and writing it as JSON there would hold up every request. */
+export function asFileIfLarge(output: unknown): Download | undefined {
+  const text = JSON.stringify(output);
+  if (text.length <= QUICK_SIZE) return undefined;
+  const body = Readable.from([text]);
+  return { fileName: 'reply.json', mediaType: 'application/json', body };
+}
 
 export async function saveDownload({ body, ...facts }: Download): Promise<SavedDownload> {
   const file = await newScratchPath();
