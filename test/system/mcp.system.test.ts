@@ -2,10 +2,12 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { labelledRuns, readLines } from '../fixtures/labelled-runs';
+import { firstLead } from '../support/api-client';
 import { faultline } from '../support/processes';
-import { testFolder } from '../support/scratch';
+import { testFolder, testServer } from '../support/scratch';
 
 async function connect(folder: string, ...args: string[]) {
   const client = new Client({ name: 'test', version: '1' });
@@ -127,5 +129,37 @@ describe('faultline mcp', () => {
       stdout: '',
       stderr: expect.stringContaining('Labels cannot be written'),
     });
+  });
+});
+
+describe("a server's MCP address", () => {
+  it('lets an agent read a run and label it, by way of a task process', async () => {
+    const server = await testServer();
+    const lead = await firstLead(server);
+    const { slug: project } = await lead.call('POST /demo-projects', {});
+    const asked = { project, name: 'agent', purpose: 'agent', unblind: true } as const;
+    const { token } = await lead.call('POST /projects/{project}/tokens', asked);
+    const client = new Client({ name: 'test', version: '1' });
+    await client.connect(
+      new StreamableHTTPClientTransport(new URL(`${server.url}/api/v1/projects/${project}/mcp`), {
+        requestInit: { headers: { authorization: `Bearer ${token}` } },
+      }),
+    );
+    onTestFinished(() => client.close());
+    async function call(name: string, input: Record<string, unknown>) {
+      const { content, isError } = await client.callTool({ name, arguments: input });
+      const { text } = (content as { text: string }[])[0]!;
+      expect(isError, text).toBeFalsy();
+      return text;
+    }
+
+    const { runs } = JSON.parse(await call('list_runs', {})) as { runs: { run: string }[] };
+    const { run } = runs[0]!;
+    const { task } = await lead.call('GET /projects/{project}/runs/{run}/context', {
+      project,
+      run,
+    });
+    expect(await call('read_run', { run })).toContain(task.slice(0, 20));
+    expect(await call('submit_label', label(run, 2))).toMatch(/^Your label is saved/);
   });
 });

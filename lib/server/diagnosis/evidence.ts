@@ -11,7 +11,7 @@ import { findRun, type Scope } from '../labels/find-run';
 import { unblind } from '../labels/unblind';
 import type { RunRow } from '../labels/visibility';
 import type { ProjectContext } from '../platform/context';
-import { json, type Db } from '../platform/db';
+import type { Db } from '../platform/db';
 import { keptOperation } from '../platform/kept/kept-operation';
 import { latestConstraints, projectConstraints } from '../projects/current-constraints';
 import { mapSteps } from '../steps/read-steps';
@@ -58,18 +58,3 @@ export const openDiagnosis = keptOperation(
     ],
   },
 );
-
-/**
- * The method's label, for the random share of assignments that are assisted. An assignment stays
- * assisted even if the method finds nothing, so that assisted and unassisted reviews cover the same
- * kinds of run.
- */
-export async function drawSuggestion(
-  { db, project }: ProjectContext,
-  run: RunRow,
-): Promise<ReturnType<typeof json> | undefined> {
-  const { assistShare, assistMethod } = project.policy;
-  if (Math.random() >= assistShare) return undefined;
-  const { set } = await projectConstraints(db, project.id);
-  return json(ruleEvidence(await loadBlindRun(db, run), set)[assistMethod]);
-}

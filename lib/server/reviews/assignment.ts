@@ -2,18 +2,11 @@ import type { Assignment } from '@/lib/core/api/reviews';
 import * as contracts from '@/lib/core/api/reviews';
 import { answerSchema, draftSchema } from '@/lib/core/labels/answer';
 import { className } from '@/lib/core/labels/compare-classes';
-import { labelSchema } from '@/lib/core/labels/label';
 import { projectTaxonomies } from '../labels/current-guideline';
-import { findRun } from '../labels/find-run';
+import { findRun, findRunByKey } from '../labels/find-run';
 import { withBylines } from '../labels/ruling-authors';
 import { runNamer } from '../labels/run-names';
-import {
-  labelsOn,
-  ownReviews,
-  rulingsOnOwnReviews,
-  STEP_LISTS_AND_LABELS,
-  type RunRow,
-} from '../labels/visibility';
+import { labelsOn, ownReviews, rulingsOnOwnReviews, type RunRow } from '../labels/visibility';
 import { requireUser, type ProjectContext } from '../platform/context';
 import type { Row } from '../platform/db';
 import { operation } from '../platform/operation';
@@ -21,6 +14,7 @@ import { cursorId, toPage } from '../platform/paging';
 import { loadRunView } from '../runs/run-view';
 import { formRules } from './complete-answer';
 import { reviewDraft, submittedReview, unsubmittedRevision } from './drafts';
+import { suggestionOn } from './suggestion';
 import { trainingFeedback } from './training';
 
 /** The rulings on those of these runs that the caller reviewed, by run. */
@@ -55,7 +49,7 @@ async function progress(
 }
 
 /** Everything that the review page needs for one run, and nothing of anyone else's work. */
-export async function assignmentView(
+async function assignmentView(
   ctx: ProjectContext,
   held: Row.Assignment,
   run: RunRow,
@@ -88,21 +82,23 @@ export async function assignmentView(
     activeMs: held.activeMs,
     guidelineChanged,
     mayAsk: ctx.project.policy.askWhileBlind,
-    suggestion: held.suggestion ? labelSchema.parse(held.suggestion) : null,
+    suggestion: await suggestionOn(ctx, held, run),
   };
 }
 
 export const getAssignment = operation(contracts.getAssignment, async (ctx, { run, around }) => {
+  const named = run ? await findRun(ctx, run) : undefined;
   const held = await ctx.db.assignment.findFirst({
     where: {
       projectId: ctx.project.id,
       userId: requireUser(ctx).id,
-      ...(run ? { runId: (await findRun(ctx, run)).id } : { state: 'active' }),
+      ...(named ? { runId: named.id } : { state: 'active' }),
     },
     orderBy: { id: 'asc' },
-    include: { run: { omit: STEP_LISTS_AND_LABELS } },
   });
-  return { assignment: held && (await assignmentView(ctx, held, held.run, around)) };
+  if (!held) return { assignment: null };
+  const row = named ?? (await findRunByKey(ctx, held.runId));
+  return { assignment: await assignmentView(ctx, held, row, around) };
 });
 
 function statusOf(

@@ -5,7 +5,7 @@ import { RUNS, type RunRow } from '../labels/visibility';
 import { requireUser, type ProjectContext } from '../platform/context';
 import type { Row } from '../platform/db';
 import { operation } from '../platform/operation';
-import { assignmentView } from './assignment';
+import { getAssignment } from './assignment';
 import { expireLeases, findAssignment, leaseEnd, lockRunToReview, takeLease } from './leases';
 import { pickRun } from './pick-run';
 import { whyEmpty } from './queue';
@@ -60,5 +60,7 @@ export const claimRun = operation(contracts.claimRun, async (ctx, input) => {
     : ((await stillHeld(ctx, input.after)) ?? (await leaseNext(ctx)));
   if (!claim) return { assignment: null, empty: await whyEmpty(ctx) };
   await ctx.audit({ runId: claim.runId });
-  return { assignment: await assignmentView(ctx, claim, claim.run), empty: null };
+  // Showing the run can be slow, so that waits until the locks are given up.
+  const leased = { project: input.project, run: claim.run.digest };
+  return async () => ({ ...(await getAssignment(ctx.actor, leased)), empty: null });
 });

@@ -1,13 +1,15 @@
 import type { FormRules } from '@/lib/core/api/reviews';
 import { Refusal } from '@/lib/core/errors';
+import { groupBy } from '@/lib/core/group-by';
 import { tidyAlternatives, type Answer } from '@/lib/core/labels/answer';
 import { taxonomySchema } from '@/lib/core/labels/taxonomy';
 import { answerProblems, type AnswerContext } from '@/lib/core/protocol/check-answer';
-import { stepSchema } from '@/lib/core/trace/step';
+import { holdsQuotes } from '@/lib/core/reading/code-points';
 import { partText } from '@/lib/core/trace/text';
 import type { RunRow } from '../labels/visibility';
 import type { ProjectContext } from '../platform/context';
 import type { Db } from '../platform/db';
+import { readNumberedSteps } from '../steps/read-steps';
 
 /** The form under a version of the guideline, by default the newest. */
 export async function formRules(
@@ -38,14 +40,14 @@ async function checkAgainstSteps(db: Db, run: RunRow, answer: Answer): Promise<v
   const numbers = [...quotes, ...(correction ? [correction] : [])].map(({ step }) => step);
   if (numbers.length === 0) return;
 
-  const rows = await db.step.findMany({ where: { runId: run.id, number: { in: numbers } } });
-  const parts = new Map(
-    rows.map((row) => [row.number, stepSchema.shape.parts.parse(JSON.parse(row.parts))]),
-  );
-  for (const { step, part = 0, start, end, quote } of quotes) {
-    const source = parts.get(step)?.[part];
-    if (!source || [...partText(source)].slice(start, end).join('') !== quote) {
-      throw new Refusal('invalid', `A quote is not the text at its offsets in step ${step}.`);
+  const steps = await readNumberedSteps(db, run.id, numbers);
+  const parts = new Map(steps.map((step) => [step.number, step.parts]));
+  for (const [step, ofStep] of groupBy(quotes, (quote) => quote.step)) {
+    for (const [part, ofPart] of groupBy(ofStep, (quote) => quote.part ?? 0)) {
+      const source = parts.get(step)?.[part];
+      if (!source || !holdsQuotes(partText(source), ofPart)) {
+        throw new Refusal('invalid', `A quote is not the text at its offsets in step ${step}.`);
+      }
     }
   }
   if (correction && !parts.get(correction.step)?.[correction.part]) {

@@ -1,6 +1,5 @@
 import { Refusal } from '@/lib/core/errors';
 import { queueOrder } from '@/lib/core/protocol/queue';
-import { drawSuggestion } from '../diagnosis/evidence';
 import { findRun, lockRun } from '../labels/find-run';
 import { settleRuns } from '../labels/settle-runs';
 import { runMeets, RUNS, type RunRow } from '../labels/visibility';
@@ -8,6 +7,7 @@ import { requireUser, type ProjectContext } from '../platform/context';
 import { Prisma, type Row } from '../platform/db';
 import { recountNow } from '../projects/policy';
 import { unseenSql } from './pick-run';
+import { drawSuggestion } from './suggestion';
 
 export function leaseEnd({ project }: ProjectContext): Date {
   return new Date(Date.now() + project.policy.leaseMinutes * 60_000);
@@ -63,7 +63,7 @@ export async function takeLease(ctx: ProjectContext, run: RunRow): Promise<Row.A
   // A closed run has a place only when an adjudicator has asked for another review.
   const kind = calibration ? 'calibration' : run.closedAt ? 'extra' : 'standard';
   const lease = { kind, state: 'active', leaseUntil: leaseEnd(ctx) } as const;
-  const suggestion = kind === 'standard' ? await drawSuggestion(ctx, run) : undefined;
+  const suggestion = kind === 'standard' ? drawSuggestion(ctx) : undefined;
   return db.assignment.upsert({
     where: { runId_userId: key },
     create: { ...key, ...lease, projectId: ctx.project.id, suggestion },

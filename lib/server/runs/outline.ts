@@ -1,4 +1,5 @@
 import * as contracts from '@/lib/core/api/steps';
+import { OUTLINE_WINDOW } from '@/lib/core/reading/pages';
 import type { OutlineRow } from '@/lib/core/reading/schemas';
 import { turnOf } from '@/lib/core/reading/turns';
 import { roleSchema } from '@/lib/core/trace/step';
@@ -6,6 +7,7 @@ import { findRun } from '../labels/find-run';
 import { RUNS } from '../labels/visibility';
 import { Prisma, type Db, type Row } from '../platform/db';
 import { operation } from '../platform/operation';
+import { leaveWebProcess } from '../platform/tasks/define-task';
 import type { Stretch } from '../steps/read-steps';
 import { FACTS_VERSION, updateRunFacts, type StepLists } from '../steps/turns-and-errors';
 
@@ -52,6 +54,9 @@ export async function readOutline(
   }));
 }
 
-export const getOutline = operation(contracts.getOutline, async (ctx, input) => ({
-  items: await readOutline(ctx.db, await findRun(ctx, input.run), input),
-}));
+export const getOutline = operation(contracts.getOutline, async (ctx, input) => {
+  const run = await findRun(ctx, input.run);
+  // The reader asks for all of a run's windows at once.
+  if (run.stepCount > OUTLINE_WINDOW) leaveWebProcess();
+  return { items: await readOutline(ctx.db, run, input) };
+});

@@ -8,7 +8,7 @@ import { findRun } from '../labels/find-run';
 import { RUNS } from '../labels/visibility';
 import { Prisma, type Db, type Row } from '../platform/db';
 import { operation } from '../platform/operation';
-import { inWebProcess, leaveWebProcess } from '../platform/tasks/define-task';
+import { inWebProcess, leaveWebProcess, QUICK_SIZE } from '../platform/tasks/define-task';
 
 /** A long run's steps are stored after its row. */
 export const HAS_ALL_STEPS = Prisma.sql`(r."stepCount" = 0 OR EXISTS (
@@ -18,9 +18,8 @@ export const HAS_ALL_STEPS = Prisma.sql`(r."stepCount" = 0 OR EXISTS (
 const BATCH_SIZE = 2_000_000;
 const BATCH_STEPS = 1000;
 const LAST_STEPS = 8;
-/** The most steps, and characters, that the web process reads through itself. */
+/** The most steps that the web process reads through itself. */
 const QUICK_STEPS = 200;
-const QUICK_SIZE = 500_000;
 const partsSchema = z.array(partSchema);
 
 /** The `usage` and `pointer` of a row of "Step", as one object, or null. */
@@ -39,9 +38,14 @@ function within({ from, limit }: Stretch): Prisma.Sql {
 }
 
 async function readWhere(db: Db, runId: number, condition: Prisma.Sql): Promise<Step[]> {
+  // Postgres does not even send the web process more text than that may read.
+  const parts = inWebProcess()
+    ? Prisma.sql`CASE WHEN sum(size) OVER () <= ${QUICK_SIZE} THEN parts ELSE '' END`
+    : Prisma.sql`parts`;
   const rows = await db.$queryRaw<(Stored<Step> & { parts: string; facts: object | null })[]>`
-    SELECT number, "sourceRef", actor, role, error, parent, parts, ${STEP_FACTS} AS facts FROM "Step"
-    WHERE "runId" = ${runId} AND ${condition} ORDER BY number`;
+    SELECT number, "sourceRef", actor, role, error, parent, ${parts} AS parts, ${STEP_FACTS} AS facts
+    FROM "Step" WHERE "runId" = ${runId} AND ${condition} ORDER BY number`;
+  if (rows[0]?.parts === '') leaveWebProcess();
   return rows.map(({ facts, ...row }) => ({
     ...row,
     ...facts,
@@ -53,6 +57,10 @@ async function readWhere(db: Db, runId: number, condition: Prisma.Sql): Promise<
 
 export function readSteps(db: Db, runId: number, stretch: Stretch): Promise<Step[]> {
   return readWhere(db, runId, within(stretch));
+}
+
+export function readNumberedSteps(db: Db, runId: number, numbers: number[]): Promise<Step[]> {
+  return readWhere(db, runId, Prisma.sql`number = ANY(${numbers}::int[])`);
 }
 
 /** The end of a run, without any step that is too large to load for a preview. */
@@ -86,7 +94,7 @@ export async function* eachStep(db: Db, runId: number, holding = ''): AsyncGener
     batch.push(step.number);
     size += step.size;
     if (size < BATCH_SIZE && batch.length < BATCH_STEPS && index < sizes.length - 1) continue;
-    yield* await readWhere(db, runId, Prisma.sql`number = ANY(${batch}::int[])`);
+    yield* await readNumberedSteps(db, runId, batch);
     [batch, size] = [[], 0];
   }
 }

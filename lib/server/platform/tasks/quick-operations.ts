@@ -11,7 +11,7 @@ export const QUICK_OPERATIONS: ReadonlySet<string> = new Set(
     'guideline.get guideline.confirm job.get job.cancel workers.get openapi.get',
     // Reading a run, a window at a time.
     'run.view run.context run.tags step.list step.outline step.get step.page labels.get',
-    'openLabel.list question.list comments.get',
+    'step.patterns step.find run.successes openLabel.list question.list comments.get',
     // Reviewing and ruling.
     'queue.get assignment.get calibration.getOwn review.claim review.skip review.submit',
     'draft.save draft.get draft.saveForProject draft.saveOpenLabel draft.saveRuling comments.save',
@@ -19,7 +19,7 @@ export const QUICK_OPERATIONS: ReadonlySet<string> = new Set(
     // Short lists of settings.
     'member.list token.list token.listForProject endpoint.list filter.list constraints.get',
     // Following an import or a live run.
-    'import.create import.get live.open live.get live.watch',
+    'import.create import.get live.open live.watch',
     // Bytes that only pass through. An upload's body cannot be handed to another process.
     'image.get import.download release.download import.upload live.spans',
   ].flatMap((ids) => ids.split(' ')),
