@@ -2,18 +2,13 @@
 import { db } from '@/lib/server/platform/db';
 import { addMember, type ApiClient } from '@/test/support/api-client';
 import { decisive } from '@/test/support/seed';
+import { openPage, PAGES } from '../support/pages';
 import { check, issueToken, jobSucceeds, seedProject, type Action, type Scene } from './scene';
 
 const TRACE_SPANS = 10_000;
 const SPANS_A_BATCH = 2000;
 const DIAGNOSED_RUNS = 500;
 const RELEASED_RUNS = 300;
-
-async function openPage({ lead, project }: Scene, path: string, proof: string): Promise<void> {
-  const headers = { cookie: lead.cookie };
-  const response = await fetch(`${lead.url}/p/${project.slug}/${path}`, { headers });
-  check((await response.text()).includes(proof), `${path} lacks "${proof}".`);
-}
 
 /** Throws if it is given the same figures twice running, as it would be from a stale result. */
 function expectChanges(): (figures: object) => void {
@@ -76,7 +71,7 @@ const agreement: Action = async (scene) => {
     const review = { project, run: assignment?.view.run.id ?? '', answer: decisive(2) };
     await partner.call('POST /projects/{project}/runs/{run}/review', review);
     return async () => {
-      await openPage(scene, 'agreement', 'All figures');
+      await openPage(lead, project, PAGES.agreement);
       changed(await lead.call('GET /projects/{project}/agreement/overview', { project }));
     };
   };
@@ -87,12 +82,10 @@ const insights: Action = async (scene) => {
   return async () => {
     await excludeOneRun(scene);
     return async () => {
-      await openPage(scene, 'insights', 'Fix this first');
-      await openPage(scene, 'insights/start', 'By position');
-      await openPage(scene, 'insights/tasks', 'Tasks by trials');
-      await openPage(scene, 'insights/versions', 'Task by task');
-      await openPage(scene, 'insights/shares', 'Shares');
       const project = scene.project.slug;
+      for (const name of ['failureModes', 'starts', 'tasks', 'versions', 'shares'] as const) {
+        await openPage(scene.lead, project, PAGES[name]);
+      }
       changed(await scene.lead.call('GET /projects/{project}/modes', { project }));
     };
   };
@@ -131,8 +124,8 @@ const accuracy: Action = async (scene) => {
   return async () => {
     await excludeOneRun(scene);
     return async () => {
-      await openPage(scene, 'diagnoses/accuracy', 'Paired differences');
       const project = scene.project.slug;
+      await openPage(scene.lead, project, { path: 'diagnoses/accuracy', proof: 'Paired differences' });
       changed(await scene.lead.call('GET /projects/{project}/accuracy', { project }));
     };
   };
