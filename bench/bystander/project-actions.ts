@@ -77,16 +77,17 @@ const agreement: Action = async (scene) => {
   };
 };
 
-const insights: Action = async (scene) => {
-  const changed = expectChanges();
-  return async () => {
-    await excludeOneRun(scene);
+const insights: Action = async ({ lead, project: { slug: project } }) => {
+  const { modes } = await lead.call('GET /projects/{project}/modes', { project });
+  return async (go) => {
+    // Any change to a project ends all the results that are kept for it.
+    const renamed = { project, modeId: modes[0]?.id ?? '', name: `Renamed ${go} times` };
+    await lead.call('PATCH /projects/{project}/modes/{modeId}', renamed);
     return async () => {
-      const project = scene.project.slug;
-      for (const name of ['failureModes', 'starts', 'tasks', 'versions', 'shares'] as const) {
-        await openPage(scene.lead, project, PAGES[name]);
+      await openPage(lead, project, { ...PAGES.failureModes, proof: renamed.name });
+      for (const name of ['starts', 'tasks', 'versions', 'shares'] as const) {
+        await openPage(lead, project, PAGES[name]);
       }
-      changed(await scene.lead.call('GET /projects/{project}/modes', { project }));
     };
   };
 };
@@ -125,7 +126,10 @@ const accuracy: Action = async (scene) => {
     await excludeOneRun(scene);
     return async () => {
       const project = scene.project.slug;
-      await openPage(scene.lead, project, { path: 'diagnoses/accuracy', proof: 'Paired differences' });
+      await openPage(scene.lead, project, {
+        path: 'diagnoses/accuracy',
+        proof: 'Paired differences',
+      });
       changed(await scene.lead.call('GET /projects/{project}/accuracy', { project }));
     };
   };

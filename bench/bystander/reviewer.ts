@@ -30,8 +30,12 @@ async function review(round: number): Promise<void> {
   if (!page.includes('data-step="1"')) throw new Error('The review page shows no step.');
 
   const answer: Answer = {
-    verdict: 'decisive', steps: [2], failureClass: 'planning', confidence: 'medium',
-    shouldHave: `Round ${round}`, findings: [],
+    verdict: 'decisive',
+    steps: [2],
+    failureClass: 'planning',
+    confidence: 'medium',
+    shouldHave: `Round ${round}`,
+    findings: [],
   };
   const draft = { ...target, draft: answer, baseVersion: assignment.draftVersion };
   const { version } = await timed('save', () =>

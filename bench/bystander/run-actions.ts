@@ -18,7 +18,7 @@ const evidence: Action = async ({ lead, sized }) => {
     const input = { project: project.slug, run: await addLongRun(project, steps), unblind: true };
     return async () => {
       const found = await lead.call('POST /projects/{project}/runs/{run}/diagnosis', input);
-      check(found.violations >= Math.floor(steps / 20), 'The evidence lacks the failed calls.');
+      check(found.violations >= Math.floor(steps / 20), 'The evidence lacks the malformed calls.');
     };
   };
 };
@@ -127,7 +127,7 @@ const mcp: Action = async ({ lead, sized }) => {
     return async () => {
       await call('read_run', {}, 'Look up every order.');
       await call('find', { text: 'order_100007' }, 'packed and sent');
-      await call('list_violations', {}, 'get_order');
+      await call('list_violations', {}, 'JSON');
     };
   };
 };

@@ -44,6 +44,8 @@ export async function seedProject(lead: ApiClient, size: CampaignSize): Promise<
   const { slug } = await lead.call('POST /projects', { name: `Campaign of ${size.runs}` });
   const project = await resolveProject(slug);
   await seedCampaign(project, { ...size, steps: true, stepCount: 18 });
+  // A run in a batch would not follow a change of policy.
+  await db().run.updateMany({ where: { projectId: project.id }, data: { batchId: null } });
   await markWorkedOut(db(), Prisma.sql`"projectId" = ${project.id}`, 1);
   await seedSigns(project);
   return project;
@@ -83,12 +85,12 @@ export function addRun(project: Project, steps: number, parts: Prisma.Sql): Prom
   });
 }
 
-/** Calls and their results by turns. Each names a new order, and one call in ten fails. */
+/** Calls and their results by turns. Each names a new order, and one call in ten is malformed. */
 export function addLongRun(project: Project, steps: number): Promise<string> {
   const order = Prisma.sql`'order_' || 100000 + (n + 1) / 2`;
   const parts = Prisma.sql`json_build_array(CASE n % 2
     WHEN 1 THEN json_build_object('type', 'tool_call', 'name', 'get_order',
-      'arguments', json_build_object('order', ${order})::text)
+      'arguments', concat('{"order": "', ${order}, CASE WHEN n % 20 < 19 THEN '"}' END))
     ELSE json_build_object('type', 'tool_result', 'name', 'get_order', 'isError', n % 20 = 0,
       'text', json_build_object('order', ${order}, 'status', repeat('packed and sent ', 10))::text)
     END)`;

@@ -57,7 +57,12 @@ export function parseInput(schema: z.ZodObject, raw: unknown): Record<string, un
   });
 }
 
-type Call = (actor: Actor, raw: unknown, body?: Context['body'], sendFile?: SendFile) => Promise<unknown>;
+type Call = (
+  actor: Actor,
+  raw: unknown,
+  body?: Context['body'],
+  sendFile?: SendFile,
+) => Promise<unknown>;
 
 /** Has the web process hand an operation to a task process, unless it is known to be quick. */
 function outsideWebProcess(contract: Contract, call: Call, name = contract.id): Call {
