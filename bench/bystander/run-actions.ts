@@ -127,7 +127,7 @@ const mcp: Action = async ({ lead, sized }) => {
     return async () => {
       await call('read_run', {}, 'Look up every order.');
       await call('find', { text: 'order_100007' }, 'packed and sent');
-      await call('list_violations', {}, 'JSON');
+      await call('list_violations', {}, 'arguments-not-json');
     };
   };
 };
