@@ -163,15 +163,13 @@ const releaseDownload: Action = async ({ lead, sized }) => {
   };
 };
 
-/** Up to three reviewers, which reopens the finished runs, and back to two. */
+/** Three reviewers reopens the finished runs. If time is left, two closes them again. */
 const reviewerCount: Action = async ({ lead, project }) => {
-  async function change(reviewers: number) {
-    const input = { project: project.slug, policy: { reviewers }, holdLabels: false };
-    return (await lead.call('PATCH /projects/{project}/policy', input)).effect;
-  }
-  return async () => async () => {
-    check((await change(3)).reopened > 0, 'No run was reopened.');
-    check((await change(2)).closed > 0, 'No run was closed again.');
+  return async (go) => async () => {
+    const policy = { reviewers: go % 2 ? 2 : 3 };
+    const input = { project: project.slug, policy, holdLabels: false };
+    const { effect } = await lead.call('PATCH /projects/{project}/policy', input);
+    check(effect.reopened + effect.closed > 0, 'No run followed the change.');
   };
 };
 

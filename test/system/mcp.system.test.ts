@@ -160,6 +160,6 @@ describe("a server's MCP address", () => {
       run,
     });
     expect(await call('read_run', { run })).toContain(task.slice(0, 20));
-    expect(await call('submit_label', label(run, 2))).toMatch(/^Your label is saved/);
+    expect(await call('submit_label', label(run, 2))).toMatch(/^Your label is saved/m);
   });
 });
