@@ -86,6 +86,9 @@ const SHOW_NO_ANSWER = [
   ...['tasks.parting', 'versions.compare', 'versions.download'],
 ];
 
+/** Between them they would close a run, reopen it, end its dispute and start one. */
+const POLICY_CHANGES = [{ reviewers: 1 }, { reviewers: 4 }, { tolerance: 5 }, { spotCheck: 1 }];
+
 const READS = ALL_OPERATIONS.filter(isRead).filter((op) => op.contract.permission !== 'public');
 
 /** The replies to every read, by operation. Where it can, a read also names the run and searches. */
@@ -95,6 +98,7 @@ async function everyRead(actor: Actor, known: Record<string, unknown>, reads = R
     const fields = ['run', 'search', 'q', 'votes'].filter((name) => name in input.shape);
     const variants = [{}, ...fields.map((name) => ({ [name]: known[name] }))];
     if (id === 'calibration.listRuns') variants.push({ purpose: 'corpus' });
+    if (id === 'policy.preview') variants.push(...POLICY_CHANGES.map((policy) => ({ policy })));
     return variants.map(async (more, index) => ({
       name: `${id} ${index}`,
       id,
