@@ -3,6 +3,7 @@ import { headers } from 'next/headers';
 import { notFound } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { SentLater } from '@/components/shell/sent-later';
+import { Notice } from '@/components/ui/status';
 import { can } from '@/lib/core/protocol/permissions';
 import { load } from '@/lib/server/platform/http/load';
 import { getProject } from '@/lib/server/projects';
@@ -19,12 +20,22 @@ type Page = (props: ProjectProps) => Promise<ReactNode>;
  */
 export function heavyPage(draw: Page): Page {
   return async (props) => {
-    const { roles } = await load(getProject, { project: (await props.params).project });
+    const { roles, changing } = await load(getProject, { project: (await props.params).project });
     if (!can(roles, 'readLabels')) notFound();
     const opensInBrowser = (await headers()).get('accept')?.includes('text/html');
     const page = Promise.resolve(draw(props));
     const ready = page.then(() => false);
     const late = await (opensInBrowser ? Promise.race([ready, sleep(PATIENCE_MS, true)]) : ready);
-    return <SentLater late={late}>{late ? page : await page}</SentLater>;
+    return (
+      <>
+        {changing && (
+          <Notice tone="warn" className="rounded-none text-center">
+            A change to this project has reached only some of its runs. Reload in a moment for
+            figures that you can quote.
+          </Notice>
+        )}
+        <SentLater late={late}>{late ? page : await page}</SentLater>
+      </>
+    );
   };
 }

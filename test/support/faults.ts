@@ -1,6 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import { connect } from '@/lib/server/platform/database/postgres/connect';
-import { runningPostmaster } from '@/lib/server/platform/database/postgres/private-postgres';
+import {
+  holdPrivatePostgres,
+  runningPostmaster,
+} from '@/lib/server/platform/database/postgres/private-postgres';
 
 function processTable() {
   const lines = execFileSync('ps', ['-A', '-o', 'pid=,ppid=,stat=,args='], { encoding: 'utf8' });
@@ -89,4 +92,11 @@ export async function pauseWrites(
     cut: () => client.query(`SELECT pg_terminate_backend(pid) ${waiting}`),
     resume: () => client.end(),
   };
+}
+
+/** The address of the private Postgres that a running server has in this folder. */
+export async function databaseUrl(data: string) {
+  const { url, release } = await holdPrivatePostgres(data);
+  await release();
+  return url;
 }

@@ -2,7 +2,6 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { withConnection } from '@/lib/server/platform/database/postgres/connect';
-import { holdPrivatePostgres } from '@/lib/server/platform/database/postgres/private-postgres';
 import { addMember, firstLead, type ApiClient } from '../support/api-client';
 import {
   chats,
@@ -12,7 +11,13 @@ import {
   startImport,
   submit,
 } from '../support/campaign';
-import { killPostgres, killServer, pauseInserts, pauseWrites } from '../support/faults';
+import {
+  databaseUrl,
+  killPostgres,
+  killServer,
+  pauseInserts,
+  pauseWrites,
+} from '../support/faults';
 import { testFolder, testServer } from '../support/scratch';
 import type { Server } from '../support/server';
 
@@ -20,12 +25,6 @@ const project = 'campaign';
 const FIRST_RUNS = 200;
 /** More than one batch, so that the fault finds some runs committed and others not. */
 const MORE_RUNS = 700;
-
-async function databaseUrl(data: string) {
-  const { url, release } = await holdPrivatePostgres(data);
-  await release();
-  return url;
-}
 
 async function column(server: Server, text: string) {
   const url = await databaseUrl(server.data);

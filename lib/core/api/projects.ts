@@ -67,7 +67,11 @@ export const getProject = contract({
   summary: 'A project, its policy and your roles in it',
   permission: 'read',
   input: inProject,
-  output: projectSchema.extend({ policy: policySchema }),
+  output: projectSchema.extend({
+    policy: policySchema,
+    /** A lead's change has reached only some of the runs, so figures mix before and after. */
+    changing: z.boolean(),
+  }),
 });
 
 const policyChangeSchema = inProject.extend({

@@ -13,6 +13,7 @@ import { settleRuns } from '../labels/settle-runs';
 import { unblind } from '../labels/unblind';
 import {
   deleteProject,
+  getProject,
   previewPolicy,
   publishGuideline,
   showHeldLabels,
@@ -33,6 +34,7 @@ PART.ms = 0;
 /** A change that is held in its second part has done the first run, and not locked the last. */
 const RUNS = 3 * PART.fewest + 5;
 const PATIENT = { timeout: 20_000, interval: 10 };
+const SAVED = /change is saved/;
 const answer = decisive(2);
 const own = (at: number) => ({
   id: 'own',
@@ -82,6 +84,7 @@ async function halfWay(c, start, write: 'UPDATE' | 'DELETE' = 'UPDATE', when = '
       await pause.cut();
       expect(await ended).toBeInstanceOf(Error);
       await pause.resume();
+      return ended;
     },
   };
 }
@@ -198,7 +201,9 @@ describe('a change whose process died', () => {
     const c = await abandoned();
     const task = PERIODIC_TASKS.find(({ name }) => name === 'finish-changes');
     expect(await task.hasWork()).toBe(true);
+    expect((await getProject(c.lead, c.scope)).changing).toBe(true);
     await task.run();
+    expect((await getProject(c.lead, c.scope)).changing).toBe(false);
     expect(await c.counts()).toEqual([1]);
     await expectSettled(c);
   });
@@ -221,6 +226,32 @@ describe('a change whose process died', () => {
     const choices = { name: 'v1', splits: { seed: 0, validation: 0, test: 0 } };
     const options = { projectId: c.project.id, choices, job, passes: [''] };
     expect(await withSnapshot(options, async (all) => all.labelledRuns)).toHaveLength(RUNS);
+  });
+});
+
+describe('a change that fails half-way', () => {
+  test.each(['more reviewers', 'a batch'])('says that it is saved: %s', async (name) => {
+    const c = await campaign();
+    const error = await (await halfWay(c, () => CHANGES[name](c))).crash();
+    expect(error).toMatchObject({ code: 'unavailable', message: expect.stringMatching(SAVED) });
+  });
+
+  test('does not say so to the next one, which was only finishing it', async () => {
+    const c = await campaign();
+    await (await halfWay(c, () => c.setPolicy({ reviewers: 1 }))).crash();
+    let next;
+    // A process that has lost its turn, and still commits a part.
+    await transaction(async (tx) => {
+      await tx.largeChange.update({ where: c.where, data: { doneUpTo: { increment: 1 } } });
+      next = c.setPolicy({ reviewers: 3 }).catch((error) => error);
+      await vi.waitFor(async () => {
+        const waiting = await tx.$queryRaw`SELECT 1 FROM pg_locks
+          WHERE NOT granted AND pg_backend_pid() = ANY(pg_blocking_pids(pid))`;
+        expect(waiting).not.toEqual([]);
+      }, PATIENT);
+    });
+    expect((await next).message).not.toMatch(SAVED);
+    expect((await getProject(c.lead, c.scope)).policy.reviewers).toBe(1);
   });
 });
 

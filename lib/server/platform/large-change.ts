@@ -4,6 +4,7 @@ import { loadProject, type ProjectContext } from './context';
 import { withLockingTransaction } from './database/postgres/connect';
 import { db, directUrl, transaction, type Db } from './db';
 import { createPacer } from './jobs/give-way';
+import { log } from './log';
 
 /*
  * A change that can reach every run of a project must not hold them all at once. Its operation only
@@ -53,7 +54,9 @@ async function finishChange(projectId: number): Promise<unknown[]> {
         ? tx.largeChange.updateMany({ ...noted, data: { doneUpTo: last } })
         : tx.largeChange.deleteMany(noted));
       // The turn goes with its connection, which can break while this process lives on.
-      if (!count) throw new Refusal('unavailable', 'The change is saved, and is being finished.');
+      if (!count) {
+        throw new Refusal('unavailable', 'An earlier change is still being made. Try again.');
+      }
       return apply({ db: tx, project, roles, userId }, input as never, ids);
     });
     results.push(result);
@@ -63,6 +66,17 @@ async function finishChange(projectId: number): Promise<unknown[]> {
     if (left.length) await giveWay();
   }
   return results;
+}
+
+/** The operation has committed by now, so a failure must not read as if nothing had happened. */
+function finishOwnChange(projectId: number): Promise<unknown[]> {
+  return finishChange(projectId).catch((error: unknown) => {
+    log.error({ error, projectId }, 'large change cut short');
+    throw new Refusal(
+      'unavailable',
+      'Your change is saved, but has not reached every run yet. The server will finish it, so do not make it again.',
+    );
+  });
 }
 
 /**
@@ -85,7 +99,7 @@ export function defineLargeChange<Input extends object, Result = void>(
         VALUES (${project.id}, ${kind}, ${JSON.stringify(input)}::jsonb, ${userId},
           ${roles}::text[]::"Role"[], ${rising}::int[])`;
     }
-    return () => finishChange(project.id) as Promise<Result[]>;
+    return () => finishOwnChange(project.id) as Promise<Result[]>;
   };
 }
 
@@ -95,7 +109,7 @@ export function inTurn<T>(projectId: number, work: () => Promise<T>): Promise<T>
     await client.query(`SELECT pg_advisory_xact_lock(${TURN_LOCK}, ${projectId})`);
     await finishChange(projectId);
     const result = await work();
-    await finishChange(projectId);
+    await finishOwnChange(projectId);
     return result;
   });
 }
@@ -115,11 +129,15 @@ export async function betweenChanges<T>(
 ): Promise<T> {
   for (;;) {
     const done = await begin(async (tx) =>
-      (await tx.largeChange.count({ where: { projectId } })) ? null : { result: await work(tx) },
+      (await isChanging(tx, projectId)) ? null : { result: await work(tx) },
     );
     if (done) return done.result;
     await inTurn(projectId, async () => undefined);
   }
+}
+
+export async function isChanging(tx: Db, projectId: number): Promise<boolean> {
+  return (await tx.largeChange.count({ where: { projectId } })) > 0;
 }
 
 export async function changesAreUnfinished(): Promise<boolean> {

@@ -9,7 +9,7 @@ import { DEFAULT_POLICY, type Policy } from '@/lib/core/protocol/policy';
 import { oldAndNew, writeAudit } from '../platform/audit';
 import { requireUser, toProject, type Context, type Project } from '../platform/context';
 import { json, transaction, type Db } from '../platform/db';
-import { defineLargeChange } from '../platform/large-change';
+import { defineLargeChange, isChanging } from '../platform/large-change';
 import { operation } from '../platform/operation';
 
 /** A project's lead can invite new accounts, so making one is kept to people who already can. */
@@ -137,9 +137,10 @@ export const listProjects = operation(contracts.listProjects, async (ctx) => {
   };
 });
 
-export const getProject = operation(contracts.getProject, async ({ project, roles }) => ({
+export const getProject = operation(contracts.getProject, async ({ db, project, roles }) => ({
   ...project,
   archived: project.archivedAt !== null,
+  changing: await isChanging(db, project.id),
   roles,
 }));
 

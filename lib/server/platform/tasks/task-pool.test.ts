@@ -41,7 +41,9 @@ describe('the pool of task processes', () => {
   it('names the memory limit to the task that passed it, and still runs the one behind it', async () => {
     const { run } = start({});
     const [greedy, next] = [run('fill'), run('echo', 7, 'second')];
-    await expect(greedy).rejects.toThrow(/limit of 64 MB.*FAULTLINE_TASK_MEGABYTES/);
+    await expect(greedy).rejects.toThrow(
+      /limit of 64 MB.*FAULTLINE_TASK_MEGABYTES.*may have been saved/,
+    );
     expect((await next).input).toBe(7);
   });
 

@@ -78,11 +78,13 @@ export function startTaskPool(
       return await pool.run(request, { signal });
     } catch (error) {
       log.error({ task: request.name, error }, signal.aborted ? 'task timed out' : 'task died');
+      const cause = signal.aborted
+        ? `This took more than the server's limit of ${seconds} s, so it was stopped. It needs fewer runs, or the operator can raise FAULTLINE_TASK_SECONDS.`
+        : `The process doing this ended, most likely at its memory limit of ${megabytes} MB. If that happens again, ask the operator to raise FAULTLINE_TASK_MEGABYTES.`;
+      // It may have ended after its commit, and the worker finishes a large change.
       throw new Refusal(
         'unavailable',
-        signal.aborted
-          ? `This took more than the server's limit of ${seconds} s, so it was stopped. Try it on fewer runs, or ask the operator to raise FAULTLINE_TASK_SECONDS.`
-          : `The process doing this ended, most likely at its memory limit of ${megabytes} MB. Try again, and if it fails again, ask the operator to raise FAULTLINE_TASK_MEGABYTES.`,
+        `${cause} If you were changing something, it may have been saved, so look before you try again.`,
       );
     }
   }
