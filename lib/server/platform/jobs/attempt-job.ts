@@ -1,5 +1,7 @@
+import { getHeapStatistics } from 'node:v8';
 import pg from 'pg';
 import { errorMessage, isRefusal, Refusal } from '@/lib/core/errors';
+import { formatBytes } from '@/lib/core/format';
 import { holdBlobs } from '../blobs/removal';
 import { isDatabaseDown, outageRefusal } from '../database/outage';
 import { withLockingTransaction } from '../database/postgres/connect';
@@ -41,10 +43,11 @@ const UNATTENDED = `"Job"
         AND database = (SELECT oid FROM pg_database WHERE datname = current_database()))`;
 
 /** Oldest first. Each kind has its own limit, so that a long line of one hides no other. */
-export async function unattendedJobs(): Promise<Pick<Row.Job, 'id' | 'kind'>[]> {
-  const { rows } = await pool().query<Pick<Row.Job, 'id' | 'kind'>>(
-    `SELECT id, kind FROM (
-     SELECT id, kind, "createdAt", row_number() OVER (PARTITION BY kind ORDER BY "createdAt") AS place
+export async function unattendedJobs(): Promise<Pick<Row.Job, 'id' | 'kind' | 'attempts'>[]> {
+  const { rows } = await pool().query<Pick<Row.Job, 'id' | 'kind' | 'attempts'>>(
+    `SELECT id, kind, attempts FROM (
+     SELECT id, kind, attempts, "createdAt",
+       row_number() OVER (PARTITION BY kind ORDER BY "createdAt") AS place
      FROM ${UNATTENDED}
      ) waiting WHERE place <= 100 ORDER BY "createdAt"`,
   );
@@ -77,6 +80,13 @@ function failure(row: Row.Job, error: unknown): Change {
   if (!isRefusal(error)) log.error({ job: row.id, kind: row.kind, error }, 'job failed');
   const message = errorMessage(outageRefusal(error) ?? error).trim();
   return ended({ status: 'failed', error: storable(message.slice(0, 2000)) });
+}
+
+/** A process that runs out of memory ends at once, and cannot record why. */
+function cutShortMessage({ message }: Row.Job): string {
+  const heap = formatBytes(getHeapStatistics().heap_size_limit);
+  const stage = message ? `, last at "${message}"` : '';
+  return `The job was cut short ${MAX_ATTEMPTS} times${stage}. Unless the server was being stopped, it ran out of memory: the worker's heap is ${heap}. Start it again with less at once, or ask the operator for more memory and NODE_OPTIONS=--max-old-space-size=MEGABYTES.`;
 }
 
 async function run(
@@ -153,8 +163,7 @@ export function attemptJob(
     if (row.cancelRequested) {
       await change(ended({ status: 'cancelled' }));
     } else if (row.attempts >= MAX_ATTEMPTS) {
-      const error = `The job was cut short ${MAX_ATTEMPTS} times, by a crash or a lack of memory. Start it again, with less at once if you can.`;
-      await change(ended({ status: 'failed', error }));
+      await change(ended({ status: 'failed', error: cutShortMessage(row) }));
     } else {
       const started = await change({
         status: 'running',

@@ -2,7 +2,7 @@ import { afterEach, describe, expect, it } from 'vitest';
 import { z } from 'zod';
 import { Refusal } from '@/lib/core/errors';
 import { db, transaction } from '../db';
-import { untilAborted } from '../pause';
+import { pause, untilAborted } from '../pause';
 import { attemptJob, MAX_ATTEMPTS, unattendedJobs } from './attempt-job';
 import { defineJob, enqueueJob, type RunningJob } from './define-job';
 import { runWorker } from './run-worker';
@@ -98,6 +98,31 @@ describe('the worker', () => {
     await Promise.all(workers);
     const times = () => db().rateLimit.count({ where: { key: { startsWith: 'task:test:' } } });
     await expect.poll(async () => runs - (await times())).toBe(0);
+  });
+
+  it('gives jobs that died together their last attempts one by one, and names memory', async () => {
+    const orphan = (attempts: number) =>
+      db().job.create({
+        data: { kind: 'test', input: {}, status: 'running', attempts, message: 'Writing runs' },
+      });
+    const spent = await orphan(MAX_ATTEMPTS);
+    const last = [await orphan(MAX_ATTEMPTS - 1), await orphan(MAX_ATTEMPTS - 1)];
+    const shutdown = new AbortController();
+    let [running, most] = [0, 0];
+    const overlapping = kinds(async () => {
+      most = Math.max(most, ++running);
+      await pause(300, shutdown.signal);
+      running--;
+    });
+    const working = runWorker(overlapping, [], shutdown.signal);
+    try {
+      for (const { id } of last) await until(id, { status: 'succeeded' });
+      await until(spent.id, { error: expect.stringMatching(/"Writing runs".*out of memory/) });
+      expect(most).toBe(1);
+    } finally {
+      shutdown.abort();
+      await working;
+    }
   });
 
   it('runs new jobs, resumes orphans, and fails one that keeps killing its worker', async () => {

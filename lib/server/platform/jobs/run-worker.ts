@@ -3,7 +3,7 @@ import { outageRefusal } from '../database/outage';
 import { log } from '../log';
 import { pause } from '../pause';
 import { isFirstUse } from '../rate-limit';
-import { attemptJob, unattendedJobs } from './attempt-job';
+import { attemptJob, MAX_ATTEMPTS, unattendedJobs } from './attempt-job';
 import type { JobKind, PeriodicTask } from './define-job';
 
 /** An evaluation that waits on a model must not hold up an import. As many `slow` jobs run besides. */
@@ -62,18 +62,26 @@ export async function runWorker(
   const slowKinds = kinds.filter(({ slow }) => slow).map(({ kind }) => kind);
   const ordinary = new Map<string, Promise<unknown>>();
   const slow = new Map<string, Promise<unknown>>();
+  // Jobs that died together take their last attempts one by one, so that only the culprit fails.
+  const onLastAttempt = new Set<typeof slow>();
   async function reportAndWait(error: unknown) {
     log.error({ error: outageRefusal(error) ?? error }, 'job queue error');
     await pause(AFTER_ERROR_MS, signal);
   }
   do {
-    for (const { id, kind } of (await unattendedJobs().catch(reportAndWait)) ?? []) {
+    for (const { id, kind, attempts } of (await unattendedJobs().catch(reportAndWait)) ?? []) {
       const running = slowKinds.includes(kind) ? slow : ordinary;
       if (running.has(id) || running.size >= JOBS_AT_ONCE || signal.aborted) continue;
+      const isLast = attempts === MAX_ATTEMPTS - 1;
+      if (isLast && onLastAttempt.has(running)) continue;
+      if (isLast) onLastAttempt.add(running);
       const attempt = attemptJob(id, kinds.map(logged), signal).catch(reportAndWait);
       running.set(
         id,
-        attempt.finally(() => running.delete(id)),
+        attempt.finally(() => {
+          running.delete(id);
+          if (isLast) onLastAttempt.delete(running);
+        }),
       );
     }
     if (ordinary.size) activity.at = Date.now();
