@@ -5,13 +5,8 @@ import { taskLimits } from '@/lib/server/platform/tasks/task-pool';
 import { firstLead } from '../support/api-client';
 import { PATIENT } from '../support/campaign';
 import { createDatabase } from '../support/create-database';
-import { childrenOf, killServer, nodeChildren, stillRunning } from '../support/faults';
+import { killServer, stillRunning, taskProcesses } from '../support/faults';
 import { testFolder, testServer } from '../support/scratch';
-
-function taskProcesses(server: { pid: number }) {
-  const web = nodeChildren(server).find(({ command }) => / web /.test(command))!;
-  return childrenOf(web.pid).map(({ pid }) => pid);
-}
 
 describe('a server whose task process is stuck', () => {
   it('still lets a reviewer work, and recovers when that process dies', async () => {

@@ -64,14 +64,25 @@ type Call = (
   sendFile?: SendFile,
 ) => Promise<unknown>;
 
+interface AsTask {
+  taskName?: string;
+  /** Calls that have the same values in these fields go to the same task process. */
+  seriesBy?: string[];
+}
+
 /** Has the web process hand an operation to a task process, unless it is known to be quick. */
-function outsideWebProcess(contract: Contract, call: Call, name = contract.id): Call {
+function outsideWebProcess(contract: Contract, call: Call, asTask: AsTask): Call {
+  const { taskName: name = contract.id, seriesBy } = asTask;
   const downloads = contract.output === downloadSchema;
-  const task = defineTask(name, async (actor, [raw, forApi]: [unknown, boolean]) => {
-    const output = await call(actor, raw);
-    const file = downloads ? (output as Download) : forApi && asFileIfLarge(output);
-    return file ? { saved: await saveDownload(file) } : { output };
-  });
+  const task = defineTask(
+    name,
+    async (actor, [raw, forApi]: [unknown, boolean]) => {
+      const output = await call(actor, raw);
+      const file = downloads ? (output as Download) : forApi && asFileIfLarge(output);
+      return file ? { saved: await saveDownload(file) } : { output };
+    },
+    ([raw]) => seriesBy && JSON.stringify(raw, seriesBy),
+  );
   return async (actor, raw, body, sendFile) => {
     if (!inWebProcess() || QUICK_OPERATIONS.has(name)) {
       try {
@@ -95,7 +106,7 @@ function outsideWebProcess(contract: Contract, call: Call, name = contract.id): 
 export function operation<C extends Contract>(
   contract: C,
   handler: Handler<C>,
-  { lock = 'shared', taskName }: { lock?: LockMode; taskName?: string } = {},
+  { lock = 'shared', ...asTask }: { lock?: LockMode } & AsTask = {},
 ): Operation<C> {
   const { permission } = contract;
   const writes = !contract.route.startsWith('GET ');
@@ -142,5 +153,5 @@ export function operation<C extends Contract>(
     const membership = (lock === 'turn' || lock === 'alone') && (await check(db()));
     return membership ? inTurn(membership.project.id, answer) : answer();
   };
-  return Object.assign(outsideWebProcess(contract, call, taskName), { contract }) as Operation<C>;
+  return Object.assign(outsideWebProcess(contract, call, asTask), { contract }) as Operation<C>;
 }

@@ -107,17 +107,22 @@ async function append(db: Db, live: LiveRow, steps: Step[]): Promise<LiveRow> {
   return updateLiveRun(db, live, { stepCount, bytes, warning, ...reopened });
 }
 
-export const appendLiveSteps = operation(contracts.appendLiveSteps, async (ctx, input) => {
-  const sent = input.steps.map(toStep);
-  const live = await lockLiveRun(ctx, input.id);
-  if (live.spanCount) {
-    throw new Refusal('conflict', `The run "${input.id}" is made of spans, and takes no steps.`);
-  }
-  const steps = await newSteps(ctx.db, live, sent);
-  const after = steps.length ? await append(ctx.db, live, steps) : live;
-  await ctx.audit({ detail: { liveRun: live.id, steps: steps.length } });
-  return replyTo(ctx, after, input.unblind);
-});
+export const appendLiveSteps = operation(
+  contracts.appendLiveSteps,
+  async (ctx, input) => {
+    const sent = input.steps.map(toStep);
+    const live = await lockLiveRun(ctx, input.id);
+    if (live.spanCount) {
+      throw new Refusal('conflict', `The run "${input.id}" is made of spans, and takes no steps.`);
+    }
+    const steps = await newSteps(ctx.db, live, sent);
+    const after = steps.length ? await append(ctx.db, live, steps) : live;
+    await ctx.audit({ detail: { liveRun: live.id, steps: steps.length } });
+    return replyTo(ctx, after, input.unblind);
+  },
+  // The process keeps the run's tracker in memory.
+  { seriesBy: ['project', 'id'] },
+);
 
 export const closeLiveRun = operation(contracts.closeLiveRun, async (ctx, input) => {
   let live = await lockLiveRun(ctx, input.id);

@@ -5,13 +5,14 @@ import { z } from 'zod';
 import { contract, done, downloadSchema } from '@/lib/core/api/contract';
 import { Refusal } from '@/lib/core/errors';
 import { playTasks } from '@/test/support/play-tasks';
+import { appendLiveSteps } from '../../imports/live/send-steps';
 import { ALL_OPERATIONS } from '../../serve/all-operations';
 import { ANONYMOUS, OPERATOR } from '../context';
 import { dataPath } from '../data-folder';
 import { db } from '../db';
 import { serveApi } from '../http/serve-api';
 import { operation } from '../operation';
-import { leaveWebProcess, QUICK_SIZE } from './define-task';
+import { leaveWebProcess, QUICK_SIZE, sendTasksTo } from './define-task';
 import { QUICK_OPERATIONS } from './quick-operations';
 
 const sent = playTasks();
@@ -82,6 +83,16 @@ describe('an operation called in the web process', () => {
     expect(await small.json()).toEqual({ text: 'ééé' });
     expect(await large.json()).toEqual(await read(OPERATOR, { length: QUICK_SIZE }));
     expect(readdirSync(dataPath('scratch'))).toEqual([]);
+  });
+
+  it("makes one series of each live run's steps", async () => {
+    const series: unknown[] = [];
+    sendTasksTo(async (request) => ({ output: { output: series.push(request.series) } }));
+    for (const [project, id, text] of ['p1a', 'p1b', 'p2a', 'q1a']) {
+      await appendLiveSteps(OPERATOR, { project, id, steps: [{ role: 'agent', text }] });
+    }
+    expect(series[1]).toBe(series[0]);
+    expect(new Set(series).size).toBe(3);
   });
 
   it('lists only real operations as quick, and every upload', () => {

@@ -7,6 +7,11 @@ export interface TaskRequest {
   name: string;
   actor: Actor;
   input: unknown;
+  /**
+   * A task that builds on what the last one left in memory must go to the same process, or its cost
+   * would grow with the run. The tasks of one series do, and its process runs no other kind of task.
+   */
+  series?: string;
 }
 
 export type TaskReply =
@@ -36,11 +41,12 @@ const tasks = new Map<string, Task<never, unknown>>();
 export function defineTask<Input, Output>(
   name: string,
   run: Task<Input, Output>,
+  seriesOf?: (input: Input) => string | undefined,
 ): Task<Input, Output> {
   tasks.set(name, run);
   return async (actor, input) => {
     if (!shared.faultlineSendTask) return run(actor, input);
-    const reply = await shared.faultlineSendTask({ name, actor, input });
+    const reply = await shared.faultlineSendTask({ name, actor, input, series: seriesOf?.(input) });
     if ('output' in reply) return reply.output as Output;
     throw new Refusal(reply.refusal.code, reply.refusal.message, reply.refusal.details);
   };

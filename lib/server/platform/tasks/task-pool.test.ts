@@ -12,9 +12,9 @@ function start(limits: Partial<TaskLimits>) {
     path.resolve('test/fixtures/misbehaving-tasks.mjs'),
   );
   onTestFinished(() => pool.stop());
-  async function run(name: string, input?: unknown, id = 'first') {
+  async function run(name: string, input?: unknown, id = 'first', series?: string) {
     const actor = userActor({ id, name: id, email: '', isOperator: false });
-    const reply = await pool.send({ name, actor, input });
+    const reply = await pool.send({ name, actor, input, series });
     return (reply as { output: { pid: number; input: unknown } }).output;
   }
   return { pool, run };
@@ -57,10 +57,10 @@ describe('the pool of task processes', () => {
     expect(await Promise.all(held)).toHaveLength(3);
   });
 
-  it("sends a live run's steps to one process, however busy the others are", async () => {
+  it('sends the tasks of a series to one process, however busy the others are', async () => {
     const { run } = start({ processes: 4 });
     const gate = path.join(testFolder(), 'open');
-    const append = async () => (await run('live.append', { project: 'p', id: 'run 1' })).pid;
+    const append = async () => (await run('echo', 7, 'first', 'run 1')).pid;
     const first = await append();
     const held = [1, 2].map(() => run('wait', gate));
     expect(await Promise.all([append(), append(), append()])).toEqual([first, first, first]);

@@ -38,16 +38,6 @@ export interface TaskPool {
 const IDLE_MS = 10 * 60_000;
 
 /**
- * A task that builds on what the last one left in memory must go to the same process, or its cost
- * would grow with the run. The tasks of one series do, and its process runs no other kind of task.
- */
-function seriesOf({ name, input }: TaskRequest): string | undefined {
-  if (name !== 'live.append') return undefined;
-  const { project, id } = input as Record<string, unknown>;
-  return JSON.stringify([project, id]);
-}
-
-/**
  * Processes, not threads: a thread that runs out of memory can take its whole process with it, and
  * only a process can be stopped in the middle of anything. Each runs one task at a time, so that
  * stopping it harms no other. One stays ready, and the rest start when they are needed.
@@ -111,7 +101,7 @@ export function startTaskPool(
   let unanswered = 0;
   return {
     send(request) {
-      const series = seriesOf(request);
+      const { series } = request;
       const own = series && forSeries[crc32(series) % half];
       unanswered++;
       const reply = own ? own.places(run, own.pool, request) : inShare(request);
