@@ -35,10 +35,15 @@ test('a lead scores a release, opens a miss with both steps marked, and spot-che
     mimeType: 'text/csv',
     buffer: Buffer.from('run,step\nfails-at-2,1\nfails-at-3,2\nfails-at-4,0\n'),
   };
-  await page.getByLabel("Your own method's predictions").setInputFiles(file);
+  const predictions = page.getByLabel("Your own method's predictions");
+  const start = page.getByRole('button', { name: 'Start evaluation' });
+  await predictions.setInputFiles({ ...file, buffer: Buffer.from('no table') });
+  await start.click();
+  await expect(page.getByText('Cannot read the predictions')).toBeVisible();
+  await predictions.setInputFiles(file);
+  await expect(page.getByText('Cannot read the predictions')).toBeHidden();
   await page.getByText('More options').click();
   await page.getByLabel('Baseline').fill('mine');
-  const start = page.getByRole('button', { name: 'Start evaluation' });
   await start.click();
   await expect(page.getByText(/line 4.*tick "Steps count from 0"/)).toBeVisible();
   await expectAccessible(page);

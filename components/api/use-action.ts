@@ -7,6 +7,8 @@ export interface Action {
   run(work: () => Promise<unknown>): Promise<boolean>;
   busy: boolean;
   error: string | null;
+  /** For when what the error was about has been changed. */
+  clearError(): void;
 }
 
 /** State for a button or form. After a success the page's data is reloaded, unless told not to. */
@@ -34,5 +36,5 @@ export function useAction({ refresh = true } = {}): Action {
       setBusy(false);
     }
   }
-  return { run, busy: busy || refreshing, error };
+  return { run, busy: busy || refreshing, error, clearError: () => setError(null) };
 }

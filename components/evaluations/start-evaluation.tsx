@@ -157,6 +157,7 @@ export function StartEvaluation({ project, releases, methods }: StartEvaluationP
           files={files}
           onChange={(changed) => {
             setFiles(changed);
+            action.clearError();
             setBadRows(undefined);
           }}
         />
