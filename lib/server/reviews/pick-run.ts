@@ -19,10 +19,11 @@ export function unseenSql(ctx: ProjectContext): Prisma.Sql {
 /** The run may be offered to the caller. A run whose lease ran out may be offered again. */
 export function offerableSql(ctx: ProjectContext): Prisma.Sql {
   const userId = requireUser(ctx).id;
+  // Postgres would make two NOT EXISTS into joins. For a member who is newer than its statistics, it
+  // would then compare each run with all of their work: 40 ms a claim after 1,200 reviews.
   return Prisma.sql`(r."projectId" = ${ctx.project.id} AND ${unseenSql(ctx)}
-    AND NOT EXISTS (SELECT 1 FROM "Assignment" a
-      WHERE a."runId" = r.id AND a."userId" = ${userId} AND a.state <> 'expired')
-    AND NOT ${reviewedSql(ctx)})`;
+    AND NOT (${reviewedSql(ctx)} OR EXISTS (SELECT 1 FROM "Assignment" a
+      WHERE a."runId" = r.id AND a."userId" = ${userId} AND a.state <> 'expired')))`;
 }
 
 function hasPlaceSql(ctx: ProjectContext): Prisma.Sql {
