@@ -54,6 +54,14 @@ describe("a reviewer's requests", () => {
     );
   });
 
+  it('leave it to search a long run, even for a word that one step has', async () => {
+    const steps = plainSteps(201);
+    steps[7]!.parts = [{ type: 'text', text: 'needle' }];
+    const { annotator, on } = await scene({ steps });
+    expect((await operations.findInRun(annotator, { ...on, query: 'needle' })).total).toBe(1);
+    expect(sent).toEqual(['step.find']);
+  });
+
   it('leave it for a run with a very large task, but not for one that does not exist', async () => {
     const { annotator, on } = await scene({ task: 'x'.repeat(QUICK_SIZE + 1) });
     const missing = operations.getRunContext(annotator, { ...on, run: 'none' });

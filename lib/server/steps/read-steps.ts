@@ -79,16 +79,24 @@ export async function readStep(db: Db, runId: number, number: number): Promise<S
   return step;
 }
 
+async function isQuickToRead(db: Db, runId: number): Promise<boolean> {
+  const { _count, _sum } = await db.step.aggregate({
+    where: { runId, number: { lte: QUICK_STEPS + 1 } },
+    _count: true,
+    _sum: { size: true },
+  });
+  return _count <= QUICK_STEPS && (_sum.size ?? 0) <= QUICK_SIZE;
+}
+
 /** A run's steps in order. With `holding` (letters and digits, any case), only those that have it. */
 export async function* eachStep(db: Db, runId: number, holding = ''): AsyncGenerator<Step> {
+  // A search reads every step in Postgres, however few of them it finds.
+  if (inWebProcess() && !(await isQuickToRead(db, runId))) leaveWebProcess();
   const sizes = await db.step.findMany({
     where: { runId, ...(holding && { parts: { contains: holding, mode: 'insensitive' } }) },
     select: { number: true, size: true },
     orderBy: { number: 'asc' },
-    take: inWebProcess() ? QUICK_STEPS + 1 : undefined,
   });
-  const total = sizes.reduce((sum, step) => sum + step.size, 0);
-  if (sizes.length > QUICK_STEPS || total > QUICK_SIZE) leaveWebProcess();
   let [batch, size]: [number[], number] = [[], 0];
   for (const [index, step] of sizes.entries()) {
     batch.push(step.number);
