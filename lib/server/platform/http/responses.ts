@@ -74,3 +74,10 @@ export function downloadResponse(file: Download, warnings: string[] = []): Respo
     },
   });
 }
+
+/** A large reply that a task wrote to a file. A browser shows it like any other reply. */
+export function savedJsonResponse(file: Download): Response {
+  const response = downloadResponse(file);
+  response.headers.delete('Content-Disposition');
+  return response;
+}

@@ -8,6 +8,7 @@ import {
   downloadResponse,
   errorResponse,
   jsonResponse,
+  savedJsonResponse,
   warningHeaders,
   withWarnings,
 } from './responses';
@@ -34,11 +35,16 @@ export async function serveApi(
     warnings = unknownFieldWarnings(contract, input, searchParams);
     for (const origin of searchParams.getAll('origin')) requirePerson(contract, { origin });
     const body = contract.upload ? bodyChunks(request) : undefined;
-    const sendFile = (file: Download): Response => downloadResponse(file, warnings);
-    const output = await operation(actor, input, body, sendFile);
+    // Warnings are added to the reply's body, which cannot be done to a file.
+    const output = await operation(
+      actor,
+      input,
+      body,
+      warnings.length ? undefined : savedJsonResponse,
+    );
     if (output instanceof Response) return output;
     return contract.output === downloadSchema
-      ? sendFile(output as Download)
+      ? downloadResponse(output as Download, warnings)
       : jsonResponse(withWarnings(output, warnings), { headers: warningHeaders(warnings) });
   } catch (error) {
     return errorResponse(error, warnings);

@@ -71,7 +71,7 @@ describe('an operation called in the web process', () => {
       contract({ ...terms, id: 'new.text', route: 'GET /text', input, output }),
       async (_, { length }) => ({ text: 'é'.repeat(length) }),
     );
-    const ask = (length: number) =>
+    const ask = (length: number | string) =>
       serveApi(
         [read],
         new Request(`http://localhost/api/v1/text?length=${length}`),
@@ -80,7 +80,10 @@ describe('an operation called in the web process', () => {
     const [small, large] = [await ask(3), await ask(QUICK_SIZE)];
     expect(readdirSync(dataPath('scratch'))).toHaveLength(1);
     expect(large.headers.get('content-type')).toBe('application/json');
+    expect(large.headers.has('content-disposition')).toBe(false);
     expect(await small.json()).toEqual({ text: 'ééé' });
+    const warned = await (await ask(`${QUICK_SIZE}&lenght=3`)).json();
+    expect(warned.warnings).toEqual([expect.stringContaining('lenght')]);
     expect(await large.json()).toEqual(await read(OPERATOR, { length: QUICK_SIZE }));
     expect(readdirSync(dataPath('scratch'))).toEqual([]);
   });

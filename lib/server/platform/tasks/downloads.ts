@@ -4,14 +4,15 @@ import { rm, stat, writeFile } from 'node:fs/promises';
 import { Readable } from 'node:stream';
 import type { Download } from '@/lib/core/api/contract';
 import { newScratchPath } from '../data-folder';
-import { QUICK_SIZE } from './define-task';
+
+const LARGE_REPLY = 100_000;
 
 export type SavedDownload = Omit<Download, 'body'> & { file: string };
 
 /** Copying a large output to the web process and writing it as JSON there would hold up every request. */
 export function asFileIfLarge(output: unknown): Download | undefined {
   const text = JSON.stringify(output);
-  if (text.length <= QUICK_SIZE) return undefined;
+  if (text.length <= LARGE_REPLY) return undefined;
   const body = Readable.from([text]);
   return { fileName: 'reply.json', mediaType: 'application/json', body };
 }
