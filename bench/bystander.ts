@@ -5,7 +5,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { withDatabase } from '@/lib/server/platform/database/open-database';
-import { lowerOwnPriority } from '@/lib/server/platform/jobs/give-way';
+import { lowerOwnPriority } from '@/lib/server/platform/priority';
 import { addMember, firstLead, type ApiClient } from '@/test/support/api-client';
 import { PROJECT_ACTIONS } from './bystander/project-actions';
 import { RUN_ACTIONS } from './bystander/run-actions';

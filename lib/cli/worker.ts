@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { withDatabase } from '@/lib/server/platform/database/open-database';
-import { lowerOwnPriority } from '@/lib/server/platform/jobs/give-way';
+import { lowerOwnPriority } from '@/lib/server/platform/priority';
 import { runWorker } from '@/lib/server/platform/jobs/run-worker';
 import { showPresence } from '@/lib/server/platform/jobs/worker-presence';
 import { JOB_KINDS, PERIODIC_TASKS } from '@/lib/server/serve/jobs';

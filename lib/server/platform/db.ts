@@ -1,4 +1,5 @@
 import { PrismaPg } from '@prisma/adapter-pg';
+import pLimit from 'p-limit';
 import pg from 'pg';
 import { POOL_SIZES } from './database/connection-budget';
 import { clientSettings, prepareSession } from './database/postgres/settings';
@@ -37,6 +38,8 @@ interface PoolOptions {
   size: number;
   /** SET statements for each connection. A pooler would lose them, so such a pool goes around it. */
   settings?: string;
+  /** Queries outside a transaction take turns, so that they use one of Postgres's cores. */
+  oneAtATime?: boolean;
 }
 
 let poolOptions: PoolOptions = { size: POOL_SIZES.usual };
@@ -46,10 +49,16 @@ export function configurePool(options: PoolOptions): void {
   poolOptions = options;
 }
 
+function takeTurns(pool: pg.Pool): void {
+  const send = pool.query.bind(pool) as (...given: unknown[]) => Promise<unknown>;
+  const inTurn = pLimit(1);
+  Object.assign(pool, { query: (...given: unknown[]) => inTurn(send, ...given) });
+}
+
 function connection(): Connection {
   const existing = connections.get(Prisma.Sql);
   if (existing) return existing;
-  const { size, settings } = poolOptions;
+  const { size, settings, oneAtATime } = poolOptions;
   const pool = new pg.Pool({
     ...clientSettings(settings ? directUrl() : databaseUrl()),
     max: size,
@@ -57,6 +66,7 @@ function connection(): Connection {
     idleTimeoutMillis: 600_000,
     onConnect: (session) => prepareSession(session, settings),
   });
+  if (oneAtATime) takeTurns(pool);
   // A connection that drops is replaced, and the query that was using it reports the failure.
   pool.on('error', () => undefined);
   pool.on('connect', (client) => client.on('error', () => undefined));

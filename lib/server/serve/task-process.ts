@@ -1,18 +1,21 @@
 // The entry of the processes in which the web process has its tasks run. It is not a command.
 import { POOL_SIZES } from '../platform/database/connection-budget';
-import { configurePool, db } from '../platform/db';
-import { lowerOwnPriority } from '../platform/jobs/give-way';
-import { taskLimits } from '../platform/tasks/task-pool';
-// Loading a module defines its tasks.
-import './all-operations';
-import '../diagnosis/mcp';
+import { lowerOwnPriority } from '../platform/priority';
 
-export { answerTask as default } from '../platform/tasks/define-task';
-
+// Loading the rest takes over a second of a processor, so the priority is lowered first.
 lowerOwnPriority();
-// Our priority does not reach Postgres, so a query gets one core there, and no longer than its task.
+const { configurePool, db } = await import('../platform/db');
+const { taskLimits } = await import('../platform/tasks/task-pool');
+const { answerTask } = await import('../platform/tasks/define-task');
+export default answerTask;
+// Loading a module defines its tasks.
+await import('./all-operations');
+await import('../diagnosis/mcp');
+
+// Our priority does not reach Postgres, so a task gets one core there, and only for its own time.
 configurePool({
   size: POOL_SIZES.task,
+  oneAtATime: true,
   settings: `SET max_parallel_workers_per_gather = 0;
     SET statement_timeout = '${taskLimits().seconds + 1}s'`,
 });

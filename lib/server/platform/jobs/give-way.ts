@@ -1,23 +1,8 @@
-import { existsSync, readdirSync } from 'node:fs';
-import { constants, getPriority, setPriority } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { db } from '../db';
 
 const REST_FOR_WORK = 2;
 const LONGEST_REST_MS = 2000;
-const THREADS = '/proc/self/task';
-
-/**
- * Lets pages come before jobs. In one pair of runs of `bench -- during-import --megabytes 40`, on two
- * busy cores, an import did not slow the review page with this, and made it 1.7 times as slow
- * without. On Linux a priority belongs to one thread, so each is lowered.
- */
-export function lowerOwnPriority(): void {
-  const priority = Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL);
-  for (const thread of existsSync(THREADS) ? readdirSync(THREADS) : ['0']) {
-    if (existsSync(`${THREADS}/${thread}`) || thread === '0') setPriority(Number(thread), priority);
-  }
-}
 
 /** Several reviews and drafts have been written in the last few seconds, on any server. */
 async function peopleAreBusy(): Promise<boolean> {
