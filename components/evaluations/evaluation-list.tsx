@@ -45,7 +45,7 @@ export function EvaluationList({ project, page, cursor }: EvaluationListProps): 
         ]}
       >
         {page.items.map((evaluation) => {
-          const { id, release, createdAt, options, best, finished } = evaluation;
+          const { id, release, createdAt, options, best, finished, methodsScored } = evaluation;
           return (
             <tr key={id}>
               <Td>
@@ -60,7 +60,7 @@ export function EvaluationList({ project, page, cursor }: EvaluationListProps): 
                 {options.split === 'all' ? 'Every run' : `The ${options.split} split`}, seed{' '}
                 {options.seed}
               </Td>
-              <Td numeric>{options.methods.length}</Td>
+              <Td numeric>{methodsScored}</Td>
               {best ? (
                 <>
                   <Td>{best.method}</Td>

@@ -134,7 +134,11 @@ export const listEvaluations = contract({
   permission: 'manage',
   input: inProject.extend(pageFields),
   output: pageOf(
-    evaluationSchema.extend({ best: z.object({ method, exact: statisticSchema }).nullable() }),
+    evaluationSchema.extend({
+      best: z.object({ method, exact: statisticSchema }).nullable(),
+      /** The methods in the report, those of predictions files included. Null without a report. */
+      methodsScored: z.number().nullable(),
+    }),
   ),
 });
 

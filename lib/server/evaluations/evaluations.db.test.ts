@@ -158,6 +158,9 @@ describe('an evaluation in the app', () => {
       'mine.m2': { hits: 1 },
       'mine.m4': { hits: 0 },
     });
+    const { items } = await evaluations.listEvaluations(OPERATOR, at);
+    // With random, and position-prior, which is always scored.
+    expect(items).toMatchObject([{ methodsScored: 4 }]);
   });
 
   it('offers the fields that split the release, and takes the options of the command', async () => {

@@ -72,8 +72,13 @@ export const listEvaluations = operation(
     const items = [];
     for (const row of rows.slice(0, limit)) {
       const { report, ...view } = await viewEvaluation(ctx, row);
-      const [best] = report ? rankedMethods(report) : [];
-      items.push({ ...view, best: best ? { method: best[0], exact: best[1].exact } : null });
+      const ranked = report && rankedMethods(report);
+      const [best] = ranked ?? [];
+      items.push({
+        ...view,
+        best: best ? { method: best[0], exact: best[1].exact } : null,
+        methodsScored: ranked && ranked.length,
+      });
     }
     return { items, nextCursor: rows.length > limit ? String(skip + limit) : null };
   },
