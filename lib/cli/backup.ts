@@ -23,7 +23,7 @@ function checkTarget(file: string, force: boolean): void {
 export function register(program: Command): void {
   program
     .command('backup')
-    .description('write everything, stored files included, to one file; safe while people work')
+    .description('Write everything, stored files included, to one file; safe while people work')
     .argument('<file>', 'the zip file to write')
     .option('--force', 'replace the file if it exists', false)
     .option('--json', 'print the result as JSON')

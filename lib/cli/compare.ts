@@ -12,7 +12,7 @@ function fieldLine({ name, before, after }: FieldChange): string {
 export function register(program: Command): void {
   program
     .command('compare')
-    .description('List what changed from one release to another.')
+    .description('List what changed from one release to another')
     .argument('<from>', 'the earlier release, as a folder or a zip archive')
     .argument('<to>', 'the later release')
     .option('--json', 'print the result as JSON')

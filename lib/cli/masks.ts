@@ -29,7 +29,7 @@ async function masks(project: string, { remove, json }: Options): Promise<void> 
 export function register(program: Command): void {
   program
     .command('masks')
-    .description('List what every release of a project masks, or remove a mask.')
+    .description('List what every release of a project masks, or remove a mask')
     .requiredOption('--project <name>', 'the project')
     .option('--remove <id>', 'leave this mask off later releases', maskId)
     .option('--json', 'print the result as JSON')

@@ -6,7 +6,7 @@ export function register(program: Command): void {
   const usualUrl = process.env.NEXTAUTH_URL ?? `http://127.0.0.1:${process.env.PORT ?? 3000}`;
   program
     .command('recover')
-    .description('print a link that sets a new password for an account')
+    .description('Print a link that sets a new password for an account')
     .option('--email <address>', 'the account (default: the first one)')
     .option('--url <address>', 'where people reach the server', usualUrl)
     .action(async (options: { email?: string; url: string }) => {

@@ -174,7 +174,7 @@ async function release(project: string, options: Options): Promise<void> {
 export function register(program: Command): void {
   program
     .command('release')
-    .description('Cut a release of a project and write it to a folder.')
+    .description('Cut a release of a project and write it to a folder')
     .requiredOption('--project <name>', 'the project')
     .requiredOption('--name <version>', 'the name of the release, such as v1', releaseName)
     .requiredOption('--out <dir>', 'a new or empty folder')

@@ -8,7 +8,7 @@ import { printResult } from './output';
 export function register(program: Command): void {
   program
     .command('restore')
-    .description('verify a backup, then load it into an empty data folder or database')
+    .description('Verify a backup, then load it into an empty data folder or database')
     .argument('<file>', 'a file written by faultline backup')
     .option('--verify-only', 'check the file and write nothing')
     .option('--json', 'print the result as JSON')

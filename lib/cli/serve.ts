@@ -39,6 +39,6 @@ export function serve(
 
 export function register(program: Command): void {
   withListenOptions(program.command('serve'))
-    .description('run the app, with its database and a worker for long jobs')
+    .description('Run the app, with its database and a worker for long jobs')
     .action((options: WebOptions) => serve(options, announce));
 }

@@ -7,7 +7,7 @@ import { printResult } from './output';
 export function register(program: Command): void {
   program
     .command('unused-files')
-    .description('count the stored files that nothing in the database uses')
+    .description('Count the stored files that nothing in the database uses')
     .option('--remove', 'have the server remove them, in about an hour', false)
     .option('--json', 'print the result as JSON')
     .action(async (options: { remove: boolean; json?: boolean }) => {

@@ -6,7 +6,7 @@ import { printResult } from './output';
 export function register(program: Command): void {
   program
     .command('verify')
-    .description('Check every byte of a release against its manifest.')
+    .description('Check every byte of a release against its manifest')
     .argument('<dir>', 'the release, as a folder or a zip archive')
     .option('--json', 'print the result as JSON')
     .action(async (dir: string, options: { json?: boolean }) => {

@@ -6,7 +6,7 @@ import { withProject } from './project';
 export function register(program: Command): void {
   program
     .command('withdraw')
-    .description('Stop serving and evaluating a release, for good.')
+    .description('Stop serving and evaluating a release, for good')
     .requiredOption('--project <name>', 'the project')
     .requiredOption('--name <version>', 'the name of the release')
     .option('--reason <text>', 'shown to leads on the release’s page')

@@ -9,7 +9,7 @@ import { stopSignal } from '@/lib/server/serve/processes';
 export function register(program: Command): void {
   program
     .command('worker')
-    .description('run imports, releases and evaluations; serve starts one worker itself')
+    .description('Run imports, releases and evaluations; serve starts one worker itself')
     .action(async () => {
       lowerOwnPriority();
       const signal = stopSignal();
