@@ -2,6 +2,7 @@
 import { db } from '@/lib/server/platform/db';
 import { addMember, type ApiClient } from '@/test/support/api-client';
 import { decisive } from '@/test/support/seed';
+import { toolSpan } from '@/test/support/spans';
 import { openPage, PAGES } from '../support/pages';
 import { check, issueToken, jobSucceeds, seedProject, type Action, type Scene } from './scene';
 
@@ -28,31 +29,11 @@ async function excludeOneRun({ lead, project }: Scene): Promise<void> {
   await lead.call('PUT /projects/{project}/runs/{run}/exclusion', input);
 }
 
-function spanAt(number: number): object {
-  const attributes = {
-    'gen_ai.operation.name': 'execute_tool',
-    'gen_ai.tool.name': 'get_order',
-    'gen_ai.tool.call.arguments': JSON.stringify({ order: `order_${100_000 + number}` }),
-    'gen_ai.tool.call.result': 'It was packed and sent. '.repeat(40),
-  };
-  return {
-    traceId: 'b'.repeat(32),
-    spanId: number.toString(16).padStart(16, '0'),
-    name: 'execute_tool',
-    startTimeUnixNano: `${1_800_000_000 + number}000000000`,
-    endTimeUnixNano: `${1_800_000_000 + number}500000000`,
-    attributes: Object.entries(attributes).map(([key, stringValue]) => ({
-      key,
-      value: { stringValue },
-    })),
-  };
-}
-
 const span: Action = async ({ lead, project, sized }) => {
   const send = await issueToken(lead, project.slug, 'live');
   let sent = 0;
   async function add(length: number): Promise<void> {
-    const spans = Array.from({ length }, () => spanAt(++sent));
+    const spans = Array.from({ length }, () => toolSpan('b'.repeat(32), ++sent));
     const reply = await send('otlp/v1/traces', { resourceSpans: [{ scopeSpans: [{ spans }] }] });
     check(!reply.includes('rejectedSpans'), reply);
   }
