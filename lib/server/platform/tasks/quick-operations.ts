@@ -19,7 +19,7 @@ export const QUICK_OPERATIONS: ReadonlySet<string> = new Set(
     // Short lists of settings.
     'member.list token.list token.listForProject endpoint.list filter.list constraints.get',
     // Following an import or a live run.
-    'import.create import.get live.open live.watch',
+    'import.create import.get live.open live.get live.watch',
     // Bytes that only pass through. An upload's body cannot be handed to another process.
     'image.get import.download release.download import.upload live.spans',
   ].flatMap((ids) => ids.split(' ')),
