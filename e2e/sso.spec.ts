@@ -6,14 +6,14 @@ import Provider from 'oidc-provider';
 import { addMember, firstLead, PASSWORD, type ApiClient } from '@/test/support/api-client';
 import { shareSession } from '@/test/support/browser-session';
 import { startServer } from '@/test/support/server';
-import { visit } from './support/pages';
+import { ready, visit } from './support/pages';
 
 const CLIENT = { client_id: 'faultline', client_secret: 'a secret for this test' };
 const BUTTON = { name: 'Continue with Lab account' };
 const project = 'pilot';
 
 /** What the provider says of someone, in the ID token and at its userinfo endpoint. */
-type Person = { sub: string; id_token: object; userinfo: object };
+type Person = { sub: string; id_token: object; userinfo: object; cancels?: boolean };
 
 function fromOkta(name: string, email_verified = true): Person {
   const email = `${name}@example.test`;
@@ -28,6 +28,8 @@ function fromEntra(name: string, optional: { email?: string; xms_edov?: boolean 
 
 interface Lab {
   lead: ApiClient;
+  log(): string;
+  stopProvider(): void;
   /** Resolves to the link's path. */
   invite(email?: string): Promise<string>;
   /** A new browser, which `person` will use at the provider. */
@@ -67,6 +69,9 @@ const test = base.extend<{ lab: Lab }>({
     const answer = provider.callback();
     http.on('request', async (request, response) => {
       if (!request.url?.startsWith('/interaction/')) return answer(request, response);
+      if (atProvider.cancels) {
+        return provider.interactionFinished(request, response, { error: 'access_denied' });
+      }
       const accountId = atProvider.sub;
       const grant = new provider.Grant({ accountId, clientId: CLIENT.client_id });
       grant.addOIDCScope('openid email profile');
@@ -74,6 +79,10 @@ const test = base.extend<{ lab: Lab }>({
       return provider.interactionFinished(request, response, result);
     });
 
+    function stopProvider() {
+      http.closeAllConnections();
+      http.close();
+    }
     async function browserOf(person: Person) {
       atProvider = person;
       return (await browser.newContext({ baseURL: server.url })).newPage();
@@ -92,11 +101,10 @@ const test = base.extend<{ lab: Lab }>({
         const invitation = { project, roles: ['annotator' as const], email };
         return (await lead.call('POST /projects/{project}/invitations', invitation)).path;
       };
-      await run({ lead, invite, browserOf, arrive });
+      await run({ lead, log: server.log, stopProvider, invite, browserOf, arrive });
     } finally {
       await server.stop();
-      http.closeAllConnections();
-      http.close();
+      stopProvider();
     }
   },
 });
@@ -156,4 +164,32 @@ test("Entra's claims admit by link, password or verified domain, and take over n
   const member = await addMember(lead, project, 'member', ['annotator']);
   await connect(await browserOf(fromEntra('member')), member);
   await expectMember(await arrive(fromEntra('member')), 'member@example.test');
+});
+
+test('whoever cancels at the provider is back where they began, and the log has each cause', async ({
+  lab,
+}) => {
+  const { lead, invite, browserOf, arrive } = lab;
+  const person = { ...fromEntra('new'), cancels: true };
+  const link = await invite();
+  const page = await arrive(person, link);
+  await expectRefused(page, 'Single sign-on was cancelled');
+  expect(new URL(page.url()).pathname).toBe(link);
+  await expect.poll(lab.log).toContain('"cause":"access_denied"');
+  person.cancels = false;
+  await ready(page);
+  await page.getByRole('button', BUTTON).click();
+  await expectMember(page, 'new@tenant.test');
+
+  const own = await browserOf({ ...fromEntra('lead'), cancels: true });
+  await shareSession(own.context(), lead);
+  await visit(own, '/account');
+  await own.getByLabel('Your Faultline password').fill(PASSWORD);
+  await own.getByRole('button', BUTTON).click();
+  await expect(own.getByText('Single sign-on was cancelled')).toBeVisible();
+  await expect(own).toHaveURL(/\/account/);
+
+  lab.stopProvider();
+  await expectRefused(await arrive(person), 'Single sign-on failed');
+  await expect.poll(lab.log).toContain('ECONNREFUSED');
 });

@@ -17,11 +17,13 @@ interface JoinFormProps {
   token: string;
   /** The name of the single sign-on provider, if there is one. */
   provider?: string;
+  /** Why single sign-on from this page did not work. */
+  failure?: string;
   link: OutputOf<'GET /links/{token}'>;
 }
 
 /** Creates the first lead, or takes up an invitation. */
-export function JoinForm({ token, link, provider }: JoinFormProps): ReactNode {
+export function JoinForm({ token, link, provider, failure }: JoinFormProps): ReactNode {
   const action = useAction({ refresh: false });
   const setup = link.kind === 'setup';
   const accept = (account?: InputOf<'POST /links/{token}'>['account']): Promise<boolean> =>
@@ -48,6 +50,7 @@ export function JoinForm({ token, link, provider }: JoinFormProps): ReactNode {
         )
       }
     >
+      <Notice tone="danger">{failure}</Notice>
       {link.signedInAs && !setup && (
         <>
           <Button variant="primary" disabled={action.busy} onClick={() => accept()}>

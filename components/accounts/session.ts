@@ -14,7 +14,7 @@ export async function signInWithPassword(email: string, password: string): Promi
 
 /** Every start sets the cookie, so that no proof is left over from whoever came before. */
 export async function signInAtProvider(next: string, proof: SsoProof = {}): Promise<void> {
-  const value = new URLSearchParams(Object.entries(proof));
+  const value = new URLSearchParams({ ...proof, from: location.pathname + location.search });
   const secure = location.protocol === 'https:' ? '; Secure' : '';
   document.cookie = `${SSO_PROOF.cookie}=${value}; Path=/api/auth/callback; Max-Age=${SSO_PROOF.seconds}; SameSite=Lax${secure}`;
   await (await import('next-auth/react')).signIn('oidc', { callbackUrl: next });

@@ -6,6 +6,8 @@ export interface SsoProof {
   invitation?: string;
   /** From `POST /me/single-sign-on`: they gave their password, to connect their account. */
   ticket?: string;
+  /** The page on which they began, to which they return if the provider gives no sign-in. */
+  from?: string;
 }
 
 /** This cookie carries the proof, as a query string, while the browser is at the provider. */
@@ -26,6 +28,7 @@ const REFUSALS = {
     'This invitation is for another e-mail address than yours. Ask the lead for one that names the address you sign in with.',
   OtherAccount:
     'That sign-in at your provider belongs to another Faultline account. Sign out of your provider, and try again as yourself.',
+  Cancelled: 'Single sign-on was cancelled, or your provider did not allow it.',
   TicketLapsed: 'Your account was not connected. Start again from your account page.',
 };
 

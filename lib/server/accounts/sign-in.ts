@@ -48,6 +48,30 @@ async function broughtProof(): Promise<SsoProof> {
   return Object.fromEntries(new URLSearchParams((await cookies()).get(SSO_PROOF.cookie)?.value));
 }
 
+/**
+ * next-auth sends a failure at the provider to the sign-in page, where an invitation would be
+ * forgotten. This sends it to the page on which the person began.
+ */
+export async function returnAfterFailure(request: URL, response: Response): Promise<void> {
+  if (!request.pathname.endsWith('/callback/oidc')) return;
+  const target = new URL(response.headers.get('location') ?? '', request);
+  if (!target.pathname.endsWith('/auth/error')) return;
+  const { from = '/sign-in' } = await broughtProof();
+  const [path = '', query = ''] = from.split('?');
+  target.pathname = path;
+  target.search = query;
+  const cancelled = request.searchParams.get('error') === 'access_denied';
+  target.searchParams.set('error', cancelled ? 'Cancelled' : 'Failed');
+  response.headers.set('location', target.href);
+}
+
+/** A provider's errors quote no trace, and the operator needs their words to mend the set-up. */
+function logFailure(code: string, facts: Error | { error: Error }): void {
+  const error = facts instanceof Error ? facts : facts?.error;
+  const cause = code.includes('OAUTH') ? error?.message?.slice(0, 200) : undefined;
+  log.error({ code, cause, error }, 'sign-in failed');
+}
+
 declare module 'next-auth' {
   interface User {
     sessionVersion: number;
@@ -63,6 +87,7 @@ export function authOptions(onFailure: (error: unknown) => void): NextAuthOption
   return {
     session: { strategy: 'jwt', maxAge: SIGN_IN_SECONDS },
     pages: { signIn: '/sign-in', error: '/sign-in' },
+    logger: { error: logFailure },
     providers: [
       ...(oidc ? [oidc] : []),
       Credentials({
