@@ -43,6 +43,8 @@ describe('a running server', () => {
     const headers = { authorization: 'Bearer metrics-secret' };
     const metrics = await (await fetch(`${server.url}/api/metrics`, { headers })).text();
     expect(metrics).toContain('faultline_database_up 1');
+    expect(metrics).toContain('faultline_database_connections{state="busy"} 0');
+    expect(metrics).toMatch(/faultline_database_connections{state="idle"} [1-9]/);
     expect(metrics).toMatch(/duration_seconds_count{area="api",method="POST",status="200"} [1-9]/);
   });
 

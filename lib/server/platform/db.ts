@@ -87,6 +87,18 @@ export function pool(): pg.Pool {
   return connection().pool;
 }
 
+/** Over all of this process's pools, those of Next's bundles included. */
+export function countConnections(): Record<'busy' | 'idle' | 'waiting', number> {
+  const counts = { busy: 0, idle: 0, waiting: 0 };
+  for (const each of connections.values()) {
+    const { totalCount, idleCount, waitingCount } = each.pool;
+    counts.busy += totalCount - idleCount;
+    counts.idle += idleCount;
+    counts.waiting += waitingCount;
+  }
+  return counts;
+}
+
 export function transaction<T>(work: (tx: Db) => Promise<T>): Promise<T> {
   return db().$transaction(work, { maxWait: 20_000, timeout: 300_000 });
 }

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
 import { ERROR_STATUS, Refusal } from '@/lib/core/errors';
 import { databaseDown } from '../platform/database/outage';
-import { db, pool } from '../platform/db';
+import { countConnections, db } from '../platform/db';
 import { oldestWaitingSeconds } from '../platform/jobs/attempt-job';
 import { countWorkers } from '../platform/jobs/worker-presence';
 import { log } from '../platform/log';
@@ -25,24 +25,22 @@ export function createMetrics(tasks?: TaskPool): Metrics {
   const registry = new Registry();
   const registers = [registry];
   collectDefaultMetrics({ register: registry });
+  // This comes first, or it would count the queries of the gauges below.
+  new Gauge({
+    name: 'faultline_database_connections',
+    help: "The web process's pooled connections, and the requests waiting for one.",
+    labelNames: ['state'],
+    registers,
+    collect() {
+      for (const [state, count] of Object.entries(countConnections())) this.set({ state }, count);
+    },
+  });
   new Gauge({
     name: 'faultline_database_up',
     help: '1 if the database answers.',
     registers,
     async collect() {
       this.set(Number((await workersAlive()) !== null));
-    },
-  });
-  new Gauge({
-    name: 'faultline_database_connections',
-    help: "This server's pooled connections, and the requests waiting for one.",
-    labelNames: ['state'],
-    registers,
-    collect() {
-      const { totalCount, idleCount, waitingCount } = pool();
-      this.set({ state: 'busy' }, totalCount - idleCount);
-      this.set({ state: 'idle' }, idleCount);
-      this.set({ state: 'waiting' }, waitingCount);
     },
   });
   new Gauge({
