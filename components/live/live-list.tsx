@@ -2,6 +2,7 @@
 
 import { useState, type ReactNode } from 'react';
 import { useApi } from '@/components/api/use-api';
+import { WorkerNotice } from '@/components/api/worker-notice';
 import { Button, Link } from '@/components/ui/button';
 import { Card } from '@/components/ui/page';
 import { Notice } from '@/components/ui/status';
@@ -31,7 +32,7 @@ function Row({ project, run }: { project: string; run: LiveRun }): ReactNode {
   const href = `/p/${project}/live?run=${encodeURIComponent(run.id)}`;
   return (
     <tr className="align-top">
-      <Td className="w-[32%] max-w-0">
+      <Td className="w-[32%] max-w-0 min-w-40">
         <Link href={href} className="link block truncate">
           {run.id}
         </Link>
@@ -81,6 +82,7 @@ export function LiveList({ project, state, limit, initial }: LiveListProps): Rea
       <Notice tone="warn" className="mx-4 mb-3">
         {error && `${error} Trying again.`}
       </Notice>
+      {items.some((run) => run.catchingUp) && <WorkerNotice className="mx-4 mb-3" />}
       {items.length > 0 && (
         <Table label={title} columns={['Run', 'State', numeric('Steps'), 'Warning', 'Last heard']}>
           {items.map((run) => (

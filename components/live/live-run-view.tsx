@@ -2,6 +2,7 @@
 
 import type { ReactNode } from 'react';
 import { useApi } from '@/components/api/use-api';
+import { WorkerNotice } from '@/components/api/worker-notice';
 import { StepList } from '@/components/trace/step-card';
 import { ButtonLink } from '@/components/ui/button';
 import { Card, EmptyState, Page } from '@/components/ui/page';
@@ -52,6 +53,7 @@ export function LiveRunView({ project, initial }: LiveRunViewProps): ReactNode {
         )}
       </div>
       <Notice tone="warn">{error ? `${error} Trying again.` : live.problem}</Notice>
+      {live.catchingUp && <WorkerNotice />}
       {live.misreadings.map((message) => (
         <Notice key={message} tone="warn">
           {message}
