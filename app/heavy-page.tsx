@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { headers } from 'next/headers';
-import { notFound } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { SentLater } from '@/components/shell/sent-later';
 import { Notice } from '@/components/ui/status';
@@ -11,17 +10,17 @@ import type { ProjectProps } from './props';
 
 const PATIENCE_MS = 1000;
 
-type Page = (props: ProjectProps) => Promise<ReactNode>;
+type Page<Props> = (props: Props) => ReactNode | Promise<ReactNode>;
 
 /**
  * A page of figures, which can take long. A browser that has waited a second for it is sent the frame
- * and a sign, and the rest when it is ready. The status leaves with the frame, so permission is checked
- * first. A script, or a navigation within the app, always waits for the whole page.
+ * and a sign, and the rest when it is ready. The status leaves with the frame, so someone who may be
+ * refused waits for the whole page. So does a script, and a navigation within the app.
  */
-export function heavyPage(draw: Page): Page {
+export function heavyPage<Props extends ProjectProps>(draw: Page<Props>): Page<Props> {
   return async (props) => {
     const { roles, changing } = await load(getProject, { project: (await props.params).project });
-    if (!can(roles, 'readLabels')) notFound();
+    if (!can(roles, 'readLabels')) return draw(props);
     const opensInBrowser = (await headers()).get('accept')?.includes('text/html');
     const page = Promise.resolve(draw(props));
     const ready = page.then(() => false);

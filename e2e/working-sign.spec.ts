@@ -24,6 +24,8 @@ async function waitThrough(
   signal: 'SIGCONT' | 'SIGKILL',
   act: () => Promise<unknown>,
 ) {
+  // Or the signal would meet a task that the last page asked for.
+  await page.waitForLoadState('networkidle');
   await expect(signOn(page)).toBeHidden();
   const [pid] = taskProcesses(server);
   process.kill(pid!, 'SIGSTOP');
@@ -52,6 +54,8 @@ test('a page says that it is working, and why it was stopped', async ({
   const ended = /The process doing this ended/;
 
   await test.step('the first load', async () => {
+    await waitThrough(page, server, 'SIGCONT', () => open('runs'));
+    await expect(heading).toHaveText('Runs');
     await waitThrough(page, server, 'SIGCONT', () => open('agreement'));
     await ready(page);
     await expect(heading).toHaveText('Agreement');

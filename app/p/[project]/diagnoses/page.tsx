@@ -1,3 +1,4 @@
+import { heavyPage } from '@/app/heavy-page';
 import { DiagnosisWork } from '@/components/diagnoses/diagnosis-work';
 import { Results } from '@/components/diagnoses/results';
 import { listDiagnoses as contract } from '@/lib/core/api/diagnoses';
@@ -9,7 +10,7 @@ import { queryPage } from '../../../props';
 
 export const metadata = { title: 'Diagnoses' };
 
-export default queryPage(contract.input.omit({ limit: true }), async (query) => {
+const page = queryPage(contract.input.omit({ limit: true }), async (query) => {
   const { project, cursor: _cursor, ...filter } = query;
   const isLead = can((await load(getProject, { project })).roles, 'manage');
   // The jobs are read first, so that the results of one that shows as finished are all there.
@@ -22,3 +23,5 @@ export default queryPage(contract.input.omit({ limit: true }), async (query) => 
     </>
   );
 });
+
+export default heavyPage(page);

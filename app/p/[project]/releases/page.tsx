@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { heavyPage } from '@/app/heavy-page';
 import { CutRelease } from '@/components/releases/cut-release';
 import { ReleaseList } from '@/components/releases/release-list';
 import { ReleasesFrame } from '@/components/releases/releases-frame';
@@ -11,7 +12,7 @@ import type { ProjectProps } from '../../../props';
 
 export const metadata = { title: 'Releases' };
 
-export default async function ReleasesPage({ params }: ProjectProps): Promise<ReactNode> {
+async function ReleasesPage({ params }: ProjectProps): Promise<ReactNode> {
   const { project } = await params;
   const [{ items }, preview, unseen] = await Promise.all([
     load(listReleases, { project }),
@@ -32,3 +33,5 @@ export default async function ReleasesPage({ params }: ProjectProps): Promise<Re
     </ReleasesFrame>
   );
 }
+
+export default heavyPage(ReleasesPage);

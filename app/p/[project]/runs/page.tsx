@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { heavyPage } from '@/app/heavy-page';
 import { RunsPage } from '@/components/runs/runs-page';
 import { listRuns as contract } from '@/lib/core/api/run-table';
 import { keySchema } from '@/lib/core/run-table/keys';
@@ -14,7 +15,7 @@ const querySchema = contract.input.extend({
   limit: z.coerce.number().pipe(contract.input.shape.limit.unwrap()).optional(),
 });
 
-export default queryPage(querySchema, async ({ by, ...query }) => {
+const page = queryPage(querySchema, async ({ by, ...query }) => {
   const { project, sort, cursor: _cursor, limit, ...filter } = query;
   const [page, facets, { roles, policy }, saved, groups] = await Promise.all([
     load(listRuns, query),
@@ -30,3 +31,5 @@ export default queryPage(querySchema, async ({ by, ...query }) => {
     />
   );
 });
+
+export default heavyPage(page);

@@ -1,3 +1,4 @@
+import { heavyPage } from '@/app/heavy-page';
 import { BatchesPage } from '@/components/runs/batches-page';
 import { listBatches } from '@/lib/server/campaigns';
 import { load } from '@/lib/server/platform/http/load';
@@ -7,7 +8,7 @@ import { projectPage } from '../../../../props';
 
 export const metadata = { title: 'Batches' };
 
-export default projectPage(async ({ project, query }) => {
+const page = projectPage(async ({ project, query }) => {
   const [batches, facets, { policy }] = await Promise.all([
     load(listBatches, { project, cursor: query.cursor }),
     load(getRunFacets, { project }),
@@ -15,3 +16,5 @@ export default projectPage(async ({ project, query }) => {
   ]);
   return <BatchesPage {...{ project, batches, facets, policy }} />;
 });
+
+export default heavyPage(page);

@@ -1,3 +1,4 @@
+import { heavyPage } from '@/app/heavy-page';
 import { CalibrationPage } from '@/components/calibration/calibration-page';
 import { listCalibrationRuns as contract } from '@/lib/core/api/calibration';
 import { getCalibration, listCalibrationRuns } from '@/lib/server/campaigns';
@@ -7,7 +8,7 @@ import { queryPage } from '../../../../props';
 
 export const metadata = { title: 'Calibration' };
 
-export default queryPage(contract.input, async (query) => {
+const page = queryPage(contract.input, async (query) => {
   const { project, purpose } = query;
   const [calibration, runs, { policy }] = await Promise.all([
     load(getCalibration, { project }),
@@ -16,3 +17,5 @@ export default queryPage(contract.input, async (query) => {
   ]);
   return <CalibrationPage {...{ project, purpose, calibration, runs, policy }} />;
 });
+
+export default heavyPage(page);

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { heavyPage } from '@/app/heavy-page';
 import { readAddress } from '@/app/props';
 import { Repairs } from '@/components/releases/repairs';
 import { ReplayList } from '@/components/releases/replay-list';
@@ -10,7 +11,7 @@ import type { ProjectProps } from '../../../../props';
 
 export const metadata = { title: 'Replays' };
 
-export default async function ReplaysPage(props: ProjectProps): Promise<ReactNode> {
+async function ReplaysPage(props: ProjectProps): Promise<ReactNode> {
   const { project, query } = await readAddress(props);
   const verdict = labelVerdictSchema.safeParse(query.verdict).data;
   const [replays, repair] = await Promise.all([
@@ -27,3 +28,5 @@ export default async function ReplaysPage(props: ProjectProps): Promise<ReactNod
     </Page>
   );
 }
+
+export default heavyPage(ReplaysPage);

@@ -1,3 +1,4 @@
+import { heavyPage } from '@/app/heavy-page';
 import { ModePage } from '@/components/insights/mode-page';
 import { getMode as contract } from '@/lib/core/api/modes';
 import { can } from '@/lib/core/protocol/permissions';
@@ -8,7 +9,7 @@ import { queryPage } from '../../../../../props';
 
 export const metadata = { title: 'Failure mode' };
 
-export default queryPage(contract.input, async (query) => {
+const page = queryPage(contract.input, async (query) => {
   const { project, modeId, cursor: _cursor, ...filter } = query;
   const [detail, { roles }] = await Promise.all([
     load(getMode, query),
@@ -23,3 +24,5 @@ export default queryPage(contract.input, async (query) => {
     />
   );
 });
+
+export default heavyPage(page);
