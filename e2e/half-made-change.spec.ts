@@ -17,12 +17,38 @@ test('a page of figures says that a change is half made', async ({ page, context
   const policy = { tolerance: 5 };
   const change = lead.call('PATCH /projects/{project}/policy', { project, policy });
   await expect.poll(pause.held, { timeout: 30_000 }).toBe(1);
-  await visit(page, `/p/${project}/agreement`);
-  await expect(notice).toBeVisible();
+  for (const place of ['runs', 'releases', 'manage/batches', 'agreement']) {
+    await visit(page, `/p/${project}/${place}`);
+    await expect(notice).toBeVisible();
+  }
   await expectAccessible(page);
 
   await pause.resume();
   await change;
   await visit(page, `/p/${project}/agreement`);
   await expect(notice).toBeHidden();
+});
+
+test('a policy that is being saved offers no way to take it back', async ({
+  page,
+  context,
+  server,
+}) => {
+  const lead = await firstLead(server);
+  await shareSession(context, lead);
+  const { slug: project } = await lead.call('POST /demo-projects', {});
+  await visit(page, `/p/${project}/manage/policy`);
+  await page.getByLabel('Reviewers per run').fill('3');
+  await page.getByRole('button', { name: 'Preview the change' }).click();
+  const keep = page.getByRole('button', { name: 'Keep editing' });
+  await expect(keep).toBeEnabled();
+
+  const pause = await pauseWrites(await databaseUrl(server.data), 'DELETE', {
+    LargeChange: 'TRUE',
+  });
+  await page.getByRole('button', { name: 'Save policy' }).click();
+  await expect.poll(pause.held, { timeout: 30_000 }).toBe(1);
+  await expect(keep).toBeDisabled();
+  await pause.resume();
+  await expect(keep).toBeHidden();
 });

@@ -88,7 +88,10 @@ export function ActionDialog(props: ActionDialogProps): ReactNode {
         {dialog.children}
         <Notice tone="danger">{action.error ?? error}</Notice>
         <DialogActions>
-          <Button onClick={close}>{cancel ?? 'Cancel'}</Button>
+          {/* A call that has been sent cannot be taken back. */}
+          <Button disabled={action.busy} onClick={close}>
+            {cancel ?? 'Cancel'}
+          </Button>
           <Button
             type="submit"
             variant={danger ? 'danger' : 'primary'}

@@ -20,7 +20,7 @@ function finishOf({ reviews, rulings }: Forecast): { value: string; detail?: str
   return {
     value: longDate(finish),
     detail: range
-      ? `${longDate(range.earliest)} ${end}, n\u00a0=\u00a0${range.days}\u00a0days`
+      ? `${longDate(range.earliest)} ${end}, from ${range.days}\u00a0days of work`
       : 'No range until two days of work',
   };
 }

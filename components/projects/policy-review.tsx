@@ -52,7 +52,7 @@ export function PolicyReview(props: PolicyReviewProps): ReactNode {
   return (
     <ActionDialog
       title="Save this change?"
-      description="Nothing has changed yet."
+      description="Nothing changes until you save. In a large project, saving can take a minute."
       onClose={onClose}
       verb="Save policy"
       cancel="Keep editing"

@@ -48,7 +48,9 @@ export function CheckedCut({ request, scan, onBack, onCut }: Props): ReactNode {
     <Dialog
       title={secrets ? 'This release would hold secrets' : 'Checking for secrets'}
       description={
-        secrets && `The scan found ${secrets} that no mask covers. Nothing has been released yet.`
+        secrets
+          ? `The scan found ${secrets} that no mask covers. Nothing has been released yet.`
+          : 'Keep this open until the scan ends. If you leave before then, no release is cut.'
       }
       onClose={() => onBack(report)}
     >

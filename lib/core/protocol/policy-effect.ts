@@ -82,7 +82,7 @@ export function describeEffect(effect: PolicyEffect, saved = false): string[] {
     [
       effect.reopened,
       'Back in the queue for more reviews',
-      `${lost} Pairs that count towards agreement go on counting.`,
+      `${lost} Their finished reviews still count in the agreement figures.`,
     ],
     [effect.closed, 'Closed with the reviews already in'],
     [effect.recounted, 'Still in review, with the new reviewer count'],

@@ -69,7 +69,7 @@ export function startTaskPool(
     } catch (error) {
       log.error({ task: request.name, error }, signal.aborted ? 'task timed out' : 'task died');
       const cause = signal.aborted
-        ? `This took more than the server's limit of ${seconds} s, so it was stopped. It needs fewer runs, or the operator can raise FAULTLINE_TASK_SECONDS.`
+        ? `This took more than the server's limit of ${seconds} s, so it was stopped. The operator can raise FAULTLINE_TASK_SECONDS.`
         : `The process doing this ended, most likely at its memory limit of ${megabytes} MB. If that happens again, ask the operator to raise FAULTLINE_TASK_MEGABYTES.`;
       // It may have ended after its commit, and the worker finishes a large change.
       throw new Refusal(
