@@ -2,8 +2,16 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { parse } from 'yaml';
 
-/** The image fixes the data folder, Compose runs its own Postgres, and the last is for tests. */
-const NOT_PASSED = ['FAULTLINE_DATA', 'FAULTLINE_POSTGRES_BIN', 'FAULTLINE_TEST_DATA'];
+const NOT_PASSED = [
+  // The image fixes the data folder, and has no AWS profiles.
+  'FAULTLINE_DATA',
+  'AWS_PROFILE',
+  // Compose runs its own Postgres, with no pooler.
+  'FAULTLINE_POSTGRES_BIN',
+  'FAULTLINE_DIRECT_DATABASE_URL',
+  'FAULTLINE_TEST_DATA',
+  'FAULTLINE_TEST_PYTHON',
+];
 
 it('compose.yaml passes on every setting that the manual names', () => {
   const manual = readdirSync('docs', { recursive: true, encoding: 'utf8' })
