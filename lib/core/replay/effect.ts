@@ -25,7 +25,7 @@ function lowestRate(hits: number, n: number): number {
 }
 
 /** The share that succeeded, and how far its interval reaches on each side. */
-export function rateOf({ succeeded, reruns }: Tally) {
+export function rateOf({ succeeded, reruns }: Tally): Record<'rate' | 'below' | 'above', number> {
   const rate = succeeded / reruns;
   return {
     rate,
