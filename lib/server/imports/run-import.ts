@@ -22,7 +22,11 @@ import { storeMatched } from './store-matched';
 import { storeRuns } from './store-runs';
 import { hasAnySteps, runsNamed } from './stored-run';
 import { arrivalOf, findSuperseded, type Arrival } from './supersede/find-superseded';
-import { storeSuperseded } from './supersede/store-superseded';
+import {
+  reportSuperseded,
+  storeSuperseded,
+  type SupersededItem,
+} from './supersede/store-superseded';
 import { Tally } from './tally';
 
 /** Runs are stored in batches of one transaction each, small enough to hold no lock for long. */
@@ -122,10 +126,7 @@ class Importer {
     await db().import.updateMany({ where: { id: this.row.id }, data: { tables } });
     const names = addressed.map((event) => event.to.name);
     for (const run of await runsNamed(db(), this.project.id, names)) this.index.add(runName(run));
-    const matched = joinToRuns(addressed, this.index, this.tally.problem);
-    for (let start = 0; start < matched.length; start += BATCH.runs) {
-      this.input.signal?.throwIfAborted();
-      const some = matched.slice(start, start + BATCH.runs);
+    for (const some of this.batchesOf(joinToRuns(addressed, this.index, this.tally.problem))) {
       await this.commit((tx, project) => storeMatched(tx, project, some, this.options));
     }
   }
@@ -135,22 +136,38 @@ class Importer {
     const given = { ...input, importId: row.id };
     const { found, asStored } = await findSuperseded(row.projectId, arrivals, given);
     await markAsRead(asStored);
-    if (!found.length) return;
-    tally.report.superseded = await betweenChanges(this.project.id, async (tx) =>
-      storeSuperseded(tx, await holdProject(tx, this.project), row, found),
-    );
+    const items: SupersededItem[] = [];
+    for (const some of this.batchesOf(found)) {
+      items.push(...(await this.write((tx, project) => storeSuperseded(tx, project, row, some))));
+    }
+    if (items.length) tally.report.superseded = reportSuperseded(items);
   }
 
-  private async commit<T extends Merged & { runs: { key: number }[] }>(
-    work: (tx: Db, project: Project) => Promise<T>,
-  ): Promise<T> {
-    const result = await betweenChanges(this.project.id, async (tx) => {
+  private *batchesOf<T>(items: T[]): Generator<T[]> {
+    for (let start = 0; start < items.length; start += BATCH.runs) {
+      this.input.signal?.throwIfAborted();
+      yield items.slice(start, start + BATCH.runs);
+    }
+  }
+
+  /** One transaction of the import. */
+  private write<T>(work: (tx: Db, project: Project) => Promise<T>): Promise<T> {
+    return betweenChanges(this.project.id, async (tx) => {
       // A lead can change the policy while a long import runs.
       const done = await work(tx, await holdProject(tx, this.project));
       // The command line has no job to cancel, so an undo is how a lead stops it.
       if (await tx.import.count({ where: { id: this.row.id, undoneAt: { not: null } } })) {
         throw new Refusal('conflict', 'A lead undid this import while it was running.');
       }
+      return done;
+    });
+  }
+
+  private async commit<T extends Merged & { runs: { key: number }[] }>(
+    work: (tx: Db, project: Project) => Promise<T>,
+  ): Promise<T> {
+    const result = await this.write(async (tx, project) => {
+      const done = await work(tx, project);
       await exposeToViewers(
         tx,
         this.row,

@@ -13,6 +13,7 @@ import type { Superseded } from './find-superseded';
 const all = UNFILTERED.importing;
 const LISTED_RUNS = 200;
 
+export type SupersededItem = NonNullable<ImportReport['superseded']>['items'][number];
 type Author = { source?: string | null; annotator?: string | null };
 export type AuthorsOf = (id: string) => Pick<Label, 'source' | 'annotator'>[];
 
@@ -45,20 +46,29 @@ async function runsInUse(db: Db, found: Superseded[], authorsOf: AuthorsOf): Pro
   return new Set(inUse.map(({ id }) => id));
 }
 
-function describe(found: Superseded[], inUse: Set<number>): ImportReport['superseded'] {
-  const items = found
-    .map(({ old, by }) => ({ run: old.id, sourceId: old.sourceId, by, inUse: inUse.has(old.key) }))
-    .sort((a, b) => Number(b.inUse) - Number(a.inUse));
-  return { runs: found.length, inUse: inUse.size, items: items.slice(0, LISTED_RUNS) };
+const itemsOf = (found: Superseded[], inUse: Set<number>): SupersededItem[] =>
+  found.map(({ old, by }) => ({
+    run: old.id,
+    sourceId: old.sourceId,
+    by,
+    inUse: inUse.has(old.key),
+  }));
+
+/** The runs that stay in use are listed first, because a lead must decide about them. */
+export function reportSuperseded(items: SupersededItem[]): ImportReport['superseded'] {
+  if (!items.length) return undefined;
+  const inUse = items.filter((item) => item.inUse);
+  const listed = [...inUse, ...items.filter((item) => !item.inUse)].slice(0, LISTED_RUNS);
+  return { runs: items.length, inUse: inUse.length, items: listed };
 }
 
-/** What `storeSuperseded` would report. */
+/** What the import would report. */
 export async function previewSuperseded(
   db: Db,
   found: Superseded[],
   authorsOf: AuthorsOf,
 ): Promise<ImportReport['superseded']> {
-  return found.length ? describe(found, await runsInUse(db, found, authorsOf)) : undefined;
+  return reportSuperseded(itemsOf(found, await runsInUse(db, found, authorsOf)));
 }
 
 /** Links the old runs to the new ones, and excludes those that hold nobody's work. */
@@ -67,7 +77,7 @@ export async function storeSuperseded(
   project: Project,
   row: Row.Import,
   given: Superseded[],
-): Promise<ImportReport['superseded']> {
+): Promise<SupersededItem[]> {
   const pairs = given.flatMap(({ old, by }) => by.map((id) => ({ old: old.key, id })));
   // If a reviewer is claiming a run, this waits for them, so that their claim is seen.
   await lockRuns(db, [...new Set(pairs.map(({ old }) => old))]);
@@ -83,7 +93,7 @@ export async function storeSuperseded(
     RETURNING "oldRunId"`;
   const keys = new Set(linked.map(({ oldRunId }) => oldRunId));
   const found = given.filter(({ old }) => keys.has(old.key));
-  if (!found.length) return undefined;
+  if (!found.length) return [];
 
   const labelled = await db.$queryRaw<{ id: string; authors: ReturnType<AuthorsOf> }[]>`
     SELECT r.digest AS id, jsonb_agg(jsonb_build_object('source', source, 'annotator', annotator)) AS authors
@@ -103,7 +113,7 @@ export async function storeSuperseded(
     userId: row.userId,
     detail: { import: row.id, runs: found.length },
   });
-  return describe(found, inUse);
+  return itemsOf(found, inUse);
 }
 
 /** The runs that undoing an import brings back: those that no other import has superseded too. */

@@ -122,6 +122,27 @@ describe('which runs a new reading supersedes', () => {
 });
 
 describe('a superseded run', () => {
+  it('is locked with a few hundred others at most, and all are reported together', async () => {
+    const runs = Array.from({ length: 501 }, (_, index) => chatRun(`order-${index}`, FAILED));
+    const files = { 'runs.jsonl': jsonLines(runs) };
+    const { project, lead, scope, old, add, states, undo } = await setUp(files, runs.map(misread));
+    const last = old.at(-1)!;
+    const text = JSON.stringify({ run: last.digest, arm: 'restart', outcome: 'failed' });
+    await importReplayOutcomes(lead, { ...scope, text });
+
+    const superseded = await add(files);
+    expect(superseded).toMatchObject({ runs: 501, inUse: 1 });
+    expect(superseded?.items).toHaveLength(200);
+    expect(superseded?.items[0]).toMatchObject({ run: last.digest, inUse: true });
+    expect((await states()).filter((state) => state === 'excluded')).toHaveLength(500);
+    const entries = await db().auditEntry.findMany({
+      where: { projectId: project.id, action: 'import.supersede' },
+      orderBy: { id: 'asc' },
+    });
+    expect(entries).toMatchObject([{ detail: { runs: 500 } }, { detail: { runs: 1 } }]);
+    expect(await undo()).toMatchObject({ restored: 500 });
+  });
+
   it('keeps its steps, links to its successor and is counted nowhere', async () => {
     const succeeded = { ...RUN, outcome: 'succeeded' };
     const files = { 'runs.jsonl': jsonLines([succeeded]) };
