@@ -64,6 +64,8 @@ type Call = (
   sendFile?: SendFile,
 ) => Promise<unknown>;
 
+const isRead = (contract: Contract): boolean => contract.route.startsWith('GET ');
+
 interface AsTask {
   taskName?: string;
   /** Calls that have the same values in these fields go to the same task process. */
@@ -81,7 +83,7 @@ function outsideWebProcess(contract: Contract, call: Call, asTask: AsTask): Call
       const file = downloads ? (output as Download) : forApi && asFileIfLarge(output);
       return file ? { saved: await saveDownload(file) } : { output };
     },
-    ([raw]) => seriesBy && JSON.stringify(raw, seriesBy),
+    ([raw]) => ({ series: seriesBy && JSON.stringify(raw, seriesBy), onlyReads: isRead(contract) }),
   );
   return async (actor, raw, body, sendFile) => {
     if (!inWebProcess() || QUICK_OPERATIONS.has(name)) {
@@ -109,7 +111,7 @@ export function operation<C extends Contract>(
   { lock = 'shared', ...asTask }: { lock?: LockMode } & AsTask = {},
 ): Operation<C> {
   const { permission } = contract;
-  const writes = !contract.route.startsWith('GET ');
+  const writes = !isRead(contract);
   // An upload can take minutes, so it opens its own transaction once the bytes are in.
   const inTransaction = writes && !contract.upload;
 

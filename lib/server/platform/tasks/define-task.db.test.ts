@@ -98,6 +98,18 @@ describe('an operation called in the web process', () => {
     expect(new Set(series).size).toBe(3);
   });
 
+  it('tells the pool whether a task only reads', async () => {
+    const onlyReads: unknown[] = [];
+    sendTasksTo(async (request) => ({ output: { output: onlyReads.push(request.onlyReads) } }));
+    for (const route of ['GET /thing', 'POST /thing'] as const) {
+      await operation(contract({ ...terms, id: 'new.thing', route }), async () => ({}))(
+        OPERATOR,
+        {},
+      );
+    }
+    expect(onlyReads).toEqual([true, false]);
+  });
+
   it('lists only real operations as quick, and every upload', () => {
     const contracts = ALL_OPERATIONS.map((each) => each.contract);
     expect(contracts.map(({ id }) => id)).toEqual(expect.arrayContaining([...QUICK_OPERATIONS]));

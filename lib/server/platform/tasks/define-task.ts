@@ -12,6 +12,8 @@ export interface TaskRequest {
    * would grow with the run. The tasks of one series do, and its process runs no other kind of task.
    */
   series?: string;
+  /** If it is stopped, nothing can have been half done. */
+  onlyReads?: boolean;
 }
 
 export type TaskReply =
@@ -41,12 +43,12 @@ const tasks = new Map<string, Task<never, unknown>>();
 export function defineTask<Input, Output>(
   name: string,
   run: Task<Input, Output>,
-  seriesOf?: (input: Input) => string | undefined,
+  traitsOf?: (input: Input) => Pick<TaskRequest, 'series' | 'onlyReads'>,
 ): Task<Input, Output> {
   tasks.set(name, run);
   return async (actor, input) => {
     if (!shared.faultlineSendTask) return run(actor, input);
-    const reply = await shared.faultlineSendTask({ name, actor, input, series: seriesOf?.(input) });
+    const reply = await shared.faultlineSendTask({ name, actor, input, ...traitsOf?.(input) });
     if ('output' in reply) return reply.output as Output;
     throw new Refusal(reply.refusal.code, reply.refusal.message, reply.refusal.details);
   };

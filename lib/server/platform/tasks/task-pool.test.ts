@@ -47,6 +47,12 @@ describe('the pool of task processes', () => {
     expect((await next).input).toBe(7);
   });
 
+  it('does not warn of a saved change when the task only read', async () => {
+    const actor = userActor({ id: 'first', name: 'first', email: '', isOperator: false });
+    const reply = start({}).pool.send({ name: 'fill', actor, input: null, onlyReads: true });
+    await expect(reply).rejects.toThrow(/FAULTLINE_TASK_MEGABYTES\.$/);
+  });
+
   it('keeps a process for others however much one person asks for', async () => {
     const { pool, run } = start({ processes: 2 });
     const gate = path.join(testFolder(), 'open');

@@ -72,10 +72,9 @@ export function startTaskPool(
         ? `This took more than the server's limit of ${seconds} s, so it was stopped. The operator can raise FAULTLINE_TASK_SECONDS.`
         : `The process doing this ended, most likely at its memory limit of ${megabytes} MB. If that happens again, ask the operator to raise FAULTLINE_TASK_MEGABYTES.`;
       // It may have ended after its commit, and the worker finishes a large change.
-      throw new Refusal(
-        'unavailable',
-        `${cause} If you were changing something, it may have been saved, so look before you try again.`,
-      );
+      const caution =
+        ' If you were changing something, it may have been saved, so look before you try again.';
+      throw new Refusal('unavailable', request.onlyReads ? cause : cause + caution);
     }
   }
 
